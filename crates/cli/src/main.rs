@@ -1,0 +1,3 @@
+//! The `rostf` command.
+
+fn main() {}

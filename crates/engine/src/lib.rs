@@ -1,0 +1,1 @@
+//! Installs, confines and runs Terraform and OpenTofu, for rostf.

@@ -1,0 +1,1 @@
+//! The stack service and its database, for rostf.

@@ -1,0 +1,1 @@
+//! YAML, JSON and HCL with source positions, for rostf.

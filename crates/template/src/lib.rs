@@ -1,0 +1,1 @@
+//! Checks and compiles Alibaba Cloud ROS Terraform-type templates.

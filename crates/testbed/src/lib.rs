@@ -1,0 +1,1 @@
+//! Real engines and loopback servers for rostf's tests.
