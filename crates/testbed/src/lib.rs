@@ -1,1 +1,23 @@
-//! Real engines and loopback servers for rostf's tests.
+//! Real parts for rostf's tests: engines, providers, servers and client libraries.
+//!
+//! A part is installed on first use into one per-user folder (see [`test_cache`]), so plain
+//! `cargo test` needs no set-up. A function that needs a download returns [`Unavailable`] when it
+//! cannot have it, which a test passes to [`require!`]. Any other failure is a panic.
+
+mod cache;
+mod conda;
+mod engines;
+mod npm;
+mod postgres;
+mod process;
+mod python;
+mod skip;
+
+pub use cache::{install_once, rostf_cache, test_cache};
+pub use conda::conda_env;
+pub use engines::{Engine, Provider, ProviderPackage, QUIET_ENVIRONMENT};
+pub use npm::npm_packages;
+pub use postgres::Postgres;
+pub use process::{ChildGuard, free_port, wait_until};
+pub use python::python_env;
+pub use skip::{Unavailable, or_skip};

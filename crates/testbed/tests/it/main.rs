@@ -1,0 +1,3 @@
+//! The testbed gives the parts that it promises.
+
+mod parts;
