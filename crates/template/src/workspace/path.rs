@@ -1,0 +1,192 @@
+use std::borrow::Borrow;
+use std::fmt;
+use std::str::FromStr;
+
+use crate::text_form::serde_as_text;
+
+const MAX_PATH_LENGTH: usize = 1024;
+const MAX_NAME_LENGTH: usize = 255;
+const MAX_DEPTH: usize = 5;
+const RESERVED_SUFFIXES: [&str; 3] = [".json", ".tfstate", ".hcl"];
+
+/// The path of a file in a Workspace. Joined to a folder, it always stays inside that folder.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct WorkspacePath(String);
+
+/// Why text is not a [`WorkspacePath`]. The message completes "the path …".
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PathError {
+    /// It starts with `/`.
+    #[error("starts with `/`")]
+    Absolute,
+    /// It is empty, ends in `/` or has `//`.
+    #[error("has an empty name")]
+    EmptyName,
+    /// A name is `.` or `..`.
+    #[error("has `.` or `..` as a name")]
+    DotName,
+    /// It has a character other than ASCII letters, digits and punctuation.
+    #[error("has the character {0:?}")]
+    Character(char),
+    /// It is, or lies in, the engine's own folder.
+    #[error("uses `.terraform`, the engine's own folder")]
+    EngineFolder,
+    /// It has this many characters, which is too many.
+    #[error("has {0} characters, and the limit is {MAX_PATH_LENGTH}")]
+    TooLong(usize),
+    /// One name has this many characters, which is too many.
+    #[error("has a name of {0} characters, and the limit is {MAX_NAME_LENGTH}")]
+    NameTooLong(usize),
+    /// It has this many names, which is too many.
+    #[error("is {0} names deep, and the limit is {MAX_DEPTH}")]
+    TooDeep(usize),
+    /// It ends in a suffix that ROS reserves.
+    #[error("ends in `{0}`")]
+    Suffix(&'static str),
+}
+
+impl WorkspacePath {
+    /// The file that carries the parameters' values. No template can have this path.
+    pub fn values_file() -> Self {
+        Self("terraform.tfvars.json".to_owned())
+    }
+
+    /// The path, with `/` between its names.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The last name.
+    pub fn file_name(&self) -> &str {
+        split_path(&self.0).1
+    }
+
+    /// Everything before the last name; empty in the root.
+    pub fn directory(&self) -> &str {
+        split_path(&self.0).0
+    }
+
+    /// Everything wrong with `text`: at most one fault each of form, length, depth and suffix.
+    pub(crate) fn faults(text: &str) -> impl Iterator<Item = PathError> {
+        let names = || text.split('/');
+        let length = text.chars().count();
+        let longest_name = names().map(|name| name.chars().count()).max().unwrap_or(0);
+        let length = if length > MAX_PATH_LENGTH {
+            Some(PathError::TooLong(length))
+        } else {
+            (longest_name > MAX_NAME_LENGTH).then_some(PathError::NameTooLong(longest_name))
+        };
+        let depth = names().filter(|name| is_proper_name(name)).count();
+        let depth = (depth > MAX_DEPTH).then_some(PathError::TooDeep(depth));
+        let suffix = RESERVED_SUFFIXES
+            .into_iter()
+            .find(|suffix| text.ends_with(suffix));
+        [
+            form_fault(text),
+            length,
+            depth,
+            suffix.map(PathError::Suffix),
+        ]
+        .into_iter()
+        .flatten()
+    }
+}
+
+fn form_fault(text: &str) -> Option<PathError> {
+    let names = || text.split('/');
+    if text.starts_with('/') {
+        Some(PathError::Absolute)
+    } else if names().any(str::is_empty) {
+        Some(PathError::EmptyName)
+    } else if !names().all(is_proper_name) {
+        Some(PathError::DotName)
+    } else if let Some(character) = text.chars().find(|c| !c.is_ascii_graphic()) {
+        Some(PathError::Character(character))
+    } else {
+        // Some file systems ignore case.
+        let in_engine_folder = names().next()?.eq_ignore_ascii_case(".terraform");
+        in_engine_folder.then_some(PathError::EngineFolder)
+    }
+}
+
+/// Splits a path into its folder, which is empty in the root, and its last name.
+pub(crate) fn split_path(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+/// Whether `name` goes one level down: it is not empty, `.` or `..`.
+pub(crate) fn is_proper_name(name: &str) -> bool {
+    !matches!(name, "" | "." | "..")
+}
+
+/// Whether `name` is proper and made of ASCII letters, digits, `-`, `_` and `.`.
+pub(crate) fn is_plain_name(name: &str) -> bool {
+    is_proper_name(name)
+        && name
+            .bytes()
+            .all(|b| b.is_ascii_alphanumeric() || b"-_.".contains(&b))
+}
+
+impl FromStr for WorkspacePath {
+    type Err = PathError;
+
+    fn from_str(text: &str) -> Result<Self, PathError> {
+        Self::faults(text)
+            .next()
+            .map_or_else(|| Ok(Self(text.to_owned())), Err)
+    }
+}
+
+impl Borrow<str> for WorkspacePath {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+impl AsRef<std::path::Path> for WorkspacePath {
+    fn as_ref(&self) -> &std::path::Path {
+        self.0.as_ref()
+    }
+}
+
+impl fmt::Display for WorkspacePath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+serde_as_text!(WorkspacePath);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_fault_is_named() {
+        let name = |length| "a".repeat(length);
+        let longest = [255, 255, 255, 254, 1].map(name).join("/");
+        assert!(longest.parse::<WorkspacePath>().is_ok());
+        for (text, fault) in [
+            ("/a/b/c/d/e", PathError::Absolute),
+            ("", PathError::EmptyName),
+            ("a//b", PathError::EmptyName),
+            ("a/", PathError::EmptyName),
+            ("a/../b", PathError::DotName),
+            ("./a", PathError::DotName),
+            ("a b", PathError::Character(' ')),
+            ("é.tf", PathError::Character('é')),
+            (".Terraform/environment", PathError::EngineFolder),
+            (&format!("{longest}a"), PathError::TooLong(1025)),
+            (&name(256), PathError::NameTooLong(256)),
+            ("a/b/c/d/e/f", PathError::TooDeep(6)),
+            ("main.tf.json", PathError::Suffix(".json")),
+        ] {
+            assert_eq!(
+                WorkspacePath::faults(text).collect::<Vec<_>>(),
+                [fault],
+                "{text}"
+            );
+        }
+    }
+}
