@@ -7,4 +7,10 @@
 #![warn(missing_docs)]
 
 pub mod diagnostic;
+pub mod hcl;
+pub mod number;
 pub mod source;
+pub mod yaml;
+
+/// How deep YAML, JSON and HCL may nest.
+pub const MAX_DEPTH: usize = 200;

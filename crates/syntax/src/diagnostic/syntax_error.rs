@@ -16,7 +16,6 @@ struct Details {
     is_limit: bool,
 }
 
-#[expect(dead_code, reason = "the parsers call the constructors")]
 impl SyntaxError {
     pub(crate) fn new(span: Span, message: impl Into<String>) -> Self {
         Self(Box::new(Details {

@@ -1,0 +1,170 @@
+//! The value of an expression that names no variable and calls no function.
+
+mod collection;
+mod operator;
+mod template;
+mod traversal;
+
+use serde_json::Value;
+
+use super::ast::{Conditional, Expr, ExprKind, Ident, Literal};
+use super::types::{self, ConversionError};
+use crate::MAX_DEPTH;
+use crate::diagnostic::SyntaxError;
+use crate::number::Number;
+use crate::source::Span;
+
+/// The work that any expression may take, in values made and copied.
+const BASE_BUDGET: usize = 4096;
+
+/// Nested `for`s multiply their work. A budget in proportion to the text keeps a file's time linear.
+const BUDGET_PER_BYTE: usize = 16;
+
+/// How many bytes of text cost as much as one value.
+const BYTES_PER_VALUE: usize = 16;
+
+/// Why an expression has no constant value.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum EvalError {
+    /// It depends on the variable or the call at this span.
+    #[error("a constant cannot name a variable or call a function")]
+    Unknown(Span),
+    /// It has no value at all, as with `1 + true`, or one past a limit.
+    #[error(transparent)]
+    Invalid(#[from] SyntaxError),
+}
+
+impl Expr {
+    /// The value that Terraform gives this expression where no variable or function is allowed.
+    ///
+    /// Numbers are exact decimals where Terraform's have 512 bits, so the two may differ from
+    /// about the 150th digit on.
+    pub fn evaluate(&self) -> Result<Value, EvalError> {
+        let mut evaluator = Evaluator {
+            scope: Vec::new(),
+            budget: BASE_BUDGET + BUDGET_PER_BYTE * self.span.range().len(),
+            splats: 0,
+            whole: self.span,
+        };
+        evaluator.value(self)
+    }
+}
+
+type Evaluated<T = Value> = Result<T, EvalError>;
+
+struct Evaluator<'a> {
+    /// The names that `for` has bound, innermost last.
+    scope: Vec<(&'a str, Value)>,
+    budget: usize,
+    /// How many splats are being applied, one inside the other.
+    splats: usize,
+    whole: Span,
+}
+
+impl<'a> Evaluator<'a> {
+    fn value(&mut self, expression: &'a Expr) -> Evaluated {
+        self.spend(0)?;
+        match &expression.kind {
+            ExprKind::Null => Ok(Value::Null),
+            ExprKind::Bool(value) => Ok(Value::Bool(*value)),
+            ExprKind::Number(literal) => self.number(literal),
+            ExprKind::Template(template) => self.template(template),
+            ExprKind::Variable(name) => self.variable(name),
+            ExprKind::Call(_) => Err(EvalError::Unknown(expression.span)),
+            ExprKind::Tuple(items) => self.tuple(items),
+            ExprKind::Object(items) => self.object(items),
+            ExprKind::For(each) => self.for_expression(each),
+            ExprKind::Traversal(base, steps) => self.traversal(base, steps),
+            ExprKind::Unary(operator, operand) => self.unary(*operator, operand),
+            ExprKind::Operation(first, rest) => self.operation(first, rest),
+            ExprKind::Conditional(conditional) => self.conditional(conditional),
+            ExprKind::Parentheses(inner) => self.value(inner),
+        }
+    }
+
+    /// Evaluates an expression that must give a string, a number or a bool.
+    fn primitive<T>(
+        &mut self,
+        expression: &'a Expr,
+        convert: fn(&Value) -> Result<T, ConversionError>,
+    ) -> Evaluated<T> {
+        convert(&self.value(expression)?).map_err(|error| invalid(expression.span, error))
+    }
+
+    fn number(&mut self, literal: &Literal) -> Evaluated {
+        match literal.parse::<Number>() {
+            Ok(number) => self.paid(number.to_json()),
+            Err(error) => Err(SyntaxError::limit(literal.span, format!("this is {error}")).into()),
+        }
+    }
+
+    fn variable(&mut self, name: &Ident) -> Evaluated {
+        let mut scope = self.scope.iter().rev();
+        match scope.find(|(bound, _)| *bound == name.as_str()) {
+            Some((_, value)) => self.paid(value.clone()),
+            None => Err(EvalError::Unknown(name.span)),
+        }
+    }
+
+    /// The branch that is not taken may fail, but it has a say in the type of the result.
+    fn conditional(&mut self, conditional: &'a Conditional) -> Evaluated {
+        let (taken, other) = if self.primitive(&conditional.condition, types::to_bool)? {
+            (&conditional.then, &conditional.otherwise)
+        } else {
+            (&conditional.otherwise, &conditional.then)
+        };
+        let value = self.value(taken)?;
+        match self.value(other) {
+            Ok(other_value) => types::unify_with(&value, &other_value).ok_or_else(|| {
+                let message = "the two results of a condition must have the same type";
+                invalid(taken.span.to(other.span), message)
+            }),
+            Err(EvalError::Invalid(error)) if !error.is_limit() => Ok(value),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Pays for one value that holds `bytes` of text.
+    fn spend(&mut self, bytes: usize) -> Evaluated<()> {
+        let left = self.budget.checked_sub(1 + bytes / BYTES_PER_VALUE);
+        self.budget = left.ok_or_else(|| self.past_limit("takes too much work to compute"))?;
+        Ok(())
+    }
+
+    /// Pays for a value that is not written out in the text.
+    fn paid(&mut self, value: Value) -> Evaluated {
+        self.pay_for(&value, 0)?;
+        Ok(value)
+    }
+
+    fn pay_for(&mut self, value: &Value, depth: usize) -> Evaluated<()> {
+        if depth > MAX_DEPTH {
+            return Err(self.too_deep());
+        }
+        match value {
+            Value::Null | Value::Bool(_) => self.spend(0),
+            Value::Number(number) => self.spend(number.as_str().len()),
+            Value::String(text) => self.spend(text.len()),
+            Value::Array(items) => items.iter().try_for_each(|item| {
+                self.spend(0)?;
+                self.pay_for(item, depth + 1)
+            }),
+            Value::Object(entries) => entries.iter().try_for_each(|(key, item)| {
+                self.spend(key.len())?;
+                self.pay_for(item, depth + 1)
+            }),
+        }
+    }
+
+    fn too_deep(&self) -> EvalError {
+        self.past_limit(&format!("nests more than {MAX_DEPTH} deep"))
+    }
+
+    fn past_limit(&self, how: &str) -> EvalError {
+        SyntaxError::limit(self.whole, format!("this constant {how}")).into()
+    }
+}
+
+fn invalid(span: Span, message: impl ToString) -> EvalError {
+    SyntaxError::new(span, message.to_string()).into()
+}

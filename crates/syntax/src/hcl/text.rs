@@ -1,0 +1,100 @@
+//! How names and strings are spelled.
+
+use std::borrow::Cow;
+
+use super::ast::TemplateForm;
+use crate::diagnostic::SyntaxError;
+use crate::source::Span;
+
+/// Whether `text` can stand unquoted as a name.
+pub fn is_identifier(text: &str) -> bool {
+    !text.is_empty() && identifier_length(text) == text.len()
+}
+
+/// Spells `text` as a quoted string that stands for exactly that text, `${` included.
+pub fn quote(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for (at, character) in text.char_indices() {
+        match character {
+            '"' => quoted.push_str("\\\""),
+            '\\' => quoted.push_str("\\\\"),
+            '\n' => quoted.push_str("\\n"),
+            // Doubling the sign, as in `$${`, would be misread after another of its kind.
+            '{' if text[..at].ends_with(['$', '%']) => quoted.push_str("\\u007b"),
+            _ if character.is_control() => {
+                quoted.push_str(&format!("\\u{:04x}", u32::from(character)));
+            }
+            _ => quoted.push(character),
+        }
+    }
+    quoted.push('"');
+    quoted
+}
+
+/// The length in bytes of the name that `text` starts with, or 0.
+pub(super) fn identifier_length(text: &str) -> usize {
+    if !text.starts_with(|first| first == '_' || unicode_ident::is_xid_start(first)) {
+        return 0;
+    }
+    let is_ascii_part = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+    let ascii = text.bytes().take_while(is_ascii_part).count();
+    let rest = text[ascii..].trim_start_matches(|c| c == '-' || unicode_ident::is_xid_continue(c));
+    text.len() - rest.len()
+}
+
+/// Undoes the escapes of `raw`, a piece of a template that stands at `span`.
+pub(super) fn unescape(
+    raw: &str,
+    span: Span,
+    form: TemplateForm,
+) -> Result<Cow<'_, str>, SyntaxError> {
+    let mut text = String::new();
+    let mut copied = 0;
+    for at in memchr::memchr3_iter(b'\\', b'$', b'%', raw.as_bytes()) {
+        let (character, length) = match &raw.as_bytes()[at..] {
+            _ if at < copied => continue,
+            [b'$', b'$', b'{', ..] => ('$', 2),
+            [b'%', b'%', b'{', ..] => ('%', 2),
+            [b'\\', ..] if form == TemplateForm::Quoted => {
+                escape(&raw[at..]).ok_or_else(|| bad_escape(raw, at, span))?
+            }
+            _ => continue,
+        };
+        text.push_str(&raw[copied..at]);
+        text.push(character);
+        copied = at + length;
+    }
+    if copied == 0 {
+        return Ok(Cow::Borrowed(raw));
+    }
+    text.push_str(&raw[copied..]);
+    Ok(Cow::Owned(text))
+}
+
+/// The character of the escape that `raw` starts with, and the length of that escape.
+fn escape(raw: &str) -> Option<(char, usize)> {
+    let length = match raw.as_bytes().get(1)? {
+        b'n' => return Some(('\n', 2)),
+        b'r' => return Some(('\r', 2)),
+        b't' => return Some(('\t', 2)),
+        b'"' => return Some(('"', 2)),
+        b'\\' => return Some(('\\', 2)),
+        b'u' => 6,
+        b'U' => 10,
+        _ => return None,
+    };
+    let mut digits = raw.get(2..length)?.chars();
+    let code = digits.try_fold(0, |code, digit| Some(code << 4 | digit.to_digit(16)?))?;
+    Some((char::from_u32(code)?, length))
+}
+
+fn bad_escape(raw: &str, at: usize, span: Span) -> SyntaxError {
+    let end = raw.ceil_char_boundary(at + 2);
+    let help = match &raw[at + 1..end] {
+        "u" | "U" => "`\\u` takes four hex digits and `\\U` eight, and they must name a character",
+        "$" | "%" => "write `$${` for a literal `${`, and `%%{` for a literal `%{`",
+        _ => "write `\\\\` for a backslash; the other escapes are `\\n`, `\\r`, `\\t` and `\\\"`",
+    };
+    let span = Span::new(span.source(), span.start() + at..span.start() + end);
+    SyntaxError::new(span, "this is not an escape that HCL knows").with_help(help)
+}

@@ -1,0 +1,68 @@
+//! Finding the one type that several values can all be converted to.
+
+use serde_json::{Map, Value};
+
+use super::convert::convert_to_common;
+use super::{Field, Type};
+
+/// Converts `value` to the type that it has in common with `other`.
+pub(in crate::hcl) fn unify_with(value: &Value, other: &Value) -> Option<Value> {
+    convert_to_common(&common_type(vec![value, other])?, value).ok()
+}
+
+/// Null goes with everything, and a number and a bool meet only where there is a string too.
+pub(super) fn common_type(mut values: Vec<&Value>) -> Option<Type> {
+    values.retain(|value| !value.is_null());
+    let all = |test: fn(&Value) -> bool| values.iter().copied().all(test);
+    match values.first() {
+        None => Some(Type::Any),
+        Some(Value::Array(_)) => {
+            let lists: Option<Vec<_>> = values.iter().map(|value| value.as_array()).collect();
+            of_lists(&lists?)
+        }
+        Some(Value::Object(_)) => {
+            let maps: Option<Vec<_>> = values.iter().map(|value| value.as_object()).collect();
+            of_maps(&maps?)
+        }
+        _ if all(Value::is_number) => Some(Type::Number),
+        _ if all(Value::is_boolean) => Some(Type::Bool),
+        _ if !all(|value| !value.is_array() && !value.is_object()) => None,
+        _ => values.iter().any(|v| v.is_string()).then_some(Type::String),
+    }
+}
+
+/// Lists of one length are matched place by place. Others share one element type.
+fn of_lists(lists: &[&Vec<Value>]) -> Option<Type> {
+    let length = lists.first()?.len();
+    if lists.iter().any(|list| list.len() != length) {
+        let elements = lists.iter().copied().flatten().collect();
+        return common_type(elements).map(Box::new).map(Type::List);
+    }
+    let mut places = Vec::new();
+    for at in 0..length {
+        places.push(common_type(lists.iter().map(|list| &list[at]).collect())?);
+    }
+    Some(Type::Tuple(places))
+}
+
+/// Maps with the same keys are matched key by key. Others share one element type.
+fn of_maps(maps: &[&Map<String, Value>]) -> Option<Type> {
+    let first = maps.first()?;
+    let has_same_keys = |map: &&Map<_, _>| {
+        map.len() == first.len() && first.keys().all(|key| map.contains_key(key))
+    };
+    if !maps.iter().all(has_same_keys) {
+        let elements = maps.iter().flat_map(|map| map.values()).collect();
+        return common_type(elements).map(Box::new).map(Type::Map);
+    }
+    let mut fields = Vec::new();
+    for name in first.keys() {
+        fields.push(Field {
+            name: name.clone(),
+            kind: common_type(maps.iter().map(|map| &map[name]).collect())?,
+            optional: false,
+            default: None,
+        });
+    }
+    Some(Type::Object(fields))
+}
