@@ -11,6 +11,7 @@ mod npm;
 mod postgres;
 mod process;
 mod python;
+mod registry;
 mod skip;
 
 pub use cache::{install_once, rostf_cache, test_cache};
@@ -20,4 +21,5 @@ pub use npm::npm_packages;
 pub use postgres::Postgres;
 pub use process::{ChildGuard, free_port, wait_until};
 pub use python::python_env;
+pub use registry::{Hosting, Registry, Reply, zip};
 pub use skip::{Unavailable, or_skip};
