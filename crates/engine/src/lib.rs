@@ -1,1 +1,3 @@
 //! Installs, confines and runs Terraform and OpenTofu, for rostf.
+
+pub mod http;
