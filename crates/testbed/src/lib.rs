@@ -7,6 +7,8 @@
 mod cache;
 mod conda;
 mod engines;
+mod kubernetes;
+mod moto;
 mod npm;
 mod postgres;
 mod process;
@@ -17,6 +19,8 @@ mod skip;
 pub use cache::{install_once, rostf_cache, test_cache};
 pub use conda::conda_env;
 pub use engines::{Engine, Provider, ProviderPackage, QUIET_ENVIRONMENT};
+pub use kubernetes::Kubernetes;
+pub use moto::Moto;
 pub use npm::npm_packages;
 pub use postgres::Postgres;
 pub use process::{ChildGuard, free_port, wait_until};
