@@ -1,5 +1,6 @@
 //! Texts, the texts embedded in them, and positions in both.
 
+mod concealment;
 mod embedding;
 mod encoding;
 mod lines;
@@ -7,6 +8,7 @@ mod span;
 
 use std::sync::{Arc, OnceLock};
 
+use concealment::Concealment;
 use embedding::Embedding;
 pub use embedding::Quoting;
 pub use encoding::{DecodeError, decode};
@@ -23,6 +25,7 @@ pub use span::{SourceId, Span};
 #[derive(Clone, Default)]
 pub struct Sources {
     sources: Vec<Arc<Source>>,
+    concealment: Concealment,
 }
 
 struct Source {
@@ -49,7 +52,7 @@ enum Home {
 pub struct Location<'a> {
     /// The name of the file.
     pub file: &'a str,
-    /// The whole text of the file.
+    /// The whole text of the file, with asterisks for what [`Sources::conceal`] hides.
     pub text: &'a str,
     /// The bytes in `text`, always on character boundaries.
     pub span: Span,
@@ -172,7 +175,7 @@ impl Sources {
         let (end_line, end_column) = lines.position(text, span.end());
         Location {
             file,
-            text,
+            text: self.shown_text(id),
             span,
             line,
             column,

@@ -1,0 +1,64 @@
+//! Keeps secrets out of the source lines that are shown with a diagnostic.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use super::{SourceId, Sources, Span};
+
+#[derive(Clone, Default)]
+pub(super) struct Concealment {
+    secrets: Vec<Span>,
+    /// The files that hold a secret, masked. Most checks show no line, and never need them.
+    masked: OnceLock<Arc<HashMap<SourceId, String>>>,
+}
+
+impl Sources {
+    /// Makes [`Sources::locate`] show asterisks in place of this span. Every position stays true.
+    pub fn conceal(&mut self, secret: Span) {
+        self.concealment.secrets.push(secret);
+        self.concealment.masked.take();
+    }
+
+    pub(super) fn shown_text(&self, file: SourceId) -> &str {
+        let masked = self
+            .concealment
+            .masked
+            .get_or_init(|| Arc::new(self.mask()));
+        masked.get(&file).map_or(self.text(file), String::as_str)
+    }
+
+    fn mask(&self) -> HashMap<SourceId, String> {
+        let mut masked = HashMap::new();
+        for &secret in &self.concealment.secrets {
+            let span = self.outermost(secret);
+            let text = masked.entry(span.source());
+            let text: &mut String = text.or_insert_with(|| self.text(span.source()).to_owned());
+            let star = |byte: u8| {
+                if byte.is_ascii_whitespace() {
+                    char::from(byte)
+                } else {
+                    '*'
+                }
+            };
+            let stars: String = self.slice(span).bytes().map(star).collect();
+            text.replace_range(span.range(), &stars);
+        }
+        masked
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_concealed_span_is_shown_as_asterisks_and_moves_nothing() {
+        let mut sources = Sources::default();
+        let file = sources.add_file("app.yml", "a: é1\n  b c");
+        sources.conceal(Span::new(file, 3..10));
+        let location = sources.locate(Span::new(file, 11..12));
+        assert_eq!(location.text, "a: ***\n  * c");
+        assert_eq!((location.line, location.column), (2, 5));
+        assert_eq!(sources.text(file), "a: é1\n  b c");
+    }
+}
