@@ -43,6 +43,18 @@ pub struct Diagnostic {
     pub labels: Vec<Label>,
     /// What to do about it.
     pub help: Option<String>,
+    /// An edit that would fix it, for an editor to offer.
+    pub replacement: Option<Replacement>,
+}
+
+/// New text for a span, as it would read in the span's own source.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Replacement {
+    /// What is taken out.
+    pub span: Span,
+    /// What is put in.
+    pub text: String,
 }
 
 /// A place that a [`Diagnostic`] points at.
@@ -64,6 +76,7 @@ impl Diagnostic {
             summary: summary.into(),
             labels: Vec::new(),
             help: None,
+            replacement: None,
         }
     }
 
@@ -95,6 +108,14 @@ impl Diagnostic {
     #[must_use]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
+        self
+    }
+
+    /// Offers `text` in the place of `span` as a fix.
+    #[must_use]
+    pub fn with_replacement(mut self, span: Span, text: impl Into<String>) -> Self {
+        let text = text.into();
+        self.replacement = Some(Replacement { span, text });
         self
     }
 

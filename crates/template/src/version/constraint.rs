@@ -1,6 +1,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use indexmap::IndexSet;
+
 use super::Version;
 use crate::text_form::{ParseError, serde_as_text};
 
@@ -11,7 +13,7 @@ pub struct VersionConstraint {
     bounds: Vec<Bound>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Bound {
     operator: Operator,
     version: Version,
@@ -19,7 +21,7 @@ struct Bound {
     written: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Operator {
     Compatible,
     AtLeast,
@@ -101,18 +103,32 @@ impl VersionConstraint {
     /// The versions that both constraints allow.
     #[must_use]
     pub fn and(&self, other: &Self) -> Self {
-        let added = other
-            .bounds
-            .iter()
-            .filter(|bound| !self.bounds.contains(bound));
-        Self {
-            bounds: self.bounds.iter().chain(added).cloned().collect(),
+        [self.clone(), other.clone()].into_iter().collect()
+    }
+
+    /// The constraint as `required_version` means it: there, `~> 1` has no upper bound.
+    pub(crate) fn for_engine(mut self) -> Self {
+        for bound in &mut self.bounds {
+            if bound.operator == Operator::Compatible && bound.written == 1 {
+                bound.operator = Operator::AtLeast;
+            }
         }
+        self
     }
 
     /// Whether nothing is constrained.
     pub fn is_any(&self) -> bool {
         self.bounds.is_empty()
+    }
+}
+
+/// The versions that all the constraints allow.
+impl FromIterator<Self> for VersionConstraint {
+    fn from_iter<I: IntoIterator<Item = Self>>(constraints: I) -> Self {
+        let bounds: IndexSet<_> = constraints.into_iter().flat_map(|it| it.bounds).collect();
+        Self {
+            bounds: bounds.into_iter().collect(),
+        }
     }
 }
 

@@ -1,6 +1,186 @@
 //! The `Workspace` section: the template's files.
 
 mod path;
+mod role;
 
-pub(crate) use path::is_plain_name;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
 pub use path::{PathError, WorkspacePath};
+pub(crate) use path::{is_plain_name, is_proper_name, split_path};
+pub(crate) use role::Role;
+use rostf_syntax::hcl::Body;
+use rostf_syntax::source::{self, SourceId, Span};
+use rostf_syntax::yaml::Entry;
+
+use crate::Transform;
+use crate::document::is_blank;
+use crate::report::Report;
+use crate::rules::content::hcl_syntax;
+use crate::rules::document::section_shape;
+use crate::rules::workspace::workspace_size;
+
+/// A file of a plain Terraform folder, for [`check_folder`](crate::check_folder).
+#[derive(Clone, Debug)]
+pub struct FolderFile {
+    /// Its path from the folder, with `/` between the names.
+    pub path: String,
+    /// What diagnostics call it.
+    pub name: String,
+    /// Its content.
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Workspace {
+    /// Where the section's key stands. A folder has none.
+    pub(crate) key: Option<Span>,
+    listed: IndexMap<String, Listed>,
+    files: IndexMap<WorkspacePath, WorkspaceFile>,
+    values_files: Vec<ValuesFile>,
+}
+
+/// An entry of the Workspace, sound or not.
+#[derive(Debug)]
+pub(crate) struct Listed {
+    pub(crate) key: Span,
+    pub(crate) role: Role,
+}
+
+/// An entry with a sound path and text for content.
+#[derive(Debug)]
+pub(crate) struct WorkspaceFile {
+    pub(crate) path: WorkspacePath,
+    pub(crate) source: SourceId,
+    pub(crate) text: Arc<str>,
+    pub(crate) role: Role,
+}
+
+/// A `.tfvars` file that the engine reads.
+#[derive(Debug)]
+pub(crate) struct ValuesFile {
+    pub(crate) path: WorkspacePath,
+    /// Whether it is a `*.auto.tfvars`, and so wins over parameters.
+    pub(crate) is_auto: bool,
+    /// Missing if the file does not parse.
+    pub(crate) body: Option<Body>,
+}
+
+/// A path, where it stands, and its content if that is text.
+type RawEntry = (String, Span, Option<SourceId>);
+
+impl Workspace {
+    pub(crate) fn from_section(
+        section: &Entry,
+        transform: Option<Transform>,
+        report: &mut Report,
+    ) -> Self {
+        let key = Some(section.key_span());
+        if !is_blank(section.value()) && !section_shape::expect_mapping(section, report) {
+            return Self::default();
+        }
+        let files = section.value().as_mapping();
+        let entries = files.iter().flat_map(|files| files.iter()).map(|file| {
+            let source = section_shape::expect_file(file, report)
+                .then(|| file.value().embed(report.sources_mut(), Some(file.key())))
+                .flatten();
+            (file.key().to_owned(), file.key_span(), source)
+        });
+        Self::new(key, entries.collect(), transform, report)
+    }
+
+    pub(crate) fn from_folder(
+        files: Vec<FolderFile>,
+        transform: Transform,
+        report: &mut Report,
+    ) -> Self {
+        let entries = files.into_iter().map(|file| {
+            let (start, source) = add_loose_file(&file.name, &file.bytes, report);
+            (file.path, start, source)
+        });
+        Self::new(None, entries.collect(), Some(transform), report)
+    }
+
+    fn new(
+        key: Option<Span>,
+        entries: Vec<RawEntry>,
+        transform: Option<Transform>,
+        report: &mut Report,
+    ) -> Self {
+        workspace_size::check(key, entries.len(), report);
+        let roles = Role::assign(entries.iter().map(|(path, ..)| path.as_str()), transform);
+        let mut workspace = Self {
+            key,
+            ..Self::default()
+        };
+        for ((name, key, source), role) in entries.into_iter().zip(roles) {
+            if let (Ok(path), Some(source)) = (name.parse::<WorkspacePath>(), source) {
+                if let Role::Values { is_auto } = role {
+                    let body = hcl_syntax::parse_values(source, report);
+                    if path.directory().is_empty() {
+                        let path = path.clone();
+                        workspace.values_files.push(ValuesFile {
+                            path,
+                            is_auto,
+                            body,
+                        });
+                    }
+                }
+                let text = report.sources().shared_text(source);
+                workspace.files.insert(
+                    path.clone(),
+                    WorkspaceFile {
+                        path,
+                        source,
+                        text,
+                        role,
+                    },
+                );
+            }
+            workspace.listed.insert(name, Listed { key, role });
+        }
+        workspace
+            .values_files
+            .sort_by(|a, b| (a.is_auto, &a.path).cmp(&(b.is_auto, &b.path)));
+        workspace
+    }
+
+    /// Every entry by its path, the refused ones too.
+    pub(crate) fn listed(&self) -> &IndexMap<String, Listed> {
+        &self.listed
+    }
+
+    pub(crate) fn files(&self) -> impl Iterator<Item = &WorkspaceFile> {
+        self.files.values()
+    }
+
+    pub(crate) fn file(&self, path: &str) -> Option<&WorkspaceFile> {
+        self.files.get(path)
+    }
+
+    /// The root's `.tfvars` files, lowest precedence first.
+    pub(crate) fn values_files(&self) -> &[ValuesFile] {
+        &self.values_files
+    }
+}
+
+/// Adds a file from outside a template. Gives its start, and its source if it is text.
+pub(crate) fn add_loose_file(
+    name: &str,
+    bytes: &[u8],
+    report: &mut Report,
+) -> (Span, Option<SourceId>) {
+    let decoded = source::decode(bytes);
+    let source = report
+        .sources_mut()
+        .add_file(name, *decoded.as_ref().unwrap_or(&""));
+    let start = Span::new(source, 0..0);
+    if let Err(error) = &decoded {
+        report.push(
+            section_shape::RULE
+                .at(start, error.to_string())
+                .with_help(error.help()),
+        );
+    }
+    (start, decoded.is_ok().then_some(source))
+}

@@ -1,0 +1,52 @@
+use std::ops::Range;
+
+use rostf_syntax::diagnostic::{Diagnostic, Diagnostics, Severity};
+use rostf_syntax::source::Span;
+
+use super::Compiled;
+
+/// A message of Terraform or OpenTofu. Its secrets must be masked already.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct EngineFault {
+    /// Whether it stopped the engine.
+    pub severity: Severity,
+    /// What is wrong, in one line.
+    pub summary: String,
+    /// The engine's explanation, which may be empty.
+    pub detail: String,
+    /// A file's path from the engine's working folder, and bytes in that file.
+    pub place: Option<(String, Range<usize>)>,
+}
+
+impl Compiled {
+    /// Shows an engine's messages at their lines in the template, under the rule name `engine`.
+    pub fn engine_diagnostics(&self, faults: impl IntoIterator<Item = EngineFault>) -> Diagnostics {
+        let diagnostics = faults
+            .into_iter()
+            .map(|fault| self.engine_diagnostic(fault));
+        Diagnostics::new(self.sources().clone(), diagnostics.collect())
+    }
+
+    fn engine_diagnostic(&self, fault: EngineFault) -> Diagnostic {
+        let mut diagnostic = Diagnostic::new("engine", fault.severity, fault.summary);
+        diagnostic.help = Some(fault.detail).filter(|detail| !detail.is_empty());
+        let Some((path, range)) = fault.place else {
+            return diagnostic;
+        };
+        match self
+            .template()
+            .workspace
+            .file(path.trim_start_matches("./"))
+        {
+            Some(file) => diagnostic.at(Span::new(
+                file.source,
+                range.start..range.end.max(range.start),
+            )),
+            // A downloaded module or a generated file: the template has no line for it.
+            None => {
+                diagnostic.summary = format!("{} (in {path})", diagnostic.summary);
+                diagnostic
+            }
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! What a module and the local modules below it need and declare.
+
+use std::collections::{BTreeMap, HashSet};
+
+use rostf_syntax::hcl::{Block, Expr};
+
+use crate::module::{Module, ModuleBlock, ModuleSource, Modules, ResourceMode, string_of};
+use crate::report::Report;
+use crate::rules::document::document_limit;
+use crate::{ProviderSource, RegistryModule, VersionConstraint};
+
+/// A few calls at each level multiply, so a small template can stand for billions of blocks.
+const MAX_EXPANDED_BYTES: usize = 16 << 20;
+/// What a block costs towards that limit, besides its names.
+const BLOCK_BYTES: usize = 256;
+/// Only a downloaded module can go this deep, by calling itself.
+const MAX_CALL_DEPTH: usize = 32;
+
+/// A provider, and the versions of it that every module accepts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ProviderRequirement {
+    /// Which provider.
+    pub source: ProviderSource,
+    /// Which versions.
+    pub constraint: VersionConstraint,
+}
+
+/// One call in the tree of module calls.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ModuleCall {
+    /// The names of the calls that lead to it, such as `network.subnet`.
+    pub key: String,
+    /// Its `source`, as written.
+    pub source: String,
+    /// What that names.
+    pub target: ModuleTarget,
+}
+
+/// Where a called module's files are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ModuleTarget {
+    /// Beside the caller's.
+    Local {
+        /// The folder's path from the root of the Workspace, or of the downloaded package.
+        directory: String,
+    },
+    /// In a registry.
+    Registry {
+        /// Which module.
+        address: RegistryModule,
+        /// Which versions.
+        constraint: VersionConstraint,
+    },
+}
+
+/// A `resource` or `data` block, under one call of its module.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DeclaredResource {
+    /// The [`ModuleCall::key`], or the empty string in the root module.
+    pub module: String,
+    /// Which kind of block.
+    pub mode: ResourceMode,
+    /// Such as `alicloud_vpc`.
+    pub type_name: String,
+    /// The block's second label.
+    pub name: String,
+    /// The provider that serves it.
+    pub provider: ProviderSource,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Inventory {
+    pub(super) providers: Vec<ProviderRequirement>,
+    pub(super) required_version: VersionConstraint,
+    pub(super) calls: Vec<ModuleCall>,
+    pub(super) resources: Vec<DeclaredResource>,
+}
+
+impl Inventory {
+    /// Follows the calls from the module in `directory`. What is faulty is passed over.
+    pub(crate) fn take(modules: &Modules, directory: &str, report: &mut Report) -> Self {
+        let mut survey = Survey {
+            modules,
+            visited: HashSet::new(),
+            providers: BTreeMap::new(),
+            versions: Vec::new(),
+            bytes: 0,
+            inventory: Self::default(),
+        };
+        if let Some(root) = modules.get(directory)
+            && let Err(call) = survey.module(root, "", 0)
+        {
+            document_limit::too_many_calls(call, report);
+        }
+        let requirement = |(source, constraints): (_, Vec<_>)| ProviderRequirement {
+            source,
+            constraint: constraints.into_iter().collect(),
+        };
+        Self {
+            providers: survey.providers.into_iter().map(requirement).collect(),
+            required_version: survey.versions.into_iter().collect(),
+            ..survey.inventory
+        }
+    }
+}
+
+struct Survey<'a> {
+    modules: &'a Modules,
+    visited: HashSet<&'a str>,
+    providers: BTreeMap<ProviderSource, Vec<VersionConstraint>>,
+    versions: Vec<VersionConstraint>,
+    bytes: usize,
+    inventory: Inventory,
+}
+
+impl<'a> Survey<'a> {
+    /// Fails with the call at which the tree grew past its limits.
+    fn module(&mut self, module: &'a Module, key: &str, depth: usize) -> Result<(), &'a Block> {
+        if self.visited.insert(&module.directory) {
+            self.requirements(module);
+        }
+        for resource in module.all_resources() {
+            self.spend(
+                &resource.block,
+                key.len() + resource.type_name.len() + resource.name.len(),
+            )?;
+            if let Ok(provider) = module.provider_source(resource.provider().0) {
+                self.inventory.resources.push(DeclaredResource {
+                    module: key.to_owned(),
+                    mode: resource.mode,
+                    type_name: resource.type_name.to_string(),
+                    name: resource.name.to_string(),
+                    provider,
+                });
+            }
+        }
+        for call in module.calls.values() {
+            let separator = if key.is_empty() { "" } else { "." };
+            let key = format!("{key}{separator}{}", call.name);
+            self.spend(&call.block, key.len() + call.block.span.range().len())?;
+            self.inventory.calls.extend(describe(call, &key));
+            match self.modules.called_by(call) {
+                Some(_) if depth == MAX_CALL_DEPTH => return Err(&call.block),
+                Some(called) => self.module(called, &key, depth + 1)?,
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn spend(&mut self, block: &'a Block, bytes: usize) -> Result<(), &'a Block> {
+        self.bytes += BLOCK_BYTES + bytes;
+        if self.bytes > MAX_EXPANDED_BYTES {
+            Err(block)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn requirements(&mut self, module: &Module) {
+        let versions = module.required_versions.iter();
+        let versions = versions.filter_map(|it| constraint(Some(&it.value)));
+        self.versions
+            .extend(versions.map(VersionConstraint::for_engine));
+
+        let required = module.required_providers.iter();
+        let required = required.map(|(name, it)| (name.as_str(), it.version.as_ref()));
+        let configured = module.merged_of("provider").filter_map(|block| {
+            Some((
+                block.labels.first()?.as_str(),
+                Some(&block.body.attribute("version")?.value),
+            ))
+        });
+        let used = module.provider_uses().map(|(name, _)| (name, None));
+        for (name, version) in required.chain(configured).chain(used) {
+            if let Some(source) = module
+                .provider_source(name)
+                .ok()
+                .filter(|it| !it.is_builtin())
+            {
+                self.providers
+                    .entry(source)
+                    .or_default()
+                    .extend(constraint(version));
+            }
+        }
+    }
+}
+
+fn describe(call: &ModuleBlock, key: &str) -> Option<ModuleCall> {
+    let argument = |name| {
+        call.block
+            .body
+            .attribute(name)
+            .map(|argument| &argument.value)
+    };
+    let target = match &call.source {
+        ModuleSource::Local { directory } => ModuleTarget::Local {
+            directory: directory.clone(),
+        },
+        ModuleSource::Registry(address) => ModuleTarget::Registry {
+            address: address.clone(),
+            constraint: constraint(argument("version")).unwrap_or_default(),
+        },
+        ModuleSource::Refused(_) => return None,
+    };
+    Some(ModuleCall {
+        key: key.to_owned(),
+        source: string_of(argument("source")?)?,
+        target,
+    })
+}
+
+fn constraint(expression: Option<&Expr>) -> Option<VersionConstraint> {
+    string_of(expression?)?.parse().ok()
+}

@@ -1,0 +1,141 @@
+//! A template that passed its check, and what the engine needs to know of it.
+
+mod engine_fault;
+mod fetched;
+mod inventory;
+
+use std::sync::Arc;
+
+pub use engine_fault::EngineFault;
+pub use fetched::{FetchedModule, check_fetched_module};
+pub(crate) use inventory::Inventory;
+pub use inventory::{DeclaredResource, ModuleCall, ModuleTarget, ProviderRequirement};
+use rostf_syntax::diagnostic::Diagnostics;
+use rostf_syntax::source::{SourceId, Sources};
+use rostf_syntax::yaml::Node;
+use serde_json::Value;
+
+use crate::analysis::Reading;
+use crate::report::Report;
+use crate::rules::transform::transform_change;
+use crate::template::Template;
+use crate::workspace::Role;
+use crate::{Transform, VersionConstraint, WorkspacePath};
+
+/// A template without errors. Only [`Analysis::compile`](crate::Analysis::compile) makes one.
+///
+/// A clone shares everything.
+#[derive(Clone)]
+pub struct Compiled(Arc<Checked>);
+
+struct Checked {
+    source: SourceId,
+    transform: Transform,
+    description: Option<Value>,
+    reading: Reading,
+    warnings: Diagnostics,
+}
+
+impl Compiled {
+    pub(crate) fn new(source: SourceId, reading: Reading, warnings: Diagnostics) -> Self {
+        let template = &reading.template;
+        let transform = template
+            .transform
+            .expect("a template without a Transform has an error");
+        let description = template.sections.description.as_ref().map(Node::to_json);
+        Self(Arc::new(Checked {
+            source,
+            transform,
+            description,
+            reading,
+            warnings,
+        }))
+    }
+
+    /// The template's text, without a byte order mark.
+    pub fn source(&self) -> &str {
+        self.sources().text(self.0.source)
+    }
+
+    /// The engine that it is written for.
+    pub fn transform(&self) -> Transform {
+        self.0.transform
+    }
+
+    /// The `Description` section: text, or a map from languages to text.
+    pub fn description(&self) -> Option<&Value> {
+        self.0.description.as_ref()
+    }
+
+    /// The warnings of its check.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.0.warnings
+    }
+
+    /// The providers of the root module and of the local modules that it reaches, by source.
+    /// The built-in provider is left out.
+    pub fn providers(&self) -> &[ProviderRequirement] {
+        &self.0.reading.inventory.providers
+    }
+
+    /// The engine versions that all of those modules accept.
+    pub fn required_version(&self) -> &VersionConstraint {
+        &self.0.reading.inventory.required_version
+    }
+
+    /// The whole tree of calls, each before those of the module that it calls.
+    pub fn module_calls(&self) -> &[ModuleCall] {
+        &self.0.reading.inventory.calls
+    }
+
+    /// The resources and data sources of the root module and of every local call.
+    pub fn resources(&self) -> &[DeclaredResource] {
+        &self.0.reading.inventory.resources
+    }
+
+    /// The Workspace's files, but for those that no engine may see: `*.debug.tf`, and a `.tf`
+    /// that a `.tofu` replaces.
+    pub fn files(&self) -> impl Iterator<Item = (&WorkspacePath, &str)> {
+        let files = self.template().workspace.files();
+        files
+            .filter(|file| file.role != Role::Ignored)
+            .map(|file| (&file.path, &*file.text))
+    }
+
+    /// Checks that a stack on the Transform `from` may be updated with this template.
+    ///
+    /// # Errors
+    ///
+    /// A `transform-change` fault at the template's `Transform`.
+    pub fn check_transform_change(&self, from: Transform) -> Result<(), Diagnostics> {
+        let mut report = self.report();
+        let place = self.template().sections.transform;
+        transform_change::check(from, self.transform(), place, &mut report);
+        Some(report.finish())
+            .filter(Diagnostics::has_errors)
+            .map_or(Ok(()), Err)
+    }
+
+    pub(crate) fn template(&self) -> &Template {
+        &self.0.reading.template
+    }
+
+    pub(crate) fn sources(&self) -> &Sources {
+        self.0.warnings.sources()
+    }
+
+    /// An empty report, for further faults in this template's text.
+    pub(crate) fn report(&self) -> Report {
+        Report::new(self.sources().clone())
+    }
+}
+
+/// Leaves out the text, whose defaults may be secret.
+impl std::fmt::Debug for Compiled {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Compiled")
+            .field("name", &self.sources().name(self.0.source))
+            .field("transform", &self.0.transform)
+            .finish_non_exhaustive()
+    }
+}

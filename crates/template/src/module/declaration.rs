@@ -1,0 +1,214 @@
+//! The named things of a module.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::Arc;
+
+use rostf_syntax::hcl::{Attribute, Block, Expr, Ident, ObjectItem, ObjectKey};
+use rostf_syntax::source::Span;
+use serde_json::Value;
+
+use super::schema::MODULE_META_ARGUMENTS;
+use super::{Module, ModuleSource};
+use crate::report::Report;
+use crate::rules::content::duplicate_declaration;
+
+/// A `variable` block.
+#[derive(Debug)]
+pub(crate) struct Variable {
+    pub(crate) name: String,
+    pub(crate) block: Arc<Block>,
+}
+
+/// An `output` block.
+#[derive(Debug)]
+pub(crate) struct Output {
+    pub(crate) name: String,
+    pub(crate) block: Arc<Block>,
+}
+
+/// A `module` block.
+#[derive(Debug)]
+pub(crate) struct ModuleBlock {
+    pub(crate) name: String,
+    pub(crate) block: Arc<Block>,
+    pub(crate) source: ModuleSource,
+}
+
+impl ModuleBlock {
+    /// The arguments that set variables of the called module.
+    pub(crate) fn arguments(&self) -> impl Iterator<Item = &Attribute> {
+        let body = &self.block.body;
+        let is_variable = |it: &&Attribute| !MODULE_META_ARGUMENTS.contains(&it.name.as_str());
+        let escaped = body.blocks_of("_").flat_map(|block| &block.body.attributes);
+        body.attributes.iter().filter(is_variable).chain(escaped)
+    }
+
+    pub(crate) fn sets(&self, variable: &str) -> bool {
+        self.arguments()
+            .any(|argument| argument.name.as_str() == variable)
+    }
+
+    /// Whether it has `count` or `for_each`.
+    pub(crate) fn is_repeated(&self) -> bool {
+        ["count", "for_each"]
+            .into_iter()
+            .any(|name| self.block.body.attribute(name).is_some())
+    }
+}
+
+/// Whether a block manages an object or only reads one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum ResourceMode {
+    /// A `resource` block.
+    Managed,
+    /// A `data` block.
+    Data,
+}
+
+impl fmt::Display for ResourceMode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Managed => "resource",
+            Self::Data => "data source",
+        })
+    }
+}
+
+/// A `resource` or `data` block.
+#[derive(Debug)]
+pub(crate) struct Resource {
+    pub(crate) mode: ResourceMode,
+    pub(crate) type_name: Ident,
+    pub(crate) name: Ident,
+    pub(crate) block: Arc<Block>,
+    /// The `check` block that it stands in, and outside which it cannot be named.
+    pub(crate) scope: Option<Span>,
+}
+
+/// The value of a constant expression, as engines read it where they want a string.
+pub(crate) fn string_of(expression: &Expr) -> Option<String> {
+    match expression.evaluate().ok()? {
+        Value::String(text) => Some(text),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+/// The key of an object's item, unless it is computed from something that is not constant.
+pub(crate) fn key_of(item: &ObjectItem) -> Option<String> {
+    match &item.key {
+        ObjectKey::Name(name) => Some(name.to_string()),
+        ObjectKey::Expression(key) => string_of(key),
+    }
+}
+
+/// What tells a top-level block from the others of its module: its kind, labels and alias.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Identity<'a> {
+    kind: &'a str,
+    labels: [Option<&'a str>; 2],
+    pub(super) alias: Option<String>,
+}
+
+impl<'a> Identity<'a> {
+    /// Gives `None` for the kinds of block that have no name.
+    pub(super) fn of(block: &'a Block) -> Option<Self> {
+        let kind = block.kind.as_str();
+        let alias = block.body.attribute("alias").filter(|_| kind == "provider");
+        Some(Self {
+            kind,
+            labels: [
+                Some(block.labels.first()?.as_str()),
+                block.labels.get(1).map(Ident::as_str),
+            ],
+            alias: match alias {
+                Some(alias) => Some(string_of(&alias.value)?),
+                None => None,
+            },
+        })
+    }
+}
+
+impl Module {
+    /// Fills the tables of names from the merged blocks. Of two with one name, the first counts.
+    pub(super) fn index(&mut self, report: &mut Report) {
+        let mut blocks: Vec<_> = self
+            .merged
+            .iter()
+            .map(|block| (Arc::clone(block), None))
+            .collect();
+        for check in self.merged_of("check") {
+            let scoped = check.body.blocks_of("data");
+            blocks.extend(scoped.map(|data| (Arc::new(data.clone()), Some(check.span))));
+        }
+        let mut seen = HashMap::new();
+        for (block, scope) in &blocks {
+            let first = Identity::of(block).map(|identity| *seen.entry(identity).or_insert(block));
+            match first {
+                Some(first) if !Arc::ptr_eq(first, block) => {
+                    duplicate_declaration::block(first, block, report);
+                }
+                _ => self.declare(Arc::clone(block), *scope, report),
+            }
+        }
+    }
+
+    fn declare(&mut self, block: Arc<Block>, scope: Option<Span>, report: &mut Report) {
+        match (block.kind.as_str(), &block.labels[..]) {
+            ("variable", [name]) => {
+                let name = name.to_string();
+                self.variables
+                    .insert(name.clone(), Variable { name, block });
+            }
+            ("output", [name]) => {
+                let name = name.to_string();
+                self.outputs.insert(name.clone(), Output { name, block });
+            }
+            ("module", [name]) => {
+                let name = name.to_string();
+                let source = ModuleSource::of(&block, self);
+                self.calls.insert(
+                    name.clone(),
+                    ModuleBlock {
+                        name,
+                        block,
+                        source,
+                    },
+                );
+            }
+            (kind @ ("resource" | "data"), [type_name, name]) => {
+                let mode = if kind == "data" {
+                    ResourceMode::Data
+                } else {
+                    ResourceMode::Managed
+                };
+                let (type_name, name) = (type_name.clone(), name.clone());
+                let of_type = self
+                    .resources
+                    .entry((mode, type_name.to_string()))
+                    .or_default();
+                of_type.insert(
+                    name.to_string(),
+                    Resource {
+                        mode,
+                        type_name,
+                        name,
+                        block,
+                        scope,
+                    },
+                );
+            }
+            ("locals", _) => {
+                for Attribute { name, .. } in &block.body.attributes {
+                    let first = *self.locals.entry(name.to_string()).or_insert(name.span);
+                    if first != name.span {
+                        let what = format!("local value `{name}`");
+                        duplicate_declaration::found(&what, first, name.span, report);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Override files.
+//!
+//! An override replaces the arguments that it sets, and all nested blocks of each type that it
+//! has. Only `lifecycle` is merged argument by argument. Later files win.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use rostf_syntax::hcl::{Attribute, Block, Body};
+
+use super::Module;
+use super::declaration::Identity;
+use super::schema::generated_type;
+use crate::report::Report;
+use crate::rules::content::undeclared;
+
+/// Merges the blocks of a module's override files, in their order, into `module.merged`.
+pub(super) fn apply(module: &mut Module, overrides: &[Arc<Block>], report: &mut Report) {
+    if overrides.is_empty() {
+        return;
+    }
+    let mut by_identity = HashMap::<_, Vec<&Block>>::new();
+    let mut locals = HashMap::<&str, &Attribute>::new();
+    for block in overrides {
+        if block.kind.as_str() == "locals" {
+            locals.extend(
+                block
+                    .body
+                    .attributes
+                    .iter()
+                    .map(|local| (local.name.as_str(), local)),
+            );
+        } else if let Some(identity) = Identity::of(block) {
+            by_identity.entry(identity).or_default().push(block);
+        }
+    }
+
+    let bases = std::mem::take(&mut module.merged);
+    for base in &bases {
+        let mut block = Arc::clone(base);
+        if base.kind.as_str() == "locals" && !locals.is_empty() {
+            for local in &mut Arc::make_mut(&mut block).body.attributes {
+                if let Some(replacement) = locals.remove(local.name.as_str()) {
+                    local.value = replacement.value.clone();
+                }
+            }
+        } else if let Some(later) = Identity::of(base).and_then(|it| by_identity.remove(&it)) {
+            block = Arc::new(merged(base, &later));
+        }
+        module.merged.push(block);
+    }
+
+    // What is left overrides nothing. That is allowed only for a provider's default configuration.
+    let mut orphans: Vec<_> = by_identity.into_iter().collect();
+    orphans.sort_by_key(|(_, blocks)| blocks[0].span);
+    for (identity, blocks) in orphans {
+        let block = merged(blocks[0], &blocks[1..]);
+        let is_default_provider = block.kind.as_str() == "provider" && identity.alias.is_none();
+        if let Some(name) = block.labels.last().filter(|_| !is_default_provider) {
+            undeclared::nothing_to_override(module, &block.kind, name, report);
+        }
+        module.merged.push(Arc::new(block));
+    }
+    for local in locals.into_values() {
+        undeclared::nothing_to_override(module, "local value", &local.name, report);
+        module.doubtful_names.insert(local.name.to_string());
+    }
+}
+
+fn merged(base: &Block, overrides: &[&Block]) -> Block {
+    let mut block = base.clone();
+    block.body.attributes.clear();
+    block.body.blocks.clear();
+    let mut lifecycles = Vec::new();
+    let mut taken = HashSet::new();
+    for layer in overrides.iter().rev().chain([&base]) {
+        let Body {
+            attributes, blocks, ..
+        } = &layer.body;
+        let is_free = |name: &str| !taken.contains(name);
+        block
+            .body
+            .attributes
+            .extend(attributes.iter().filter(|it| is_free(&it.name)).cloned());
+        for nested in blocks {
+            if nested.kind.as_str() == "lifecycle" {
+                lifecycles.push(nested);
+            } else if is_free(generated_type(nested)) {
+                block.body.blocks.push(nested.clone());
+            }
+        }
+        taken.extend(attributes.iter().map(|attribute| attribute.name.as_str()));
+        taken.extend(blocks.iter().map(generated_type));
+    }
+    if let Some(first) = lifecycles.pop() {
+        lifecycles.reverse();
+        block.body.blocks.push(merged(first, &lifecycles));
+    }
+    block
+}

@@ -1,0 +1,250 @@
+//! The modules of a Workspace: what each declares, once its override files are merged.
+
+mod declaration;
+pub(crate) mod features;
+pub(crate) mod functions;
+mod merge;
+mod providers;
+pub(crate) mod schema;
+mod source;
+pub(crate) mod usage;
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+pub use declaration::ResourceMode;
+pub(crate) use declaration::{ModuleBlock, Output, Resource, Variable, key_of, string_of};
+use indexmap::IndexMap;
+pub(crate) use providers::RequiredProvider;
+use rostf_syntax::hcl::{Attribute, Block, Body};
+use rostf_syntax::source::{SourceId, Span};
+pub(crate) use source::{ModuleSource, Origin};
+
+use crate::report::Report;
+use crate::rules::content::hcl_syntax;
+use crate::workspace::{Role, Workspace, is_proper_name, split_path};
+
+/// Every folder that has configuration files, whether or not anything calls it.
+#[derive(Debug, Default)]
+pub(crate) struct Modules {
+    by_directory: BTreeMap<String, Module>,
+}
+
+/// The configuration files of one folder.
+#[derive(Debug, Default)]
+pub(crate) struct Module {
+    /// From the root, which is the empty string.
+    pub(crate) directory: String,
+    pub(crate) origin: Origin,
+    /// False if a file could not be read. Nothing may then be called undeclared.
+    pub(crate) complete: bool,
+    /// The blocks of every file, as they are written.
+    pub(crate) written: Vec<Arc<Block>>,
+    /// The blocks that take effect, with the overrides merged in.
+    pub(crate) merged: Vec<Arc<Block>>,
+    pub(crate) variables: IndexMap<String, Variable>,
+    pub(crate) outputs: IndexMap<String, Output>,
+    pub(crate) locals: IndexMap<String, Span>,
+    pub(crate) calls: IndexMap<String, ModuleBlock>,
+    /// By mode and type, and then by name.
+    pub(crate) resources: IndexMap<(ResourceMode, String), IndexMap<String, Resource>>,
+    /// By local name.
+    pub(crate) required_providers: IndexMap<String, RequiredProvider>,
+    pub(crate) required_versions: Vec<Attribute>,
+    /// The names in blocks that are misspelt or malformed.
+    doubtful_names: HashSet<String>,
+}
+
+/// A file that is part of a module.
+pub(crate) struct ModuleFile<'a> {
+    pub(crate) path: &'a str,
+    /// Missing if the file was refused.
+    pub(crate) source: Option<SourceId>,
+    pub(crate) is_override: bool,
+}
+
+impl<'a> ModuleFile<'a> {
+    /// Gives `None` for a file whose role has nothing to do with modules.
+    pub(crate) fn new(path: &'a str, role: Role, source: Option<SourceId>) -> Option<Self> {
+        match role {
+            Role::Configuration { is_override } => Some(Self {
+                path,
+                source,
+                is_override,
+            }),
+            Role::Unreadable => Some(Self {
+                path,
+                source: None,
+                is_override: false,
+            }),
+            Role::Values { .. } | Role::Ignored | Role::Data => None,
+        }
+    }
+
+    /// Groups files by folder. A malformed path goes to the folder that it seems to mean.
+    pub(crate) fn by_directory(files: impl Iterator<Item = Self>) -> BTreeMap<String, Vec<Self>> {
+        let mut folders = BTreeMap::<_, Vec<_>>::new();
+        for file in files {
+            let names = split_path(file.path)
+                .0
+                .split('/')
+                .filter(|name| is_proper_name(name));
+            folders
+                .entry(names.collect::<Vec<_>>().join("/"))
+                .or_default()
+                .push(file);
+        }
+        folders
+    }
+}
+
+impl Modules {
+    pub(crate) fn of_workspace(workspace: &Workspace, report: &mut Report) -> Self {
+        let files = workspace.listed().iter().filter_map(|(path, listed)| {
+            ModuleFile::new(
+                path,
+                listed.role,
+                workspace.file(path).map(|file| file.source),
+            )
+        });
+        let mut modules = Self::default();
+        for (directory, files) in ModuleFile::by_directory(files) {
+            modules.insert(Module::load(directory, files, Origin::Workspace, report));
+        }
+        modules
+    }
+
+    pub(crate) fn insert(&mut self, module: Module) {
+        self.by_directory.insert(module.directory.clone(), module);
+    }
+
+    pub(crate) fn get(&self, directory: &str) -> Option<&Module> {
+        self.by_directory.get(directory)
+    }
+
+    pub(crate) fn root(&self) -> Option<&Module> {
+        self.get("")
+    }
+
+    /// The module that a call names, unless it is remote, refused or missing.
+    pub(crate) fn called_by(&self, call: &ModuleBlock) -> Option<&Module> {
+        self.get(call.source.directory()?)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Module> {
+        self.by_directory.values()
+    }
+}
+
+impl Module {
+    pub(crate) fn load(
+        directory: String,
+        mut files: Vec<ModuleFile<'_>>,
+        origin: Origin,
+        report: &mut Report,
+    ) -> Self {
+        let mut module = Self {
+            directory,
+            origin,
+            complete: true,
+            ..Self::default()
+        };
+        let mut overrides = Vec::new();
+        files.sort_by_key(|file| (file.is_override, file.path));
+        for file in files {
+            let Some(body) = file
+                .source
+                .and_then(|source| hcl_syntax::parse(source, report))
+            else {
+                module.complete = false;
+                continue;
+            };
+            let blocks = module.admit(body, report);
+            module.read_settings(&blocks, file.is_override, report);
+            let list = if file.is_override {
+                &mut overrides
+            } else {
+                &mut module.merged
+            };
+            list.extend(blocks);
+        }
+        merge::apply(&mut module, &overrides, report);
+        module.index(report);
+        module
+    }
+
+    /// Notes a file's blocks as written, and gives those that are well formed.
+    fn admit(&mut self, body: Body, report: &mut Report) -> Vec<Arc<Block>> {
+        for attribute in &body.attributes {
+            hcl_syntax::stray_argument(attribute, report);
+            self.doubtful_names.insert(attribute.name.to_string());
+        }
+        let mut admitted = Vec::new();
+        for block in body.blocks.into_iter().map(Arc::new) {
+            self.written.push(Arc::clone(&block));
+            let labels = schema::labels_of(&block.kind);
+            if labels.is_some_and(|labels| hcl_syntax::expect_labels(&block, labels, report)) {
+                admitted.push(block);
+                continue;
+            }
+            let arguments = block
+                .body
+                .attributes
+                .iter()
+                .map(|attribute| &attribute.name);
+            let names = block
+                .labels
+                .iter()
+                .chain(arguments.filter(|_| block.labels.is_empty()));
+            self.doubtful_names.extend(names.map(ToString::to_string));
+        }
+        admitted
+    }
+
+    /// Whether something that could not be read may have been meant to declare `name`.
+    pub(crate) fn may_declare(&self, name: &str) -> bool {
+        !self.complete || self.doubtful_names.contains(name)
+    }
+
+    /// The written blocks of one kind, in override files too.
+    pub(crate) fn written_of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Block> {
+        of_kind(&self.written, kind)
+    }
+
+    /// The merged blocks of one kind. Each has the labels that its kind needs.
+    pub(crate) fn merged_of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Block> {
+        of_kind(&self.merged, kind)
+    }
+
+    /// Every written `resource` and `data` block, those in `check` blocks too.
+    pub(crate) fn written_resources(&self) -> impl Iterator<Item = (ResourceMode, &Block)> {
+        let scoped = self
+            .written_of("check")
+            .flat_map(|check| check.body.blocks_of("data"));
+        let data = self.written_of("data").chain(scoped);
+        let managed = self
+            .written_of("resource")
+            .map(|block| (ResourceMode::Managed, block));
+        managed.chain(data.map(|block| (ResourceMode::Data, block)))
+    }
+
+    /// Every declared resource and data source.
+    pub(crate) fn all_resources(&self) -> impl Iterator<Item = &Resource> {
+        self.resources.values().flat_map(IndexMap::values)
+    }
+
+    /// Whether the module opts into a language experiment.
+    pub(crate) fn has_experiment(&self, name: &str) -> bool {
+        self.written_of("terraform")
+            .filter_map(|block| block.body.attribute("experiments")?.value.as_tuple())
+            .flatten()
+            .any(|experiment| experiment.as_keyword() == Some(name))
+    }
+}
+
+fn of_kind<'a>(blocks: &'a [Arc<Block>], kind: &'a str) -> impl Iterator<Item = &'a Block> {
+    blocks
+        .iter()
+        .map(Arc::as_ref)
+        .filter(move |block| block.kind.as_str() == kind)
+}

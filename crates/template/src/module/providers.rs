@@ -1,0 +1,125 @@
+//! The `terraform` block's requirements, and which provider a block belongs to.
+
+use std::sync::Arc;
+
+use rostf_syntax::hcl::{Attribute, Block, Expr, ObjectItem};
+use rostf_syntax::source::Span;
+
+use super::{Module, Resource, key_of, of_kind, string_of};
+use crate::report::Report;
+use crate::rules::content::duplicate_declaration;
+use crate::suggest::nearest;
+use crate::{ParseError, ProviderSource};
+
+/// An entry of `required_providers`.
+#[derive(Debug)]
+pub(crate) struct RequiredProvider {
+    pub(crate) name: Span,
+    /// Where the source is written, or else the name.
+    pub(crate) place: Span,
+    pub(crate) source: Result<ProviderSource, ParseError>,
+    pub(crate) version: Option<Expr>,
+}
+
+impl RequiredProvider {
+    pub(crate) fn read(entry: &Attribute) -> Self {
+        let object = entry.value.without_parentheses().as_object();
+        // Engines evaluate the keys, so `("source")` is a source too. The last one counts.
+        let field = |name: &str| {
+            let is_named = |item: &&ObjectItem| key_of(item).is_some_and(|key| key == name);
+            Some(&object?.iter().rfind(is_named)?.value)
+        };
+        let source = field("source");
+        Self {
+            name: entry.name.span,
+            place: source.map_or(entry.name.span, |source| source.span),
+            source: match source.map(string_of) {
+                Some(Some(text)) => text.parse(),
+                Some(None) => Err(ParseError::new(
+                    "source",
+                    "a provider source",
+                    "it must be constant text",
+                )),
+                None => ProviderSource::implied(&entry.name),
+            },
+            version: if object.is_some() {
+                field("version")
+            } else {
+                Some(&entry.value)
+            }
+            .cloned(),
+        }
+    }
+}
+
+impl Resource {
+    /// The local name of its provider, and where that is said.
+    pub(crate) fn provider(&self) -> (&str, Span) {
+        let named = self.block.body.attribute("provider").and_then(|argument| {
+            let value = &argument.value;
+            // The quoted form is from before 0.12, and still works.
+            let quoted = value.as_string().and_then(|text| text.split('.').next());
+            let name = quoted.or_else(|| Some(value.as_reference()?.root.as_str()))?;
+            Some((name, value.span))
+        });
+        let type_name = self.type_name.as_str();
+        let prefix = type_name
+            .split_once('_')
+            .map_or(type_name, |(prefix, _)| prefix);
+        named.unwrap_or((prefix, self.type_name.span))
+    }
+}
+
+impl Module {
+    /// Reads the `terraform` blocks of one file. Override files must come last.
+    pub(super) fn read_settings(
+        &mut self,
+        blocks: &[Arc<Block>],
+        is_override: bool,
+        report: &mut Report,
+    ) {
+        let settings = || of_kind(blocks, "terraform").map(|block| &block.body);
+        let versions = settings().filter_map(|body| body.attribute("required_version"));
+        let versions: Vec<_> = versions.cloned().collect();
+        if is_override && !versions.is_empty() {
+            self.required_versions.clear();
+        }
+        self.required_versions.extend(versions);
+
+        let nested = settings().flat_map(|body| &body.blocks);
+        let misspelt = nested.filter(|it| {
+            nearest(&it.kind, ["required_providers"]).is_some()
+                && it.kind.as_str() != "required_providers"
+        });
+        let names = misspelt
+            .flat_map(|block| &block.body.attributes)
+            .map(|it| it.name.to_string());
+        self.doubtful_names.extend(names);
+
+        let requirements = settings().flat_map(|body| body.blocks_of("required_providers"));
+        for entry in requirements.flat_map(|block| &block.body.attributes) {
+            let name = &entry.name;
+            let required = RequiredProvider::read(entry);
+            let earlier = self.required_providers.insert(name.to_string(), required);
+            if let Some(earlier) = earlier.filter(|_| !is_override) {
+                let what = format!("required provider `{name}`");
+                duplicate_declaration::found(&what, earlier.name, name.span, report);
+            }
+        }
+    }
+
+    /// The provider that a local name stands for in this module.
+    pub(crate) fn provider_source(&self, local_name: &str) -> Result<ProviderSource, ParseError> {
+        match self.required_providers.get(local_name) {
+            Some(required) => required.source.clone(),
+            None => ProviderSource::implied(local_name),
+        }
+    }
+
+    /// The local names that blocks use, and where. `required_providers` itself is not a use.
+    pub(crate) fn provider_uses(&self) -> impl Iterator<Item = (&str, Span)> {
+        let configured = self.merged_of("provider").flat_map(|block| &block.labels);
+        let configured = configured.map(|name| (name.as_str(), name.span));
+        configured.chain(self.all_resources().map(Resource::provider))
+    }
+}

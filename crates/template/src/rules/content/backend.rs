@@ -1,0 +1,79 @@
+use rostf_syntax::diagnostic::Severity;
+use rostf_syntax::hcl::Block;
+
+use crate::module::schema::generated_type;
+use crate::report::Report;
+use crate::rules::{Context, Rule};
+
+pub(crate) static RULE: Rule = Rule {
+    name: "backend",
+    severity: Severity::Error,
+    what: "The `terraform` block has a `backend`, `cloud` or `encryption` block.",
+    why: "The stack keeps the state. A backend would take it elsewhere, and OpenTofu's \
+          `encryption` would make it unreadable and can run a program.",
+    example: r#"ROSTemplateFormatVersion: '2015-09-01'
+Transform: Aliyun::Terraform-v1.5
+Workspace:
+  main.tf: |
+    terraform {
+      backend "oss" {
+        bucket = "team-state"
+      }
+    }
+"#,
+    fix: "Remove the block. To keep it for runs of your own, move it to a `*.debug.tf` file, \
+          which stacks ignore.",
+    check: Some(check),
+};
+
+fn check(context: &Context<'_>, report: &mut Report) {
+    let settings = context
+        .modules()
+        .flat_map(|module| module.written_of("terraform"));
+    for block in settings
+        .flat_map(|block| &block.body.blocks)
+        .filter(|block| is_backend(block))
+    {
+        let fault = RULE
+            .at(
+                block.kind.span,
+                format!("`{}` blocks are not allowed", generated_type(block)),
+            )
+            .with_help("the stack keeps the state: remove this, or move it to a `*.debug.tf` file");
+        report.refuse(fault, block.span);
+    }
+}
+
+/// Whether a block in `terraform` breaks this rule.
+pub(super) fn is_backend(block: &Block) -> bool {
+    matches!(generated_type(block), "backend" | "cloud" | "encryption")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{self, assert_under};
+
+    #[test]
+    fn example() {
+        insta::assert_snapshot!(testing::example(&RULE));
+    }
+
+    #[test]
+    fn each_kind_gives_only_this_rule_under_any_transform() {
+        for block in [
+            "backend local {}",
+            "cloud {}",
+            "encryption { a = file(var.b) }",
+        ] {
+            let text = format!("terraform {{\n{block}\n}}");
+            for transform in crate::Transform::ALL {
+                assert_under(
+                    transform,
+                    &[("a.tf", ""), ("override.tf", &text)],
+                    &[RULE.name],
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! The part of `hcl-syntax` that is about the form of the language's own blocks.
+
+use rostf_syntax::hcl::{self, Block, Expr, Type};
+
+use super::hcl_syntax::{RULE, constant};
+use crate::module::schema::MODULE_META_ARGUMENTS;
+use crate::module::{Module, Variable, string_of};
+use crate::report::Report;
+use crate::rules::Context;
+use crate::suggest::suggest;
+use crate::{Transform, VersionConstraint};
+
+// These lists include what only later engines have, for which there is a rule of its own.
+const VARIABLE_ARGUMENTS: &[&str] = &[
+    "type",
+    "default",
+    "description",
+    "sensitive",
+    "nullable",
+    "ephemeral",
+    "deprecated",
+];
+const OUTPUT_ARGUMENTS: &[&str] = &[
+    "value",
+    "description",
+    "sensitive",
+    "depends_on",
+    "ephemeral",
+    "deprecated",
+];
+const TERRAFORM_ARGUMENTS: &[&str] = &["required_version", "experiments", "language"];
+
+pub(super) fn check(context: &Context<'_>, report: &mut Report) {
+    for module in context.modules() {
+        module
+            .written
+            .iter()
+            .for_each(|block| written(block, report));
+        for declared in module.variables.values() {
+            variable(declared, context.template.transform, report);
+        }
+        for output in module.outputs.values().filter(|_| module.complete) {
+            let body = &output.block.body;
+            let is_known = |it: &hcl::Attribute| OUTPUT_ARGUMENTS.contains(&it.name.as_str());
+            if body.attribute("value").is_none() && body.attributes.iter().all(is_known) {
+                let summary = format!("the output `{}` has no `value`", output.name);
+                report.push(RULE.at(output.block.kind.span, summary));
+            }
+        }
+        versions(module).for_each(|version| version_constraint(version, report));
+    }
+}
+
+fn written(block: &Block, report: &mut Report) {
+    let kind = block.kind.as_str();
+    let (arguments, blocks): (Option<&[&str]>, Option<&[&str]>) = match kind {
+        "variable" => (Some(VARIABLE_ARGUMENTS), Some(&["validation"])),
+        "output" => (Some(OUTPUT_ARGUMENTS), Some(&["precondition"])),
+        "terraform" => (Some(TERRAFORM_ARGUMENTS), None),
+        "module" => (None, Some(&["_", "lifecycle"])),
+        "locals" => (None, Some(&[])),
+        "resource" | "data" => (None, None),
+        _ => return,
+    };
+    for label in block
+        .labels
+        .iter()
+        .filter(|label| !hcl::is_identifier(label))
+    {
+        let fault = RULE.at(label.span, format!("`{label}` is not a valid name"));
+        report.push(
+            fault.with_help("start with a letter or `_`, and go on with those, digits or `-`"),
+        );
+    }
+    for argument in &block.body.attributes {
+        let (name, Some(known)) = (&argument.name, arguments) else {
+            break;
+        };
+        if !known.contains(&name.as_str()) {
+            let fault = RULE.at(
+                name.span,
+                format!("`{kind}` blocks have no argument `{name}`"),
+            );
+            report.refuse(
+                suggest(fault, name.span, name, known.iter().copied()),
+                argument.span,
+            );
+        } else if matches!(name.as_str(), "description" | "sensitive" | "nullable") {
+            constant(&argument.value, &format!("`{name}`"), report);
+        }
+    }
+    for nested in &block.body.blocks {
+        let name = &nested.kind;
+        if let Some(known) = blocks.filter(|known| !known.contains(&name.as_str())) {
+            let fault = RULE
+                .at(
+                    name.span,
+                    format!("`{kind}` blocks cannot have a `{name}` block"),
+                )
+                .with_help(format!("an argument is written `{name} = {{`"));
+            report.refuse(
+                suggest(fault, name.span, name, known.iter().copied()),
+                nested.span,
+            );
+        }
+    }
+}
+
+fn variable(variable: &Variable, transform: Option<Transform>, report: &mut Report) {
+    let (name, body) = (variable.name.as_str(), &variable.block.body);
+    if MODULE_META_ARGUMENTS.contains(&name) || matches!(name, "lifecycle" | "locals") {
+        let place = variable.block.labels.first().map(|label| label.span);
+        let fault = RULE.at(place, format!("a variable cannot be named `{name}`"));
+        report.push(fault.with_help("`module` blocks reserve that name"));
+    }
+    let declared = body
+        .attribute("type")
+        .and_then(|it| read_type(&it.value, transform, report));
+    if let Some(default) = body.attribute("default")
+        && let Some(value) = constant(&default.value, "a default", report)
+        && let Some(Err(error)) = declared.map(|declared| declared.convert(&value))
+    {
+        let summary = format!("the default of `{name}` does not fit its type: {error}");
+        report.push(RULE.at(default.value.span, summary));
+    }
+}
+
+fn read_type(written: &Expr, transform: Option<Transform>, report: &mut Report) -> Option<Type> {
+    if written.as_string().is_some() && transform.is_some_and(|it| it > Transform::V0_12) {
+        let fault = RULE.at(written.span, "only Terraform 0.12 reads a type in quotes");
+        report.push(fault.with_help("write it bare, as in `string` or `list(string)`"));
+        return None;
+    }
+    Type::from_expr(written)
+        .map_err(|error| report.push(error.into_diagnostic(RULE.name)))
+        .ok()
+}
+
+/// Every version constraint of a module.
+fn versions(module: &Module) -> impl Iterator<Item = &Expr> {
+    let blocks = module
+        .merged_of("provider")
+        .chain(module.merged_of("module"));
+    let arguments = blocks.filter_map(|block| block.body.attribute("version"));
+    let required = module
+        .required_providers
+        .values()
+        .filter_map(|it| it.version.as_ref());
+    arguments
+        .chain(&module.required_versions)
+        .map(|argument| &argument.value)
+        .chain(required)
+}
+
+fn version_constraint(written: &Expr, report: &mut Report) {
+    let summary = match string_of(written).map(|text| text.parse::<VersionConstraint>()) {
+        Some(Ok(_)) => return,
+        Some(Err(error)) => error.to_string(),
+        None => "a version constraint must be constant text".to_owned(),
+    };
+    report.push(RULE.at(written.span, summary));
+}

@@ -1,0 +1,100 @@
+use rostf_syntax::diagnostic::Severity;
+
+use super::path_literal::{PathLiteral, reads_files};
+use crate::report::Report;
+use crate::rules::{Context, Rule};
+use crate::suggest::nearest;
+use crate::workspace::Role;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "file-missing",
+    severity: Severity::Warning,
+    what: "A function reads a file that the Workspace does not have. `fileexists`, `fileset` and \
+           calls in `try` or `can` may look for what is not there.",
+    why: "The engine fails when it evaluates the call. Only the Workspace's files are there when \
+          a stack runs, and `*.debug.tf` files are not.",
+    example: r#"ROSTemplateFormatVersion: '2015-09-01'
+Transform: Aliyun::Terraform-v1.5
+Workspace:
+  main.tf: |
+    locals {
+      script = file("${path.module}/scripts/init.sh")
+    }
+  script/init.sh: echo hello
+"#,
+    fix: "Add the file to the Workspace, or correct the path.",
+    check: Some(check),
+};
+
+fn check(context: &Context<'_>, report: &mut Report) {
+    let listed = context.template.workspace.listed();
+    for (module, usage) in &context.usages {
+        for found in usage
+            .calls
+            .iter()
+            .filter(|found| reads_files(found) && !found.site.is_tried)
+        {
+            let (name, Some(argument)) = (found.call.name.as_str(), found.call.arguments.first())
+            else {
+                continue;
+            };
+            let Ok(literal) = PathLiteral::anchored(argument, found.shadowed, report.sources())
+            else {
+                continue;
+            };
+            let path = literal.resolve(&module.directory);
+            let is_there = listed
+                .get(&path)
+                .is_some_and(|file| file.role != Role::Ignored);
+            if is_there || matches!(name, "fileexists" | "fileset") {
+                continue;
+            }
+            let others = listed
+                .keys()
+                .map(String::as_str)
+                .filter(|other| *other != path);
+            let help = match nearest(&path, others) {
+                Some(meant) => format!("the Workspace has `{meant}`"),
+                None => "add it to the Workspace".to_owned(),
+            };
+            let summary = format!("the Workspace has no file `{path}` for `{name}` to read");
+            report.push(RULE.at(argument.span, summary).with_help(help));
+            if report.has_enough_of(&RULE) {
+                return;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{self, assert_files, assert_hcl};
+
+    #[test]
+    fn example() {
+        insta::assert_snapshot!(testing::example(&RULE));
+    }
+
+    #[test]
+    fn each_anchor_has_its_folder() {
+        for (anchor, path) in [
+            ("path.module", "m/a.txt"),
+            ("path.root", "a.txt"),
+            ("path.cwd", "a.txt"),
+            ("terraform.workspace", "default/a.txt"),
+        ] {
+            let reader = format!("locals {{ a = filemd5(\"${{{anchor}}}/a.txt\") }}");
+            assert_files(&[("main.tf", ""), ("m/a.tf", &reader), (path, "")], &[]);
+            assert_files(
+                &[("main.tf", ""), ("m/a.tf", &reader), ("b/a.txt", "")],
+                &[RULE.name],
+            );
+        }
+    }
+
+    #[test]
+    fn a_tried_read_may_miss() {
+        assert_hcl("locals { a = try(file(\"${path.module}/a\"), \"\") }", &[]);
+    }
+}

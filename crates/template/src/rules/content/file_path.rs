@@ -1,0 +1,110 @@
+use rostf_syntax::diagnostic::Severity;
+
+use super::path_literal::{PathLiteral, reads_files};
+use crate::report::Report;
+use crate::rules::{Context, Rule};
+
+pub(crate) static RULE: Rule = Rule {
+    name: "file-path",
+    severity: Severity::Error,
+    what: "A function that reads files is given a path that is not anchored in the Workspace. \
+           The path must be a quoted string on one line that starts with `${path.module}`, \
+           `${path.root}`, `${path.cwd}` or `${terraform.workspace}`. Between its later slashes \
+           may stand only ASCII letters, digits, `-`, `_` and `.`, but not `.` or `..` alone. \
+           This holds for `file`, `fileexists`, `fileset`, `filebase64`, `filemd5`, `filesha1`, \
+           `filesha256`, `filesha512`, `filebase64sha256` and `filebase64sha512`.",
+    why: "These functions read from the machine that runs the engine. Only a path that is \
+          written out can be known to stay in the Workspace.",
+    example: r#"ROSTemplateFormatVersion: '2015-09-01'
+Transform: Aliyun::Terraform-v1.5
+Workspace:
+  main.tf: |
+    locals {
+      script = file("scripts/init.sh")
+    }
+  scripts/init.sh: echo hello
+"#,
+    fix: "Write the path out, as in `file(\"${path.module}/scripts/init.sh\")`. To choose among \
+          files, read each and choose among the results.",
+    check: Some(check),
+};
+
+fn check(context: &Context<'_>, report: &mut Report) {
+    for found in context.calls().filter(|found| reads_files(found)) {
+        let name = &found.call.name;
+        let mut fault = RULE
+            .fault(format!(
+                "the path of `{name}` must be anchored in the Workspace"
+            ))
+            .with_help("write the path out, as in `\"${path.module}/folder/file\"`");
+        let Some(path) = found.call.arguments.first() else {
+            report.refuse(fault.with_label(found.span, "it has no path"), found.span);
+            continue;
+        };
+        let Err(reason) = PathLiteral::anchored(path, found.shadowed, report.sources()) else {
+            continue;
+        };
+        // A relative path is read from the root, whichever module has the call.
+        if let Ok(relative) = PathLiteral::restricted(path, found.shadowed, report.sources()) {
+            let anchored = format!("\"${{path.root}}/{}\"", relative.below);
+            let anchored = anchored.replace("/\"", "\"");
+            fault = fault
+                .with_help(format!("write `{anchored}`"))
+                .with_replacement(path.span, anchored);
+        }
+        report.refuse(fault.with_label(path.span, reason), found.span);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{self, assert_hcl};
+
+    #[test]
+    fn example() {
+        insta::assert_snapshot!(testing::example(&RULE));
+    }
+
+    #[test]
+    fn only_an_anchored_path_passes() {
+        let call = |path: &str| format!("locals {{\n a = fileexists({path})\n}}");
+        for path in [
+            r#""${path.module}""#,
+            r#""${terraform.workspace}/a-b/_c.d/...""#,
+        ] {
+            assert_hcl(&call(path), &[]);
+        }
+        for path in [
+            "",
+            "path.module",
+            "var.nowhere",
+            r#"["/a"]..."#,
+            r#""./a""#,
+            r#""${path.module}a""#,
+            r#""${path.module}/""#,
+            r#""${path.module}/../a""#,
+            r#""${path.module}/\u002e\u002e/a""#,
+            r#""${path.module}/${"a"}""#,
+            r#""$${path.module}/a""#,
+            r#""${path.module}/a" == "" ? "" : "/a""#,
+            "<<E\n${path.module}/a\nE\n",
+        ] {
+            assert_hcl(&call(path), &[RULE.name]);
+        }
+    }
+
+    #[test]
+    fn an_anchor_cannot_be_rebound() {
+        for text in [
+            r#"locals { a = [for path in [{ module = "/" }] : fileexists("${path.module}/a")] }"#,
+            r#"locals { a = "%{for terraform in []}${fileexists("${terraform.workspace}")}%{endfor}" }"#,
+        ] {
+            assert_hcl(text, &[RULE.name]);
+        }
+        assert_hcl(
+            r#"locals { a = [for path in fileset("${path.module}", "*") : path] }"#,
+            &[],
+        );
+    }
+}

@@ -1,0 +1,70 @@
+use rostf_syntax::diagnostic::Severity;
+
+use crate::module::ResourceMode;
+use crate::report::Report;
+use crate::rules::{Context, Rule};
+
+pub(crate) static RULE: Rule = Rule {
+    name: "forbidden-type",
+    severity: Severity::Error,
+    what: "A module has the data source `terraform_remote_state` or `template_file`, or the \
+           resource `template_dir`.",
+    why: "They read files or state from outside the Workspace, and their templates can call \
+          functions that no check sees.",
+    example: r#"ROSTemplateFormatVersion: '2015-09-01'
+Transform: Aliyun::Terraform-v1.5
+Workspace:
+  main.tf: |
+    data "template_file" "init" {
+      template = "echo $${name}"
+    }
+"#,
+    fix: "Write a template as a string or heredoc in `locals`. Pass another stack's outputs in \
+          as parameters.",
+    check: Some(check),
+};
+
+fn check(context: &Context<'_>, report: &mut Report) {
+    for (mode, block) in context
+        .modules()
+        .flat_map(|module| module.written_resources())
+    {
+        let Some(type_name) = block.labels.first() else {
+            continue;
+        };
+        let help = match (mode, type_name.as_str()) {
+            (ResourceMode::Data, "terraform_remote_state") => "pass the values in as parameters",
+            (ResourceMode::Data, "template_file") | (ResourceMode::Managed, "template_dir") => {
+                "write the template as a string or heredoc in `locals`"
+            }
+            _ => continue,
+        };
+        let fault = RULE.at(
+            type_name.span,
+            format!("the {mode} `{type_name}` is not allowed"),
+        );
+        report.refuse(fault.with_help(help), block.span);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{self, assert_hcl};
+
+    #[test]
+    fn example() {
+        insta::assert_snapshot!(testing::example(&RULE));
+    }
+
+    #[test]
+    fn it_is_found_however_it_is_written() {
+        for text in [
+            "check a {\n data terraform_remote_state b {}\n}",
+            "data \"template\\u005ffile\" a {}",
+            "data template_file a { template = file(\"a\") }\nlocals { b = data.template_file.a.rendered }",
+        ] {
+            assert_hcl(text, &[RULE.name]);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+use rostf_syntax::diagnostic::Severity;
+
+use crate::module::{Module, ModuleBlock};
+use crate::report::Report;
+use crate::rules::{Context, Rule};
+use crate::suggest::suggest;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "module-missing",
+    severity: Severity::Error,
+    what: "A local module source names a folder that has no configuration file.",
+    why: "The engine cannot load the module. A source is a path from the folder of the file that \
+          has the call.",
+    example: r#"ROSTemplateFormatVersion: '2015-09-01'
+Transform: Aliyun::Terraform-v1.5
+Workspace:
+  main.tf: |
+    module "network" {
+      source = "./modules/netwrok"
+    }
+  modules/network/main.tf: |
+    output "name" { value = "main" }
+"#,
+    fix: "Correct the path, or add the module's files to the Workspace.",
+    check: Some(check),
+};
+
+fn check(context: &Context<'_>, report: &mut Report) {
+    for caller in context.modules() {
+        for call in caller.calls.values() {
+            if report.has_enough_of(&RULE) {
+                return;
+            }
+            if context.template.modules.called_by(call).is_none() {
+                missing(call, caller, context, report);
+            }
+        }
+    }
+}
+
+fn missing(call: &ModuleBlock, caller: &Module, context: &Context<'_>, report: &mut Report) {
+    let source = call
+        .block
+        .body
+        .attribute("source")
+        .map(|source| &source.value);
+    let (Some(directory), Some(source)) = (call.source.directory(), source) else {
+        return;
+    };
+    let fault = RULE
+        .at(
+            source.span,
+            format!("the folder `{directory}` has no configuration file"),
+        )
+        .with_help(format!("add `{directory}/main.tf`, or correct the source"));
+    let below = |module: &Module| match caller.directory.as_str() {
+        "" => Some(format!("./{}", module.directory)).filter(|_| !module.directory.is_empty()),
+        own => Some(format!(
+            "./{}",
+            module.directory.strip_prefix(own)?.strip_prefix('/')?
+        )),
+    };
+    let sources: Vec<_> = context.modules().filter_map(below).collect();
+    let written = source.as_string().unwrap_or_default();
+    report.push(suggest(
+        fault,
+        source.span,
+        written,
+        sources.iter().map(String::as_str),
+    ));
+}
+
+pub(crate) fn empty_package(package: &str, directory: &str, report: &mut Report) {
+    let folder = if directory.is_empty() {
+        "its root"
+    } else {
+        directory
+    };
+    report.push(RULE.fault(format!("`{package}` has no configuration file in {folder}")));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{self, assert_files};
+
+    #[test]
+    fn example() {
+        insta::assert_snapshot!(testing::example(&RULE));
+    }
+
+    #[test]
+    fn a_source_starts_from_its_callers_folder() {
+        let call = "module m { source = \"./m\" }";
+        assert_files(&[("a.tf", call), ("m/a.tf", call)], &[RULE.name]);
+        assert_files(&[("a.tf", call), ("m/a.tf", call), ("m/m/a.tf", "")], &[]);
+        assert_files(
+            &[("a.tf", call), ("m/a.debug.tf", ""), ("m/a.txt", "")],
+            &[RULE.name],
+        );
+    }
+}

@@ -1,0 +1,126 @@
+use rostf_syntax::diagnostic::{Diagnostic, Severity};
+use rostf_syntax::source::Span;
+
+use crate::module::RequiredProvider;
+use crate::policy::{ROS_PROVIDER_NAMESPACES, ROS_PROVIDERS};
+use crate::report::Report;
+use crate::rules::{Context, Rule};
+use crate::suggest::{alternatives, nearest};
+use crate::{ParseError, Policy, ProviderSource};
+
+pub(crate) static RULE: Rule = Rule {
+    name: "provider-source",
+    severity: Severity::Error,
+    what: "A provider is not one that ROS has. It may be declared in `required_providers`, or \
+           implied by a `provider` block or a resource's type. ROS has `alicloud`, `aws`, \
+           `azurerm`, `fortimanager`, `fortios`, `helm`, `kubernetes`, `random`, `template` and \
+           `time`, from the namespaces `hashicorp`, `aliyun` and `fortinetdev` of \
+           `registry.terraform.io`, and the built-in `terraform`. An operator's policy can add \
+           providers.",
+    why: "A provider is a program that runs beside the engine. Some, such as `external` and \
+          `local`, run commands or write files.",
+    example: r#"ROSTemplateFormatVersion: '2015-09-01'
+Transform: Aliyun::Terraform-v1.5
+Workspace:
+  main.tf: |
+    resource "null_resource" "trigger" {}
+"#,
+    fix: "Use one of those providers. `terraform_data` does what `null_resource` does. A module \
+          that gives a provider another local name must declare it in its own \
+          `required_providers`.",
+    check: Some(check),
+};
+
+fn check(context: &Context<'_>, report: &mut Report) {
+    for module in context.modules() {
+        let settings = module.written_of("terraform");
+        let requirements = settings.flat_map(|block| block.body.blocks_of("required_providers"));
+        for entry in requirements.flat_map(|block| &block.body.attributes) {
+            let required = RequiredProvider::read(entry);
+            if let Some(fault) = judge(required.source, required.place, context.policy) {
+                report.refuse(fault, entry.span);
+            }
+        }
+        for (name, place) in module.provider_uses() {
+            if !module.required_providers.contains_key(name)
+                && !module.may_declare(name)
+                && let Some(fault) = judge(ProviderSource::implied(name), place, context.policy)
+            {
+                report.push(fault);
+            }
+        }
+    }
+}
+
+fn judge(
+    source: Result<ProviderSource, ParseError>,
+    place: Span,
+    policy: &Policy,
+) -> Option<Diagnostic> {
+    let source = match source {
+        Ok(source) if policy.allows_provider(&source) => return None,
+        Ok(source) => source,
+        Err(error) => return Some(RULE.at(place, error.to_string())),
+    };
+    let help = match (source.name(), nearest(source.name(), ROS_PROVIDERS)) {
+        ("null", _) => {
+            "`terraform_data` does what `null_resource` does, from Terraform 1.4".to_owned()
+        }
+        (name, Some(meant)) if name != meant => format!("did you mean `{meant}`?"),
+        (_, Some(_)) => {
+            let namespaces = alternatives(ROS_PROVIDER_NAMESPACES);
+            format!("take it from {namespaces} in `registry.terraform.io`")
+        }
+        (_, None) => format!("use {}", alternatives(ROS_PROVIDERS)),
+    };
+    Some(
+        RULE.at(place, format!("the provider `{source}` is not allowed"))
+            .with_help(help),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{self, assert_files, assert_hcl};
+
+    #[test]
+    fn example() {
+        insta::assert_snapshot!(testing::example(&RULE));
+    }
+
+    fn requiring(entry: &str) -> String {
+        format!("terraform {{\n required_providers {{\n {entry}\n}}\n}}\n")
+    }
+
+    #[test]
+    fn every_way_to_name_a_provider_is_judged() {
+        for text in [
+            "provider external {}",
+            "data external a {}",
+            "check a {\n data http b {}\n}",
+            "resource random_id a { provider = local.b }",
+            "resource random_id a { provider = \"local.b\" }",
+            &requiring("tls = \"~> 4.0\""),
+            &requiring("tls = { version = \"4\" }"),
+            &requiring("aws = { (\"source\") = \"acme/aws\" }"),
+            &requiring("aws = { source = \"hashicorp/aws\", source = \"acme/aws\" }"),
+            &requiring("aws = { source = \"example.com/hashicorp/aws\" }"),
+            &requiring("aws = { source = var.a }"),
+            &(requiring("random = { source = \"hashicorp/local\" }") + "resource random_id a {}"),
+        ] {
+            assert_hcl(text, &[RULE.name]);
+        }
+    }
+
+    #[test]
+    fn a_local_name_holds_only_in_its_module() {
+        let sky = requiring("sky = { source = \"HashiCorp/AWS\" }");
+        let resource = "resource sky_vpc a {}\nresource other_vpc a { provider = sky.b }";
+        assert_files(&[("a.tf", &sky), ("b.tf", resource)], &[]);
+        assert_files(
+            &[("a.tf", &sky), ("m/b.tf", resource)],
+            &[RULE.name, RULE.name],
+        );
+    }
+}

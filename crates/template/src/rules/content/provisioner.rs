@@ -1,0 +1,95 @@
+use rostf_syntax::diagnostic::Severity;
+
+use crate::module::schema::generated_type;
+use crate::report::Report;
+use crate::rules::{Context, Rule};
+
+pub(crate) static RULE: Rule = Rule {
+    name: "provisioner",
+    severity: Severity::Error,
+    what: "A `resource` or `removed` block has a `provisioner`.",
+    why: "A provisioner runs commands on the machine that runs the engine, or copies files from \
+          it. ROS allows none.",
+    example: r#"ROSTemplateFormatVersion: '2015-09-01'
+Transform: Aliyun::Terraform-v1.5
+Workspace:
+  main.tf: |
+    resource "terraform_data" "setup" {
+      provisioner "local-exec" {
+        command = "./setup.sh"
+      }
+    }
+"#,
+    fix: "Have the cloud run the commands: use an instance's `user_data`, or \
+          `alicloud_ecs_command` with `alicloud_ecs_invocation`.",
+    check: Some(check),
+};
+
+fn check(context: &Context<'_>, report: &mut Report) {
+    for module in context.modules() {
+        let owners = module
+            .written_of("resource")
+            .chain(module.written_of("removed"));
+        let nested = owners.flat_map(|owner| &owner.body.blocks);
+        for block in nested.filter(|block| generated_type(block) == "provisioner") {
+            let fault = RULE
+                .at(block.kind.span, "provisioners are not allowed")
+                .with_help("run commands through `user_data` or `alicloud_ecs_command`");
+            report.refuse(fault, block.span);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{self, assert_files, assert_hcl};
+
+    #[test]
+    fn example() {
+        insta::assert_snapshot!(testing::example(&RULE));
+    }
+
+    const RESOURCE: &str =
+        "resource terraform_data a {\n provisioner \"local-exec\" { command = file(var.b) }\n}";
+
+    #[test]
+    fn it_is_found_in_every_configuration_file() {
+        let base = ("main.tf", "resource terraform_data a {}");
+        for path in [
+            "override.tf",
+            "main.tofu",
+            "a_override.tofu",
+            "uncalled/a.tf",
+        ] {
+            assert_files(&[base, (path, RESOURCE)], &[RULE.name]);
+        }
+        assert_hcl("removed {\n provisioner \"local-exec\" {}\n}", &[RULE.name]);
+        assert_hcl(
+            "resource terraform_data a {\n dynamic \"provisioner\" {}\n}",
+            &[RULE.name],
+        );
+    }
+
+    #[test]
+    fn a_heredoc_cannot_hide_it_in_a_comment() {
+        let text = format!("locals {{\n a = <<E\ntext\nE /*\nE\n}}\n{RESOURCE}\n# */\n");
+        assert_hcl(&text, &[RULE.name]);
+    }
+
+    #[test]
+    fn the_word_alone_is_fine() {
+        assert_hcl(
+            "resource aws_a b {\n provisioner = 1\n c {\n provisioner {}\n}\n}",
+            &[],
+        );
+        assert_files(
+            &[
+                ("main.tf", ""),
+                ("a.debug.tf", RESOURCE),
+                ("a.txt", RESOURCE),
+            ],
+            &[],
+        );
+    }
+}

@@ -1,0 +1,76 @@
+use rostf_syntax::diagnostic::Severity;
+
+use crate::report::Report;
+use crate::rules::{Context, Rule};
+
+pub(crate) static RULE: Rule = Rule {
+    name: "templatefile",
+    severity: Severity::Error,
+    what: "An expression calls `templatefile` or `templatestring`.",
+    why: "Both evaluate text that is not part of the configuration. That text could call `file` \
+          with any path, where no check sees it.",
+    example: r#"ROSTemplateFormatVersion: '2015-09-01'
+Transform: Aliyun::Terraform-v1.5
+Workspace:
+  main.tf: |
+    locals {
+      script = templatefile("${path.module}/init.sh", { port = 80 })
+    }
+  init.sh: serve --port ${port}
+"#,
+    fix: "Write the template as a heredoc in the `.tf` file, or read the file with `file` and \
+          fill it in with `replace`.",
+    check: Some(check),
+};
+
+fn check(context: &Context<'_>, report: &mut Report) {
+    for found in context.calls() {
+        if let Some(name @ ("templatefile" | "templatestring")) = found.builtin_name() {
+            let fault = RULE
+                .at(
+                    found.call.name.span,
+                    format!("the function `{name}` is not allowed"),
+                )
+                .with_help("write the template as a heredoc, or use `file` and `replace`");
+            report.refuse(fault, found.span);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{self, assert_files, assert_hcl};
+
+    #[test]
+    fn example() {
+        insta::assert_snapshot!(testing::example(&RULE));
+    }
+
+    #[test]
+    fn a_call_is_found_at_any_depth_and_gives_only_this_rule() {
+        for text in [
+            "locals { a = core::CALL }",
+            "locals { a = [for b in [] : { (CALL) = b }] }",
+            "locals { a = [1][CALL].b }",
+            "locals { a = \"%{ for b in [] }%{ if true }${CALL}%{ endif }%{ endfor }\" }",
+            "locals {\n a = <<E\n${CALL}\nE\n}",
+            "resource aws_a b {\n dynamic c {\n content { d = CALL }\n}\n}",
+            "variable a { default = CALL }",
+            "import { to = aws_a.b[CALL] }",
+        ] {
+            for call in [
+                "templatefile /* */ (file(var.x), {})",
+                "templatestring(var.x, {})",
+            ] {
+                assert_hcl(&text.replace("CALL", call), &[RULE.name]);
+            }
+        }
+    }
+
+    #[test]
+    fn an_overridden_call_still_counts() {
+        let base = ("a.tf", "locals { a = templatefile(\"b\", {}) }");
+        assert_files(&[base, ("override.tf", "locals { a = 1 }")], &[RULE.name]);
+    }
+}

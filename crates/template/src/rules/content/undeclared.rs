@@ -1,0 +1,267 @@
+use std::collections::HashSet;
+
+use rostf_syntax::diagnostic::{Diagnostic, Severity};
+use rostf_syntax::hcl::Ident;
+
+use super::resolve;
+use crate::module::{Module, ModuleBlock};
+use crate::report::Report;
+use crate::rules::{Context, Rule};
+use crate::suggest::{nearest, suggest};
+
+pub(crate) static RULE: Rule = Rule {
+    name: "undeclared",
+    severity: Severity::Error,
+    what: "An expression names something that does not exist, or a module call does not fit its \
+           module. That is a variable, local value, module, module output, resource, data source \
+           or function; `count`, `each` or `self` where there is none; an argument for which the \
+           module has no variable, or a required variable that the call leaves out; or an \
+           override with nothing to override.",
+    why: "The engine would refuse the configuration, but only once a stack is being created.",
+    example: r#"ROSTemplateFormatVersion: '2015-09-01'
+Transform: Aliyun::Terraform-v1.5
+Workspace:
+  main.tf: |
+    variable "zone_id" {}
+
+    output "zone" {
+      value = var.zoneid
+    }
+"#,
+    fix: "Correct the name, or declare it in the same module. A module sees nothing of its \
+          caller but the variables that the call sets.",
+    check: Some(check),
+};
+
+/// How many omitted variables one message names.
+const MAX_LISTED: usize = 20;
+
+fn check(context: &Context<'_>, report: &mut Report) {
+    let template = context.template;
+    for (module, usage) in &context.usages {
+        let scope = resolve::Scope::new(module, template);
+        let references = usage
+            .references
+            .iter()
+            .filter_map(|it| scope.reference(it).err());
+        let functions = usage.calls.iter().filter_map(|it| scope.function(it).err());
+        let called = |call| Some((call, template.modules.called_by(call)?));
+        let calls = module.calls.values().filter_map(called);
+        let arguments = calls.flat_map(|(call, called)| arguments(call, module, called));
+        for fault in references
+            .chain(functions)
+            .map(|fault| *fault)
+            .chain(arguments)
+        {
+            report.push(fault);
+            if report.has_enough_of(&RULE) {
+                return;
+            }
+        }
+    }
+}
+
+/// The faults in how a call sets its module's variables.
+fn arguments<'a>(
+    call: &'a ModuleBlock,
+    caller: &Module,
+    called: &'a Module,
+) -> impl Iterator<Item = Diagnostic> + 'a {
+    let set: HashSet<&str> = call
+        .arguments()
+        .map(|argument| argument.name.as_str())
+        .collect();
+    let is_unknown =
+        |name: &&Ident| !called.variables.contains_key(name.as_str()) && !called.may_declare(name);
+    let unknown = || {
+        call.arguments()
+            .map(|argument| &argument.name)
+            .filter(is_unknown)
+    };
+    let unset: Vec<&str> = called
+        .variables
+        .keys()
+        .map(String::as_str)
+        .filter(|it| !set.contains(it))
+        .collect();
+
+    // A misspelt argument is one fault, not also a missing one.
+    let misspelt = |name: &str| nearest(name, unknown().map(Ident::as_str)).is_some();
+    let is_required = |name: &&str| {
+        called.variables[*name]
+            .block
+            .body
+            .attribute("default")
+            .is_none()
+    };
+    let missing: Vec<_> = unset
+        .iter()
+        .copied()
+        .filter(is_required)
+        .take(MAX_LISTED)
+        .filter(|it| !misspelt(it))
+        .collect();
+    let omission = (!missing.is_empty() && caller.complete && called.complete).then(|| {
+        let names: Vec<_> = missing.iter().map(|name| format!("`{name}`")).collect();
+        let summary = format!(
+            "the module call `{}` does not set {}",
+            call.name,
+            names.join(", ")
+        );
+        let help = "set each variable that has no default";
+        RULE.at(call.block.labels.first().map(|name| name.span), summary)
+            .with_help(help)
+    });
+
+    let unknown: Vec<_> = unknown().collect();
+    omission
+        .into_iter()
+        .chain(unknown.into_iter().map(move |name| {
+            let summary = format!(
+                "the module in `{}` has no variable `{name}`",
+                called.directory
+            );
+            suggest(
+                RULE.at(name.span, summary),
+                name.span,
+                name,
+                unset.iter().copied(),
+            )
+        }))
+}
+
+pub(crate) fn nothing_to_override(module: &Module, what: &str, name: &Ident, report: &mut Report) {
+    if !module.may_declare(name) {
+        let fault = RULE.at(
+            name.span,
+            format!("there is no {what} `{name}` to override"),
+        );
+        report.push(fault.with_help("declare it in a file that is no override file"));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{self, assert_files};
+
+    #[test]
+    fn example() {
+        insta::assert_snapshot!(testing::example(&RULE));
+    }
+
+    const DECLARATIONS: &str = "variable v {}\nlocals { l = 1 }\nresource aws_r r {}\ndata aws_d d {}\n\
+    module m { source = \"./m\" }\nmodule many {\n source = \"./m\"\n for_each = {}\n}\n";
+
+    fn assert_beside(text: &str, expected: &[&str]) {
+        let child = "variable size { default = 1 }\noutput o { value = 1 }";
+        assert_files(
+            &[("a.tf", DECLARATIONS), ("b.tf", text), ("m/a.tf", child)],
+            expected,
+        );
+    }
+
+    #[test]
+    fn what_exists_can_be_named() {
+        for expression in [
+            "[var.v.a, local.l, aws_r.r[0].id, resource.aws_r.r, data.aws_d.d.*.id]",
+            "[module.m, module.m.o, module.many.key.o, module.many[\"a\"].o, try(module.m.x, 1)]",
+            "[path.module, path.root, path.cwd, terraform.workspace]",
+            "{ for k, v in var.v : k => [for w in v : w.a] if k != v }",
+            "{ key = 1, (var.v) = 2 }",
+            "\"%{ for a in var.v }${a}%{ endfor } var.x $${var.x}\"",
+        ] {
+            assert_beside(&format!("locals {{ a = {expression} }}"), &[]);
+        }
+    }
+
+    #[test]
+    fn what_does_not_exist_cannot() {
+        for expression in [
+            "var.x",
+            "local.x",
+            "aws_r.x",
+            "aws_x.r",
+            "data.aws_r.r",
+            "aws_d.d",
+            "module.x.o",
+            "module.m.x",
+            "module.many[\"a\"].x",
+            "path.x",
+            "terraform.x",
+            "x",
+            "var",
+            "data.aws_d",
+            "count.index",
+            "each.key",
+            "self.id",
+            "x()",
+            "list(1)",
+            "x::upper(1)",
+            "provider::aws::arn_parse(1)",
+            "try(var.x, 1)",
+            "[for a in a : 1]",
+            "[[for b in [] : b], b]",
+            "var.v[var.x]",
+        ] {
+            assert_beside(&format!("locals {{ a = {expression} }}"), &[RULE.name]);
+        }
+    }
+
+    #[test]
+    fn blocks_bring_names_of_their_own() {
+        for text in [
+            "resource aws_a a {\n count = 1\n b { c = count.index }\n}",
+            "resource aws_a a {\n dynamic b {\n for_each = []\n iterator = i\n labels = [i.key]\n\
+         content {\n dynamic c {\n for_each = i.value\n content { d = [c.key, i.key] }\n}\n}\n}\n}",
+            "resource aws_a a {\n lifecycle {\n postcondition { condition = self.id }\n}\n}",
+            "check c {\n data aws_a a { provider = aws.b }\n assert { condition = data.aws_a.a.b }\n}",
+            "import {\n for_each = var.v\n to = aws_r.r[each.key]\n id = each.value\n}",
+        ] {
+            assert_beside(text, &[]);
+        }
+        for text in [
+            "resource aws_a a { count = count.index }",
+            "resource aws_a a {\n for_each = {}\n b = each.index\n}",
+            "resource aws_a a {\n dynamic b { for_each = b.value }\n}",
+            "check c {\n data aws_a a {}\n}\nlocals { a = data.aws_a.a }",
+            "output a {\n value = 1\n depends_on = [aws_r.x]\n}",
+        ] {
+            assert_beside(text, &[RULE.name]);
+        }
+    }
+
+    #[test]
+    fn addresses_are_not_expressions() {
+        for text in [
+            "moved {\n from = aws_a.old\n to = module.new\n}\nremoved { from = aws_a.gone }",
+            "resource aws_a a {\n provider = aws.b\n lifecycle { ignore_changes = [tags, a.b] }\n}",
+            "module a {\n source = \"./m\"\n providers = { aws.a = aws.b }\n}",
+            "variable a { type = map(object({ b = list(string) })) }",
+        ] {
+            assert_beside(text, &[]);
+        }
+    }
+
+    #[test]
+    fn a_call_must_fit_its_module() {
+        let assert_call = |arguments: &str, expected: &[&str]| {
+            let call = format!("module m {{\n source = \"./m\"\n{arguments}\n}}");
+            assert_files(&[("a.tf", &call), ("m/a.tf", "variable size {}")], expected);
+        };
+        assert_call("size = 1", &[]);
+        assert_call("", &[RULE.name]);
+        assert_call("siez = 1", &[RULE.name]);
+        assert_call("size = 1\ncolour = 1", &[RULE.name]);
+    }
+
+    #[test]
+    fn names_are_resolved_after_overrides() {
+        let base = "resource aws_a a {\n b = count.index\n c = var.x\n}";
+        let later = "resource aws_a a {\n count = 1\n c = 1\n}";
+        assert_files(&[("a.tf", base), ("override.tf", later)], &[]);
+        for orphan in ["variable x {}", "locals { x = 1 }"] {
+            assert_files(&[("a.tf", ""), ("override.tf", orphan)], &[RULE.name]);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+use rostf_syntax::diagnostic::Severity;
+use rostf_syntax::source::Span;
+use rostf_syntax::yaml::Document;
+
+use crate::report::Report;
+use crate::report::covers;
+use crate::rules::Rule;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "duplicate-key",
+    severity: Severity::Warning,
+    what: "A key stands twice in one YAML or JSON mapping.",
+    why: "The last one wins, so whatever the first one says is lost without a word. In \
+          `Workspace`, that is a whole file.",
+    example: r#"ROSTemplateFormatVersion: '2015-09-01'
+Transform: Aliyun::Terraform-v1.5
+Workspace:
+  main.tf: |
+    output "greeting" { value = "hello" }
+  main.tf: |
+    output "farewell" { value = "bye" }
+"#,
+    fix: "Remove or rename one of them.",
+    check: None,
+};
+
+/// Reports the repeated keys of `document` that stand `within` one template.
+pub(crate) fn check(document: &Document, within: Span, report: &mut Report) {
+    let is_whole = within == document.root.span();
+    for duplicate in document
+        .duplicates
+        .iter()
+        .filter(|it| is_whole || covers(within, it.second))
+    {
+        let fault = RULE
+            .fault(format!("the key `{}` stands twice", duplicate.key))
+            .with_label(duplicate.second, "this one wins")
+            .with_label(duplicate.first, "this one is lost");
+        report.push(fault);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing;
+
+    #[test]
+    fn example() {
+        insta::assert_snapshot!(testing::example(&RULE));
+    }
+}

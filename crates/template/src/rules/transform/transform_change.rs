@@ -1,0 +1,61 @@
+use rostf_syntax::diagnostic::Severity;
+use rostf_syntax::source::Span;
+
+use crate::Transform;
+use crate::report::Report;
+use crate::rules::Rule;
+use crate::suggest::alternatives;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "transform-change",
+    severity: Severity::Error,
+    what: "An update changes a stack's `Transform` in a way that ROS does not allow. A stack may \
+           move among Terraform 1.0 to 1.5, or among OpenTofu 1.6 to 1.8. One on 0.12 or 0.15 \
+           stays there. The example is refused for a stack that is on `Aliyun::OpenTofu-v1.8`.",
+    why: "Other engines may not read the stack's state, or may rewrite it so that there is no \
+          way back.",
+    example: r#"ROSTemplateFormatVersion: '2015-09-01'
+Transform: Aliyun::Terraform-v1.5
+Workspace:
+  main.tf: |
+    output "greeting" { value = "hello" }
+"#,
+    fix: "Keep to a Transform that the stack may have, or create a new stack.",
+    check: None,
+};
+
+pub(crate) fn check(from: Transform, to: Transform, place: Option<Span>, report: &mut Report) {
+    if from.may_change_to(to) {
+        return;
+    }
+    let allowed = Transform::ALL
+        .into_iter()
+        .filter(|next| from.may_change_to(*next));
+    let allowed = alternatives(allowed.map(Transform::name));
+    let fault = RULE.at(
+        place,
+        format!("a stack on `{from}` cannot change to `{to}`"),
+    );
+    report.push(fault.with_help(format!("use {allowed}, or create a new stack")));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing;
+
+    #[test]
+    fn example() {
+        let analysis = crate::check(
+            "app.yml",
+            RULE.example.as_bytes(),
+            &crate::Policy::default(),
+        );
+        let compiled = analysis.compile().unwrap();
+        assert!(compiled.check_transform_change(Transform::V1_0).is_ok());
+        let refusal = compiled
+            .check_transform_change(Transform::V1_8)
+            .unwrap_err();
+        insta::assert_snapshot!(testing::render(&refusal));
+    }
+}

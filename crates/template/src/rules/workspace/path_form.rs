@@ -1,0 +1,82 @@
+use rostf_syntax::diagnostic::Severity;
+
+use super::path_faults;
+use crate::PathError;
+use crate::report::Report;
+use crate::rules::{Context, Rule};
+
+pub(crate) static RULE: Rule = Rule {
+    name: "path-form",
+    severity: Severity::Error,
+    what: "A path is not a plain relative path. It may not start with `/`, have a name that is \
+           empty, `.` or `..`, or have characters other than ASCII letters, digits and \
+           punctuation. Nor may it be the folder of another path, or lie under `.terraform/`.",
+    why: "Each file is written below the stack's own folder and must stay there. Files in \
+          `.terraform/` would change where the engine finds its state, modules and providers.",
+    example: r#"ROSTemplateFormatVersion: '2015-09-01'
+Transform: Aliyun::Terraform-v1.5
+Workspace:
+  main.tf: |
+    output "greeting" { value = "hello" }
+  ./scripts/init.sh: echo hello
+"#,
+    fix: "Write the path from the root of the Workspace, without spaces: `scripts/init.sh`.",
+    check: Some(check),
+};
+
+fn check(context: &Context<'_>, report: &mut Report) {
+    path_faults::report(&RULE, context, report, |fault| match fault {
+        PathError::Absolute | PathError::EmptyName | PathError::DotName => {
+            Some("write it from the root of the Workspace, like `modules/vpc/main.tf`")
+        }
+        PathError::Character(_) => Some("use only ASCII letters, digits and punctuation"),
+        PathError::EngineFolder => Some("leave it out: the engine's folder is made for each run"),
+        _ => None,
+    });
+    files_that_are_folders(context, report);
+}
+
+fn files_that_are_folders(context: &Context<'_>, report: &mut Report) {
+    let workspace = &context.template.workspace;
+    let listed = workspace.listed();
+    for path in workspace.files().map(|file| file.path.as_str()) {
+        for folder in path.match_indices('/').map(|(slash, _)| &path[..slash]) {
+            if let Some(file) = listed.get(folder) {
+                let fault = RULE
+                    .fault(format!("`{folder}` is both a file and a folder"))
+                    .with_label(listed[path].key, "a folder here")
+                    .with_label(file.key, "a file here");
+                report.push(fault.with_help("rename one of them"));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{self, assert_files};
+
+    #[test]
+    fn example() {
+        insta::assert_snapshot!(testing::example(&RULE));
+    }
+
+    #[test]
+    fn a_refused_file_has_no_follow_on_faults() {
+        assert_files(&[("./main.tf", "not HCL")], &[RULE.name]);
+        assert_files(
+            &[("a.tf", "module m { source = \"./m\" }"), ("m/a b.tf", "")],
+            &[RULE.name],
+        );
+    }
+
+    #[test]
+    fn a_file_cannot_be_a_folder_at_any_depth() {
+        assert_files(
+            &[("a/b/c/d", ""), ("a/b", ""), ("main.tf", "")],
+            &[RULE.name],
+        );
+        assert_files(&[("a/bc/d", ""), ("a/b", ""), ("main.tf", "")], &[]);
+    }
+}

@@ -1,0 +1,45 @@
+use rostf_syntax::diagnostic::Severity;
+
+use super::path_faults;
+use crate::PathError;
+use crate::report::Report;
+use crate::rules::{Context, Rule};
+
+pub(crate) static RULE: Rule = Rule {
+    name: "path-length",
+    severity: Severity::Error,
+    what: "A path has more than 1,024 characters, or one of its names has more than 255.",
+    why: "These are ROS's limits, and most file systems take no longer name.",
+    example: concat!(
+        r#"ROSTemplateFormatVersion: '2015-09-01'
+Transform: Aliyun::Terraform-v1.5
+Workspace:
+  main.tf: |
+    output "greeting" { value = "hello" }
+  "#,
+        "a-long-name-a-long-name-a-long-name-a-long-name-a-long-name-a-long-name-",
+        "a-long-name-a-long-name-a-long-name-a-long-name-a-long-name-a-long-name-",
+        "a-long-name-a-long-name-a-long-name-a-long-name-a-long-name-a-long-name-",
+        "a-long-name-a-long-name-a-long-name-a-long-name-a-long-name-a-long-name-",
+        ".txt: hello\n"
+    ),
+    fix: "Shorten the path.",
+    check: Some(check),
+};
+
+fn check(context: &Context<'_>, report: &mut Report) {
+    path_faults::report(&RULE, context, report, |fault| {
+        matches!(fault, PathError::TooLong(_) | PathError::NameTooLong(_)).then_some("shorten it")
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing;
+
+    #[test]
+    fn example() {
+        insta::assert_snapshot!(testing::example(&RULE));
+    }
+}

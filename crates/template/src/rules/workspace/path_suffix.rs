@@ -1,0 +1,52 @@
+use rostf_syntax::diagnostic::Severity;
+
+use super::path_faults;
+use crate::PathError;
+use crate::report::Report;
+use crate::rules::{Context, Rule};
+
+pub(crate) static RULE: Rule = Rule {
+    name: "path-suffix",
+    severity: Severity::Error,
+    what: "A path ends in `.json`, `.tfstate` or `.hcl`.",
+    why: "ROS refuses these, which rules out configuration in JSON, state and lock files. The \
+          stack keeps its own state and provider versions.",
+    example: r#"ROSTemplateFormatVersion: '2015-09-01'
+Transform: Aliyun::Terraform-v1.5
+Workspace:
+  main.tf: |
+    output "greeting" { value = "hello" }
+  policy.json: '{}'
+"#,
+    fix: "Give a data file another suffix, such as `policy.json.txt`. Write `.tf.json` files as \
+          `.tf`. Leave out state and lock files.",
+    check: Some(check),
+};
+
+fn check(context: &Context<'_>, report: &mut Report) {
+    path_faults::report(&RULE, context, report, |fault| match fault {
+        PathError::Suffix(".tfstate") => Some("leave it out: the stack keeps the state"),
+        PathError::Suffix(_) => Some("leave it out, or give a data file a suffix such as `.txt`"),
+        _ => None,
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{self, assert_files};
+
+    #[test]
+    fn example() {
+        insta::assert_snapshot!(testing::example(&RULE));
+    }
+
+    #[test]
+    fn configuration_in_json_may_have_declared_anything() {
+        assert_files(&[("main.tf.json", "{}")], &[RULE.name]);
+        assert_files(
+            &[("a.tf", "locals { a = var.b }"), ("b.tf.json", "{}")],
+            &[RULE.name],
+        );
+    }
+}

@@ -1,0 +1,110 @@
+//! Support for the tests of rules.
+
+use std::fmt::Write;
+
+use rostf_syntax::diagnostic::Diagnostics;
+
+use crate::{Policy, Rule, Transform};
+
+/// Checks a rule's documented example, which must break that rule and no other.
+#[track_caller]
+pub(crate) fn example(rule: &Rule) -> String {
+    let diagnostics = diagnostics(rule.example);
+    let shown = render(&diagnostics);
+    assert!(
+        !diagnostics.is_empty(),
+        "the example of {} passes",
+        rule.name
+    );
+    assert!(
+        diagnostics.iter().all(|it| it.code == rule.name),
+        "other rules fire:\n{shown}"
+    );
+    shown
+}
+
+pub(crate) fn diagnostics(template: &str) -> Diagnostics {
+    crate::check("app.yml", template.as_bytes(), &Policy::default())
+        .diagnostics()
+        .clone()
+}
+
+/// The rule of each fault, in reading order.
+pub(crate) fn rules(template: &str) -> Vec<&'static str> {
+    diagnostics(template)
+        .iter()
+        .map(|diagnostic| diagnostic.code)
+        .collect()
+}
+
+/// A JSON template with these files.
+pub(crate) fn template(transform: Transform, files: &[(&str, &str)]) -> String {
+    let files = files
+        .iter()
+        .map(|(path, text)| ((*path).to_owned(), (*text).into()));
+    let template = serde_json::json!({
+        "ROSTemplateFormatVersion": "2015-09-01",
+        "Transform": transform,
+        "Workspace": files.collect::<serde_json::Map<_, _>>(),
+    });
+    format!("{template:#}")
+}
+
+/// Asserts the rules that these files break under the newest Transform.
+#[track_caller]
+pub(crate) fn assert_files(files: &[(&str, &str)], expected: &[&str]) {
+    assert_under(Transform::V1_8, files, expected);
+}
+
+/// Asserts the rules that a lone `main.tf` breaks under the newest Transform.
+#[track_caller]
+pub(crate) fn assert_hcl(text: &str, expected: &[&str]) {
+    assert_files(&[("main.tf", text)], expected);
+}
+
+#[track_caller]
+pub(crate) fn assert_under(transform: Transform, files: &[(&str, &str)], expected: &[&str]) {
+    let template = template(transform, files);
+    assert_eq!(
+        rules(&template),
+        expected,
+        "{template}\n{}",
+        diagnostics(&template)
+    );
+}
+
+/// Each fault with its source lines, much as the command line shows it.
+pub(crate) fn render(diagnostics: &Diagnostics) -> String {
+    let mut shown = String::new();
+    for diagnostic in diagnostics {
+        let severity = diagnostic.severity.name();
+        writeln!(
+            shown,
+            "{severity}[{}]: {}",
+            diagnostic.code, diagnostic.summary
+        )
+        .unwrap();
+        for label in &diagnostic.labels {
+            let at = diagnostics.sources().locate(label.span);
+            let line = at.text.lines().nth(at.line - 1).unwrap_or_default();
+            let end = if at.end_line == at.line {
+                at.end_column
+            } else {
+                line.chars().count() + 1
+            };
+            let marks = "^".repeat(end.saturating_sub(at.column).max(1));
+            let marks = format!("{}{marks} {}", " ".repeat(at.column - 1), label.message);
+            writeln!(
+                shown,
+                "{:>4} | {line}\n     | {}",
+                at.line,
+                marks.trim_end()
+            )
+            .unwrap();
+        }
+        if let Some(help) = &diagnostic.help {
+            writeln!(shown, "     = help: {help}").unwrap();
+        }
+    }
+    shown
+}

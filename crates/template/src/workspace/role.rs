@@ -1,0 +1,74 @@
+use std::collections::HashSet;
+
+use super::split_path;
+use crate::Transform;
+
+/// What a file's name makes of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// Part of the module in its folder.
+    Configuration { is_override: bool },
+    /// It would be configuration if it were in order: a `.tf.json`, or a `.tofu` whose Transform
+    /// is faulty. Nobody knows what it declares.
+    Unreadable,
+    /// `terraform.tfvars` or `*.auto.tfvars`.
+    Values { is_auto: bool },
+    /// Never given to an engine: a `*.debug.tf`, or a `.tf` that a `.tofu` replaces.
+    Ignored,
+    /// Anything else.
+    Data,
+}
+
+impl Role {
+    /// The roles of a Workspace's paths, in order.
+    pub(super) fn assign<'a>(
+        paths: impl Iterator<Item = &'a str> + Clone,
+        transform: Option<Transform>,
+    ) -> Vec<Self> {
+        let reads_tofu = transform.is_some_and(Transform::reads_tofu_files);
+        let roles = Self::for_engine(paths.clone(), reads_tofu);
+        let for_ros = |(path, role): (&str, Self)| {
+            if path.ends_with(".debug.tf") {
+                Self::Ignored
+            } else if transform.is_none() && path.ends_with(".tofu") {
+                Self::Unreadable
+            } else {
+                role
+            }
+        };
+        paths.zip(roles).map(for_ros).collect()
+    }
+
+    /// The roles that an engine gives these paths, in order.
+    pub(crate) fn for_engine<'a>(
+        paths: impl Iterator<Item = &'a str> + Clone,
+        reads_tofu: bool,
+    ) -> Vec<Self> {
+        let tofu_stem = |path: &'a str| path.strip_suffix(".tofu").filter(|_| reads_tofu);
+        let replaced: HashSet<&str> = paths.clone().filter_map(tofu_stem).collect();
+        let role = |path: &'a str| {
+            let name = split_path(path).1;
+            if name == "terraform.tfvars" || name.ends_with(".auto.tfvars") {
+                return Self::Values {
+                    is_auto: name != "terraform.tfvars",
+                };
+            }
+            // Engines pass over hidden files.
+            if name.starts_with('.') {
+                return Self::Data;
+            }
+            match (path.strip_suffix(".tf"), tofu_stem(path)) {
+                (Some(stem), _) if replaced.contains(stem) => Self::Ignored,
+                (Some(stem), _) | (_, Some(stem)) => {
+                    let stem = split_path(stem).1;
+                    let is_override = stem == "override" || stem.ends_with("_override");
+                    Self::Configuration { is_override }
+                }
+                _ if name.ends_with(".tf.json") => Self::Unreadable,
+                _ if reads_tofu && name.ends_with(".tofu.json") => Self::Unreadable,
+                _ => Self::Data,
+            }
+        };
+        paths.map(role).collect()
+    }
+}
