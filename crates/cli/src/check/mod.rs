@@ -1,0 +1,131 @@
+//! Checking many files: which ones, how strictly, and on how many threads.
+
+mod project;
+mod search;
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{panic, thread};
+
+use rostf_template::{Diagnostics, MAX_TEMPLATE_BYTES, Policy, Severity};
+
+use self::project::Projects;
+pub(crate) use self::project::{Strictness, find_rule};
+use self::search::{Origin, Target};
+use crate::error::{Error, Status};
+use crate::input::{self, Input};
+
+/// As much as the main thread has, so that the parsers' depth limits hold on every thread.
+const STACK_BYTES: usize = 8 << 20;
+
+/// What a run of `check` found, in the order of its arguments.
+#[derive(Default)]
+pub(crate) struct Outcome {
+    /// How many templates were checked.
+    pub(crate) templates: usize,
+    /// One entry for each template that has any.
+    pub(crate) diagnostics: Vec<Diagnostics>,
+    /// Why some paths could not be checked.
+    pub(crate) unreadable: Vec<Error>,
+    /// Whether a warning was reported where warnings are denied.
+    pub(crate) denied_warnings: bool,
+}
+
+impl Outcome {
+    pub(crate) fn count(&self, severity: Severity) -> usize {
+        let all = self.diagnostics.iter().flat_map(Diagnostics::iter);
+        all.filter(|found| found.severity == severity).count()
+    }
+
+    pub(crate) fn status(&self) -> Status {
+        if !self.unreadable.is_empty() {
+            Status::Usage
+        } else if self.denied_warnings || self.count(Severity::Error) > 0 {
+            Status::Failure
+        } else {
+            Status::Success
+        }
+    }
+}
+
+/// Checks every path. An unreadable one does not keep the others from being checked.
+pub(crate) fn run(paths: &[PathBuf], flags: Strictness, policy: &Policy) -> Result<Outcome, Error> {
+    let (targets, unreadable) = search::targets(paths);
+    let mut outcome = Outcome {
+        unreadable,
+        ..Outcome::default()
+    };
+    let mut projects = Projects::new(flags);
+    let results = map_in_parallel(&targets, |target| check(target, policy));
+    for (target, result) in targets.iter().zip(results) {
+        match result {
+            Ok(Verdict::NoTemplate) => {}
+            Ok(Verdict::Checked(found)) => {
+                let strictness = projects.strictness(&target.path)?;
+                outcome.templates += 1;
+                let Some(mut found) = found else { continue };
+                found.retain(|diagnostic, _| !strictness.ignores(diagnostic.code));
+                let mut severities = found.iter().map(|diagnostic| diagnostic.severity);
+                outcome.denied_warnings |=
+                    strictness.deny_warnings && severities.any(|s| s == Severity::Warning);
+                outcome.diagnostics.push(found);
+            }
+            Err(error) => outcome.unreadable.push(error),
+        }
+    }
+    Ok(outcome)
+}
+
+enum Verdict {
+    NoTemplate,
+    /// `None` for a clean template, whose text is then not kept in memory.
+    Checked(Option<Diagnostics>),
+}
+
+fn check(target: &Target, policy: &Policy) -> Result<Verdict, Error> {
+    let Input { name, bytes } = input::read(&target.path, MAX_TEMPLATE_BYTES)?;
+    if target.origin == Origin::Found && !rostf_template::is_terraform_template(&bytes) {
+        return Ok(Verdict::NoTemplate);
+    }
+    let found = rostf_template::check_document(&name, &bytes, policy);
+    let kept = (!found.is_empty()).then(|| rostf_template::without_ignored(&found));
+    Ok(Verdict::Checked(kept))
+}
+
+/// Maps on every core, and keeps the order. Too little to justify a thread pool crate.
+fn map_in_parallel<T: Sync, R: Send>(items: &[T], map: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let cores = match items.len() {
+        0 | 1 => 1,
+        many => thread::available_parallelism()
+            .map_or(1, NonZero::get)
+            .min(many),
+    };
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let results = indices.map_while(|index| Some((index, map(items.get(index)?))));
+        results.collect::<Vec<_>>()
+    };
+    let mut results = thread::scope(|scope| {
+        // If the system refuses a thread, the others do its share.
+        let spawn = |_| {
+            thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, work)
+                .ok()
+        };
+        let threads: Vec<_> = (1..cores).filter_map(spawn).collect();
+        let mut results = work();
+        for thread in threads {
+            results.extend(
+                thread
+                    .join()
+                    .unwrap_or_else(|cause| panic::resume_unwind(cause)),
+            );
+        }
+        results
+    });
+    results.sort_unstable_by_key(|(index, _)| *index);
+    results.into_iter().map(|(_, result)| result).collect()
+}

@@ -1,0 +1,97 @@
+use std::path::PathBuf;
+
+use rostf_template::{Diagnostics, Severity};
+use serde_json::json;
+
+use super::Context;
+use crate::check::{self, Outcome, Strictness};
+use crate::error::{Error, Status};
+use crate::report::style::{BAD, GOOD, WARNING};
+use crate::report::{Format, Output, count, github, human, sarif};
+
+/// Check templates, offline
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  rostf check app.yml
+  rostf check templates/ --deny-warnings --ignore duplicate-key
+  rostf check --format sarif > rostf.sarif
+
+A rule can also be ignored in a project's .rostf.toml, or on one line with the comment
+`# rostf: ignore[RULE]`. No ignore applies to any other command.")]
+pub(crate) struct Args {
+    /// Templates, folders to search for them, or - for standard input
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    strictness: Strictness,
+}
+
+pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
+    let output = &context.output;
+    let outcome = check::run(&args.paths, args.strictness, context.settings.policy())?;
+    let files = &outcome.diagnostics;
+    let failures: Vec<_> = outcome
+        .unreadable
+        .iter()
+        .filter_map(|e| e.message.as_deref())
+        .collect();
+    match output.format() {
+        Format::Human => print_for_people(&outcome, output)?,
+        Format::Github => {
+            output.print(&String::from_iter(files.iter().map(github::annotations)))?
+        }
+        Format::Sarif => output.json(&sarif::log(files, &failures))?,
+        Format::Json => {
+            let records: Vec<_> = files.iter().flat_map(Diagnostics::records).collect();
+            let mut document = json!({ "diagnostics": records });
+            if !failures.is_empty() {
+                document["error"] = json!({ "message": failures.join("\n") });
+            }
+            output.json(&document)?;
+        }
+    }
+    for error in &outcome.unreadable {
+        output.error(error);
+    }
+    if outcome.templates == 0 && failures.is_empty() {
+        output.warn("found no Terraform-type template");
+    }
+    Ok(outcome.status())
+}
+
+fn print_for_people(outcome: &Outcome, output: &Output) -> Result<(), Error> {
+    for file in &outcome.diagnostics {
+        let reports = file
+            .iter()
+            .map(|one| human::diagnostic(one, file.sources()) + "\n\n");
+        output.print(&reports.collect::<String>())?;
+    }
+    if outcome.templates > 0 {
+        output.print(&summary(outcome))?;
+    }
+    Ok(())
+}
+
+fn summary(outcome: &Outcome) -> String {
+    let mut parts = Vec::new();
+    for (severity, style) in [(Severity::Error, BAD), (Severity::Warning, WARNING)] {
+        let number = outcome.count(severity);
+        if number > 0 {
+            parts.push(format!(
+                "{style}{}{style:#}",
+                count(number, severity.name())
+            ));
+        }
+    }
+    if parts.is_empty() {
+        parts.push(format!("{GOOD}no faults{GOOD:#}"));
+    }
+    let denied = if outcome.denied_warnings {
+        " (warnings are denied)"
+    } else {
+        ""
+    };
+    let templates = count(outcome.templates, "template");
+    format!("Checked {templates}: {}{denied}.\n", parts.join(", "))
+}

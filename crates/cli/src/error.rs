@@ -1,0 +1,83 @@
+//! How a command ends: its exit status, and the one error type.
+
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
+
+use rostf_template::Diagnostics;
+
+/// The process's exit status. A later variant is a worse outcome.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Status {
+    /// Warnings included.
+    Success = 0,
+    /// A fault in the template or its values, or a failed operation.
+    Failure = 1,
+    /// Wrong usage or an unreadable file.
+    Usage = 2,
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        Self::from(status as u8)
+    }
+}
+
+/// Why a command has no result to print. `main` reports it in the format that the user asked for.
+#[derive(Debug)]
+pub(crate) struct Error {
+    pub(crate) status: Status,
+    /// Absent when the diagnostics say it all.
+    pub(crate) message: Option<String>,
+    pub(crate) help: Option<String>,
+    pub(crate) diagnostics: Option<Box<Diagnostics>>,
+}
+
+impl Error {
+    /// The command line, the environment or a settings file is wrong.
+    pub(crate) fn usage(message: impl Display) -> Self {
+        Self::new(Status::Usage, message)
+    }
+
+    pub(crate) fn unreadable(path: &Path, cause: &io::Error) -> Self {
+        Self::usage(format!("cannot read {}: {cause}", path.display()))
+    }
+
+    /// The request was understood, but could not be carried out.
+    pub(crate) fn failed(message: impl Display) -> Self {
+        Self::new(Status::Failure, message)
+    }
+
+    fn new(status: Status, message: impl Display) -> Self {
+        Self {
+            status,
+            message: Some(message.to_string()),
+            help: None,
+            diagnostics: None,
+        }
+    }
+
+    /// Adds what the user can do about it.
+    pub(crate) fn with_help(mut self, help: impl Into<Option<String>>) -> Self {
+        self.help = help.into();
+        self
+    }
+
+    pub(crate) fn with_diagnostics(mut self, diagnostics: Diagnostics) -> Self {
+        self.diagnostics = Some(Box::new(diagnostics));
+        self
+    }
+}
+
+impl From<Diagnostics> for Error {
+    fn from(diagnostics: Diagnostics) -> Self {
+        let refusal = Self {
+            status: Status::Failure,
+            message: None,
+            help: None,
+            diagnostics: None,
+        };
+        refusal.with_diagnostics(diagnostics)
+    }
+}

@@ -1,0 +1,14 @@
+//! Everything that is printed: streams and formats, diagnostics, tables.
+
+mod excerpt;
+pub(crate) mod github;
+pub(crate) mod human;
+mod output;
+pub(crate) mod sarif;
+pub(crate) mod style;
+mod table;
+mod text;
+
+pub(crate) use output::{Format, Output};
+pub(crate) use table::{Cell, Table};
+pub(crate) use text::{count, first_sentence, harmless, shortened};

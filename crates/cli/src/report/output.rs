@@ -1,0 +1,137 @@
+//! The standard streams: results go to standard output, all else to standard error.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use clap::{ColorChoice, ValueEnum};
+use rostf_template::Diagnostics;
+use serde::Serialize;
+use serde_json::json;
+
+use super::style::WARNING;
+use super::{harmless, human};
+use crate::error::{Error, Status};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    #[default]
+    Human,
+    Json,
+    Sarif,
+    Github,
+}
+
+/// All printing goes through this. Unlike `println!`, it does not panic on a closed pipe.
+#[derive(Clone, Debug)]
+pub(crate) struct Output {
+    format: Format,
+    has_printed: Arc<AtomicBool>,
+}
+
+impl Output {
+    pub(crate) fn new(format: Format, color: ColorChoice) -> Self {
+        match color {
+            ColorChoice::Auto => anstream::ColorChoice::Auto,
+            ColorChoice::Always => anstream::ColorChoice::Always,
+            ColorChoice::Never => anstream::ColorChoice::Never,
+        }
+        .write_global();
+        Self {
+            format,
+            has_printed: Arc::default(),
+        }
+    }
+
+    pub(crate) fn format(&self) -> Format {
+        self.format
+    }
+
+    pub(crate) fn is_json(&self) -> bool {
+        self.format == Format::Json
+    }
+
+    /// Prints a command's result: `document` under `--format json`, otherwise the text.
+    pub(crate) fn result(
+        &self,
+        document: &impl Serialize,
+        human: impl FnOnce() -> String,
+    ) -> Result<(), Error> {
+        if self.is_json() {
+            self.json(document)
+        } else {
+            self.print(&human())
+        }
+    }
+
+    /// Prints a JSON document, whatever the format.
+    pub(crate) fn json(&self, document: &impl Serialize) -> Result<(), Error> {
+        let text = serde_json::to_string_pretty(document).map_err(Error::failed)? + "\n";
+        // Past the stream that strips styles, which would also drop a DEL from a string.
+        self.write(io::stdout().lock(), &text)
+    }
+
+    /// Prints text on standard output, with its styles only if colour is on.
+    pub(crate) fn print(&self, text: &str) -> Result<(), Error> {
+        self.write(anstream::stdout().lock(), text)
+    }
+
+    fn write(&self, mut stream: impl Write, text: &str) -> Result<(), Error> {
+        self.has_printed.store(true, Ordering::Relaxed);
+        let written = stream.write_all(text.as_bytes());
+        match written.and_then(|()| stream.flush()) {
+            // A reader such as `head` has seen enough, which must not abort an operation.
+            Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(()),
+            Err(cause) => Err(Error::failed(format!("cannot print the result: {cause}"))),
+            Ok(()) => Ok(()),
+        }
+    }
+
+    /// Prints a line on standard error.
+    pub(crate) fn note(&self, line: impl Display) {
+        // There is nowhere left to report a failure.
+        let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
+    }
+
+    pub(crate) fn warn(&self, message: impl Display) {
+        let (style, message) = (WARNING.bold(), message.to_string());
+        self.note(format!("{style}warning{style:#}: {}", harmless(&message)));
+    }
+
+    /// Shows diagnostics on standard error, each with its source lines.
+    pub(crate) fn diagnostics(&self, diagnostics: &Diagnostics) {
+        for diagnostic in diagnostics {
+            self.note(human::diagnostic(diagnostic, diagnostics.sources()) + "\n");
+        }
+    }
+
+    /// Reports why a command failed, and gives the exit status.
+    pub(crate) fn error(&self, error: &Error) -> Status {
+        // A script reads one document, so an error that follows the result goes to standard error.
+        let as_json = self.is_json() && !self.has_printed.load(Ordering::Relaxed);
+        if !as_json || self.json(&error_document(error)).is_err() {
+            if let Some(diagnostics) = &error.diagnostics {
+                self.diagnostics(diagnostics);
+            }
+            if let Some(message) = &error.message {
+                self.note(human::error(message, error.help.as_deref()));
+            }
+        }
+        error.status
+    }
+}
+
+fn error_document(error: &Error) -> serde_json::Value {
+    let mut document = match &error.diagnostics {
+        Some(diagnostics) => json!(diagnostics),
+        None => json!({}),
+    };
+    if let Some(message) = &error.message {
+        document["error"] = json!({ "message": message });
+        if let Some(help) = &error.help {
+            document["error"]["help"] = json!(help);
+        }
+    }
+    document
+}

@@ -1,0 +1,73 @@
+//! Where things are kept and what is allowed: from flags, the environment and the config file.
+
+mod config;
+mod toml_file;
+
+use std::env;
+use std::path::{self, PathBuf};
+
+use directories::ProjectDirs;
+use rostf_template::Policy;
+
+pub(crate) use self::config::Config;
+pub(crate) use self::toml_file::read_toml;
+use crate::error::Error;
+
+/// The settings of one run. Loading them creates nothing and reads one file at most.
+#[derive(Debug)]
+pub(crate) struct Settings {
+    config: Config,
+    offline: bool,
+}
+
+impl Settings {
+    /// A config file that is named must exist; the default one need not.
+    pub(crate) fn load(config_file: Option<PathBuf>, offline: bool) -> Result<Self, Error> {
+        let default_file = || Some(home().ok()?.join("config.toml")).filter(|file| file.exists());
+        let file = config_file
+            .or_else(|| path_variable("ROSTF_CONFIG"))
+            .or_else(default_file);
+        let config = match file {
+            Some(file) => Config::load(&file)?,
+            None => Config::default(),
+        };
+        Ok(Self { config, offline })
+    }
+
+    pub(crate) fn config(&self) -> &Config {
+        &self.config
+    }
+
+    pub(crate) fn policy(&self) -> &Policy {
+        &self.config().policy
+    }
+
+    /// The folder of the database, its key and the working folders. It may not exist yet.
+    pub(crate) fn home(&self) -> Result<PathBuf, Error> {
+        home()
+    }
+
+    /// The folder of engines, providers and modules. It may not exist yet.
+    pub(crate) fn cache(&self) -> Result<PathBuf, Error> {
+        folder("ROSTF_CACHE", ProjectDirs::cache_dir)
+    }
+}
+
+fn home() -> Result<PathBuf, Error> {
+    folder("ROSTF_HOME", ProjectDirs::data_dir)
+}
+
+/// Absolute, because engines run in another working folder.
+fn folder(variable: &str, default: fn(&ProjectDirs) -> &path::Path) -> Result<PathBuf, Error> {
+    let folder = path_variable(variable)
+        .or_else(|| Some(default(&ProjectDirs::from("", "", "rostf")?).to_owned()))
+        .ok_or_else(|| Error::usage(format!("this user has no home folder: set {variable}")))?;
+    path::absolute(&folder).map_err(|cause| Error::unreadable(&folder, &cause))
+}
+
+/// An empty variable counts as unset, as it does for the XDG variables.
+fn path_variable(name: &str) -> Option<PathBuf> {
+    env::var_os(name)
+        .filter(|value| !value.is_empty())
+        .map(PathBuf::from)
+}

@@ -1,0 +1,101 @@
+//! The three ways to ignore a rule, and the one way to loosen other commands.
+
+use serde_json::json;
+
+use crate::harness::{MISSING_FILE, PROVISIONER, Rostf, template};
+
+fn two_faults() -> String {
+    template(&format!("{MISSING_FILE}\n{PROVISIONER}"))
+}
+
+#[test]
+fn a_flag_ignores_a_rule() {
+    let rostf = Rostf::new();
+    rostf.write("app.yml", two_faults());
+    let ran = rostf.json(["check", "--ignore", "provisioner"]).exits(0);
+    assert_eq!(ran.rules(), ["file-missing"]);
+    let both = [
+        "check",
+        "--deny-warnings",
+        "--ignore=provisioner,file-missing",
+    ];
+    assert!(rostf.json(both).exits(0).rules().is_empty());
+}
+
+#[test]
+fn the_nearest_project_file_above_each_template_applies() {
+    let rostf = Rostf::new();
+    rostf.write(
+        ".rostf.toml",
+        "\u{feff}[check]\r\nignore = [\"provisioner\"]\r\n",
+    );
+    rostf.write("a/deep/app.yml", two_faults());
+    let strict = "[check]\nignore = [\"provisioner\"]\ndeny-warnings = true\n";
+    rostf.write("b/.rostf.toml", strict);
+    rostf.write("b/app.yml", two_faults());
+    rostf.write("c/.rostf.toml", "");
+    rostf.write("c/app.yml", two_faults());
+
+    assert_eq!(
+        rostf.json(["check", "a"]).exits(0).rules(),
+        ["file-missing"]
+    );
+    assert_eq!(
+        rostf.json(["check", "b"]).exits(1).rules(),
+        ["file-missing"]
+    );
+    rostf
+        .run(["check", "b", "--ignore", "file-missing"])
+        .exits(0);
+    rostf.run(["check", "c"]).exits(1);
+    rostf.run(["check", "c/../a/deep/app.yml"]).exits(0);
+    rostf.run_with_input(["check", "-"], two_faults()).exits(0);
+}
+
+#[test]
+fn a_comment_ignores_a_rule_on_one_line() {
+    let hcl = r#"resource "random_pet" "name" {
+  provisioner "file" {} # rostf: ignore[provisioner]
+  # rostf: ignore[provisioner]
+  provisioner "file" {}
+  provisioner "file" {} # rostf: ignore[backend]
+}"#;
+    let rostf = Rostf::new();
+    rostf.write(
+        "app.yml",
+        template(hcl) + "Notes: x # rostf: ignore[unknown-section]\n",
+    );
+    let ran = rostf.json(["check", "app.yml"]).exits(1);
+    assert_eq!(ran.rules(), ["provisioner"]);
+    assert_eq!(ran.json()["diagnostics"][0]["line"], 9);
+
+    // All of main.tf is one line of this file, and still the comments cover one line of HCL each.
+    let source = json!({
+        "ROSTemplateFormatVersion": "2015-09-01",
+        "Transform": "Aliyun::Terraform-v1.5",
+        "Workspace": { "main.tf": hcl },
+    });
+    rostf.write("app.json", source.to_string());
+    assert_eq!(rostf.json(["check", "app.json"]).rules(), ["provisioner"]);
+}
+
+#[test]
+fn a_wrong_ignore_is_refused() {
+    let rostf = Rostf::new();
+    rostf.write("app.yml", two_faults());
+    let refusal = |arguments: &[&str]| rostf.run(arguments).exits(2).stderr;
+    let text = refusal(&["check", "--ignore", "provisoner"]);
+    assert!(text.contains("did you mean `provisioner`?"), "{text}");
+    let text = refusal(&["check", "--ignore", "document-syntax"]);
+    assert!(text.contains("cannot be ignored"), "{text}");
+
+    rostf.write(".rostf.toml", "[check]\nignore = [\"provisoner\"]\n");
+    let text = refusal(&["check"]);
+    assert!(text.contains(".rostf.toml:2: no rule is named"), "{text}");
+    rostf.write(
+        ".rostf.toml",
+        "[policy]\nproviders = [\"hashicorp/null\"]\n",
+    );
+    let text = refusal(&["check"]);
+    assert!(text.contains("unknown field `policy`"), "{text}");
+}
