@@ -1,3 +1,4 @@
 //! Installs, confines and runs Terraform and OpenTofu, for rostf.
 
 pub mod http;
+pub mod install;

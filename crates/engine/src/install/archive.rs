@@ -1,0 +1,253 @@
+//! Unpacks a downloaded archive without letting it write elsewhere or fill the disk.
+//!
+//! No link is ever created: a link to a file of the same archive becomes a copy, and any other is
+//! left out. The `unpack` functions of the archive crates do create links, and set no limits.
+
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Component, Path, PathBuf};
+
+use flate2::read::GzDecoder;
+
+use super::error::{Setback, at};
+
+const MAX_ENTRIES: usize = 20_000;
+const MAX_LINK_BYTES: u64 = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Format {
+    Zip,
+    TarGz,
+}
+
+/// How large a package may be, in MiB.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub(super) packed: u64,
+    pub(super) unpacked: u64,
+}
+
+impl Limits {
+    /// The aws provider unpacks to more than 1 GiB.
+    pub(super) const PROGRAM: Self = Self {
+        packed: 1024,
+        unpacked: 4096,
+    };
+    pub(super) const MODULE: Self = Self {
+        packed: 64,
+        unpacked: 256,
+    };
+}
+
+/// Writes the files of `archive`, read-only, into the empty folder `root`.
+pub(super) fn unpack(
+    archive: File,
+    format: Format,
+    limits: Limits,
+    root: &Path,
+) -> Result<(), Setback> {
+    let mut target = Target {
+        root,
+        limits,
+        written: 0,
+        entries: 0,
+        links: Vec::new(),
+    };
+    match format {
+        Format::Zip => target.read_zip(archive)?,
+        Format::TarGz => target.read_tar(archive)?,
+    }
+    target.copy_links()
+}
+
+struct Target<'a> {
+    root: &'a Path,
+    limits: Limits,
+    written: u64,
+    entries: usize,
+    /// Each link's place and what it points to.
+    links: Vec<(PathBuf, PathBuf)>,
+}
+
+impl Target<'_> {
+    fn read_zip(&mut self, archive: File) -> Result<(), Setback> {
+        let mut zip = zip::ZipArchive::new(io::BufReader::new(archive)).map_err(damaged)?;
+        for index in 0..zip.len() {
+            let mut entry = zip.by_index(index).map_err(damaged)?;
+            let name = self.admit(Path::new(&*entry.name().map_err(damaged)?))?;
+            if entry.is_symlink() {
+                let link = io::read_to_string((&mut entry).take(MAX_LINK_BYTES));
+                self.links.push((name, link.map_err(damaged)?.into()));
+            } else if !entry.is_dir() {
+                self.write(&name, entry.unix_mode().unwrap_or(0), &mut entry)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn read_tar(&mut self, archive: File) -> Result<(), Setback> {
+        // Headers and skipped entries are unpacked too, so the stream itself is bounded.
+        let stream = GzDecoder::new(archive).take((2 * self.limits.unpacked) << 20);
+        let mut tar = tar::Archive::new(stream);
+        for entry in tar.entries().map_err(damaged)? {
+            let mut entry = entry.map_err(damaged)?;
+            let name = self.admit(&entry.path().map_err(damaged)?)?;
+            let kind = entry.header().entry_type();
+            if kind.is_file() {
+                self.write(&name, entry.header().mode().unwrap_or(0), &mut entry)?;
+            } else if let Some(link) = entry.link_name().map_err(damaged)? {
+                // A hard link names its file from the archive's root.
+                let ascent = name.iter().skip(1).filter(|_| kind.is_hard_link());
+                let link = ascent.map(|_| "..").collect::<PathBuf>().join(link);
+                self.links.push((name, link));
+            }
+        }
+        // The checksum of a gzip stream comes last.
+        io::copy(&mut tar.into_inner(), &mut io::sink()).map_err(damaged)?;
+        Ok(())
+    }
+
+    fn admit(&mut self, name: &Path) -> Result<PathBuf, Setback> {
+        self.entries += 1;
+        if self.entries > MAX_ENTRIES {
+            let reason = format!("its archive has more than {MAX_ENTRIES} entries");
+            return Err(Setback::Corrupt(reason));
+        }
+        confined(name).ok_or_else(|| {
+            Setback::Corrupt(format!("its archive would write outside itself: {name:?}"))
+        })
+    }
+
+    fn write(&mut self, name: &Path, mode: u32, content: &mut dyn Read) -> Result<(), Setback> {
+        let path = self.root.join(name);
+        let created = fs::create_dir_all(path.parent().unwrap_or(self.root)).and_then(|()| {
+            File::options()
+                .write(true)
+                .create_new(true)
+                .mode(if mode & 0o100 == 0 { 0o444 } else { 0o555 })
+                .open(&path)
+        });
+        let mut file = created.map_err(|error| match error.kind() {
+            io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => {
+                Setback::Corrupt(format!("its archive uses the name {name:?} twice"))
+            }
+            _ => at(&path)(error).into(),
+        })?;
+
+        let mut buffer = vec![0; 1 << 16];
+        loop {
+            let count = content.read(&mut buffer).map_err(damaged)?;
+            if count == 0 {
+                return Ok(file.sync_all().map_err(at(&path))?);
+            }
+            self.written += count as u64;
+            if self.written > self.limits.unpacked << 20 {
+                let reason = format!("it unpacks to more than {} MiB", self.limits.unpacked);
+                return Err(Setback::Corrupt(reason));
+            }
+            file.write_all(&buffer[..count]).map_err(at(&path))?;
+        }
+    }
+
+    fn copy_links(mut self) -> Result<(), Setback> {
+        for (name, link) in std::mem::take(&mut self.links) {
+            let original = name.parent().and_then(|from| confined(&from.join(link)));
+            let original = original.map(|original| self.root.join(original));
+            if let Some(original) = original.filter(|original| original.is_file()) {
+                self.write(&name, 0, &mut File::open(&original).map_err(at(&original))?)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// `path` without `.` and `..`, unless it is absolute or climbs above its start.
+pub(super) fn confined(path: &Path) -> Option<PathBuf> {
+    let mut confined = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::Normal(name) => confined.push(name),
+            Component::CurDir => {}
+            Component::ParentDir => confined.pop().then_some(())?,
+            Component::RootDir | Component::Prefix(_) => return None,
+        }
+    }
+    Some(confined)
+}
+
+fn damaged(error: impl Display) -> Setback {
+    Setback::Corrupt(format!("its archive is damaged: {error}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Seek;
+
+    use zip::ZipWriter;
+    use zip::write::SimpleFileOptions;
+
+    use super::*;
+
+    const ONE_MIB: Limits = Limits {
+        packed: 1,
+        unpacked: 1,
+    };
+
+    /// Unpacks into `root` under a new folder. A content of `-> X` makes a link to X.
+    fn unpacked(entries: &[(&str, &str)]) -> (tempfile::TempDir, Result<(), String>) {
+        let mut zip = ZipWriter::new(tempfile::tempfile().unwrap());
+        let options = SimpleFileOptions::default();
+        for (name, content) in entries {
+            if let Some(link) = content.strip_prefix("-> ") {
+                zip.add_symlink(name, link, options).unwrap();
+            } else {
+                zip.start_file(name, options).unwrap();
+                zip.write_all(content.as_bytes()).unwrap();
+            }
+        }
+        let mut archive = zip.finish().unwrap();
+        archive.rewind().unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("neighbour"), "private").unwrap();
+        let result = unpack(archive, Format::Zip, ONE_MIB, &folder.path().join("root"));
+        (folder, result.map_err(|setback| format!("{setback:?}")))
+    }
+
+    #[test]
+    fn a_name_that_leaves_the_folder_is_refused() {
+        for name in ["../out", "a/../../out"] {
+            let (folder, result) = unpacked(&[(name, "x")]);
+            assert!(result.unwrap_err().contains("outside itself"), "{name}");
+            assert!(!folder.path().join("out").exists());
+        }
+        assert_eq!(confined(Path::new("/out")), None);
+    }
+
+    #[test]
+    fn links_become_copies_or_nothing() {
+        let (folder, result) = unpacked(&[
+            ("sub/versions.tf", "-> ../versions.tf"),
+            ("versions.tf", "shared"),
+            ("leak", "-> ../neighbour"),
+            ("up", "-> .."),
+            ("up/out", "x"),
+        ]);
+        result.unwrap();
+        let root = folder.path().join("root");
+        let copy = root.join("sub/versions.tf");
+        assert_eq!(fs::read_to_string(&copy).unwrap(), "shared");
+        assert!(!copy.is_symlink());
+        assert!(root.join("leak").symlink_metadata().is_err());
+        assert!(!folder.path().join("out").exists());
+    }
+
+    #[test]
+    fn the_size_limit_counts_all_files_and_copies() {
+        let half = "0".repeat(1 << 19);
+        unpacked(&[("a", &half), ("b", &half)]).1.unwrap();
+        let (_, result) = unpacked(&[("a", &half), ("b", &half), ("c", "-> a")]);
+        assert!(result.unwrap_err().contains("more than 1 MiB"));
+    }
+}

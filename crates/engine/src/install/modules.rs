@@ -1,0 +1,184 @@
+//! Fetches the registry modules that a template calls, and those that they call, and checks each.
+
+use std::fs;
+use std::path::Path;
+
+use rostf_template::{
+    FetchedModule, ModuleCall, ModuleTarget, ProviderRequirement, RegistryModule,
+    VersionConstraint, check_fetched_module,
+};
+
+use super::error::at;
+use super::package::{Package, module_shelf};
+use super::release::Release;
+use super::search::Finder;
+use super::source::module_root;
+use super::{Engine, InstallError, Module, Pins};
+
+/// Registry modules can call each other in a circle.
+const MAX_DEPTH: usize = 16;
+const MAX_CALLS: usize = 1000;
+const MAX_CONFIGURATION_BYTES: u64 = 32 << 20;
+const CONFIGURATION_SUFFIXES: [&str; 4] = [".tf", ".tofu", ".tf.json", ".tofu.json"];
+
+pub(super) struct ModuleTree<'a> {
+    finder: Finder<'a>,
+    engine: &'a Engine,
+    pins: &'a Pins,
+    pub(super) modules: Vec<Module>,
+    /// What the fetched modules need.
+    pub(super) providers: Vec<ProviderRequirement>,
+}
+
+impl<'a> ModuleTree<'a> {
+    pub(super) fn fetch(
+        finder: Finder<'a>,
+        engine: &'a Engine,
+        pins: &'a Pins,
+        calls: &[ModuleCall],
+    ) -> Result<Self, InstallError> {
+        let mut tree = Self {
+            finder,
+            engine,
+            pins,
+            modules: Vec::new(),
+            providers: Vec::new(),
+        };
+        for call in calls {
+            if let ModuleTarget::Registry {
+                address,
+                constraint,
+            } = &call.target
+            {
+                tree.add(&call.key, &call.source, address, constraint, 1)?;
+            }
+        }
+        Ok(tree)
+    }
+
+    fn add(
+        &mut self,
+        key: &str,
+        source: &str,
+        address: &RegistryModule,
+        constraint: &VersionConstraint,
+        depth: usize,
+    ) -> Result<(), InstallError> {
+        let release = Release {
+            package: Package::Module(address),
+            constraint,
+            pinned: self.pins.of_module(key, source),
+        };
+        let found = release.find(self.finder, self.engine, &|| how_to_mirror(address))?;
+        let (package, name) = (found.path, format!("{address} {}", found.version));
+        let mut directory = module_root(&package);
+        directory.extend(address.subdirectory());
+        let fetched = self.check(&name, &package, &directory, depth)?;
+
+        self.providers.extend_from_slice(fetched.providers());
+        self.modules.push(Module {
+            key: key.to_owned(),
+            source: source.to_owned(),
+            version: Some(found.version),
+            directory: package.iter().chain(&directory).collect(),
+            package: package.clone(),
+        });
+        for call in fetched.module_calls() {
+            let key = format!("{key}.{}", call.key);
+            match &call.target {
+                ModuleTarget::Registry {
+                    address,
+                    constraint,
+                } => self.add(&key, &call.source, address, constraint, depth + 1)?,
+                ModuleTarget::Local { directory } => self.modules.push(Module {
+                    key,
+                    source: call.source.clone(),
+                    version: None,
+                    directory: package.iter().chain(Path::new(directory)).collect(),
+                    package: package.clone(),
+                }),
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs each time, since the policy may have changed and a mirror's files are not ours.
+    fn check(
+        &self,
+        name: &str,
+        package: &Path,
+        directory: &Path,
+        depth: usize,
+    ) -> Result<FetchedModule, InstallError> {
+        let unfit = |reason| InstallError::ModuleUnfit {
+            module: name.to_owned(),
+            reason,
+        };
+        if depth > MAX_DEPTH || self.modules.len() >= MAX_CALLS {
+            return Err(unfit(format!(
+                "registry modules may nest {MAX_DEPTH} deep and make {MAX_CALLS} calls in all"
+            )));
+        }
+        let files = configuration_files(package)?.ok_or_else(|| {
+            let limit = MAX_CONFIGURATION_BYTES >> 20;
+            unfit(format!("it has more than {limit} MiB of configuration"))
+        })?;
+        if !(files.iter()).any(|(path, _)| Path::new(path).parent() == Some(directory)) {
+            let folder = Path::new(".").join(directory);
+            return Err(unfit(format!("it has no configuration in {folder:?}")));
+        }
+        let (directory, policy) = (directory.to_string_lossy(), &self.finder.settings.policy);
+        let fetched =
+            check_fetched_module(name, &files, &directory, policy).map_err(|diagnostics| {
+                InstallError::ModuleRefused {
+                    module: name.to_owned(),
+                    diagnostics,
+                }
+            })?;
+        let (product, version) = (self.engine.product, &self.engine.version);
+        let required = fetched.required_version();
+        if !required.allows(version) {
+            return Err(unfit(format!(
+                "its `required_version` is `{required}`, and the engine is {product} {version}"
+            )));
+        }
+        Ok(fetched)
+    }
+}
+
+/// Each file's path in its package, and its content.
+type Files = Vec<(String, Vec<u8>)>;
+
+/// The files that an engine could read as configuration, or `None` if they are too large.
+fn configuration_files(package: &Path) -> Result<Option<Files>, InstallError> {
+    let (mut files, mut size) = (Files::new(), 0);
+    let mut folders = vec![String::new()];
+    while let Some(prefix) = folders.pop() {
+        let folder = package.join(&prefix);
+        for entry in fs::read_dir(&folder).map_err(at(&folder))? {
+            let entry = entry.map_err(at(&folder))?;
+            let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
+            let path = entry.path();
+            // A linked folder is not entered, so a call that leads into one is refused.
+            if entry.file_type().map_err(at(&path))?.is_dir() {
+                folders.push(name + "/");
+            } else if CONFIGURATION_SUFFIXES.iter().any(|end| name.ends_with(end)) {
+                size += path.metadata().map_err(at(&path))?.len();
+                if size > MAX_CONFIGURATION_BYTES {
+                    return Ok(None);
+                }
+                files.push((name, fs::read(&path).map_err(at(&path))?));
+            }
+        }
+    }
+    files.sort();
+    Ok(Some(files))
+}
+
+fn how_to_mirror(address: &RegistryModule) -> String {
+    format!(
+        "put the module's files in a folder MIRROR/{}/VERSION/ and set \
+         `module-mirror = \"MIRROR\"` in the configuration's `[install]` table",
+        module_shelf(address).display()
+    )
+}

@@ -1,0 +1,180 @@
+//! The things that can be installed, and the names they go by on disk.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::{env, fmt, fs};
+
+use rostf_template::{Product, ProviderSource, RegistryModule, Version};
+
+/// Both public registries list the same packages. Those are filed under this host.
+pub(super) const PUBLIC_HOST: &str = "registry.terraform.io";
+
+/// Providers that a template without `required_providers` asks for under `hashicorp`, with the
+/// namespace of their real publisher.
+const PUBLISHERS: [(&str, &str); 3] = [
+    ("alicloud", "aliyun"),
+    ("fortimanager", "fortinetdev"),
+    ("fortios", "fortinetdev"),
+];
+
+/// This machine as Terraform names it, such as `linux_amd64`.
+pub fn platform() -> &'static str {
+    static PLATFORM: LazyLock<String> = LazyLock::new(|| format!("{}_{}", os(), arch()));
+    &PLATFORM
+}
+
+pub(super) fn os() -> &'static str {
+    match env::consts::OS {
+        "macos" => "darwin",
+        other => other,
+    }
+}
+
+pub(super) fn arch() -> &'static str {
+    match env::consts::ARCH {
+        "x86_64" => "amd64",
+        "aarch64" => "arm64",
+        "x86" => "386",
+        other => other,
+    }
+}
+
+/// The host, unless it is one of the public registries.
+pub(super) fn private_host(host: Option<&str>) -> Option<&str> {
+    let public = [Product::Terraform, Product::OpenTofu].map(Product::registry_host);
+    host.filter(|host| !public.contains(host))
+}
+
+/// The same text for every spelling of a provider's address.
+pub(super) fn provider_key(source: &ProviderSource) -> String {
+    let name = format!("{}/{}", source.namespace(), source.name());
+    match private_host(source.host()) {
+        Some(host) => format!("{host}/{name}"),
+        None => name,
+    }
+}
+
+/// The name of a product's program.
+pub(super) fn engine_program(product: Product) -> &'static str {
+    match product {
+        Product::Terraform => "terraform",
+        Product::OpenTofu => "tofu",
+    }
+}
+
+/// Something that is released in versions.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Package<'a> {
+    Engine(Product),
+    Provider(&'a ProviderSource),
+    Module(&'a RegistryModule),
+}
+
+/// The namespace under which a provider is really published.
+pub(super) fn publisher(source: &ProviderSource) -> &str {
+    let is_implied = private_host(source.host()).is_none() && source.namespace() == "hashicorp";
+    PUBLISHERS
+        .iter()
+        .find(|(name, _)| is_implied && *name == source.name())
+        .map_or(source.namespace(), |(_, publisher)| publisher)
+}
+
+/// Every namespace under which a provider goes, its publisher's first.
+pub(super) fn namespaces(source: &ProviderSource) -> Vec<&str> {
+    let publisher = publisher(source);
+    let mut namespaces = vec![publisher];
+    if private_host(source.host()).is_none() && PUBLISHERS.contains(&(source.name(), publisher)) {
+        namespaces.push("hashicorp");
+    }
+    namespaces
+}
+
+impl Package<'_> {
+    /// The folder that holds its versions, from the root of the cache.
+    pub(super) fn shelf(self) -> PathBuf {
+        match self {
+            Self::Engine(product) => Path::new("engines").join(engine_program(product)),
+            Self::Provider(source) => {
+                let host = private_host(source.host()).unwrap_or(PUBLIC_HOST);
+                PathBuf::from_iter(["providers", host, publisher(source), source.name()])
+            }
+            Self::Module(module) => Path::new("modules").join(module_shelf(module)),
+        }
+    }
+
+    /// The folder of a release, given the folder named after its version.
+    pub(super) fn release_in(self, version_folder: PathBuf) -> PathBuf {
+        match self {
+            Self::Engine(_) | Self::Provider(_) => version_folder.join(platform()),
+            Self::Module(_) => version_folder,
+        }
+    }
+
+    /// The name of its program, or for a provider the start of that name.
+    pub(super) fn program_name(self) -> Option<String> {
+        match self {
+            Self::Engine(product) => Some(engine_program(product).to_owned()),
+            Self::Provider(source) => Some(format!("terraform-provider-{}", source.name())),
+            Self::Module(_) => None,
+        }
+    }
+
+    /// Its program, if `folder` has it.
+    pub(super) fn program_in(self, folder: &Path) -> Option<PathBuf> {
+        let program = self.program_name()?;
+        let is_program = |name: &str| match name.strip_prefix(&program) {
+            Some(rest) => rest.is_empty() || rest.starts_with("_v"),
+            None => false,
+        };
+        fs::read_dir(folder)
+            .ok()?
+            .flatten()
+            .filter(|entry| entry.file_name().to_str().is_some_and(is_program))
+            .map(|entry| entry.path())
+            .filter(|path| path.is_file())
+            .min()
+    }
+
+    /// Whether `folder` holds a release of it.
+    pub(super) fn is_in(self, folder: &Path) -> bool {
+        match self {
+            Self::Module(_) => folder.is_dir(),
+            _ => self.program_in(folder).is_some(),
+        }
+    }
+
+    /// The releases in a folder that has a sub-folder for each version.
+    pub(super) fn releases_on(self, shelf: &Path) -> Vec<(Version, PathBuf)> {
+        let entries = fs::read_dir(shelf).into_iter().flatten().flatten();
+        let release = |entry: fs::DirEntry| {
+            let version = entry.file_name().to_str()?.parse().ok()?;
+            let folder = self.release_in(entry.path());
+            self.is_in(&folder).then_some((version, folder))
+        };
+        entries.filter_map(release).collect()
+    }
+}
+
+/// `HOST/NAMESPACE/NAME/SYSTEM`. Registries ignore case.
+pub(super) fn module_shelf(module: &RegistryModule) -> PathBuf {
+    let host = private_host(module.host()).unwrap_or(PUBLIC_HOST);
+    let names = [host, module.namespace(), module.name(), module.system()];
+    names.map(str::to_ascii_lowercase).iter().collect()
+}
+
+impl fmt::Display for Package<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Engine(product) => product.fmt(f),
+            Self::Provider(source) => write!(f, "provider {}", provider_key(source)),
+            Self::Module(module) => {
+                f.write_str("module ")?;
+                private_host(module.host())
+                    .iter()
+                    .try_for_each(|host| write!(f, "{host}/"))?;
+                let (namespace, name) = (module.namespace(), module.name());
+                write!(f, "{namespace}/{name}/{}", module.system())
+            }
+        }
+    }
+}

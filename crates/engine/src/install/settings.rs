@@ -1,0 +1,177 @@
+//! Where an [`Installer`](super::Installer) may look, and where it keeps what it finds.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::{env, fmt};
+
+use rostf_template::Policy;
+use serde::Deserialize;
+
+/// All that an installer is told.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct InstallSettings {
+    /// The folder for installed packages. Any number of processes may share it.
+    pub cache: PathBuf,
+    /// The network sources that may be used.
+    pub downloads: Downloads,
+    /// The operator's own sources.
+    pub config: InstallConfig,
+    /// The folders in which engines and conda are looked for, in the form of `PATH`.
+    pub search_path: Option<OsString>,
+    /// What a downloaded module may contain.
+    pub policy: Policy,
+}
+
+impl InstallSettings {
+    /// The defaults: every source is allowed, and programs are looked for on `PATH`.
+    pub fn new(cache: impl Into<PathBuf>) -> Self {
+        Self {
+            cache: cache.into(),
+            downloads: Downloads::ALL,
+            config: InstallConfig::default(),
+            search_path: env::var_os("PATH"),
+            policy: Policy::default(),
+        }
+    }
+}
+
+/// The `[install]` table of the configuration file.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct InstallConfig {
+    /// `terraform` and `tofu` programs. Each is asked for its version.
+    pub engines: Vec<PathBuf>,
+    /// Terraform filesystem mirrors, packed or unpacked.
+    pub provider_mirrors: Vec<PathBuf>,
+    /// A folder of modules, laid out as `HOST/NAMESPACE/NAME/SYSTEM/VERSION`.
+    pub module_mirror: Option<PathBuf>,
+    /// The addresses of the makers' sites, or of proxies for them.
+    pub upstream: UpstreamUrls,
+}
+
+impl InstallConfig {
+    /// Reads every relative path as starting from `folder`.
+    pub fn resolve_paths(&mut self, folder: &Path) {
+        let paths = (self.engines.iter_mut())
+            .chain(&mut self.provider_mirrors)
+            .chain(&mut self.module_mirror);
+        for path in paths {
+            *path = folder.join(&*path);
+        }
+    }
+}
+
+/// The `[install.upstream]` table.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct UpstreamUrls {
+    /// Holds `index.json` and a folder for each Terraform version.
+    pub terraform_releases: String,
+    /// Holds a folder `vVERSION` for each OpenTofu version.
+    pub opentofu_releases: String,
+    /// The list of OpenTofu's versions.
+    pub opentofu_versions: String,
+    /// The registry for Terraform's providers and modules.
+    pub terraform_registry: String,
+    /// The registry for OpenTofu's providers and modules.
+    pub opentofu_registry: String,
+    /// Serves a GitHub repository as `OWNER/NAME/tar.gz/REF`.
+    pub github_archives: String,
+}
+
+impl Default for UpstreamUrls {
+    fn default() -> Self {
+        Self {
+            terraform_releases: "https://releases.hashicorp.com/terraform".into(),
+            opentofu_releases: "https://github.com/opentofu/opentofu/releases/download".into(),
+            opentofu_versions: "https://get.opentofu.org/tofu/api.json".into(),
+            terraform_registry: "https://registry.terraform.io".into(),
+            opentofu_registry: "https://registry.opentofu.org".into(),
+            github_archives: "https://codeload.github.com".into(),
+        }
+    }
+}
+
+/// The network sources that may be used: the value of `ROSTF_DOWNLOAD`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Downloads {
+    /// conda-forge, through micromamba, mamba or conda.
+    pub conda: bool,
+    /// The makers' release sites and registries.
+    pub upstream: bool,
+}
+
+impl Downloads {
+    /// Every source.
+    pub const ALL: Self = Self {
+        conda: true,
+        upstream: true,
+    };
+    /// Offline.
+    pub const NONE: Self = Self {
+        conda: false,
+        upstream: false,
+    };
+}
+
+impl Default for Downloads {
+    fn default() -> Self {
+        Self::ALL
+    }
+}
+
+/// A text that is not a value of [`Downloads`].
+#[derive(Debug, thiserror::Error)]
+#[error("`{0}` is not `conda`, `upstream`, `conda,upstream` or `none`")]
+pub struct ParseDownloadsError(String);
+
+impl FromStr for Downloads {
+    type Err = ParseDownloadsError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let mut downloads = Self::NONE;
+        if text.trim() == "none" {
+            return Ok(downloads);
+        }
+        for word in text.split(',') {
+            match word.trim() {
+                "conda" => downloads.conda = true,
+                "upstream" => downloads.upstream = true,
+                _ => return Err(ParseDownloadsError(text.to_owned())),
+            }
+        }
+        Ok(downloads)
+    }
+}
+
+impl fmt::Display for Downloads {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match (self.conda, self.upstream) {
+            (true, true) => "conda,upstream",
+            (true, false) => "conda",
+            (false, true) => "upstream",
+            (false, false) => "none",
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn downloads_are_read_as_they_are_written() {
+        for text in ["conda", "upstream", "conda,upstream", "none"] {
+            assert_eq!(text.parse::<Downloads>().unwrap().to_string(), text);
+        }
+        assert_eq!("upstream, conda".parse().ok(), Some(Downloads::ALL));
+        for text in ["", "conda,none", "pip", "conda,"] {
+            assert!(text.parse::<Downloads>().is_err(), "{text:?}");
+        }
+    }
+}

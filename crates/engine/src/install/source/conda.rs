@@ -1,0 +1,192 @@
+//! conda-forge, through the user's own micromamba, mamba or conda.
+//!
+//! The client knows the user's proxies and channel mirrors, and verifies each package's checksum.
+//! Engines and providers are self-contained programs, so only that one file is kept.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use rostf_template::{Product, Version};
+use serde_json::Value;
+
+use super::process::{self, Finished};
+use crate::install::InstallSettings;
+use crate::install::cache::{Cache, Lock, remove_folder};
+use crate::install::error::{Setback, at};
+use crate::install::package::{Package, namespaces, private_host};
+
+const CLIENTS: [&str; 3] = ["micromamba", "mamba", "conda"];
+const SEARCH_LIMIT: Duration = Duration::from_secs(300);
+const CREATE_LIMIT: Duration = Duration::from_secs(1800);
+
+pub(in crate::install) struct Conda<'a> {
+    client: PathBuf,
+    package: Package<'a>,
+    name: String,
+    cache: &'a Path,
+}
+
+/// The package's name on conda-forge, where a provider has no namespace.
+pub(super) fn package_name(package: Package) -> Option<String> {
+    match package {
+        Package::Engine(Product::Terraform) => Some("terraform".to_owned()),
+        Package::Engine(Product::OpenTofu) => Some("opentofu".to_owned()),
+        Package::Provider(source)
+            if private_host(source.host()).is_none()
+                && namespaces(source).contains(&"hashicorp") =>
+        {
+            package.program_name()
+        }
+        Package::Provider(_) | Package::Module(_) => None,
+    }
+}
+
+impl<'a> Conda<'a> {
+    pub(super) fn find(
+        package: Package<'a>,
+        name: String,
+        settings: &'a InstallSettings,
+    ) -> Option<Self> {
+        let search_path = settings.search_path.as_deref();
+        let client = CLIENTS
+            .iter()
+            .find_map(|client| process::executables(client, search_path).into_iter().next())?;
+        Some(Self {
+            client,
+            package,
+            name,
+            cache: &settings.cache,
+        })
+    }
+
+    pub(super) fn identity(&self) -> String {
+        format!("conda-forge {}", self.name)
+    }
+
+    pub(super) fn versions(&self) -> Result<Vec<String>, Setback> {
+        let lock = self.lock()?;
+        let mut command = self.command(&lock, "search")?;
+        command.args(["--json", &self.name]);
+        let finished = self.run(&mut command, SEARCH_LIMIT)?;
+        let answer = serde_json::from_str(&finished.stdout).unwrap_or_default();
+        listed_versions(&answer, &self.name)
+            .ok_or_else(|| Setback::Unreachable(self.complaint(&finished)))
+    }
+
+    pub(super) fn fetch(&self, version: &Version, folder: &Path) -> Result<(), Setback> {
+        let lock = self.lock()?;
+        // Clients list every prefix that they ever made, so there is only this one.
+        let prefix = lock.empty_folder()?.join("prefix");
+        let mut command = self.command(&lock, "create")?;
+        command
+            .args(["--yes", "--quiet", "--no-deps", "--prefix"])
+            .arg(&prefix)
+            .arg(format!("{}=={version}", self.name));
+        let finished = self.run(&mut command, CREATE_LIMIT);
+        self.discard_downloads();
+        let finished = finished?;
+        if !finished.succeeded {
+            return Err(Setback::Lacks(self.complaint(&finished)));
+        }
+
+        let missing = || Setback::Lacks("that package lacks the program".to_owned());
+        let program = find_program(self.package, &prefix).ok_or_else(missing)?;
+        let mut name = self.package.program_name().unwrap_or_default();
+        if let Package::Provider(_) = self.package {
+            name += &format!("_v{version}");
+        }
+        Ok(fs::rename(&program, folder.join(name)).map_err(at(&program))?)
+    }
+
+    /// Clients trip over each other in a shared package folder, so only one runs at a time.
+    fn lock(&self) -> Result<Lock, Setback> {
+        Ok(Cache::new(self.cache).lock("conda", || {})?)
+    }
+
+    fn command(&self, lock: &Lock, verb: &str) -> Result<Command, Setback> {
+        let mut command = Command::new(&self.client);
+        command
+            .args([verb, "--override-channels", "--channel", "conda-forge"])
+            .env("CONDA_PKGS_DIRS", self.downloads())
+            .env("CONDA_ALWAYS_SOFTLINK", "false")
+            // The file is empty. Holding it keeps others out even if we are killed.
+            .stdin(lock.share()?);
+        Ok(command)
+    }
+
+    fn run(&self, command: &mut Command, limit: Duration) -> Result<Finished, Setback> {
+        process::run(command, limit)
+            .map_err(|error| Setback::Unreachable(format!("{}: {error}", self.client.display())))
+    }
+
+    fn downloads(&self) -> PathBuf {
+        self.cache.join("work/conda-packages")
+    }
+
+    /// Frees the space of the packages, and keeps the channel's index.
+    fn discard_downloads(&self) {
+        let entries = fs::read_dir(self.downloads()).into_iter().flatten();
+        for entry in entries.flatten().filter(|e| e.file_name() != "cache") {
+            let _ = remove_folder(&entry.path()).or_else(|_| fs::remove_file(entry.path()));
+        }
+    }
+
+    /// The end of what a failed client said, on one line.
+    fn complaint(&self, finished: &Finished) -> String {
+        let said = match finished.stderr.trim() {
+            "" => &finished.stdout,
+            stderr => stderr,
+        };
+        let words: Vec<_> = said.split_whitespace().collect();
+        let end = &words[words.len().saturating_sub(40)..];
+        format!("{} failed: {}", self.client.display(), end.join(" "))
+    }
+}
+
+/// Reads the answer of `search --json`, in mamba's form or conda's. `None` is a failure.
+fn listed_versions(answer: &Value, name: &str) -> Option<Vec<String>> {
+    let exception = answer["exception_name"].as_str().unwrap_or_default();
+    if exception.starts_with("PackagesNotFound") {
+        return Some(Vec::new());
+    }
+    let builds = (answer["result"]["pkgs"].as_array()).or_else(|| answer[name].as_array())?;
+    let builds = builds.iter().filter(|build| build["name"] == name);
+    let versions = builds.filter_map(|build| build["version"].as_str());
+    Some(versions.map(str::to_owned).collect())
+}
+
+/// Older providers are in `bin`, and newer ones deep in a mirror's layout.
+fn find_program(package: Package, folder: &Path) -> Option<PathBuf> {
+    if let Some(program) = package.program_in(folder) {
+        return program.canonicalize().ok();
+    }
+    let entries = fs::read_dir(folder).ok()?.flatten();
+    entries
+        .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
+        .find_map(|entry| find_program(package, &entry.path()))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn both_clients_answers_are_read() {
+        let builds = json!([
+            {"name": "terraform", "version": "1.5.7"},
+            {"name": "terraform-docs", "version": "0.19.0"},
+        ]);
+        let read = |answer| listed_versions(&answer, "terraform");
+        let expected = Some(vec!["1.5.7".to_owned()]);
+        assert_eq!(read(json!({"result": {"pkgs": builds}})), expected);
+        assert_eq!(read(json!({"terraform": builds})), expected);
+        let failure = |name| read(json!({"exception_name": name}));
+        assert_eq!(failure("PackagesNotFoundError"), Some(Vec::new()));
+        assert_eq!(failure("PackagesNotFoundInChannelsError"), Some(Vec::new()));
+        assert_eq!(failure("CondaHTTPError"), None);
+    }
+}

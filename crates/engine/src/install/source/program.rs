@@ -1,0 +1,95 @@
+//! Engines that the user installed: those in the configuration, and those on `PATH`.
+
+use std::fs::File;
+use std::io::Read;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use rostf_template::{Product, Version};
+
+use super::process;
+use crate::install::cache::Cache;
+use crate::install::package::engine_program;
+use crate::install::{InstallError, InstallSettings};
+
+const PROBE_LIMIT: Duration = Duration::from_secs(30);
+
+/// What a program is: an engine, or else the reason why not.
+type Identity = Result<(Product, Version), String>;
+
+pub(super) fn configured(
+    product: Product,
+    settings: &InstallSettings,
+) -> Result<Vec<(Version, PathBuf)>, InstallError> {
+    let mut engines = Vec::new();
+    for path in &settings.config.engines {
+        let (family, version) =
+            identify(path, settings).map_err(|reason| InstallError::Misconfigured {
+                key: "engines",
+                path: path.clone(),
+                reason,
+            })?;
+        if family == product {
+            engines.push((version, path.clone()));
+        }
+    }
+    Ok(engines)
+}
+
+pub(super) fn on_path(product: Product, settings: &InstallSettings) -> Vec<(Version, PathBuf)> {
+    let programs = process::executables(engine_program(product), settings.search_path.as_deref());
+    let engine = |path: PathBuf| {
+        let (family, version) = identify(&path, settings).ok()?;
+        (family == product).then_some((version, path))
+    };
+    programs.into_iter().filter_map(engine).collect()
+}
+
+/// Asks a program for its version, once for as long as its file stays the same.
+fn identify(path: &Path, settings: &InstallSettings) -> Identity {
+    let unusable = |error| format!("cannot be run: {error}");
+    let path = path.canonicalize().map_err(unusable)?;
+    let file = path.metadata().map_err(unusable)?;
+    let stamp = (file.ino(), file.len(), file.ctime(), file.ctime_nsec());
+    let key = format!("program {path:?} {stamp:?}");
+    let cache = Cache::new(&settings.cache);
+    if let Some(identity) = cache.recall(&key) {
+        return identity;
+    }
+
+    // A version manager's script picks an engine by the current folder, and could not start it
+    // from inside the sandbox.
+    let mut start = [0; 2];
+    (File::open(&path).and_then(|mut file| file.read_exact(&mut start))).map_err(unusable)?;
+    if start == *b"#!" {
+        return Err("is a script; name the engine's own program".to_owned());
+    }
+    let mut command = Command::new(&path);
+    command
+        .arg("version")
+        .current_dir("/")
+        .stdin(Stdio::null())
+        .env_clear()
+        .env("CHECKPOINT_DISABLE", "1")
+        .env("TF_CLI_CONFIG_FILE", "/dev/null");
+    let finished = process::run(&mut command, PROBE_LIMIT).map_err(unusable)?;
+    let identity: Identity = (finished.stdout.lines().find_map(read_banner))
+        .ok_or_else(|| "is neither Terraform nor OpenTofu".to_owned());
+    if finished.succeeded {
+        cache.remember(&key, &identity);
+    }
+    identity
+}
+
+/// Reads a line such as `Terraform v1.5.7`.
+fn read_banner(line: &str) -> Option<(Product, Version)> {
+    let (product, version) = line.trim().split_once(" v")?;
+    let product = match product {
+        "Terraform" => Product::Terraform,
+        "OpenTofu" => Product::OpenTofu,
+        _ => return None,
+    };
+    Some((product, version.parse().ok()?))
+}

@@ -1,0 +1,124 @@
+//! The module registry protocol.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rostf_template::{RegistryModule, Version};
+use serde::Deserialize;
+
+use super::client::{Client, Download, json_of, under};
+use super::location::Location;
+use crate::install::UpstreamUrls;
+use crate::install::archive::{Limits, confined};
+use crate::install::cache::remove_folder;
+use crate::install::error::{Setback, at};
+
+/// Names the module's folder, in a package where that is not the root. The rest of the package is
+/// kept, since the module may call `../other`.
+const ROOT_MARKER: &str = ".rostf-module-root";
+
+#[derive(Deserialize)]
+struct Index {
+    modules: Vec<Entry>,
+}
+
+#[derive(Deserialize)]
+struct Entry {
+    versions: Vec<Release>,
+}
+
+#[derive(Deserialize)]
+struct Release {
+    version: String,
+}
+
+/// OpenTofu's registry is made of static files, so it answers with this in place of a header.
+#[derive(Deserialize)]
+struct Pointer {
+    location: String,
+}
+
+pub(super) fn versions(
+    client: &Client,
+    registry: &str,
+    module: &RegistryModule,
+) -> Result<Vec<String>, Setback> {
+    let index: Index = client.json(&endpoint(client, registry, module, "versions")?)?;
+    // Any further entries are other modules, which this one depends on.
+    let releases = index.modules.into_iter().take(1).flat_map(|m| m.versions);
+    Ok(releases.map(|release| release.version).collect())
+}
+
+pub(super) fn locate(
+    client: &Client,
+    registry: &str,
+    module: &RegistryModule,
+    version: &Version,
+    urls: &UpstreamUrls,
+) -> Result<Location, Setback> {
+    let url = endpoint(client, registry, module, &format!("{version}/download"))?;
+    let response = client.get(&url)?;
+    let header = response.headers().get("x-terraform-get");
+    let address = match header.and_then(|header| header.to_str().ok()) {
+        Some(address) => address.to_owned(),
+        None => json_of::<Pointer>(&url, response)?.location,
+    };
+    Location::read(&address, &url, &urls.github_archives).map_err(Setback::Failed)
+}
+
+pub(super) fn fetch(client: &Client, location: &Location, folder: &Path) -> Result<(), Setback> {
+    let download = Download {
+        url: &location.url,
+        format: location.format,
+        limits: Limits::MODULE,
+        sha256: location.sha256.as_deref(),
+    };
+    client.unpack(&download, folder)?;
+    if location.is_wrapped {
+        unwrap_only_folder(folder)?;
+    }
+    let marker = folder.join(ROOT_MARKER);
+    // Whatever the archive brought under that name is not ours.
+    let _ = fs::remove_file(&marker).or_else(|_| remove_folder(&marker));
+    if !location.subdirectory.is_empty() {
+        fs::write(&marker, &location.subdirectory).map_err(at(&marker))?;
+    }
+    Ok(())
+}
+
+/// The folder in `package` that the registry's address stands for.
+pub(in crate::install) fn module_root(package: &Path) -> PathBuf {
+    let marked = fs::read_to_string(package.join(ROOT_MARKER)).unwrap_or_default();
+    confined(Path::new(&marked)).unwrap_or_default()
+}
+
+/// Replaces `folder` by the one folder in it.
+fn unwrap_only_folder(folder: &Path) -> Result<(), Setback> {
+    let entries = fs::read_dir(folder).map_err(at(folder))?.flatten();
+    let entries: Vec<_> = entries.map(|entry| entry.path()).collect();
+    let inner = match &entries[..] {
+        [inner] if inner.is_dir() => inner,
+        _ => {
+            return Err(Setback::Corrupt(
+                "its archive has no single top folder".into(),
+            ));
+        }
+    };
+    let aside = folder.with_extension("inner");
+    (fs::rename(inner, &aside).and_then(|()| fs::rename(&aside, folder))).map_err(at(folder))?;
+    Ok(())
+}
+
+fn endpoint(
+    client: &Client,
+    registry: &str,
+    module: &RegistryModule,
+    path: &str,
+) -> Result<String, Setback> {
+    let service = client.discover(registry, "modules.v1")?;
+    let (namespace, name, system) = (module.namespace(), module.name(), module.system());
+    Ok(under(
+        &service,
+        &format!("{namespace}/{name}/{system}/{path}"),
+    ))
+}

@@ -1,0 +1,5 @@
+//! Tests on real engines and providers.
+
+#![cfg(test)]
+
+mod install;
