@@ -5,6 +5,7 @@ use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
+use rostf_engine::install::InstallError;
 use rostf_template::Diagnostics;
 
 /// The process's exit status. A later variant is a worse outcome.
@@ -79,5 +80,18 @@ impl From<Diagnostics> for Error {
             diagnostics: None,
         };
         refusal.with_diagnostics(diagnostics)
+    }
+}
+
+impl From<InstallError> for Error {
+    fn from(cause: InstallError) -> Self {
+        let error = match cause {
+            InstallError::Misconfigured { .. } => Self::usage(&cause),
+            _ => Self::failed(&cause).with_help(cause.help()),
+        };
+        match cause.diagnostics() {
+            Some(diagnostics) => error.with_diagnostics(diagnostics.clone()),
+            None => error,
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod explain;
+mod install;
 
 use crate::error::{Error, Status};
 use crate::report::{Format, Output};
@@ -17,6 +18,7 @@ pub(crate) struct Context {
 pub(crate) enum Command {
     Check(check::Args),
     Explain(explain::Args),
+    Install(install::Args),
 }
 
 impl Command {
@@ -30,6 +32,7 @@ impl Command {
         match self {
             Self::Check(args) => check::run(args, context),
             Self::Explain(args) => explain::run(args, context),
+            Self::Install(args) => install::run(args, context),
         }
     }
 }

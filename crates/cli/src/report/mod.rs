@@ -3,12 +3,14 @@
 mod excerpt;
 pub(crate) mod github;
 pub(crate) mod human;
+mod install_meter;
 mod output;
 pub(crate) mod sarif;
 pub(crate) mod style;
 mod table;
 mod text;
 
+pub(crate) use install_meter::InstallMeter;
 pub(crate) use output::{Format, Output};
 pub(crate) use table::{Cell, Table};
 pub(crate) use text::{count, first_sentence, harmless, shortened};

@@ -1,7 +1,8 @@
 //! The operator's config file.
 
-use std::path::Path;
+use std::path::{self, Path};
 
+use rostf_engine::install::InstallConfig;
 use rostf_template::Policy;
 use serde::Deserialize;
 
@@ -13,10 +14,14 @@ use crate::error::Error;
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Config {
     pub(crate) policy: Policy,
+    pub(crate) install: InstallConfig,
 }
 
 impl Config {
     pub(super) fn load(file: &Path) -> Result<Self, Error> {
-        read_toml(file)
+        let mut config: Self = read_toml(file)?;
+        let file = path::absolute(file).map_err(|cause| Error::unreadable(file, &cause))?;
+        config.install.resolve_paths(file.parent().unwrap_or(&file));
+        Ok(config)
     }
 }

@@ -7,6 +7,7 @@ use std::env;
 use std::path::{self, PathBuf};
 
 use directories::ProjectDirs;
+use rostf_engine::install::{Downloads, InstallSettings};
 use rostf_template::Policy;
 
 pub(crate) use self::config::Config;
@@ -50,6 +51,20 @@ impl Settings {
     /// The folder of engines, providers and modules. It may not exist yet.
     pub(crate) fn cache(&self) -> Result<PathBuf, Error> {
         folder("ROSTF_CACHE", ProjectDirs::cache_dir)
+    }
+
+    /// Where engines, providers and modules may come from.
+    pub(crate) fn install(&self) -> Result<InstallSettings, Error> {
+        let mut settings = InstallSettings::new(self.cache()?);
+        settings.config = self.config.install.clone();
+        settings.policy = self.policy().clone();
+        if self.offline {
+            settings.downloads = Downloads::NONE;
+        } else if let Some(value) = env::var_os("ROSTF_DOWNLOAD").filter(|v| !v.is_empty()) {
+            settings.downloads = (value.to_string_lossy().parse())
+                .map_err(|fault| Error::usage(format!("ROSTF_DOWNLOAD: {fault}")))?;
+        }
+        Ok(settings)
     }
 }
 

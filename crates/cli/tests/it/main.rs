@@ -6,5 +6,6 @@ mod conventions;
 mod explain;
 mod harness;
 mod ignores;
+mod install;
 mod limits;
 mod search;

@@ -1,0 +1,143 @@
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use rostf_engine::install::{Engine, Installer, Request, Toolchain};
+use rostf_template::{Product, Transform, Version};
+use serde::Serialize;
+
+use super::Context;
+use crate::error::{Error, Status};
+use crate::input::compile_template;
+use crate::report::{InstallMeter, Table};
+
+/// Fetch engines, providers and modules ahead of time
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+With no template and no --transform, the engines of all Transforms are installed.
+
+Examples:
+  rostf install app.yml db.yml
+  rostf install --transform Aliyun::Terraform-v1.5
+  rostf install --refresh app.yml")]
+pub(crate) struct Args {
+    /// Templates whose needs to install, or - for standard input
+    #[arg(value_name = "TEMPLATE")]
+    templates: Vec<PathBuf>,
+    /// Install the engine of this Transform (repeatable)
+    #[arg(long = "transform", value_name = "TRANSFORM")]
+    transforms: Vec<Transform>,
+    /// Refuse a later engine in place of a Transform's own version
+    #[arg(long)]
+    exact_engine: bool,
+    /// Search the sources again, and take the newest releases that fit
+    #[arg(long)]
+    refresh: bool,
+}
+
+/// All that is ready for use, each thing once.
+#[derive(Default, Serialize)]
+struct Inventory {
+    engines: BTreeSet<EngineEntry>,
+    providers: BTreeSet<Entry>,
+    modules: BTreeSet<Entry>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
+struct EngineEntry {
+    transform: Transform,
+    product: Product,
+    version: Version,
+    stands_in: bool,
+    path: String,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
+struct Entry {
+    source: String,
+    version: Version,
+    path: String,
+}
+
+pub(crate) fn run(mut args: Args, context: &Context) -> Result<Status, Error> {
+    let compile = |path: &PathBuf| compile_template(path, context);
+    let templates: Vec<_> = args
+        .templates
+        .iter()
+        .map(compile)
+        .collect::<Result<_, _>>()?;
+    if templates.is_empty() && args.transforms.is_empty() {
+        args.transforms = Transform::ALL.to_vec();
+    }
+    let installer = Installer::new(context.settings.install()?);
+    let mut request = Request::default();
+    request.exact_engine = args.exact_engine;
+    request.refresh = args.refresh;
+
+    // One thing that cannot be had does not keep the others from being installed.
+    let (mut inventory, mut failures) = (Inventory::default(), Vec::new());
+    let meter = InstallMeter::new(&context.output);
+    let progress = |step| meter.show(&step);
+    for transform in args.transforms {
+        let engine = installer.engine(transform, &request, &progress);
+        failures.extend(engine.map(|engine| inventory.add_engine(&engine)).err());
+    }
+    for template in &templates {
+        let toolchain = installer.prepare(template, &request, &progress);
+        failures.extend(toolchain.map(|toolchain| inventory.add(&toolchain)).err());
+    }
+    drop(meter);
+
+    if !inventory.engines.is_empty() {
+        context.output.result(&inventory, || inventory.table())?;
+    }
+    let report = |failure| context.output.error(&Error::from(failure));
+    let worst = failures.into_iter().map(report).max();
+    Ok(worst.unwrap_or(Status::Success))
+}
+
+impl Inventory {
+    fn add_engine(&mut self, engine: &Engine) {
+        self.engines.insert(EngineEntry {
+            transform: engine.transform,
+            product: engine.product,
+            version: engine.version.clone(),
+            stands_in: engine.stands_in,
+            path: engine.path.display().to_string(),
+        });
+    }
+
+    fn add(&mut self, toolchain: &Toolchain) {
+        self.add_engine(&toolchain.engine);
+        for provider in &toolchain.providers {
+            self.providers.insert(Entry {
+                source: provider.source.to_string(),
+                version: provider.version.clone(),
+                path: provider.directory.display().to_string(),
+            });
+        }
+        for module in &toolchain.modules {
+            let entry = module.version.clone().map(|version| Entry {
+                source: module.source.clone(),
+                version,
+                path: module.directory.display().to_string(),
+            });
+            self.modules.extend(entry);
+        }
+    }
+
+    fn table(&self) -> String {
+        let mut table = Table::new(["For", "Version", "Path"]);
+        for engine in &self.engines {
+            let remark = if engine.stands_in { " (stands in)" } else { "" };
+            let version = format!("{} {}{remark}", engine.product, engine.version);
+            table.row([engine.transform.name(), &version, &engine.path]);
+        }
+        for (kind, entries) in [("provider", &self.providers), ("module", &self.modules)] {
+            for entry in entries {
+                let name = format!("{kind} {}", entry.source);
+                table.row([name, entry.version.to_string(), entry.path.clone()]);
+            }
+        }
+        table.to_string()
+    }
+}
