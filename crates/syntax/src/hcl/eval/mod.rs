@@ -7,7 +7,7 @@ mod traversal;
 
 use serde_json::Value;
 
-use super::ast::{Conditional, Expr, ExprKind, Ident, Literal};
+use super::ast::{BinaryOperator, Conditional, Expr, ExprKind, Ident, Literal, UnaryOperator};
 use super::types::{self, ConversionError};
 use crate::MAX_DEPTH;
 use crate::diagnostic::SyntaxError;
@@ -114,14 +114,14 @@ impl<'a> Evaluator<'a> {
             (&conditional.otherwise, &conditional.then)
         };
         let value = self.value(taken)?;
-        match self.value(other) {
-            Ok(other_value) => types::unify_with(&value, &other_value).ok_or_else(|| {
-                let message = "the two results of a condition must have the same type";
-                invalid(taken.span.to(other.span), message)
-            }),
-            Err(EvalError::Invalid(error)) if !error.is_limit() => Ok(value),
-            Err(error) => Err(error),
-        }
+        let other_value = match self.value(other) {
+            Err(EvalError::Invalid(error)) if !error.is_limit() => stand_in(other),
+            result => result?,
+        };
+        types::unify_with(&value, &other_value).ok_or_else(|| {
+            let message = "the two results of a condition must have the same type";
+            invalid(taken.span.to(other.span), message)
+        })
     }
 
     /// Pays for one value that holds `bytes` of text.
@@ -162,6 +162,20 @@ impl<'a> Evaluator<'a> {
 
     fn past_limit(&self, how: &str) -> EvalError {
         SyntaxError::limit(self.whole, format!("this constant {how}")).into()
+    }
+}
+
+/// A value of the type that a failed expression shows by its form alone, or else null.
+fn stand_in(expression: &Expr) -> Value {
+    let is_arithmetic = |(operator, _): &(BinaryOperator, Expr)| {
+        operator.precedence() >= BinaryOperator::Add.precedence()
+    };
+    match &expression.without_parentheses().kind {
+        ExprKind::Unary(UnaryOperator::Negate, _) => 0.into(),
+        ExprKind::Operation(_, rest) if rest.iter().all(is_arithmetic) => 0.into(),
+        ExprKind::Unary(..) | ExprKind::Operation(..) => false.into(),
+        ExprKind::Template(template) if !template.passes_through => "".into(),
+        _ => Value::Null,
     }
 }
 

@@ -26,8 +26,10 @@ impl Parser<'_> {
             match self.peek().kind {
                 Kind::End => break,
                 Kind::CloseBrace if depth > 0 => break,
-                // After a fault, a brace too many is most likely one that recovery passed by.
-                Kind::CloseBrace if !self.errors.is_empty() => self.at += 1,
+                // After a fault, a stray brace most likely closes what the broken item opened.
+                Kind::CloseBrace | Kind::CloseSequence if !self.errors.is_empty() => {
+                    self.recover(start);
+                }
                 _ => {
                     if let Err(error) = self.item(body, depth) {
                         self.report(error);

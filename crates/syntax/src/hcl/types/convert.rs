@@ -1,10 +1,10 @@
 //! Making a value fit a type.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use serde_json::{Map, Value};
 
+use super::set::into_set;
 use super::unify::common_type;
 use super::{Field, Type};
 use crate::number::{Number, NumberError};
@@ -38,6 +38,10 @@ impl ConversionError {
         Self::new(format!("expected {wanted}, found {}", describe(found)))
     }
 
+    fn mixed() -> Self {
+        Self::new("all items must have the same type")
+    }
+
     fn inside(mut self, place: String) -> Self {
         self.path.push(place);
         self
@@ -58,9 +62,10 @@ impl Type {
     ///
     /// Null fits every type. An object loses the attributes that its type lacks and gains the
     /// optional ones, a set is sorted and loses its repeats, and the elements of a collection of
-    /// `any` are brought to one type.
+    /// `any` are brought to one type. Where null meets `any` in a nested collection, Terraform
+    /// refuses a few values that pass here.
     pub fn convert(&self, value: &Value) -> Result<Value, ConversionError> {
-        Conversion::new(true).value(self, value)
+        Conversion::new(Target::Declared).value(self, value)
     }
 
     fn has_any(&self) -> bool {
@@ -74,20 +79,28 @@ impl Type {
     }
 }
 
-/// Converts to a type that unification found, in which `any` is left only for nulls.
+/// Converts to a type that unification found.
 pub(super) fn convert_to_common(kind: &Type, value: &Value) -> Converted {
-    Conversion::new(false).value(kind, value)
+    Conversion::new(Target::Found).value(kind, value)
+}
+
+/// Where the type comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Target {
+    Declared,
+    /// It is the common type of some values.
+    Found,
 }
 
 struct Conversion {
-    unifies: bool,
+    target: Target,
     filled_bytes: usize,
 }
 
 impl Conversion {
-    fn new(unifies: bool) -> Self {
+    fn new(target: Target) -> Self {
         Self {
-            unifies,
+            target,
             filled_bytes: 0,
         }
     }
@@ -99,15 +112,10 @@ impl Conversion {
             (Type::Number, _) => to_number(value).map(|number| number.to_json()),
             (Type::Bool, _) => to_bool(value).map(Value::Bool),
             (Type::List(element), Value::Array(items)) => {
-                self.elements(element, items.iter()).map(Value::Array)
+                self.list(element, items).map(Value::Array)
             }
-            (Type::Set(element), Value::Array(items)) => {
-                self.elements(element, items.iter()).map(into_set)
-            }
-            (Type::Map(element), Value::Object(entries)) => {
-                let values = self.elements(element, entries.values());
-                values.map(|values| entries.keys().zip(values).collect())
-            }
+            (Type::Set(element), Value::Array(items)) => self.list(element, items).map(into_set),
+            (Type::Map(element), Value::Object(entries)) => self.map(element, entries),
             (Type::Tuple(kinds), Value::Array(items)) => self.tuple(kinds, items),
             (Type::Object(fields), Value::Object(entries)) => self.object(fields, entries),
             (Type::Map(_) | Type::Object(_), _) => Err(ConversionError::mismatch("a map", value)),
@@ -127,18 +135,38 @@ impl Conversion {
         Ok(values)
     }
 
-    fn elements<'a>(
-        &mut self,
-        element: &'a Type,
-        items: impl Iterator<Item = &'a Value>,
-    ) -> Converted<Vec<Value>> {
-        let values = self.each(items.map(|item| (element, item)))?;
-        if !self.unifies || values.len() < 2 || !element.has_any() {
+    fn list(&mut self, element: &Type, items: &[Value]) -> Converted<Vec<Value>> {
+        let values = self.each(items.iter().map(|item| (element, item)))?;
+        if !self.must_unify(element) {
             return Ok(values);
         }
-        let common = common_type(values.iter().collect())
-            .ok_or_else(|| ConversionError::new("all items must have the same type"))?;
-        Self::new(false).each(values.iter().map(|value| (&common, value)))
+        match common_type(values.iter().collect()).ok_or_else(ConversionError::mixed)? {
+            Type::Any if *element == Type::Any && !values.iter().all(Value::is_null) => {
+                Err(ConversionError::mixed())
+            }
+            common => Self::new(Target::Found).each(values.iter().map(|value| (&common, value))),
+        }
+    }
+
+    fn map(&mut self, element: &Type, entries: &Map<String, Value>) -> Converted {
+        let mut values = self.each(entries.values().map(|item| (element, item)))?;
+        if self.must_unify(element) {
+            // Unlike a list, a declared map overlooks its nulls.
+            let counts = |value: &&Value| self.target == Target::Found || !value.is_null();
+            let common = common_type(values.iter().filter(counts).collect());
+            let common = common.ok_or_else(ConversionError::mixed)?;
+            values = Self::new(Target::Found).each(values.iter().map(|value| (&common, value)))?;
+        }
+        Ok(entries.keys().zip(values).collect())
+    }
+
+    /// A type that was found has been unified at every level already, and to do so again at each
+    /// would take exponential time.
+    fn must_unify(&self, element: &Type) -> bool {
+        match self.target {
+            Target::Declared => element.has_any(),
+            Target::Found => *element == Type::Any,
+        }
     }
 
     fn tuple(&mut self, kinds: &[Type], items: &[Value]) -> Converted {
@@ -175,41 +203,6 @@ impl Conversion {
             return Err(ConversionError::new(problem));
         }
         Ok(default)
-    }
-}
-
-/// Sorts strings, numbers and bools as Terraform does, with null last.
-fn into_set(items: Vec<Value>) -> Value {
-    let mut keyed: Vec<_> = items.into_iter().map(|v| (SetKey::of(&v), v)).collect();
-    keyed.sort_by(|a, b| a.0.cmp(&b.0));
-    keyed.dedup_by(|a, b| a.0 == b.0);
-    keyed.into_iter().map(|(_, value)| value).collect()
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum SetKey {
-    Bool(bool),
-    Number(Number),
-    Text(String),
-    List(Vec<SetKey>),
-    Map(BTreeMap<String, SetKey>),
-    Null,
-}
-
-impl SetKey {
-    fn of(value: &Value) -> Self {
-        match value {
-            Value::Null => Self::Null,
-            Value::Bool(value) => Self::Bool(*value),
-            Value::Number(number) => Number::from_json(number)
-                .map_or_else(|_| Self::Text(number.to_string()), Self::Number),
-            Value::String(text) => Self::Text(text.clone()),
-            Value::Array(items) => Self::List(items.iter().map(Self::of).collect()),
-            Value::Object(entries) => {
-                let entries = entries.iter().map(|(key, v)| (key.clone(), Self::of(v)));
-                Self::Map(entries.collect())
-            }
-        }
     }
 }
 

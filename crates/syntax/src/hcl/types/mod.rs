@@ -2,6 +2,7 @@
 
 mod constraint;
 mod convert;
+mod set;
 mod unify;
 
 use std::fmt;

@@ -7,28 +7,34 @@ use super::{Field, Type};
 
 /// Converts `value` to the type that it has in common with `other`.
 pub(in crate::hcl) fn unify_with(value: &Value, other: &Value) -> Option<Value> {
-    convert_to_common(&common_type(vec![value, other])?, value).ok()
+    let common = common_type(vec![value, other])?;
+    convert_to_common(&common, other).ok()?;
+    convert_to_common(&common, value).ok()
 }
 
-/// Null goes with everything, and a number and a bool meet only where there is a string too.
-pub(super) fn common_type(mut values: Vec<&Value>) -> Option<Type> {
-    values.retain(|value| !value.is_null());
-    let all = |test: fn(&Value) -> bool| values.iter().copied().all(test);
-    match values.first() {
-        None => Some(Type::Any),
-        Some(Value::Array(_)) => {
-            let lists: Option<Vec<_>> = values.iter().map(|value| value.as_array()).collect();
-            of_lists(&lists?)
-        }
-        Some(Value::Object(_)) => {
-            let maps: Option<Vec<_>> = values.iter().map(|value| value.as_object()).collect();
-            of_maps(&maps?)
-        }
-        _ if all(Value::is_number) => Some(Type::Number),
-        _ if all(Value::is_boolean) => Some(Type::Bool),
-        _ if !all(|value| !value.is_array() && !value.is_object()) => None,
-        _ => values.iter().any(|v| v.is_string()).then_some(Type::String),
+/// A number and a bool meet only where there is a string too.
+///
+/// Null joins strings, numbers or bools. With anything else it leaves the type open, as `any`.
+pub(super) fn common_type(values: Vec<&Value>) -> Option<Type> {
+    let any = |test: fn(&Value) -> bool| values.iter().copied().any(test);
+    if !any(Value::is_array) && !any(Value::is_object) {
+        return match (any(Value::is_number), any(Value::is_boolean)) {
+            _ if any(Value::is_string) => Some(Type::String),
+            (true, false) => Some(Type::Number),
+            (false, true) => Some(Type::Bool),
+            (false, false) => Some(Type::Any),
+            (true, true) => any(Value::is_null).then_some(Type::Any),
+        };
     }
+    if any(Value::is_null) {
+        return (!any(Value::is_array) || !any(Value::is_object)).then_some(Type::Any);
+    }
+    if any(Value::is_array) {
+        let lists: Option<Vec<_>> = values.iter().map(|value| value.as_array()).collect();
+        return of_lists(&lists?);
+    }
+    let maps: Option<Vec<_>> = values.iter().map(|value| value.as_object()).collect();
+    of_maps(&maps?)
 }
 
 /// Lists of one length are matched place by place. Others share one element type.
