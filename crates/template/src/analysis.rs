@@ -6,6 +6,7 @@ use rostf_syntax::yaml::{Document, Node};
 
 use crate::compile::{Compiled, Inventory};
 use crate::document::{self, nested};
+use crate::interface::Interface;
 use crate::module::Modules;
 use crate::report::Report;
 use crate::rules::document::duplicate_key;
@@ -26,6 +27,7 @@ pub struct Analysis {
 pub(crate) struct Reading {
     pub(crate) template: Template,
     pub(crate) inventory: Inventory,
+    pub(crate) interface: Interface,
 }
 
 impl Analysis {
@@ -107,8 +109,10 @@ fn analyse(mut template: Template, policy: &Policy, report: &mut Report) -> Read
         rules::run(rules::Rule::all(), &template, policy, report);
     }
     let inventory = Inventory::take(&template.modules, "", report);
+    let interface = Interface::read(&template, report);
     Reading {
         template,
         inventory,
+        interface,
     }
 }

@@ -21,19 +21,30 @@
 
 mod address;
 mod analysis;
+mod budget;
 mod compile;
+mod condition;
+mod deployment;
 mod document;
 mod ignore;
+mod interface;
+mod json;
 mod module;
+mod output;
+mod parameter;
+mod pattern;
 mod policy;
 mod report;
 mod rules;
+mod secret;
 mod suggest;
 mod template;
 #[cfg(test)]
 mod testing;
+mod text;
 mod text_form;
 mod transform;
+mod values;
 mod version;
 mod workspace;
 
@@ -43,15 +54,24 @@ pub use compile::{
     Compiled, DeclaredResource, EngineFault, FetchedModule, ModuleCall, ModuleTarget,
     ProviderRequirement, check_fetched_module,
 };
+pub use deployment::{
+    Deployment, ShownParameter, StackIdentity, StackOutput, TerraformOutput, ValueFault,
+    ValueFaultKind,
+};
 pub use document::{MAX_TEMPLATE_BYTES, is_terraform_template};
 pub use ignore::without_ignored;
 pub use module::ResourceMode;
+pub use output::Output;
+pub use parameter::{Constraints, InvalidValue, Parameter, ParameterType};
 pub use policy::Policy;
 pub use rostf_syntax as syntax;
 pub use rostf_syntax::diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use rules::{Rule, RuleSection};
+pub use secret::{MASK, Secret};
 pub use suggest::nearest;
+pub use text::Text;
 pub use text_form::ParseError;
 pub use transform::{Product, Transform};
+pub use values::{Given, OosReference, OosValue, OosValues, Values};
 pub use version::{Version, VersionConstraint};
 pub use workspace::{FolderFile, PathError, WorkspacePath};

@@ -23,6 +23,23 @@ pub(crate) fn example(rule: &Rule) -> String {
     shown
 }
 
+/// Binds a rule's documented example to these values, which must break that rule and no other.
+#[track_caller]
+pub(crate) fn refusal(rule: &Rule, values: &[(&str, &str)]) -> String {
+    let compiled = crate::check("app.yml", rule.example.as_bytes(), &Policy::default()).compile();
+    let values = values.iter().copied().collect();
+    let faults = compiled
+        .unwrap()
+        .bind(&values, &crate::StackIdentity::default())
+        .unwrap_err();
+    let shown = render(&faults);
+    assert!(
+        faults.iter().all(|it| it.code == rule.name),
+        "other rules fire:\n{shown}"
+    );
+    shown
+}
+
 pub(crate) fn diagnostics(template: &str) -> Diagnostics {
     crate::check("app.yml", template.as_bytes(), &Policy::default())
         .diagnostics()

@@ -16,6 +16,7 @@ use rostf_syntax::yaml::Node;
 use serde_json::Value;
 
 use crate::analysis::Reading;
+use crate::interface::Interface;
 use crate::report::Report;
 use crate::rules::transform::transform_change;
 use crate::template::Template;
@@ -118,6 +119,10 @@ impl Compiled {
 
     pub(crate) fn template(&self) -> &Template {
         &self.0.reading.template
+    }
+
+    pub(crate) fn interface(&self) -> &Interface {
+        &self.0.reading.interface
     }
 
     pub(crate) fn sources(&self) -> &Sources {

@@ -4,7 +4,11 @@
 
 pub(crate) mod content;
 pub(crate) mod document;
+pub(crate) mod language;
+pub(crate) mod outputs;
+pub(crate) mod parameters;
 pub(crate) mod transform;
+pub(crate) mod values;
 pub(crate) mod workspace;
 
 use rostf_syntax::diagnostic::{Diagnostic, Severity};
@@ -22,6 +26,10 @@ static SECTIONS: &[(&str, &[&Rule])] = &[
     ("Transform", transform::RULES),
     ("Workspace", workspace::RULES),
     ("What the files may contain", content::RULES),
+    ("Parameters", parameters::RULES),
+    ("Values", values::RULES),
+    ("Outputs", outputs::RULES),
+    ("Metadata, Mappings, Conditions and Rules", language::RULES),
 ];
 
 /// One kind of fault, with its explanation in Markdown.

@@ -1,0 +1,204 @@
+//! Decides each parameter's value and applies the `Rules`.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::fault::{Cause, ValueFault};
+use crate::budget::Budget;
+use crate::condition::{Evaluator, Expression, Halt};
+use crate::suggest::nearest;
+use crate::{
+    Compiled, Given, OosReference, OosValues, Parameter, ParameterType, StackIdentity, Values, json,
+};
+
+pub(super) struct Binding<'a> {
+    compiled: &'a Compiled,
+    budget: Budget,
+    /// The parameters that have a sound value.
+    pub(super) bound: Vec<Bound<'a>>,
+    pub(super) faults: Vec<ValueFault>,
+}
+
+pub(super) struct Bound<'a> {
+    pub(super) parameter: &'a Parameter,
+    /// The value that wins, as the parameter's `Type` reads it.
+    pub(super) effective: Value,
+    /// The ROS value as it was given, even if a tfvars file beats it.
+    pub(super) given: Option<Value>,
+    /// The ROS value as Terraform gets it.
+    pub(super) passed: Option<Value>,
+    pub(super) reference: Option<OosReference>,
+}
+
+/// The user's value, or else the `Default` that stands for it.
+pub(super) fn ros_value(parameter: &Parameter, values: &Values) -> Option<Value> {
+    let given = values.get(parameter.name()).map(Given::to_json);
+    given.or_else(|| parameter.fallbacks.ros_default.clone())
+}
+
+/// Whether what `Ref` gives for this parameter must not be shown.
+pub(super) fn holds_secret(parameter: &Parameter) -> bool {
+    parameter.is_secret() || parameter.kind() == ParameterType::OosSecretParameter
+}
+
+impl Compiled {
+    pub(super) fn involves_secret(&self, expression: &Expression) -> bool {
+        let names = self.interface().logic.parameters_of(expression);
+        names
+            .into_iter()
+            .filter_map(|name| self.parameter(name))
+            .any(holds_secret)
+    }
+}
+
+impl<'a> Binding<'a> {
+    /// Without a `store`, a parameter that refers to it stays unbound and is no fault.
+    pub(super) fn new(compiled: &'a Compiled, values: &Values, store: Option<&OosValues>) -> Self {
+        let mut binding = Self {
+            compiled,
+            budget: Budget::default(),
+            bound: Vec::new(),
+            faults: Vec::new(),
+        };
+        let mut misspelt = Vec::new();
+        for (name, _) in values
+            .iter()
+            .filter(|(name, _)| compiled.parameter(name).is_none())
+        {
+            let meant = nearest(name, compiled.interface().parameters.names());
+            misspelt.extend(meant);
+            let cause = Cause::Unknown {
+                nearest: meant.map(str::to_owned),
+            };
+            binding.faults.push(ValueFault::about(name, cause));
+        }
+        for parameter in compiled.parameters() {
+            let name = parameter.name();
+            let given = ros_value(parameter, values);
+            if given.is_none() && parameter.is_required() {
+                if !misspelt.contains(&name) {
+                    binding.faults.push(ValueFault::about(name, Cause::Missing));
+                }
+                continue;
+            }
+            match bind(parameter, given, store, &binding.budget) {
+                Ok(bound) => binding.bound.extend(bound),
+                Err(problem) => {
+                    let is_default = values.get(name).is_none();
+                    let advice = parameter.constraint_description();
+                    let cause = Cause::Invalid {
+                        problem,
+                        is_default,
+                        advice,
+                    };
+                    binding.faults.push(ValueFault::about(name, cause));
+                }
+            }
+        }
+        binding
+    }
+
+    pub(super) fn values(&self) -> HashMap<String, Value> {
+        let entry = |bound: &Bound| (bound.parameter.name().to_owned(), bound.effective.clone());
+        self.bound.iter().map(entry).collect()
+    }
+
+    pub(super) fn apply_rules(&mut self, stack: &StackIdentity) {
+        let compiled = self.compiled;
+        let logic = &compiled.interface().logic;
+        if logic.rules.is_empty() {
+            return;
+        }
+        let values = self.values();
+        let evaluator = Evaluator::new(logic, &values, stack, &self.budget);
+        let mut refuse = |expression, cause| {
+            let parameters = logic
+                .parameters_of(expression)
+                .into_iter()
+                .map(str::to_owned);
+            self.faults.push(ValueFault {
+                parameters: parameters.collect(),
+                cause,
+            });
+        };
+        let evaluate = |expression| match evaluator.value(expression) {
+            Ok(value) => Ok(Some(value)),
+            Err(Halt::Undecided) => Ok(None),
+            Err(Halt::Failed(failure)) => Err(Cause::Unevaluable {
+                message: failure.message(compiled.involves_secret(expression)),
+                span: failure.span,
+            }),
+        };
+        for rule in &logic.rules {
+            if let Some(condition) = &rule.condition {
+                let outcome = evaluate(condition).map_err(|cause| refuse(condition, cause));
+                if !matches!(outcome, Ok(Some(value)) if json::is_truthy(&value)) {
+                    continue;
+                }
+            }
+            for assertion in &rule.assertions {
+                let cause = match evaluate(&assertion.test) {
+                    Ok(Some(Value::Bool(false))) => Cause::RuleFailed {
+                        rule: rule.name.clone(),
+                        description: assertion.description.clone(),
+                        span: assertion.test.span,
+                    },
+                    Ok(_) => continue,
+                    Err(cause) => cause,
+                };
+                refuse(&assertion.test, cause);
+            }
+        }
+    }
+}
+
+/// The error continues "the value …".
+fn bind<'a>(
+    parameter: &'a Parameter,
+    given: Option<Value>,
+    store: Option<&OosValues>,
+    budget: &Budget,
+) -> Result<Option<Bound<'a>>, String> {
+    let mut typed = given
+        .as_ref()
+        .map(|given| parameter.accept(given, budget))
+        .transpose()?;
+    let reference = parameter.oos_reference(typed.as_ref().unwrap_or(&Value::Null))?;
+    if let Some(reference) = &reference {
+        let Some(store) = store else { return Ok(None) };
+        let entry = store
+            .get(reference)
+            .ok_or_else(|| match parameter.is_secret() {
+                true => "names no entry of the parameter store".to_owned(),
+                false => format!("names `{reference}`, which is not in the parameter store"),
+            })?;
+        typed = Some(parameter.resolved(entry));
+    }
+    let passed = typed
+        .as_ref()
+        .map(|typed| parameter.fit(typed))
+        .transpose()?;
+
+    let fallbacks = &parameter.fallbacks;
+    let from_terraform = |value: &Option<Value>| {
+        value.as_ref().map(|value| {
+            parameter
+                .kind()
+                .convert(value)
+                .unwrap_or_else(|_| value.clone())
+        })
+    };
+    let effective = from_terraform(&fallbacks.auto_tfvars)
+        .or(typed)
+        .or_else(|| from_terraform(&fallbacks.terraform_tfvars))
+        .or_else(|| from_terraform(&fallbacks.variable_default))
+        .unwrap_or_default();
+    Ok(Some(Bound {
+        parameter,
+        effective,
+        given,
+        passed,
+        reference,
+    }))
+}

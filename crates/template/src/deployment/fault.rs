@@ -1,0 +1,146 @@
+//! What can be wrong with a stack's values.
+
+use rostf_syntax::diagnostic::Diagnostics;
+use rostf_syntax::source::Span;
+
+use crate::rules::language::expression;
+use crate::rules::values::{rule_failed, value_invalid, value_missing, value_unknown};
+use crate::{Compiled, Text, Values};
+
+/// The language of diagnostics.
+const ENGLISH: &str = "en";
+
+/// One reason to refuse a set of values. It never quotes a secret.
+#[derive(Clone, Debug)]
+pub struct ValueFault {
+    pub(super) parameters: Vec<String>,
+    pub(super) cause: Cause,
+}
+
+/// The kind of a [`ValueFault`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ValueFaultKind {
+    /// A required parameter has no value.
+    Missing,
+    /// A value names no parameter.
+    Unknown,
+    /// A value breaks its `Type`, its constraints or its variable's type.
+    Invalid,
+    /// An assertion in `Rules` is false.
+    RuleFailed,
+    /// A function in `Rules` or `Conditions` fails on these values.
+    Expression,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Cause {
+    Missing,
+    Unknown {
+        nearest: Option<String>,
+    },
+    Invalid {
+        problem: String,
+        is_default: bool,
+        advice: Option<Text>,
+    },
+    RuleFailed {
+        rule: String,
+        description: Option<Text>,
+        span: Span,
+    },
+    Unevaluable {
+        message: String,
+        span: Span,
+    },
+}
+
+impl ValueFault {
+    pub(super) fn about(name: &str, cause: Cause) -> Self {
+        Self {
+            parameters: vec![name.to_owned()],
+            cause,
+        }
+    }
+
+    /// What kind of fault it is.
+    pub fn kind(&self) -> ValueFaultKind {
+        match self.cause {
+            Cause::Missing => ValueFaultKind::Missing,
+            Cause::Unknown { .. } => ValueFaultKind::Unknown,
+            Cause::Invalid { .. } => ValueFaultKind::Invalid,
+            Cause::RuleFailed { .. } => ValueFaultKind::RuleFailed,
+            Cause::Unevaluable { .. } => ValueFaultKind::Expression,
+        }
+    }
+
+    /// The names of the values concerned: one, or all that an assertion reads.
+    pub fn parameters(&self) -> &[String] {
+        &self.parameters
+    }
+
+    /// A message to show beside the field: the template's `ConstraintDescription` or
+    /// `AssertDescription` in `language` if there is one, and otherwise our own in English.
+    pub fn message(&self, language: &str) -> String {
+        match &self.cause {
+            Cause::Missing => "a value is required".to_owned(),
+            Cause::Unknown { .. } => "there is no such parameter".to_owned(),
+            Cause::Invalid {
+                advice: Some(text), ..
+            }
+            | Cause::RuleFailed {
+                description: Some(text),
+                ..
+            } => text.get(language).to_owned(),
+            Cause::Invalid { problem, .. } => format!("the value {problem}"),
+            Cause::RuleFailed { rule, .. } => format!("the values break rule `{rule}`"),
+            Cause::Unevaluable { message, .. } => message.clone(),
+        }
+    }
+}
+
+pub(super) fn diagnostics(
+    faults: &[ValueFault],
+    compiled: &Compiled,
+    values: &Values,
+) -> Diagnostics {
+    let mut report = compiled.report();
+    let mut missing = Vec::new();
+    for fault in faults {
+        let name = fault.parameters.first().map_or("", String::as_str);
+        let parameter = compiled.parameter(name);
+        let mut place = || match values.place(name) {
+            Some(place) => Some(place.stand_in(name, report.sources_mut())),
+            None => parameter.map(|parameter| parameter.span),
+        };
+        let diagnostic = match &fault.cause {
+            Cause::Missing => {
+                missing.extend(parameter);
+                continue;
+            }
+            Cause::Unknown { nearest } => value_unknown::found(name, nearest.as_deref(), place()),
+            Cause::Invalid {
+                problem,
+                is_default,
+                advice,
+            } => {
+                let advice = advice.as_ref().map(|advice| advice.get(ENGLISH));
+                value_invalid::found(name, problem, *is_default, advice, place())
+            }
+            Cause::RuleFailed {
+                rule,
+                description,
+                span,
+            } => {
+                let description = description.as_ref().map(|text| text.get(ENGLISH));
+                rule_failed::found(rule, description, &fault.parameters, *span)
+            }
+            Cause::Unevaluable { message, span } => expression::RULE.at(*span, message.clone()),
+        };
+        report.push(diagnostic);
+    }
+    if let Some(diagnostic) = value_missing::found(&missing) {
+        report.push(diagnostic);
+    }
+    report.finish()
+}

@@ -1,0 +1,193 @@
+//! A template bound to a stack and its values: all that an engine needs to run.
+
+mod binding;
+mod fault;
+mod files;
+mod identity;
+mod masking;
+mod outputs;
+mod wiring;
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::Arc;
+
+use rostf_syntax::diagnostic::Diagnostics;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use self::binding::{Binding, Bound};
+pub use self::fault::{ValueFault, ValueFaultKind};
+pub use self::identity::StackIdentity;
+pub use self::outputs::{StackOutput, TerraformOutput};
+use self::wiring::Wiring;
+use crate::{Compiled, MASK, OosReference, OosValues, Secret, Values, WorkspacePath, json};
+
+/// A template with a checked value for each parameter. Cloning is cheap.
+#[derive(Clone)]
+pub struct Deployment(Arc<Contents>);
+
+struct Contents {
+    compiled: Compiled,
+    identity: StackIdentity,
+    wiring: Wiring,
+    files: Vec<(WorkspacePath, String)>,
+    variables: Secret<String>,
+    secrets: Vec<Secret<String>>,
+    shown_parameters: Vec<ShownParameter>,
+    /// What `Ref` gives for each parameter.
+    values: HashMap<String, Value>,
+}
+
+/// A parameter's value in effect, safe to show and to store.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ShownParameter {
+    /// The parameter's name.
+    pub name: String,
+    /// The value as text; for an OOS type, the reference.
+    pub value: String,
+    /// Whether `value` is [`MASK`] in place of a secret.
+    pub masked: bool,
+}
+
+impl Compiled {
+    /// The entries of the parameter store that [`Compiled::bind_resolved`] needs for these values.
+    pub fn oos_references(&self, values: &Values) -> Vec<OosReference> {
+        let reference = |parameter| {
+            let value = binding::ros_value(parameter, values)?;
+            parameter.oos_reference(&value).ok()?
+        };
+        let mut references: Vec<_> = self.parameters().iter().filter_map(reference).collect();
+        references.sort();
+        references.dedup();
+        references
+    }
+
+    /// Finds what [`Compiled::bind`] would refuse, for a form that is still being filled in.
+    ///
+    /// Nothing is looked up in the parameter store, and an assertion that needs a missing or faulty
+    /// value is passed over.
+    pub fn review(&self, values: &Values, stack: &StackIdentity) -> Vec<ValueFault> {
+        let mut binding = Binding::new(self, values, None);
+        binding.apply_rules(stack);
+        binding.faults
+    }
+
+    /// [`Compiled::bind_resolved`] with an empty parameter store.
+    pub fn bind(&self, values: &Values, stack: &StackIdentity) -> Result<Deployment, Diagnostics> {
+        self.bind_resolved(values, stack, &OosValues::new())
+    }
+
+    /// Converts and checks the values, then applies the `Rules`. No diagnostic shows a secret.
+    pub fn bind_resolved(
+        &self,
+        values: &Values,
+        stack: &StackIdentity,
+        store: &OosValues,
+    ) -> Result<Deployment, Diagnostics> {
+        let mut binding = Binding::new(self, values, Some(store));
+        if binding.faults.is_empty() {
+            binding.apply_rules(stack);
+        }
+        if !binding.faults.is_empty() {
+            return Err(fault::diagnostics(&binding.faults, self, values));
+        }
+        Ok(Deployment::new(self, stack, &binding))
+    }
+}
+
+impl Deployment {
+    fn new(compiled: &Compiled, stack: &StackIdentity, binding: &Binding<'_>) -> Self {
+        let wiring = Wiring::new(compiled);
+        let mut variables = Map::new();
+        let mut passed = Vec::new();
+        for bound in &binding.bound {
+            if let Some(value) = &bound.passed {
+                variables.insert(wiring.variable(bound.parameter), value.clone());
+                passed.push(bound.parameter);
+            }
+        }
+        for pseudo in &compiled.interface().parameters.pseudo {
+            variables.insert(pseudo.variable.to_owned(), (pseudo.value)(stack));
+        }
+        let mut files = files::for_engine(compiled);
+        files.extend(wiring.files(&passed, compiled.outputs()));
+        Self(Arc::new(Contents {
+            compiled: compiled.clone(),
+            identity: stack.clone(),
+            wiring,
+            files,
+            variables: Value::Object(variables).to_string().into(),
+            secrets: masking::secrets(&binding.bound),
+            shown_parameters: binding.bound.iter().map(shown).collect(),
+            values: binding.values(),
+        }))
+    }
+
+    /// The template.
+    pub fn compiled(&self) -> &Compiled {
+        &self.0.compiled
+    }
+
+    /// The stack.
+    pub fn identity(&self) -> &StackIdentity {
+        &self.0.identity
+    }
+
+    /// Every file to write into the working folder, except [`WorkspacePath::values_file`].
+    ///
+    /// Byte offsets in the template's own files are unchanged.
+    pub fn files(&self) -> impl Iterator<Item = (&WorkspacePath, &str)> {
+        self.0
+            .files
+            .iter()
+            .map(|(path, text)| (path, text.as_str()))
+    }
+
+    /// The content of [`WorkspacePath::values_file`], which Terraform ranks between
+    /// `terraform.tfvars` and `*.auto.tfvars`, just where ROS parameters belong.
+    pub fn variables(&self) -> &Secret<String> {
+        &self.0.variables
+    }
+
+    /// The plain spellings of every secret value and of the texts inside it, longest first. None is
+    /// empty.
+    pub fn secrets(&self) -> &[Secret<String>] {
+        &self.0.secrets
+    }
+
+    /// Each parameter with its value in effect, in the template's order.
+    pub fn shown_parameters(&self) -> &[ShownParameter] {
+        &self.0.shown_parameters
+    }
+}
+
+impl fmt::Debug for Deployment {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Deployment")
+            .field("stack", &self.0.identity.name)
+            .field("parameters", &self.0.shown_parameters)
+            .finish_non_exhaustive()
+    }
+}
+
+fn shown(bound: &Bound<'_>) -> ShownParameter {
+    let masked = bound.parameter.is_secret();
+    let is_comma_list = bound.parameter.kind() == crate::ParameterType::CommaDelimitedList;
+    let value = match (&bound.reference, &bound.effective) {
+        _ if masked => MASK.to_owned(),
+        (Some(reference), _) => reference.to_string(),
+        (_, Value::Null) => String::new(),
+        (_, Value::Array(items)) if is_comma_list => {
+            items.iter().map(json::text).collect::<Vec<_>>().join(",")
+        }
+        (_, value) => json::text(value).into_owned(),
+    };
+    ShownParameter {
+        name: bound.parameter.name().to_owned(),
+        value,
+        masked,
+    }
+}

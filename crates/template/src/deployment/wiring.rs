@@ -1,0 +1,130 @@
+//! Generated HCL that connects parameters and outputs to child modules.
+//!
+//! Terraform takes values for the root module only and reports only its outputs. The connections
+//! stand in files of their own, so that the engine's positions in the user's files stay true.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use super::TerraformOutput;
+use crate::output::Origin;
+use crate::{Compiled, Output, Parameter, WorkspacePath};
+
+pub(super) struct Wiring {
+    /// Starts every generated name, and nothing in the template.
+    prefix: String,
+}
+
+impl Wiring {
+    pub(super) fn new(compiled: &Compiled) -> Self {
+        let template = compiled.template();
+        let paths = template.workspace.files().map(|file| file.path.as_str());
+        let root = template.modules.root().into_iter();
+        let declared = root.flat_map(|root| root.variables.keys().chain(root.outputs.keys()));
+        let settings = template
+            .workspace
+            .values_files()
+            .iter()
+            .flat_map(|file| &file.body);
+        let settings = settings
+            .flat_map(|body| &body.attributes)
+            .map(|setting| &*setting.name);
+        let taken = paths.chain(declared.map(String::as_str)).chain(settings);
+        // Some file systems ignore case.
+        let taken: Vec<_> = taken.map(str::to_ascii_lowercase).collect();
+        let mut prefix = "rostf_".to_owned();
+        for attempt in 2.. {
+            if !taken.iter().any(|name| name.starts_with(&prefix)) {
+                break;
+            }
+            prefix = format!("rostf{attempt}_");
+        }
+        Self { prefix }
+    }
+
+    /// The root variable that receives a parameter's value.
+    pub(super) fn variable(&self, parameter: &Parameter) -> String {
+        let prefix = if parameter.module_calls.is_empty() {
+            ""
+        } else {
+            &self.prefix
+        };
+        format!("{prefix}{}", parameter.name())
+    }
+
+    /// `passed` are the parameters that have a ROS value.
+    pub(super) fn files(
+        &self,
+        passed: &[&Parameter],
+        outputs: &[Output],
+    ) -> impl Iterator<Item = (WorkspacePath, String)> {
+        let (mut declarations, mut overrides) = (String::new(), String::new());
+        for parameter in passed
+            .iter()
+            .filter(|parameter| !parameter.module_calls.is_empty())
+        {
+            let (name, variable) = (parameter.name(), self.variable(parameter));
+            let _ = writeln!(declarations, "variable \"{variable}\" {{}}");
+            for call in &parameter.module_calls {
+                let _ = writeln!(
+                    overrides,
+                    "module \"{call}\" {{\n  {name} = var.{variable}\n}}"
+                );
+            }
+        }
+        for output in outputs {
+            if let Origin::Module(call) = &output.origin {
+                declarations.push_str(&self.forward(output.name(), call));
+            }
+        }
+        let files = [
+            ("wiring.tf", declarations),
+            ("wiring_override.tf", overrides),
+        ];
+        files
+            .into_iter()
+            .filter(|(_, text)| !text.is_empty())
+            .map(|(name, text)| {
+                let path = format!("{}{name}", self.prefix).parse();
+                (path.expect("a generated name is a valid path"), text)
+            })
+    }
+
+    /// A root output that carries a sensitive value must be marked so, and a child's need not be.
+    /// So this one always is, and says beside the value whether that really is sensitive.
+    ///
+    /// `jsonencode` lifts the marks of nested values. Engines without `issensitive` tell by
+    /// `nonsensitive`, which fails there on a value without a mark.
+    fn forward(&self, name: &str, call: &str) -> String {
+        let prefix = &self.prefix;
+        let value = format!("module.{call}.{name}");
+        format!(
+            r#"output "{prefix}{name}" {{
+  sensitive = true
+  value = {{
+    value = {value}
+    sensitive = try(
+      issensitive(jsonencode({value})),
+      can(nonsensitive(jsonencode({value}))) && !can(nonsensitive("")),
+    )
+  }}
+}}
+"#
+        )
+    }
+
+    /// Unpacks what [`Wiring::forward`] made.
+    pub(super) fn forwarded(
+        &self,
+        output: &Output,
+        terraform: &BTreeMap<String, TerraformOutput>,
+    ) -> Option<TerraformOutput> {
+        let packed = &terraform
+            .get(&format!("{}{}", self.prefix, output.name()))?
+            .value;
+        Some(TerraformOutput {
+            value: packed["value"].clone(),
+            sensitive: packed["sensitive"] != false,
+        })
+    }
+}

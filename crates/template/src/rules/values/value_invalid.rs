@@ -1,0 +1,52 @@
+use rostf_syntax::diagnostic::{Diagnostic, Severity};
+use rostf_syntax::source::Span;
+
+use crate::Rule;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "value-invalid",
+    severity: Severity::Error,
+    what: "A value does not suit its parameter. It breaks the `Type`, a constraint or the type of \
+        the variable, or it names an entry that the parameter store lacks.",
+    why: "The template's author has ruled it out, or Terraform would refuse it.",
+    example: r#"ROSTemplateFormatVersion: '2015-09-01'
+Transform: Aliyun::Terraform-v1.5
+# Deployed with -p size=9.
+Parameters:
+  size:
+    Type: Number
+    MaxValue: 5
+    ConstraintDescription: The plan covers five nodes.
+Workspace:
+  main.tf: |
+    variable "size" {
+      type = number
+    }
+"#,
+    fix: "Give a value that the message allows.",
+    check: None,
+};
+
+/// `problem` continues "the value …", and `advice` is the `ConstraintDescription`.
+pub(crate) fn found(
+    name: &str,
+    problem: &str,
+    is_default: bool,
+    advice: Option<&str>,
+    span: Option<Span>,
+) -> Diagnostic {
+    let what = if is_default { "default" } else { "value" };
+    let fault = RULE.at(span, format!("the {what} of `{name}` {problem}"));
+    advice.into_iter().fold(fault, Diagnostic::with_help)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing;
+
+    #[test]
+    fn example() {
+        insta::assert_snapshot!(testing::refusal(&RULE, &[("size", "9")]));
+    }
+}

@@ -1,0 +1,51 @@
+use rostf_syntax::diagnostic::{Diagnostic, Severity};
+
+use crate::Parameter;
+use crate::Rule;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "value-missing",
+    severity: Severity::Error,
+    what: "An operation gives no value for a parameter that needs one. A parameter that \
+        `Parameters` lists without a `Default` needs one even if its variable has a default. \
+        One that a tfvars file sets never does.",
+    why: "Terraform would stop and ask for it.",
+    example: r#"ROSTemplateFormatVersion: '2015-09-01'
+Transform: Aliyun::Terraform-v1.5
+# Deployed without values.
+Workspace:
+  main.tf: |
+    variable "size" {
+      type = number
+    }
+"#,
+    fix: "Give the value with `-p NAME=VALUE` or in a parameter file, or give the parameter a \
+        default.",
+    check: None,
+};
+
+/// One fault for all of them, if there are any.
+pub(crate) fn found(missing: &[&Parameter]) -> Option<Diagnostic> {
+    let example = missing.first()?.name();
+    let names: Vec<_> = missing
+        .iter()
+        .map(|it| format!("`{}`", it.name()))
+        .collect();
+    let fault = RULE
+        .fault(format!("no value is given for {}", names.join(", ")))
+        .with_help(format!(
+            "give one as in `-p {example}=VALUE`, or in a parameter file"
+        ));
+    Some(missing.iter().map(|it| it.span).fold(fault, Diagnostic::at))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing;
+
+    #[test]
+    fn example() {
+        insta::assert_snapshot!(testing::refusal(&RULE, &[]));
+    }
+}
