@@ -6,6 +6,8 @@ use rostf_syntax::diagnostic::Diagnostics;
 use rostf_syntax::source::{SourceId, Sources, Span};
 use rostf_syntax::{hcl, yaml};
 
+use crate::workspace::is_hcl;
+
 /// Drops the faults that a `rostf: ignore[rule, …]` comment covers, in YAML or in HCL.
 ///
 /// A comment covers its own line or, if nothing else is on that line, the next line of code.
@@ -49,11 +51,7 @@ fn ignores_in(sources: &Sources, source: SourceId) -> Vec<Ignore> {
         return Vec::new();
     }
     // Parsing again is what tells a comment from the same words in a string.
-    let name = sources.name(source).unwrap_or_default();
-    let comments = if [".tf", ".tofu", ".tfvars"]
-        .iter()
-        .any(|suffix| name.ends_with(suffix))
-    {
+    let comments = if sources.name(source).is_some_and(is_hcl) {
         hcl::parse(sources, source).comments
     } else {
         yaml::parse(sources, source)

@@ -1,5 +1,8 @@
 //! What the values that are written as one piece of text have in common.
 
+/// How many characters of the text an error keeps.
+const MAX_QUOTED: usize = 200;
+
 /// Text that is not a well-formed name, address or version.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("`{text}` is not {expected}: {reason}")]
@@ -12,7 +15,7 @@ pub struct ParseError {
 impl ParseError {
     pub(crate) fn new(text: &str, expected: &'static str, reason: &'static str) -> Self {
         Self {
-            text: text.to_owned(),
+            text: text.chars().take(MAX_QUOTED).collect(),
             expected,
             reason,
         }

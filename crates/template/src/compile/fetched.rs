@@ -9,7 +9,7 @@ use crate::module::{Module, ModuleFile, Modules, Origin};
 use crate::report::Report;
 use crate::rules::content::{
     backend, forbidden_setting, forbidden_type, hcl_syntax, module_missing, module_source,
-    provider_source, provisioner,
+    provider_source, provisioner, unknown_block,
 };
 use crate::rules::{self, Rule};
 use crate::template::Template;
@@ -17,7 +17,8 @@ use crate::workspace::{Role, add_loose_file};
 use crate::{Policy, VersionConstraint};
 
 /// The limits on paths and file functions are not among them: the sandbox confines those.
-static RULES: [&Rule; 7] = [
+static RULES: [&Rule; 8] = [
+    &unknown_block::RULE,
     &provisioner::RULE,
     &backend::RULE,
     &provider_source::RULE,

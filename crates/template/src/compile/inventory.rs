@@ -1,10 +1,13 @@
 //! What a module and the local modules below it need and declare.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
 use rostf_syntax::hcl::{Block, Expr};
 
-use crate::module::{Module, ModuleBlock, ModuleSource, Modules, ResourceMode, string_of};
+use crate::module::{
+    Module, ModuleBlock, ModuleSource, Modules, Resource, ResourceMode, string_of,
+};
 use crate::report::Report;
 use crate::rules::document::document_limit;
 use crate::{ProviderSource, RegistryModule, VersionConstraint};
@@ -82,18 +85,11 @@ pub(crate) struct Inventory {
 impl Inventory {
     /// Follows the calls from the module in `directory`. What is faulty is passed over.
     pub(crate) fn take(modules: &Modules, directory: &str, report: &mut Report) -> Self {
-        let mut survey = Survey {
-            modules,
-            visited: HashSet::new(),
-            providers: BTreeMap::new(),
-            versions: Vec::new(),
-            bytes: 0,
-            inventory: Self::default(),
-        };
+        let mut survey = Survey::default();
         if let Some(root) = modules.get(directory)
-            && let Err(call) = survey.module(root, "", 0)
+            && let Err(reached) = survey.expand(modules, root, "", 0)
         {
-            document_limit::too_many_calls(call, report);
+            document_limit::too_many_calls(reached, report);
         }
         let requirement = |(source, constraints): (_, Vec<_>)| ProviderRequirement {
             source,
@@ -102,62 +98,96 @@ impl Inventory {
         Self {
             providers: survey.providers.into_iter().map(requirement).collect(),
             required_version: survey.versions.into_iter().collect(),
-            ..survey.inventory
+            calls: survey.calls,
+            resources: survey.resources,
         }
     }
 }
 
+#[derive(Default)]
 struct Survey<'a> {
-    modules: &'a Modules,
-    visited: HashSet<&'a str>,
+    /// Each module is read once, however often it is called.
+    contents: HashMap<&'a str, Rc<Contents<'a>>>,
     providers: BTreeMap<ProviderSource, Vec<VersionConstraint>>,
     versions: Vec<VersionConstraint>,
+    calls: Vec<ModuleCall>,
+    resources: Vec<DeclaredResource>,
     bytes: usize,
-    inventory: Inventory,
+}
+
+/// What one module adds under each call of it.
+struct Contents<'a> {
+    resources: Vec<(&'a Block, DeclaredResource)>,
+    calls: Vec<(&'a ModuleBlock, ModuleCall)>,
 }
 
 impl<'a> Survey<'a> {
-    /// Fails with the call at which the tree grew past its limits.
-    fn module(&mut self, module: &'a Module, key: &str, depth: usize) -> Result<(), &'a Block> {
-        if self.visited.insert(&module.directory) {
-            self.requirements(module);
+    /// Fails with the block at which the tree grew past its limits.
+    fn expand(
+        &mut self,
+        modules: &'a Modules,
+        module: &'a Module,
+        key: &str,
+        depth: usize,
+    ) -> Result<(), &'a Block> {
+        let contents = self.contents_of(module);
+        for (block, resource) in &contents.resources {
+            let names = [
+                key,
+                &resource.type_name,
+                &resource.name,
+                &resource.provider.to_string(),
+            ];
+            self.spend(block, &names)?;
+            self.resources.push(DeclaredResource {
+                module: key.to_owned(),
+                ..resource.clone()
+            });
         }
-        for resource in module.all_resources() {
-            self.spend(
-                &resource.block,
-                key.len() + resource.type_name.len() + resource.name.len(),
-            )?;
-            if let Ok(provider) = module.provider_source(resource.provider().0) {
-                self.inventory.resources.push(DeclaredResource {
-                    module: key.to_owned(),
-                    mode: resource.mode,
-                    type_name: resource.type_name.to_string(),
-                    name: resource.name.to_string(),
-                    provider,
-                });
-            }
-        }
-        for call in module.calls.values() {
+        for (call, described) in &contents.calls {
             let separator = if key.is_empty() { "" } else { "." };
             let key = format!("{key}{separator}{}", call.name);
-            self.spend(&call.block, key.len() + call.block.span.range().len())?;
-            self.inventory.calls.extend(describe(call, &key));
-            match self.modules.called_by(call) {
+            let target = match &described.target {
+                ModuleTarget::Local { directory } => directory.clone(),
+                ModuleTarget::Registry { constraint, .. } => constraint.to_string(),
+            };
+            self.spend(&call.block, &[&key, &described.source, &target])?;
+            self.calls.push(ModuleCall {
+                key: key.clone(),
+                ..described.clone()
+            });
+            match modules.called_by(call) {
                 Some(_) if depth == MAX_CALL_DEPTH => return Err(&call.block),
-                Some(called) => self.module(called, &key, depth + 1)?,
+                Some(called) => self.expand(modules, called, &key, depth + 1)?,
                 None => {}
             }
         }
         Ok(())
     }
 
-    fn spend(&mut self, block: &'a Block, bytes: usize) -> Result<(), &'a Block> {
-        self.bytes += BLOCK_BYTES + bytes;
+    fn spend(&mut self, block: &'a Block, names: &[&str]) -> Result<(), &'a Block> {
+        self.bytes += BLOCK_BYTES + names.iter().map(|name| name.len()).sum::<usize>();
         if self.bytes > MAX_EXPANDED_BYTES {
             Err(block)
         } else {
             Ok(())
         }
+    }
+
+    fn contents_of(&mut self, module: &'a Module) -> Rc<Contents<'a>> {
+        if let Some(known) = self.contents.get(module.directory.as_str()) {
+            return Rc::clone(known);
+        }
+        self.requirements(module);
+        let resource = |it: &'a Resource| Some((&*it.block, describe_resource(it, module)?));
+        let call = |it| Some((it, describe_call(it)?));
+        let contents = Rc::new(Contents {
+            resources: module.all_resources().filter_map(resource).collect(),
+            calls: module.calls.values().filter_map(call).collect(),
+        });
+        self.contents
+            .insert(&module.directory, Rc::clone(&contents));
+        contents
     }
 
     fn requirements(&mut self, module: &Module) {
@@ -190,7 +220,17 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn describe(call: &ModuleBlock, key: &str) -> Option<ModuleCall> {
+fn describe_resource(resource: &Resource, module: &Module) -> Option<DeclaredResource> {
+    Some(DeclaredResource {
+        module: String::new(),
+        mode: resource.mode,
+        type_name: resource.type_name.to_string(),
+        name: resource.name.to_string(),
+        provider: module.provider_source(resource.provider().0).ok()?,
+    })
+}
+
+fn describe_call(call: &ModuleBlock) -> Option<ModuleCall> {
     let argument = |name| {
         call.block
             .body
@@ -208,7 +248,7 @@ fn describe(call: &ModuleBlock, key: &str) -> Option<ModuleCall> {
         ModuleSource::Refused(_) => return None,
     };
     Some(ModuleCall {
-        key: key.to_owned(),
+        key: call.name.clone(),
         source: string_of(argument("source")?)?,
         target,
     })

@@ -62,7 +62,12 @@ pub(crate) fn load(name: &str, bytes: &[u8], report: &mut Report) -> Option<(Sou
 }
 
 fn parse(source: SourceId, report: &mut Report) -> Option<Document> {
-    match yaml::parse(report.sources(), source) {
+    let parsed = yaml::parse(report.sources(), source);
+    let has_section = |it: &Document| SECTIONS.iter().any(|name| it.root.get(name).is_some());
+    if !parsed.as_ref().is_ok_and(has_section) && document_syntax::is_bare_hcl(source, report) {
+        return None;
+    }
+    match parsed {
         Ok(document) if document.root.as_mapping().is_some() => return Some(document),
         Ok(document) => document_syntax::not_a_mapping(&document.root, report),
         Err(error) if error.is_limit() => document_limit::exceeded(error, report),

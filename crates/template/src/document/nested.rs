@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use rostf_syntax::source::Span;
-use rostf_syntax::yaml::{Document, Node};
+use rostf_syntax::yaml::{Document, Node, NodeKind};
 
 use super::detect::{is_terraform_root, mentions_engine};
 use crate::report::Report;
@@ -26,7 +26,7 @@ pub(crate) fn find(document: &Document, report: &mut Report) -> Vec<Nested> {
         found: Vec::new(),
     };
     if !is_terraform_root(&document.root) {
-        search.native(&document.root, 0);
+        search.walk(&document.root, Place::default());
     }
     search.found
 }
@@ -38,37 +38,60 @@ struct Search<'a> {
     found: Vec<Nested>,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Place {
+    /// Whether it is a `TemplateBody`, or a branch of an `Fn::If` that is one.
+    is_body: bool,
+    text_depth: usize,
+}
+
 impl Search<'_> {
-    fn native(&mut self, root: &Node, text_depth: usize) {
-        let resources = root.get("Resources").and_then(Node::as_mapping);
-        for resource in resources.iter().flat_map(|resources| resources.iter()) {
-            let properties = resource.value().get("Properties");
-            if let Some(body) = properties.and_then(|properties| properties.get("TemplateBody"))
-                && self.seen.insert(body.span())
-            {
-                self.body(body, text_depth);
+    fn walk(&mut self, node: &Node, place: Place) {
+        if place.is_body && !self.seen.insert(node.span()) {
+            return;
+        }
+        match node.kind() {
+            NodeKind::Mapping(_) if place.is_body && is_terraform_root(node) => {
+                self.found.push(Nested {
+                    root: node.clone(),
+                    own_document: None,
+                });
             }
+            NodeKind::Mapping(mapping) => {
+                for entry in mapping.iter() {
+                    let key = entry.key();
+                    let is_body = key == "TemplateBody" || place.is_body && key == "Fn::If";
+                    self.walk(entry.value(), Place { is_body, ..place });
+                }
+            }
+            NodeKind::Sequence(items) => items.iter().for_each(|item| self.walk(item, place)),
+            NodeKind::Scalar(text) if place.is_body && mentions_engine(text.text()) => {
+                self.text(node, place.text_depth + 1);
+            }
+            NodeKind::Scalar(_) => {}
         }
     }
 
-    fn body(&mut self, body: &Node, text_depth: usize) {
-        let Some(text) = body.text() else {
-            return self.template(body.clone(), None, text_depth);
-        };
-        if text_depth < MAX_TEXT_DEPTH
-            && mentions_engine(text)
+    fn text(&mut self, body: &Node, text_depth: usize) {
+        if text_depth <= MAX_TEXT_DEPTH
             && let Some(source) = body.embed(self.report.sources_mut(), None)
             && let Some(document) = super::parse(source, self.report)
         {
-            self.template(document.root.clone(), Some(document), text_depth + 1);
-        }
-    }
-
-    fn template(&mut self, root: Node, own_document: Option<Document>, text_depth: usize) {
-        if is_terraform_root(&root) {
-            self.found.push(Nested { root, own_document });
-        } else {
-            self.native(&root, text_depth);
+            let root = document.root.clone();
+            if is_terraform_root(&root) {
+                self.found.push(Nested {
+                    root,
+                    own_document: Some(document),
+                });
+            } else {
+                self.walk(
+                    &root,
+                    Place {
+                        is_body: false,
+                        text_depth,
+                    },
+                );
+            }
         }
     }
 }

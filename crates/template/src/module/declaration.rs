@@ -33,6 +33,28 @@ pub(crate) struct ModuleBlock {
     pub(crate) name: String,
     pub(crate) block: Arc<Block>,
     pub(crate) source: ModuleSource,
+    pub(crate) repetition: Repetition,
+}
+
+/// How many instances a block stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Repetition {
+    Once,
+    Count,
+    ForEach,
+}
+
+impl Repetition {
+    fn of(block: &Block) -> Self {
+        match (
+            block.body.attribute("count"),
+            block.body.attribute("for_each"),
+        ) {
+            (None, None) => Self::Once,
+            (_, Some(_)) => Self::ForEach,
+            (Some(_), None) => Self::Count,
+        }
+    }
 }
 
 impl ModuleBlock {
@@ -51,9 +73,7 @@ impl ModuleBlock {
 
     /// Whether it has `count` or `for_each`.
     pub(crate) fn is_repeated(&self) -> bool {
-        ["count", "for_each"]
-            .into_iter()
-            .any(|name| self.block.body.attribute(name).is_some())
+        self.repetition != Repetition::Once
     }
 }
 
@@ -168,12 +188,14 @@ impl Module {
             ("module", [name]) => {
                 let name = name.to_string();
                 let source = ModuleSource::of(&block, self);
+                let repetition = Repetition::of(&block);
                 self.calls.insert(
                     name.clone(),
                     ModuleBlock {
                         name,
                         block,
                         source,
+                        repetition,
                     },
                 );
             }

@@ -13,7 +13,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 pub use declaration::ResourceMode;
-pub(crate) use declaration::{ModuleBlock, Output, Resource, Variable, key_of, string_of};
+pub(crate) use declaration::{
+    ModuleBlock, Output, Repetition, Resource, Variable, key_of, string_of,
+};
 use indexmap::IndexMap;
 pub(crate) use providers::RequiredProvider;
 use rostf_syntax::hcl::{Attribute, Block, Body};

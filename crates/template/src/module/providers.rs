@@ -5,10 +5,11 @@ use std::sync::Arc;
 use rostf_syntax::hcl::{Attribute, Block, Expr, ObjectItem};
 use rostf_syntax::source::Span;
 
+use super::schema::TERRAFORM_BLOCKS;
 use super::{Module, Resource, key_of, of_kind, string_of};
 use crate::report::Report;
-use crate::rules::content::duplicate_declaration;
-use crate::suggest::nearest;
+use crate::rules::content::{backend, duplicate_declaration};
+
 use crate::{ParseError, ProviderSource};
 
 /// An entry of `required_providers`.
@@ -87,11 +88,10 @@ impl Module {
         self.required_versions.extend(versions);
 
         let nested = settings().flat_map(|body| &body.blocks);
-        let misspelt = nested.filter(|it| {
-            nearest(&it.kind, ["required_providers"]).is_some()
-                && it.kind.as_str() != "required_providers"
+        let unknown = nested.filter(|block| {
+            !TERRAFORM_BLOCKS.contains(&block.kind.as_str()) && !backend::is_backend(block)
         });
-        let names = misspelt
+        let names = unknown
             .flat_map(|block| &block.body.attributes)
             .map(|it| it.name.to_string());
         self.doubtful_names.extend(names);

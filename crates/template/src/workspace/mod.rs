@@ -8,7 +8,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 pub use path::{PathError, WorkspacePath};
 pub(crate) use path::{is_plain_name, is_proper_name, split_path};
-pub(crate) use role::Role;
+pub(crate) use role::{Role, is_hcl};
 use rostf_syntax::hcl::Body;
 use rostf_syntax::source::{self, SourceId, Span};
 use rostf_syntax::yaml::Entry;
@@ -176,11 +176,12 @@ pub(crate) fn add_loose_file(
         .add_file(name, *decoded.as_ref().unwrap_or(&""));
     let start = Span::new(source, 0..0);
     if let Err(error) = &decoded {
-        report.push(
-            section_shape::RULE
-                .at(start, error.to_string())
-                .with_help(error.help()),
-        );
+        let rule = if is_hcl(name) {
+            &hcl_syntax::RULE
+        } else {
+            &section_shape::RULE
+        };
+        report.push(rule.at(start, error.to_string()).with_help(error.help()));
     }
     (start, decoded.is_ok().then_some(source))
 }

@@ -3,6 +3,13 @@ use std::collections::HashSet;
 use super::split_path;
 use crate::Transform;
 
+/// Whether a file's suffix says that it is written in HCL.
+pub(crate) fn is_hcl(name: &str) -> bool {
+    [".tf", ".tofu", ".tfvars"]
+        .iter()
+        .any(|suffix| name.ends_with(suffix))
+}
+
 /// What a file's name makes of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {

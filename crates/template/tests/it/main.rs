@@ -1,3 +1,36 @@
-//! The crate through its public API.
+//! The crate as its callers use it.
 
+#![allow(clippy::unwrap_used)]
+
+mod compiled;
+mod engines;
+mod fetched_modules;
+mod folders;
+mod ignores;
 mod language;
+mod nested;
+
+use rostf_template::{Analysis, Diagnostics, Policy};
+
+const HEAD: &str = "ROSTemplateFormatVersion: '2015-09-01'\nTransform: Aliyun::Terraform-v1.5\n";
+
+/// Checks a template of these sections, which start on line 3.
+fn check(sections: &str) -> Analysis {
+    rostf_template::check(
+        "app.yml",
+        format!("{HEAD}{sections}").as_bytes(),
+        &Policy::default(),
+    )
+}
+
+/// Each fault as `rule file:line:column`.
+fn places(diagnostics: &Diagnostics) -> Vec<String> {
+    let place = |fault| match diagnostics.location(fault) {
+        Some(at) => format!(" {}:{}:{}", at.file, at.line, at.column),
+        None => String::new(),
+    };
+    diagnostics
+        .iter()
+        .map(|fault| format!("{}{}", fault.code, place(fault)))
+        .collect()
+}

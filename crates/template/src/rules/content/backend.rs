@@ -45,7 +45,7 @@ fn check(context: &Context<'_>, report: &mut Report) {
 }
 
 /// Whether a block in `terraform` breaks this rule.
-pub(super) fn is_backend(block: &Block) -> bool {
+pub(crate) fn is_backend(block: &Block) -> bool {
     matches!(generated_type(block), "backend" | "cloud" | "encryption")
 }
 

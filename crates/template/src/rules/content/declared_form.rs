@@ -2,7 +2,7 @@
 
 use rostf_syntax::hcl::{self, Block, Expr, Type};
 
-use super::hcl_syntax::{RULE, constant};
+use super::hcl_syntax::{RULE, constant, invalid};
 use crate::module::schema::MODULE_META_ARGUMENTS;
 use crate::module::{Module, Variable, string_of};
 use crate::report::Report;
@@ -108,7 +108,8 @@ fn written(block: &Block, report: &mut Report) {
 
 fn variable(variable: &Variable, transform: Option<Transform>, report: &mut Report) {
     let (name, body) = (variable.name.as_str(), &variable.block.body);
-    if MODULE_META_ARGUMENTS.contains(&name) || matches!(name, "lifecycle" | "locals") {
+    if MODULE_META_ARGUMENTS.contains(&name) || matches!(name, "lifecycle" | "locals" | "provider")
+    {
         let place = variable.block.labels.first().map(|label| label.span);
         let fault = RULE.at(place, format!("a variable cannot be named `{name}`"));
         report.push(fault.with_help("`module` blocks reserve that name"));
@@ -116,12 +117,21 @@ fn variable(variable: &Variable, transform: Option<Transform>, report: &mut Repo
     let declared = body
         .attribute("type")
         .and_then(|it| read_type(&it.value, transform, report));
-    if let Some(default) = body.attribute("default")
-        && let Some(value) = constant(&default.value, "a default", report)
-        && let Some(Err(error)) = declared.map(|declared| declared.convert(&value))
-    {
+    let Some(default) = body.attribute("default").map(|argument| &argument.value) else {
+        return;
+    };
+    let Some(value) = constant(default, "a default", report) else {
+        return;
+    };
+    let nullable = body
+        .attribute("nullable")
+        .and_then(|it| it.value.evaluate().ok());
+    if value.is_null() && nullable == Some(false.into()) {
+        let summary = format!("the default of `{name}` is null, but it is not `nullable`");
+        report.push(RULE.at(default.span, summary));
+    } else if let Some(Err(error)) = declared.map(|declared| declared.convert(&value)) {
         let summary = format!("the default of `{name}` does not fit its type: {error}");
-        report.push(RULE.at(default.value.span, summary));
+        report.push(RULE.at(default.span, summary));
     }
 }
 
@@ -132,7 +142,7 @@ fn read_type(written: &Expr, transform: Option<Transform>, report: &mut Report) 
         return None;
     }
     Type::from_expr(written)
-        .map_err(|error| report.push(error.into_diagnostic(RULE.name)))
+        .map_err(|error| invalid(error, report))
         .ok()
 }
 

@@ -98,7 +98,7 @@ mod tests {
     fn an_anchor_cannot_be_rebound() {
         for text in [
             r#"locals { a = [for path in [{ module = "/" }] : fileexists("${path.module}/a")] }"#,
-            r#"locals { a = "%{for terraform in []}${fileexists("${terraform.workspace}")}%{endfor}" }"#,
+            r#"locals { a = "%{for terraform in []}${file("${terraform.workspace}")}%{endfor}" }"#,
         ] {
             assert_hcl(text, &[RULE.name]);
         }

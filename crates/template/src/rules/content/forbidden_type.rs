@@ -62,7 +62,8 @@ mod tests {
         for text in [
             "check a {\n data terraform_remote_state b {}\n}",
             "data \"template\\u005ffile\" a {}",
-            "data template_file a { template = file(\"a\") }\nlocals { b = data.template_file.a.rendered }",
+            "data template_file a { template = file(\"a\") }\n\
+             locals { b = data.template_file.a.rendered }",
         ] {
             assert_hcl(text, &[RULE.name]);
         }

@@ -1,4 +1,4 @@
-use rostf_syntax::diagnostic::Severity;
+use rostf_syntax::diagnostic::{Severity, SyntaxError};
 use rostf_syntax::hcl::{self, Attribute, Block, Body, EvalError, Expr};
 use rostf_syntax::source::{SourceId, Span};
 use serde_json::Value;
@@ -36,13 +36,9 @@ pub(crate) fn parse(source: SourceId, report: &mut Report) -> Option<Body> {
     }
     let file = hcl::parse(report.sources(), source);
     let body = file.errors.is_empty().then_some(file.body);
-    for error in file.errors {
-        if error.is_limit() {
-            document_limit::exceeded(error, report);
-        } else {
-            report.push(error.into_diagnostic(RULE.name));
-        }
-    }
+    file.errors
+        .into_iter()
+        .for_each(|error| invalid(error, report));
     body
 }
 
@@ -67,12 +63,17 @@ pub(super) fn constant(expression: &Expr, what: &str, report: &mut Report) -> Op
             let fault = RULE.at(span, format!("{what} cannot use variables or functions"));
             report.push(fault.with_help("write the value out, or compute it in `locals`"));
         }
-        Err(EvalError::Invalid(error)) if error.is_limit() => {
-            document_limit::exceeded(error, report)
-        }
-        Err(EvalError::Invalid(error)) => report.push(error.into_diagnostic(RULE.name)),
+        Err(EvalError::Invalid(error)) => invalid(error, report),
     }
     None
+}
+
+pub(super) fn invalid(error: SyntaxError, report: &mut Report) {
+    if error.is_limit() {
+        document_limit::exceeded(error, report);
+    } else {
+        report.push(error.into_diagnostic(RULE.name));
+    }
 }
 
 pub(crate) fn stray_argument(argument: &Attribute, report: &mut Report) {
@@ -146,6 +147,8 @@ mod tests {
             "resource time_static {}",
             "variable \"a b\" {}",
             "variable count {}",
+            "variable provider {}",
+            "variable a {\n default = null\n nullable = false\n}",
             "variable a { defualt = 1 }",
             "variable a { default = upper(\"a\") }",
             "variable a { type = strin }",

@@ -8,7 +8,7 @@ use super::undeclared::RULE;
 use crate::Transform;
 use crate::module::features::OPTIONAL_EXPERIMENT;
 use crate::module::usage::{FunctionCall, Reading, Reference};
-use crate::module::{Module, ResourceMode, functions};
+use crate::module::{Module, Repetition, ResourceMode, functions};
 use crate::report::covers;
 use crate::suggest::{alternatives, nearest, suggest};
 use crate::template::Template;
@@ -102,15 +102,13 @@ impl<'a> Scope<'a> {
         if reference.site.is_tried || reference.site.argument == Some("depends_on") {
             return Ok(());
         }
-        let has_keys = call.block.body.attribute("for_each").is_some();
-        let output = match (call.is_repeated(), reference.steps.get(1)) {
-            (false, _) => reference.name(1),
-            (true, Some(Step::Index(_))) => reference.name(2),
-            (true, Some(Step::Attribute(_))) if has_keys => reference.name(2),
-            (true, Some(_)) if !has_keys => {
-                reference.name(2).filter(|_| reference.name(1).is_none())
-            }
-            (true, _) => None,
+        // The first step after a repeated call chooses among its instances.
+        let output = match (call.repetition, reference.steps.get(1)) {
+            (Repetition::Once, _) => reference.name(1),
+            (Repetition::Count, Some(Step::Attribute(_))) => None,
+            (Repetition::Count, _) => reference.name(2),
+            (Repetition::ForEach, Some(Step::Attribute(_) | Step::Index(_))) => reference.name(2),
+            (Repetition::ForEach, _) => None,
         };
         match (output, self.template.modules.called_by(call)) {
             (Some(output), Some(called)) if self.module.complete => {

@@ -1,6 +1,6 @@
 //! The settings of providers and resources that can reach outside the Workspace.
 
-use rostf_syntax::hcl::{Body, Expr, ObjectKey};
+use rostf_syntax::hcl::{Body, Expr};
 use rostf_syntax::source::Span;
 
 use self::Limit::{Forbidden, Group, Restricted};
@@ -181,11 +181,7 @@ impl<'a> Search<'a> {
         let keys: Vec<_> = items.iter().map(key_of).collect::<Option<_>>()?;
         for (item, key) in items.iter().zip(keys) {
             if let Some(entry) = limits.iter().find(|(setting, _)| *setting == key) {
-                let name = match &item.key {
-                    ObjectKey::Name(name) => name.span,
-                    ObjectKey::Expression(key) => key.span,
-                };
-                self.argument(entry, name, &item.value);
+                self.argument(entry, item.key.span(), &item.value);
             }
         }
         Some(())

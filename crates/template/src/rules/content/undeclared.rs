@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use rostf_syntax::diagnostic::{Diagnostic, Severity};
 use rostf_syntax::hcl::Ident;
@@ -38,6 +38,10 @@ const MAX_LISTED: usize = 20;
 
 fn check(context: &Context<'_>, report: &mut Report) {
     let template = context.template;
+    let required: HashMap<_, _> = context
+        .modules()
+        .map(|module| (&module.directory, required_variables(module)))
+        .collect();
     for (module, usage) in &context.usages {
         let scope = resolve::Scope::new(module, template);
         let references = usage
@@ -46,8 +50,21 @@ fn check(context: &Context<'_>, report: &mut Report) {
             .filter_map(|it| scope.reference(it).err());
         let functions = usage.calls.iter().filter_map(|it| scope.function(it).err());
         let called = |call| Some((call, template.modules.called_by(call)?));
-        let calls = module.calls.values().filter_map(called);
-        let arguments = calls.flat_map(|(call, called)| arguments(call, module, called));
+        let arguments = module
+            .calls
+            .values()
+            .filter_map(called)
+            .flat_map(|(call, called)| {
+                // A file that could not be read may be an override that sets them.
+                let required = if module.complete {
+                    &required[&called.directory][..]
+                } else {
+                    &[]
+                };
+                omissions(call, called, required)
+                    .into_iter()
+                    .chain(strays(call, called))
+            });
         for fault in references
             .chain(functions)
             .map(|fault| *fault)
@@ -61,73 +78,53 @@ fn check(context: &Context<'_>, report: &mut Report) {
     }
 }
 
-/// The faults in how a call sets its module's variables.
-fn arguments<'a>(
-    call: &'a ModuleBlock,
-    caller: &Module,
-    called: &'a Module,
-) -> impl Iterator<Item = Diagnostic> + 'a {
+fn required_variables(module: &Module) -> Vec<&str> {
+    let variables = module.variables.values().filter(|_| module.complete);
+    let required = variables.filter(|it| it.block.body.attribute("default").is_none());
+    required.map(|variable| variable.name.as_str()).collect()
+}
+
+fn omissions(call: &ModuleBlock, called: &Module, required: &[&str]) -> Option<Diagnostic> {
     let set: HashSet<&str> = call
         .arguments()
         .map(|argument| argument.name.as_str())
         .collect();
-    let is_unknown =
-        |name: &&Ident| !called.variables.contains_key(name.as_str()) && !called.may_declare(name);
-    let unknown = || {
-        call.arguments()
-            .map(|argument| &argument.name)
-            .filter(is_unknown)
-    };
-    let unset: Vec<&str> = called
-        .variables
-        .keys()
-        .map(String::as_str)
-        .filter(|it| !set.contains(it))
-        .collect();
-
     // A misspelt argument is one fault, not also a missing one.
-    let misspelt = |name: &str| nearest(name, unknown().map(Ident::as_str)).is_some();
-    let is_required = |name: &&str| {
-        called.variables[*name]
-            .block
-            .body
-            .attribute("default")
-            .is_none()
-    };
-    let missing: Vec<_> = unset
+    let is_misspelt = |name| nearest(name, stray_names(call, called).map(Ident::as_str)).is_some();
+    let unset = required
         .iter()
-        .copied()
-        .filter(is_required)
-        .take(MAX_LISTED)
-        .filter(|it| !misspelt(it))
+        .filter(|name| !set.contains(*name))
+        .take(MAX_LISTED);
+    let missing: Vec<_> = unset
+        .filter(|it| !is_misspelt(it))
+        .map(|it| format!("`{it}`"))
         .collect();
-    let omission = (!missing.is_empty() && caller.complete && called.complete).then(|| {
-        let names: Vec<_> = missing.iter().map(|name| format!("`{name}`")).collect();
+    (!missing.is_empty()).then(|| {
         let summary = format!(
             "the module call `{}` does not set {}",
             call.name,
-            names.join(", ")
+            missing.join(", ")
         );
-        let help = "set each variable that has no default";
         RULE.at(call.block.labels.first().map(|name| name.span), summary)
-            .with_help(help)
-    });
+            .with_help("set each variable that has no default")
+    })
+}
 
-    let unknown: Vec<_> = unknown().collect();
-    omission
-        .into_iter()
-        .chain(unknown.into_iter().map(move |name| {
-            let summary = format!(
-                "the module in `{}` has no variable `{name}`",
-                called.directory
-            );
-            suggest(
-                RULE.at(name.span, summary),
-                name.span,
-                name,
-                unset.iter().copied(),
-            )
-        }))
+fn strays<'a>(call: &'a ModuleBlock, called: &'a Module) -> impl Iterator<Item = Diagnostic> + 'a {
+    stray_names(call, called).map(|name| {
+        let summary = format!(
+            "the module in `{}` has no variable `{name}`",
+            called.directory
+        );
+        let variables = called.variables.keys().map(String::as_str);
+        suggest(RULE.at(name.span, summary), name.span, name, variables)
+    })
+}
+
+/// The arguments of a call for which its module has no variable.
+fn stray_names<'a>(call: &'a ModuleBlock, called: &'a Module) -> impl Iterator<Item = &'a Ident> {
+    let names = call.arguments().map(|argument| &argument.name);
+    names.filter(|name| !called.variables.contains_key(name.as_str()) && !called.may_declare(name))
 }
 
 pub(crate) fn nothing_to_override(module: &Module, what: &str, name: &Ident, report: &mut Report) {
@@ -213,9 +210,11 @@ mod tests {
         for text in [
             "resource aws_a a {\n count = 1\n b { c = count.index }\n}",
             "resource aws_a a {\n dynamic b {\n for_each = []\n iterator = i\n labels = [i.key]\n\
-         content {\n dynamic c {\n for_each = i.value\n content { d = [c.key, i.key] }\n}\n}\n}\n}",
+         content {\n dynamic c {\n for_each = i.value\n\
+             content { d = [c.key, i.key] }\n}\n}\n}\n}",
             "resource aws_a a {\n lifecycle {\n postcondition { condition = self.id }\n}\n}",
-            "check c {\n data aws_a a { provider = aws.b }\n assert { condition = data.aws_a.a.b }\n}",
+            "check c {\n data aws_a a { provider = aws.b }\n\
+             assert { condition = data.aws_a.a.b }\n}",
             "import {\n for_each = var.v\n to = aws_r.r[each.key]\n id = each.value\n}",
         ] {
             assert_beside(text, &[]);
@@ -235,7 +234,8 @@ mod tests {
     fn addresses_are_not_expressions() {
         for text in [
             "moved {\n from = aws_a.old\n to = module.new\n}\nremoved { from = aws_a.gone }",
-            "resource aws_a a {\n provider = aws.b\n lifecycle { ignore_changes = [tags, a.b] }\n}",
+            "resource aws_a a {\n provider = aws.b\n\
+             lifecycle { ignore_changes = [tags, a.b] }\n}",
             "module a {\n source = \"./m\"\n providers = { aws.a = aws.b }\n}",
             "variable a { type = map(object({ b = list(string) })) }",
         ] {

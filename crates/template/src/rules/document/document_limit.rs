@@ -9,10 +9,10 @@ use crate::rules::Rule;
 pub(crate) static RULE: Rule = Rule {
     name: "document-limit",
     severity: Severity::Error,
-    what: "The template is too large or too deeply nested. It may have 524,288 bytes. YAML and \
-           HCL may nest 200 deep. Neither YAML aliases nor the tree of module calls may expand \
-           past 16 MiB, in which each call and resource counts as 256 bytes or more. Nothing \
-           else is checked past a limit.",
+    what: "The template is too large or too deeply nested. It may have 524,288 bytes, and YAML \
+           and HCL may nest 200 deep. Aliases may expand to 16 MiB or a million values. The tree \
+           of module calls may expand to 16 MiB, which is about 50,000 calls and resources. \
+           Nothing else is checked past a limit.",
     why: "ROS refuses a larger template. The other limits keep a small file from using all the \
           memory of the machine that checks or runs it.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'

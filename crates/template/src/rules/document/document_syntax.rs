@@ -1,6 +1,6 @@
-use rostf_syntax::diagnostic::{Diagnostic, Severity, SyntaxError};
+use rostf_syntax::diagnostic::{Severity, SyntaxError};
 use rostf_syntax::hcl;
-use rostf_syntax::source::{DecodeError, Span};
+use rostf_syntax::source::{DecodeError, SourceId, Span};
 use rostf_syntax::yaml::Node;
 
 use crate::module::schema;
@@ -31,7 +31,7 @@ pub(crate) fn undecodable(name: &str, error: &DecodeError, report: &mut Report) 
 }
 
 pub(crate) fn malformed(error: SyntaxError, report: &mut Report) {
-    end(error.span(), error.into_diagnostic(RULE.name), report);
+    report.end_with(error.into_diagnostic(RULE.name));
 }
 
 pub(crate) fn not_a_mapping(root: &Node, report: &mut Report) {
@@ -44,23 +44,26 @@ pub(crate) fn not_a_mapping(root: &Node, report: &mut Report) {
         )
     };
     let help = "a template has the keys `ROSTemplateFormatVersion`, `Transform` and `Workspace`";
-    end(
-        root.span(),
-        RULE.at(root.span(), summary).with_help(help),
-        report,
-    );
+    report.end_with(RULE.at(root.span(), summary).with_help(help));
 }
 
-/// Ends the check with `fault`, unless the real cause is that the text is a Terraform file.
-fn end(place: Span, fault: Diagnostic, report: &mut Report) {
-    let blocks = hcl::parse(report.sources(), place.source()).body.blocks;
-    let terraform = blocks
-        .first()
-        .filter(|block| schema::labels_of(&block.kind).is_some());
-    report.end_with(terraform.map_or(fault, |block| {
-        RULE.at(block.kind.span, "this is a Terraform file, not a template")
-            .with_help("make a template of its folder: `rostf pack FOLDER -o template.yml`")
-    }));
+/// Whether the text starts as a Terraform file does. Ends the check if so.
+pub(crate) fn is_bare_hcl(source: SourceId, report: &mut Report) -> bool {
+    let file = hcl::parse(report.sources(), source);
+    let Some(first) = file.body.blocks.first().filter(|block| {
+        let follows_a_fault = file
+            .errors
+            .iter()
+            .any(|it| it.span().start() < block.span.start());
+        schema::labels_of(&block.kind).is_some() && !follows_a_fault
+    }) else {
+        return false;
+    };
+    let fault = RULE
+        .at(first.kind.span, "this is a Terraform file, not a template")
+        .with_help("make a template of its folder: `rostf pack FOLDER -o template.yml`");
+    report.end_with(fault);
+    true
 }
 
 #[cfg(test)]
@@ -77,11 +80,19 @@ mod tests {
     fn a_terraform_file_is_recognised() {
         for text in [
             "variable \"a\" {\n}\n",
+            "output a { value = true ? 1 : 2 }",
             "locals {\n  a = true ? 1 : 2\n  b = { c : 1 }\n}\n",
         ] {
             let shown = testing::render(&testing::diagnostics(text));
             assert!(shown.contains("rostf pack"), "{shown}");
         }
+    }
+
+    #[test]
+    fn a_broken_template_is_not_taken_for_the_terraform_file_in_it() {
+        let text = "Workspace:\n\tmain.tf: |\n    variable \"a\" {}\n    variable \"b\" {}\n";
+        let shown = testing::render(&testing::diagnostics(text));
+        assert!(shown.contains("tab") && !shown.contains("pack"), "{shown}");
     }
 
     #[test]

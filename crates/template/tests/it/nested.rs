@@ -1,0 +1,65 @@
+//! Terraform-type templates inside native ones.
+
+use rostf_template::{Policy, check_document, is_terraform_template};
+
+use crate::places;
+
+const NATIVE: &str = r#"ROSTemplateFormatVersion: '2015-09-01'
+Description: first
+Description: second
+Resources:
+  AsMapping:
+    Type: ALIYUN::ROS::Stack
+    Properties:
+      TemplateBody:
+        ROSTemplateFormatVersion: '2015-09-01'
+        Transform: Aliyun::Terraform-v1.5
+        Workspace:
+          main.tf: locals { a = var.one }
+  AsText:
+    Type: ALIYUN::ROS::Stack
+    Properties:
+      TemplateBody: |
+        ROSTemplateFormatVersion: '2015-09-01'
+        Transform: Aliyun::Terraform-v1.5
+        Workspace:
+          main.tf: |
+            locals { a = var.two }
+  TwoDeep:
+    Type: ALIYUN::ROS::Stack
+    Properties:
+      TemplateBody:
+        ROSTemplateFormatVersion: '2015-09-01'
+        Resources:
+          Inner:
+            Type: ALIYUN::ROS::Stack
+            Properties:
+              TemplateBody: !If
+                - Live
+                - '{"Transform": "Aliyun::OpenTofu-v1.8", "Workspace": {"a.tf": ""}}'
+                - {ROSTemplateFormatVersion: '2015-09-01', Resources: {}}
+"#;
+
+#[test]
+fn each_is_checked_where_it_stands() {
+    assert!(is_terraform_template(NATIVE.as_bytes()));
+    let diagnostics = check_document("app.yml", NATIVE.as_bytes(), &Policy::default());
+    assert_eq!(
+        places(&diagnostics),
+        [
+            "undeclared app.yml:12:37",
+            "undeclared app.yml:21:30",
+            "format-version app.yml:33:21"
+        ]
+    );
+}
+
+#[test]
+fn the_native_template_itself_does_not_compile() {
+    let analysis = rostf_template::check("app.yml", NATIVE.as_bytes(), &Policy::default());
+    let refusal = analysis.compile().unwrap_err();
+    assert_eq!(
+        places(&refusal),
+        ["duplicate-key app.yml:3:1", "unknown-section app.yml:4:1"]
+    );
+}
