@@ -2,6 +2,7 @@
 
 mod check;
 mod explain;
+mod inspect;
 mod install;
 
 use crate::error::{Error, Status};
@@ -17,6 +18,7 @@ pub(crate) struct Context {
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
     Check(check::Args),
+    Inspect(inspect::Args),
     Explain(explain::Args),
     Install(install::Args),
 }
@@ -31,6 +33,7 @@ impl Command {
         }
         match self {
             Self::Check(args) => check::run(args, context),
+            Self::Inspect(args) => inspect::run(args, context),
             Self::Explain(args) => explain::run(args, context),
             Self::Install(args) => install::run(args, context),
         }

@@ -7,6 +7,34 @@ use rostf_testbed::{Unavailable, require};
 use crate::harness::{CLEAN, PROVISIONER, Ran, Rostf, template};
 
 #[test]
+fn under_format_json_every_failure_is_one_json_document() {
+    let rostf = Rostf::new();
+    rostf.write("typo.toml", "[policy]\nprovider = []\n");
+    let cases: [(&[&str], &str); 6] = [
+        (&["inspect", "absent.yml"], "cannot read absent.yml"),
+        (&["inspect"], "<TEMPLATE>"),
+        (&["inspect", "--bogus"], "--bogus"),
+        (&["explain", "no-such-rule"], "no rule is named"),
+        (&["explain", "--config", "absent.toml"], "absent.toml"),
+        (
+            &["explain", "--config", "typo.toml"],
+            "typo.toml:2: unknown field `provider`",
+        ),
+    ];
+    for (arguments, cause) in cases {
+        let document = rostf.json(arguments).exits(2).json();
+        let message = document["error"]["message"].as_str().unwrap();
+        assert!(message.contains(cause), "{message}");
+
+        let ran = rostf.run(arguments).exits(2);
+        assert!(
+            ran.stdout.is_empty() && ran.stderr.contains(cause),
+            "{ran:?}"
+        );
+    }
+}
+
+#[test]
 fn only_check_has_the_ci_formats() {
     let ran = Rostf::new().run(["explain", "--format", "sarif"]).exits(2);
     assert!(ran.stderr.contains("only `check`"), "{ran:?}");

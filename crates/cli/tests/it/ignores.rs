@@ -99,3 +99,32 @@ fn a_wrong_ignore_is_refused() {
     let text = refusal(&["check"]);
     assert!(text.contains("unknown field `policy`"), "{text}");
 }
+
+#[test]
+fn no_ignore_loosens_another_command() {
+    let rostf = Rostf::new();
+    rostf.write(".rostf.toml", "[check]\nignore = [\"provisioner\"]\n");
+    let hcl = PROVISIONER.replace("{}", "{} # rostf: ignore[provisioner]");
+    rostf.write("app.yml", template(&hcl));
+    rostf.run(["check", "app.yml"]).exits(0);
+    let ran = rostf.json(["inspect", "app.yml"]).exits(1);
+    assert_eq!(ran.rules(), ["provisioner"]);
+}
+
+#[test]
+fn the_operators_policy_adds_a_provider() {
+    let rostf = Rostf::new();
+    rostf.write("app.yml", template("resource \"null_resource\" \"x\" {}"));
+    assert_eq!(rostf.json(["check"]).exits(1).rules(), ["provider-source"]);
+
+    let policy = "[policy]\nproviders = [\"hashicorp/null\"]\n";
+    rostf.write("operator.toml", policy);
+    rostf.run(["check", "--config", "operator.toml"]).exits(0);
+    rostf.write(".home/config.toml", policy);
+    rostf.run(["inspect", "app.yml"]).exits(0);
+
+    rostf.write("empty.toml", "");
+    let rostf = rostf.with_env("ROSTF_CONFIG", "empty.toml");
+    rostf.run(["check"]).exits(1);
+    rostf.run(["check", "--config", "operator.toml"]).exits(0);
+}

@@ -64,3 +64,14 @@ fn deep_hcl() {
     let source = template(&format!("locals {{\n  deep = {}\n}}", brackets()));
     assert_refused(&source, "document-limit", "200");
 }
+
+#[test]
+fn a_pattern_that_backtracks_without_end() {
+    let parameters = format!(
+        "Parameters:\n  name:\n    Type: String\n    Default: {}\n    AllowedPattern: '{}'\n",
+        "a".repeat(100),
+        r"(a|aa|(?=a)a)+\1b"
+    );
+    let source = template("variable \"name\" {}") + &parameters;
+    assert_refused(&source, "parameter-definition", "backtrack");
+}

@@ -6,6 +6,7 @@ mod conventions;
 mod explain;
 mod harness;
 mod ignores;
+mod inspect;
 mod install;
 mod limits;
 mod search;
