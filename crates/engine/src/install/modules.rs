@@ -67,7 +67,7 @@ impl<'a> ModuleTree<'a> {
         let release = Release {
             package: Package::Module(address),
             constraint,
-            pinned: self.pins.of_module(key, source),
+            pinned: self.pins.of_module(key, address),
         };
         let found = release.find(self.finder, self.engine, &|| how_to_mirror(address))?;
         let (package, name) = (found.path, format!("{address} {}", found.version));

@@ -36,6 +36,15 @@ pub enum Progress {
         /// The whole size, if the server stated it.
         total: Option<u64>,
     },
+    /// A source failed, and the search ended with what another could give.
+    PassedOver {
+        /// What was wanted.
+        subject: String,
+        /// The source.
+        source: Source,
+        /// How it failed.
+        reason: String,
+    },
     /// A release is now in the cache.
     Installed {
         /// The release.
@@ -58,6 +67,11 @@ impl fmt::Display for Progress {
                 (total.iter()).try_for_each(|total| write!(f, " of {}", total >> 20))?;
                 f.write_str(" MiB")
             }
+            Self::PassedOver {
+                subject,
+                source,
+                reason,
+            } => write!(f, "Could not get {subject} from {source}: {reason}"),
             Self::Installed { subject } => write!(f, "Installed {subject}"),
         }
     }

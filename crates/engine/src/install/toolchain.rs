@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use rostf_template::{Product, ProviderSource, Transform, Version};
+use rostf_template::{Product, ProviderSource, RegistryModule, Transform, Version};
 use serde::{Deserialize, Serialize};
 
-use super::package::provider_key;
+use super::package::{module_shelf, provider_key};
 
 /// The engine, providers and modules for one template, all on disk.
 #[derive(Clone, Debug)]
@@ -164,8 +164,9 @@ impl Pins {
         self.providers.get(&provider_key(source))
     }
 
-    pub(super) fn of_module(&self, key: &str, source: &str) -> Option<&Version> {
+    pub(super) fn of_module(&self, key: &str, address: &RegistryModule) -> Option<&Version> {
         let pin = self.modules.get(key)?;
-        (pin.source == source).then_some(&pin.version)
+        let pinned = pin.source.parse().ok()?;
+        (module_shelf(&pinned) == module_shelf(address)).then_some(&pin.version)
     }
 }

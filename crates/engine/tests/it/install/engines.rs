@@ -116,7 +116,10 @@ fn an_unreachable_site_is_rested_only_while_a_stand_in_will_do() {
     machine.settings.config.upstream.terraform_releases = closed;
     let (installer, v1_4) = (machine.installer(), transform("Terraform-v1.4"));
     let mut request = Request::default();
-    assert!(installer.engine(v1_4, &request, &|_| {}).unwrap().stands_in);
+    let last_step = RefCell::new(String::new());
+    let record = |step: Progress| *last_step.borrow_mut() = step.to_string();
+    assert!(installer.engine(v1_4, &request, &record).unwrap().stands_in);
+    assert!(last_step.take().starts_with("Could not get Terraform 1.4"));
     let silence = |event| panic!("asked again at once: {event:?}");
     installer.engine(v1_4, &request, &silence).unwrap();
 
@@ -132,6 +135,20 @@ fn a_listed_release_that_is_missing_gives_way_to_the_next() {
     let archive = machine.registry.add_engine_as("terraform", "1.5.7", b"-");
     machine.registry.put(&archive, Reply::status(404));
     assert_eq!(version_for(&machine, "Terraform-v1.5", |_| {}), "1.5.6");
+}
+
+#[test]
+fn a_minor_version_that_is_only_listed_gets_a_stand_in_from_the_same_source() {
+    let machine = offering(&["1.5.7"]);
+    for patch in 0..8 {
+        let version = format!("1.4.{patch}");
+        let archive = machine.registry.add_engine_as("terraform", &version, b"-");
+        machine.registry.put(&archive, Reply::status(404));
+    }
+    assert_eq!(version_for(&machine, "Terraform-v1.4", |_| {}), "1.5.7");
+    machine.registry.take_requests();
+    assert_eq!(version_for(&machine, "Terraform-v1.4", |_| {}), "1.5.7");
+    assert_eq!(machine.registry.take_requests(), [""; 0]);
 }
 
 #[test]

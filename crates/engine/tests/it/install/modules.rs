@@ -111,7 +111,8 @@ fn a_stack_keeps_its_version_of_a_module() {
         request.pins = pins;
         request.refresh = true;
     };
-    let hcl = call("a", VPC, "") + &call("b", VPC, "");
+    let respelt = format!("registry.terraform.io/{VPC}");
+    let hcl = call("a", &respelt, "") + &call("b", VPC, "");
     let toolchain = machine.prepare_for("Terraform-v1.5", &hcl, pinned).unwrap();
     assert_eq!(modules_of(&toolchain), ["a # old", "b # new"]);
 }

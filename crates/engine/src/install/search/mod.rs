@@ -3,23 +3,21 @@
 //! Each acceptable version has a rank, and 0 is the best. Sources are asked in order until one has
 //! a release of rank 0, so a worse one is only taken when no source can do better.
 
+mod memory;
+
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
 use rostf_template::{Product, Version};
-use serde::{Deserialize, Serialize};
 
+use self::memory::Memory;
 use super::cache::{Cache, Lock};
 use super::error::{InstallError, Setback, at};
 use super::package::Package;
 use super::source::{self, Remote, Source, Stock};
 use super::{InstallSettings, Progress};
 
-/// How long a source that could not deliver is left alone, if a stand-in is at hand. Without this,
-/// every command behind a firewall would wait for a timeout.
-const RETRY_AFTER: Duration = Duration::from_secs(600);
-/// How many listed releases of one source may turn out to be missing.
+/// After a source has lacked this many releases that it lists, the others of their rank are skipped.
 const MAX_MISSES: usize = 5;
 
 /// What to look for.
@@ -59,21 +57,18 @@ struct Candidate {
     stock: Option<Stock>,
 }
 
-/// What a network source last offered.
-#[derive(Serialize, Deserialize)]
-struct Listing {
-    versions: Vec<Version>,
-    /// Set if the list is short because of a failure.
-    expires: Option<SystemTime>,
-}
-
 /// The state of one search.
 struct Search<'a> {
     finder: Finder<'a>,
     wanted: &'a Wanted<'a>,
+    memory: Memory<'a>,
     /// The best is last.
     candidates: Vec<Candidate>,
+    /// Why sources that work had nothing, or were not asked.
     answers: Vec<(Source, String)>,
+    failures: Vec<(Source, String)>,
+    /// The source and rank of each release that was listed and could not be fetched.
+    misses: Vec<(Source, u64)>,
     remotes: Vec<Remote<'a>>,
 }
 
@@ -110,7 +105,7 @@ impl<'a> Finder<'a> {
     ) -> Option<(Version, bool)> {
         let mut search = Search::on_this_machine(self, wanted).ok()?;
         for remote in std::mem::take(&mut search.remotes) {
-            let versions = search.recall(&remote);
+            let versions = search.memory.recall(&remote);
             let versions = versions.unwrap_or_else(|| vec![hoped_for.clone()]);
             search.consider(remote.source(), versions.into_iter().map(|v| (v, None)));
         }
@@ -128,8 +123,11 @@ impl<'a> Search<'a> {
         let mut search = Self {
             finder,
             wanted,
+            memory: Memory::new(finder.cache(), wanted.package),
             candidates: Vec::new(),
             answers: Vec::new(),
+            failures: Vec::new(),
+            misses: Vec::new(),
             remotes: Vec::new(),
         };
         for source in [Source::Configured, Source::Cache, Source::Path] {
@@ -199,8 +197,10 @@ impl<'a> Search<'a> {
     fn settled(&self) -> Option<Result<Found, InstallError>> {
         let best = self.candidates.last()?;
         let is_better = |v: &Version| (self.wanted.rank)(v).is_some_and(|rank| rank < best.rank);
-        let has_nothing_better =
-            |remote| (self.recall(remote)).is_some_and(|versions| !versions.iter().any(is_better));
+        let has_nothing_better = |remote| {
+            let listed = self.memory.recall(remote).filter(|_| !self.finder.refresh);
+            listed.is_some_and(|versions| !versions.iter().any(is_better))
+        };
         let is_final = self.remotes.iter().all(has_nothing_better);
         is_final.then(|| self.best_at_hand())?
     }
@@ -220,8 +220,11 @@ impl<'a> Search<'a> {
             };
             let remote = remotes.iter().find(|remote| remote.source() == best.source);
             match self.obtain(&best, remote, lock) {
-                Ok(path) => return found(&best.version, &path),
-                Err(setback) => self.set_back(best.source, remote, Some(&best.version), setback)?,
+                Ok(path) => {
+                    self.report_failures();
+                    return found(&best.version, &path);
+                }
+                Err(setback) => self.give_up(&best, remote, setback)?,
             }
         }
     }
@@ -232,12 +235,15 @@ impl<'a> Search<'a> {
         (self.finder.progress)(Progress::Searching { subject, source });
         match remote.versions() {
             Ok(versions) => {
-                // An empty list is how some conda clients answer when the network is down.
-                self.remember(remote, versions.clone(), versions.is_empty());
+                self.memory.note_offer(remote, &versions);
                 self.consider(source, versions.into_iter().map(|version| (version, None)));
                 Ok(())
             }
-            Err(setback) => self.set_back(source, Some(remote), None, setback),
+            Err(setback) => {
+                let reason = self.reason(setback, Some(remote), None)?;
+                self.failures.push((source, reason));
+                Ok(())
+            }
         }
     }
 
@@ -276,64 +282,69 @@ impl<'a> Search<'a> {
         Ok(source::usable_path(package, folder))
     }
 
-    /// Notes why `source` gave nothing, or ends the search if going on would be wrong.
-    fn set_back(
+    /// Drops a candidate that could not be fetched, and those that would fail in the same way.
+    fn give_up(
         &mut self,
-        source: Source,
+        failed: &Candidate,
         remote: Option<&Remote>,
-        version: Option<&Version>,
         setback: Setback,
     ) -> Result<(), InstallError> {
-        let mut gives_up = true;
-        let reason = match setback {
-            Setback::Local(error) => return Err(error),
-            Setback::Corrupt(reason) => {
-                let version = version.map(|v| format!(" {v}")).unwrap_or_default();
-                let subject = format!("{}{version}", self.wanted.package);
-                return Err(InstallError::BadPackage { subject, reason });
+        let (source, version) = (failed.source, &failed.version);
+        if let Setback::Lacks(_) = setback {
+            let miss = (source, failed.rank);
+            self.misses.push(miss);
+            let is_last = self.misses.iter().filter(|m| **m == miss).count() >= MAX_MISSES;
+            let rank = self.wanted.rank;
+            let is_lost = |v: &Version| v == version || (is_last && rank(v) == Some(failed.rank));
+            (self.candidates).retain(|other| other.source != source || !is_lost(&other.version));
+            if let Some(remote) = remote {
+                self.memory.note_failure(remote, is_lost);
             }
-            Setback::Failed(reason) => reason,
-            Setback::Unreachable(reason) => {
-                remote.inspect(|remote| self.remember(remote, Vec::new(), true));
-                reason
-            }
-            Setback::Lacks(reason) => {
-                let misses = self.answers.iter().filter(|(from, _)| *from == source);
-                gives_up = misses.count() + 1 >= MAX_MISSES;
-                if let Some(remote) = remote {
-                    let mut rest = self.recall(remote).unwrap_or_default();
-                    rest.retain(|listed| Some(listed) != version);
-                    self.remember(remote, rest, true);
-                }
-                reason
-            }
-        };
-        if gives_up {
+        } else {
             self.candidates.retain(|other| other.source != source);
         }
-        let release = version.map(|v| format!("lists {v}, but "));
-        let answer = release.unwrap_or_default() + &reason;
-        tracing::info!(package = %self.wanted.package, %source, answer, "a source gave nothing");
-        self.answers.push((source, answer));
+        let reason = self.reason(setback, remote, Some(version))?;
+        (self.failures).push((source, format!("lists {version}, but {reason}")));
         Ok(())
     }
 
-    fn recall(&self, remote: &Remote) -> Option<Vec<Version>> {
-        let listing: Listing = self.finder.cache().recall(&remote.identity())?;
-        let is_current = listing.expires.is_none_or(|end| SystemTime::now() < end);
-        (is_current && !self.finder.refresh).then_some(listing.versions)
+    /// The setback in words, or an error if going on to another source would be wrong.
+    fn reason(
+        &self,
+        setback: Setback,
+        remote: Option<&Remote>,
+        version: Option<&Version>,
+    ) -> Result<String, InstallError> {
+        match setback {
+            Setback::Lacks(reason) | Setback::Failed(reason) => Ok(reason),
+            Setback::Unreachable(reason) => {
+                if let Some(remote) = remote {
+                    self.memory.note_failure(remote, |_| true);
+                }
+                Ok(reason)
+            }
+            Setback::Corrupt(reason) => {
+                let version = version.map(|v| format!(" {v}")).unwrap_or_default();
+                let subject = format!("{}{version}", self.wanted.package);
+                Err(InstallError::BadPackage { subject, reason })
+            }
+            Setback::Local(error) => Err(error),
+        }
     }
 
-    fn remember(&self, remote: &Remote, versions: Vec<Version>, is_doubtful: bool) {
-        // Only engines have stand-ins. Anything else is at hand or must be asked for.
-        if matches!(self.wanted.package, Package::Engine(_)) {
-            let expires = is_doubtful.then(|| SystemTime::now() + RETRY_AFTER);
-            let listing = Listing { versions, expires };
-            self.finder.cache().remember(&remote.identity(), &listing);
+    /// The user should know if a stand-in or an older release is owed to a failure.
+    fn report_failures(self) {
+        for (source, reason) in self.failures {
+            (self.finder.progress)(Progress::PassedOver {
+                subject: self.wanted.subject.clone(),
+                source,
+                reason,
+            });
         }
     }
 
     fn into_error(mut self) -> InstallError {
+        self.answers.append(&mut self.failures);
         self.answers.sort_by_key(|(source, _)| *source);
         InstallError::Unavailable {
             subject: self.wanted.subject.clone(),
