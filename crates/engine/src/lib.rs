@@ -1,4 +1,29 @@
 //! Installs, confines and runs Terraform and OpenTofu, for rostf.
+//!
+//! A [`Workdir`] is a folder prepared for one operation. Each [`Command`] started in it is a
+//! [`Run`], which yields [`Event`]s and leaves a [`State`] or a [`Plan`]. When the process that
+//! owned a folder has died, [`Salvage`] recovers what its engine did.
+//!
+//! Everything here blocks, and nothing here knows of a database.
 
+mod address;
+mod error;
 pub mod http;
 pub mod install;
+mod marks;
+mod plan;
+mod run;
+mod sandbox;
+mod state;
+mod workdir;
+
+pub use address::{Address, AddressError};
+pub use error::RunError;
+pub use plan::{Action, Difference, Drift, OutputChange, Plan, ResourceChange, UNKNOWN};
+pub use run::{
+    Artifact, Command, EngineDiagnostic, Event, Exit, Location, Outcome, Phase, PlanMode, Progress,
+    ResourceEvent, Run, RunSettings, Severity, Stream,
+};
+pub use sandbox::{Confinement, SandboxMode};
+pub use state::{Instance, State, StateError, StateOutput};
+pub use workdir::{Salvage, Workdir};

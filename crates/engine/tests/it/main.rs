@@ -2,4 +2,10 @@
 
 #![cfg(test)]
 
+mod apply;
+mod confinement;
+mod fixture;
 mod install;
+mod interruption;
+mod plan;
+mod state;

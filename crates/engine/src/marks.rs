@@ -1,0 +1,232 @@
+//! Which parts of a JSON value are sensitive, or unknown.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rostf_template::MASK;
+use serde_json::Value;
+
+/// Endings of attribute names that hold credentials in the providers we know.
+const SECRET_ENDINGS: [&str; 9] = [
+    "password",
+    "passphrase",
+    "secret",
+    "secret_key",
+    "secret_data",
+    "secret_string",
+    "private_key",
+    "auth_token",
+    "access_token",
+];
+
+/// Secrets with plain names: a resource type, and its attribute.
+const SECRET_ATTRIBUTES: [(&str, &str); 11] = [
+    ("random_password", "result"),
+    ("random_password", "bcrypt_hash"),
+    ("random_bytes", "base64"),
+    ("random_bytes", "hex"),
+    ("kubernetes_secret", "data"),
+    ("kubernetes_secret", "binary_data"),
+    ("kubernetes_secret_v1", "data"),
+    ("kubernetes_secret_v1", "binary_data"),
+    ("aws_ssm_parameter", "value"),
+    ("azurerm_key_vault_secret", "value"),
+    ("alicloud_oos_secret_parameter", "value"),
+];
+
+/// A shorter number is no secret, and masking its digits would garble every text.
+const SHORTEST_SECRET_NUMBER: usize = 4;
+
+/// A set of places in a value. List elements are keyed by their index, in digits.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Marks {
+    whole: bool,
+    parts: BTreeMap<String, Marks>,
+}
+
+static UNMARKED: Marks = Marks {
+    whole: false,
+    parts: BTreeMap::new(),
+};
+
+/// The members of an object or the elements of a list, each with its key.
+pub(crate) fn parts(value: &Value) -> Vec<(String, &Value)> {
+    match value {
+        Value::Object(members) => members
+            .iter()
+            .map(|(key, part)| (key.clone(), part))
+            .collect(),
+        Value::Array(items) => (0..)
+            .map(|index: usize| index.to_string())
+            .zip(items)
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// A step of a path, which the engine writes as a string or a number.
+pub(crate) fn path_step(step: &Value) -> String {
+    step.as_str()
+        .map_or_else(|| step.to_string(), str::to_owned)
+}
+
+impl Marks {
+    /// Marks the whole value, or nothing.
+    pub(crate) fn whole(whole: bool) -> Self {
+        Self {
+            whole,
+            parts: BTreeMap::new(),
+        }
+    }
+
+    /// Reads a plan's notation: the value's own shape, with `true` at each marked place.
+    pub(crate) fn from_shape(shape: &Value) -> Self {
+        let mut marks = Self::whole(shape == true);
+        for (key, part) in parts(shape) {
+            marks.add_part(key, Self::from_shape(part));
+        }
+        marks
+    }
+
+    /// What the schema of a block calls sensitive in `value`.
+    pub(crate) fn from_schema(block: &Value, value: &Value) -> Self {
+        let mut marks = Self::default();
+        for (name, attribute) in parts(&block["attributes"]) {
+            marks.add_part(name, Self::whole(attribute["sensitive"] == true));
+        }
+        for (name, nested) in parts(&block["block_types"]) {
+            let (block, value) = (&nested["block"], &value[&name]);
+            let mut inner = Self::default();
+            if matches!(nested["nesting_mode"].as_str(), Some("single" | "group")) {
+                inner = Self::from_schema(block, value);
+            } else {
+                for (key, element) in parts(value) {
+                    inner.add_part(key, Self::from_schema(block, element));
+                }
+            }
+            marks.add_part(name, inner);
+        }
+        marks
+    }
+
+    /// What the names of a resource's attributes give away as secret.
+    ///
+    /// Terraform leaves out of the state which attributes the provider's schema calls sensitive.
+    pub(crate) fn from_names(resource_type: &str, attributes: &Value) -> Self {
+        let mut marks = Self::from_endings(attributes);
+        for (_, name) in SECRET_ATTRIBUTES
+            .iter()
+            .filter(|(owner, _)| *owner == resource_type)
+        {
+            marks.add_path([(*name).to_owned()]);
+        }
+        marks
+    }
+
+    fn from_endings(value: &Value) -> Self {
+        let mut marks = Self::default();
+        for (key, part) in parts(value) {
+            let inner = match part {
+                Value::String(_) => {
+                    Self::whole(SECRET_ENDINGS.iter().any(|end| key.ends_with(end)))
+                }
+                _ => Self::from_endings(part),
+            };
+            marks.add_part(key, inner);
+        }
+        marks
+    }
+
+    pub(crate) fn add_path(&mut self, path: impl IntoIterator<Item = String>) {
+        let place = path
+            .into_iter()
+            .fold(self, |marks, key| marks.parts.entry(key).or_default());
+        place.whole = true;
+    }
+
+    pub(crate) fn add(&mut self, other: Self) {
+        self.whole |= other.whole;
+        for (key, part) in other.parts {
+            self.add_part(key, part);
+        }
+    }
+
+    fn add_part(&mut self, key: String, part: Self) {
+        if !part.is_empty() {
+            self.parts.entry(key).or_default().add(part);
+        }
+    }
+
+    pub(crate) fn is_whole(&self) -> bool {
+        self.whole
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        !self.whole && self.parts.is_empty()
+    }
+
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &String> {
+        self.parts.keys()
+    }
+
+    /// The marks of one part. Every part of a marked whole is marked.
+    pub(crate) fn part(&self, key: &str) -> &Self {
+        if self.whole {
+            self
+        } else {
+            self.parts.get(key).unwrap_or(&UNMARKED)
+        }
+    }
+
+    /// `value` with the mask in each marked place that holds something.
+    pub(crate) fn masked(&self, value: &Value) -> Value {
+        match value {
+            Value::Null => Value::Null,
+            _ if self.whole => MASK.into(),
+            Value::Object(members) if !self.is_empty() => members
+                .iter()
+                .map(|(key, part)| (key.clone(), self.part(key).masked(part)))
+                .collect(),
+            Value::Array(_) if !self.is_empty() => parts(value)
+                .into_iter()
+                .map(|(key, part)| self.part(&key).masked(part))
+                .collect(),
+            _ => value.clone(),
+        }
+    }
+
+    /// Puts `text` in each marked place, adding the members that `value` lacks.
+    pub(crate) fn fill(&self, value: &mut Value, text: &str) {
+        if self.whole {
+            *value = text.into();
+            return;
+        }
+        for (key, marks) in &self.parts {
+            let part = match value {
+                Value::Object(members) => Some(members.entry(key).or_insert(Value::Null)),
+                Value::Array(items) => key.parse().ok().and_then(|at: usize| items.get_mut(at)),
+                _ => None,
+            };
+            if let Some(part) = part {
+                marks.fill(part, text);
+            }
+        }
+    }
+
+    /// Adds the texts in the marked places of `value` to `found`.
+    pub(crate) fn collect(&self, value: &Value, found: &mut BTreeSet<String>) {
+        match value {
+            _ if self.is_empty() => {}
+            Value::String(text) if self.whole && !text.is_empty() => {
+                found.insert(text.clone());
+            }
+            Value::Number(number)
+                if self.whole && number.as_str().len() >= SHORTEST_SECRET_NUMBER =>
+            {
+                found.insert(number.to_string());
+            }
+            _ => parts(value)
+                .iter()
+                .for_each(|(key, part)| self.part(key).collect(part, found)),
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! Reads what `show -json` says of a plan file.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::configuration::Configuration;
+use super::difference::Comparison;
+use super::{Action, Drift, OutputChange, Plan, ResourceChange, legacy};
+use crate::marks::{Marks, parts, path_step};
+use crate::state::id_of;
+use crate::{Address, State};
+
+/// The JSON form of a plan.
+pub(crate) struct PlanDocument {
+    json: Value,
+    /// Only for Terraform 0.12, whose plans do not say what is sensitive.
+    schemas: Value,
+}
+
+impl PlanDocument {
+    pub(crate) fn new(json: Value) -> Self {
+        Self {
+            json,
+            schemas: Value::Null,
+        }
+    }
+
+    /// Completes a plan of Terraform 0.12, which reports no drift and calls every output new.
+    pub(crate) fn legacy(mut json: Value, schemas: Value, state: Option<&State>) -> Self {
+        if json.is_object() {
+            json["resource_drift"] = legacy::drift(&json, state);
+            json["output_changes"] = legacy::output_changes(&json, state);
+        }
+        Self { json, schemas }
+    }
+
+    /// Fails with the reason if a change cannot be understood, since nobody could approve it.
+    pub(crate) fn into_plan(self, bytes: Vec<u8>) -> Result<Plan, String> {
+        let configuration = Configuration::read(&self.json["configuration"]["root_module"]);
+        let mut secrets = BTreeSet::new();
+
+        let mut changes = Vec::new();
+        for entry in self.entries("resource_changes") {
+            let (address, change) = entry?;
+            change.collect_secrets(&mut secrets);
+            if address.is_managed() {
+                let dependencies = configuration.dependencies(&address);
+                changes.push(change.of_resource(address, dependencies)?);
+            }
+        }
+        changes.sort_by(|a, b| a.address.cmp(&b.address));
+
+        let mut drift = Vec::new();
+        for entry in self.entries("resource_drift") {
+            let (address, change) = entry?;
+            change.collect_secrets(&mut secrets);
+            drift.extend(change.as_drift(address));
+        }
+        drift.sort_by(|a, b| a.address.cmp(&b.address));
+
+        let mut output_changes = Vec::new();
+        for (name, json) in parts(&self.json["output_changes"]) {
+            let change = Change::new(json);
+            change.collect_secrets(&mut secrets);
+            output_changes.extend(change.of_output(name)?);
+        }
+
+        Ok(Plan {
+            bytes: bytes.into(),
+            changes,
+            output_changes,
+            drift,
+            provisioners: configuration.provisioners,
+            sensitive_values: secrets,
+        })
+    }
+
+    fn entries(&self, list: &str) -> impl Iterator<Item = Result<(Address, Change<'_>), String>> {
+        parts(&self.json[list]).into_iter().map(|(_, entry)| {
+            let address = entry["address"].as_str().unwrap_or_default();
+            let address = address
+                .parse::<Address>()
+                .map_err(|error| error.to_string())?;
+            let mut change = Change::new(&entry["change"]);
+            change.moved_from = entry["previous_address"]
+                .as_str()
+                .and_then(|at| at.parse().ok());
+            for side in [&change.json["before"], &change.json["after"]] {
+                change
+                    .sensitive
+                    .add(Marks::from_names(address.resource_type(), side));
+                for (_, provider) in parts(&self.schemas["provider_schemas"]) {
+                    let block = &provider["resource_schemas"][address.resource_type()]["block"];
+                    change.sensitive.add(Marks::from_schema(block, side));
+                }
+            }
+            Ok((address, change))
+        })
+    }
+}
+
+/// The notation that resources, drift and outputs share.
+struct Change<'a> {
+    json: &'a Value,
+    moved_from: Option<Address>,
+    unknown: Marks,
+    /// Of both sides: showing the one would give away the other.
+    sensitive: Marks,
+    forcing: Marks,
+}
+
+impl<'a> Change<'a> {
+    fn new(json: &'a Value) -> Self {
+        let mut sensitive = Marks::from_shape(&json["before_sensitive"]);
+        sensitive.add(Marks::from_shape(&json["after_sensitive"]));
+        let mut forcing = Marks::default();
+        for (_, path) in parts(&json["replace_paths"]) {
+            forcing.add_path(parts(path).into_iter().map(|(_, step)| path_step(step)));
+        }
+        let unknown = Marks::from_shape(&json["after_unknown"]);
+        Self {
+            json,
+            moved_from: None,
+            unknown,
+            sensitive,
+            forcing,
+        }
+    }
+
+    fn comparison(&self) -> Comparison<'_> {
+        Comparison {
+            before: &self.json["before"],
+            after: &self.json["after"],
+            unknown: &self.unknown,
+            sensitive: &self.sensitive,
+            forcing: &self.forcing,
+        }
+    }
+
+    fn collect_secrets(&self, secrets: &mut BTreeSet<String>) {
+        self.sensitive.collect(&self.json["before"], secrets);
+        self.sensitive.collect(&self.json["after"], secrets);
+    }
+
+    fn action(&self) -> Result<Action, String> {
+        let words = parts(&self.json["actions"]);
+        let words: Vec<_> = words.iter().filter_map(|(_, word)| word.as_str()).collect();
+        Ok(match words[..] {
+            ["no-op" | "update"] if self.json["importing"].is_object() => Action::Import,
+            ["no-op"] => Action::None,
+            ["create"] => Action::Create,
+            ["update"] => Action::Update,
+            ["delete"] => Action::Delete,
+            ["forget"] => Action::Forget,
+            ["create", "delete" | "forget"] | ["delete" | "forget", "create"] => Action::Replace,
+            _ => return Err(format!("it has the unknown action {words:?}")),
+        })
+    }
+
+    fn of_resource(
+        &self,
+        address: Address,
+        dependencies: Vec<Address>,
+    ) -> Result<ResourceChange, String> {
+        let comparison = self.comparison();
+        let before = comparison.shown_before();
+        Ok(ResourceChange {
+            action: self.action()?,
+            id: id_of(&before),
+            moved_from: self
+                .moved_from
+                .clone()
+                .filter(|earlier| *earlier != address),
+            address,
+            before,
+            after: comparison.shown_after(),
+            differences: comparison.differences(),
+            dependencies,
+        })
+    }
+
+    fn as_drift(&self, address: Address) -> Option<Drift> {
+        let comparison = self.comparison();
+        let deleted = comparison.after.is_null();
+        let mut differences = if deleted {
+            Vec::new()
+        } else {
+            comparison.differences()
+        };
+        differences.retain(|difference| !difference.is_between_blanks());
+        let expected = comparison.shown_before();
+        (address.is_managed() && (deleted || !differences.is_empty())).then(|| Drift {
+            address,
+            id: id_of(&expected),
+            deleted,
+            expected,
+            actual: comparison.shown_after(),
+            differences,
+        })
+    }
+
+    fn of_output(&self, name: String) -> Result<Option<OutputChange>, String> {
+        let action = self.action()?;
+        Ok((action != Action::None).then(|| OutputChange {
+            name,
+            action,
+            before: self.comparison().shown_before(),
+            after: self.comparison().shown_after(),
+            sensitive: !self.sensitive.is_empty(),
+        }))
+    }
+}

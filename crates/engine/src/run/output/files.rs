@@ -1,0 +1,141 @@
+//! The files that an engine prints to.
+//!
+//! They are files because a pipe would close when we die, and kill the engine before it could save.
+//! They are also the journal that [`Salvage`](crate::Salvage) reads, so their names tell how to
+//! read them: `0001.apply.json` and `0001.apply.stderr`.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use super::Format;
+use crate::RunError;
+use crate::workdir::{Layout, create_file};
+
+/// A longer line is dropped.
+const LONGEST_LINE: usize = 16 << 20;
+
+const COMMANDS: [&str; 8] = [
+    "apply",
+    "destroy",
+    "import",
+    "init",
+    "plan",
+    "providers",
+    "show",
+    "validate",
+];
+
+impl Format {
+    const ALL: [Self; 4] = [Self::Json, Self::Text, Self::Validation, Self::Document];
+
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Json => "json",
+            Self::Text => "text",
+            Self::Validation => "validation",
+            Self::Document => "document",
+        }
+    }
+}
+
+/// The two files of one process.
+pub(crate) struct StreamFiles {
+    pub(super) command: &'static str,
+    pub(super) format: Format,
+    pub(crate) stdout: PathBuf,
+    pub(super) stderr: PathBuf,
+}
+
+impl StreamFiles {
+    fn new(stdout: PathBuf, command: &'static str, format: Format) -> Self {
+        Self {
+            command,
+            format,
+            stderr: stdout.with_extension("stderr"),
+            stdout,
+        }
+    }
+
+    /// Names the files for the next process in a folder.
+    pub(crate) fn next(
+        layout: &Layout,
+        command: &'static str,
+        format: Format,
+    ) -> Result<Self, RunError> {
+        let number = Self::all(layout)?.len() + 1;
+        let name = format!("{number:04}.{command}.{}", format.extension());
+        Ok(Self::new(layout.streams().join(name), command, format))
+    }
+
+    /// The files of every process that was started in a folder, in order.
+    pub(crate) fn all(layout: &Layout) -> Result<Vec<Self>, RunError> {
+        let folder = layout.streams();
+        let entries = match fs::read_dir(&folder) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries.map_err(RunError::io("read", &folder))?,
+        };
+        let mut all: Vec<_> = entries
+            .flatten()
+            .filter_map(|at| Self::named(at.path()))
+            .collect();
+        all.sort_by_key(|(number, _)| *number);
+        Ok(all.into_iter().map(|(_, files)| files).collect())
+    }
+
+    fn named(stdout: PathBuf) -> Option<(u32, Self)> {
+        let mut name = stdout.file_name()?.to_str()?.split('.');
+        let (number, command, extension) = (name.next()?, name.next()?, name.next()?);
+        let command = COMMANDS.into_iter().find(|known| *known == command)?;
+        let format = Format::ALL
+            .into_iter()
+            .find(|known| known.extension() == extension)?;
+        Some((number.parse().ok()?, Self::new(stdout, command, format)))
+    }
+
+    /// Makes both files. Standard output stays locked for as long as anyone has it open.
+    pub(crate) fn create(&self) -> Result<(File, File), RunError> {
+        let stderr = create_file(&self.stderr)?;
+        let stdout = create_file(&self.stdout)?;
+        stdout.lock().map_err(RunError::io("lock", &self.stdout))?;
+        Ok((stdout, stderr))
+    }
+}
+
+/// Reads the lines of a file that is still being written.
+pub(super) struct Tail {
+    file: BufReader<File>,
+    partial: Vec<u8>,
+    overlong: bool,
+}
+
+impl Tail {
+    pub(super) fn open(path: &Path) -> Result<Self, RunError> {
+        let file = File::open(path).map_err(RunError::io("read", path))?;
+        Ok(Self {
+            file: BufReader::new(file),
+            partial: Vec::new(),
+            overlong: false,
+        })
+    }
+
+    /// The next whole line. One that a kill cut short is never given: it may end in half an id, or
+    /// in half a secret that no mask would match.
+    pub(super) fn next_line(&mut self) -> Option<String> {
+        loop {
+            let mut limited = self.file.by_ref().take(LONGEST_LINE as u64);
+            if limited.read_until(b'\n', &mut self.partial).ok()? == 0 {
+                return None;
+            }
+            if self.partial.pop_if(|last| *last == b'\n').is_some() {
+                let line = std::mem::take(&mut self.partial);
+                if !std::mem::take(&mut self.overlong) {
+                    return Some(String::from_utf8_lossy(&line).into_owned());
+                }
+            } else if self.partial.len() >= LONGEST_LINE {
+                self.partial.clear();
+                self.overlong = true;
+            }
+        }
+    }
+}

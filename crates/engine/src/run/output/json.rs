@@ -1,0 +1,90 @@
+//! The machine-readable output of Terraform 0.15 and later, and of OpenTofu.
+//!
+//! Only the fields named here are passed on. Others hold secrets: the values in an `outputs`
+//! message, the `snippet` of a diagnostic, and the state that is dumped when it cannot be saved.
+
+use serde_json::Value;
+
+use super::Report;
+use crate::marks::parts;
+use crate::{Action, Address, EngineDiagnostic, Location, Phase, Severity, Stream};
+
+/// Tells whether the line is meant as JSON. Early failures are printed as text all the same.
+pub(super) fn read_message(line: &str, report: &mut Report) -> bool {
+    let Ok(message) = serde_json::from_str::<Value>(line) else {
+        return line.starts_with('{');
+    };
+    let summary = text(&message["@message"]);
+    let phase = match text(&message["type"]) {
+        "diagnostic" => {
+            report.diagnostic(diagnostic(&message["diagnostic"]));
+            return true;
+        }
+        "planned_change" => {
+            if let Some((address, action)) = subject(&message["change"]) {
+                report.planned(address, action);
+            }
+            None
+        }
+        "apply_start" => Some(Phase::Started),
+        "apply_progress" => Some(Phase::Running),
+        "apply_complete" => Some(Phase::Complete),
+        "apply_errored" => Some(Phase::Errored),
+        _ => None,
+    };
+    if let Some(phase) = phase
+        && let Some((address, action)) = subject(&message["hook"])
+    {
+        report.resource(address, action, phase, message["hook"]["id_value"].as_str());
+    }
+    report.notice_interruption(summary);
+    report.log(Stream::Stdout, summary);
+    true
+}
+
+pub(super) fn read_validation(document: &str, report: &mut Report) {
+    let document: Value = serde_json::from_str(document).unwrap_or_default();
+    for (_, each) in parts(&document["diagnostics"]) {
+        report.diagnostic(diagnostic(each));
+    }
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+fn subject(change: &Value) -> Option<(Address, Action)> {
+    let action = match text(&change["action"]) {
+        "create" => Action::Create,
+        "update" => Action::Update,
+        "replace" => Action::Replace,
+        "delete" => Action::Delete,
+        "import" => Action::Import,
+        "remove" | "forget" => Action::Forget,
+        _ => return None,
+    };
+    Some((text(&change["resource"]["addr"]).parse().ok()?, action))
+}
+
+fn diagnostic(json: &Value) -> EngineDiagnostic {
+    EngineDiagnostic {
+        severity: if json["severity"] == "warning" {
+            Severity::Warning
+        } else {
+            Severity::Error
+        },
+        summary: text(&json["summary"]).to_owned(),
+        detail: text(&json["detail"]).to_owned(),
+        address: text(&json["address"]).parse().ok(),
+        location: location(&json["range"]),
+    }
+}
+
+fn location(range: &Value) -> Option<Location> {
+    let offset = |end: &str| usize::try_from(range[end]["byte"].as_u64()?).ok();
+    let (start, end) = (offset("start")?, offset("end")?);
+    Some(Location {
+        path: range["filename"].as_str()?.to_owned(),
+        range: start..end.max(start),
+    })
+}

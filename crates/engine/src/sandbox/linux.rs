@@ -1,0 +1,109 @@
+//! The sandbox on Linux: Landlock.
+
+use std::io;
+
+use landlock::{
+    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr,
+    RulesetCreated, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope, make_bitflags,
+    path_beneath_rules,
+};
+
+use super::{Confinement, Grants};
+use crate::RunError;
+
+/// The newest set of rights that the engines were tested under. An older kernel enforces fewer.
+const TESTED: ABI = ABI::V9;
+
+/// For providers that are linked dynamically.
+const LIBRARIES: [&str; 5] = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/nix/store"];
+
+/// What a program needs to find a host and trust it.
+///
+/// `/etc/ssl` as a whole would include private keys, and `/proc` the environment of other runs.
+const SYSTEM_FILES: [&str; 21] = [
+    "/dev/random",
+    "/dev/urandom",
+    "/etc/ca-certificates",
+    "/etc/gai.conf",
+    "/etc/host.conf",
+    "/etc/hosts",
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/etc/nsswitch.conf",
+    "/etc/pki/ca-trust/extracted",
+    "/etc/pki/tls/cacert.pem",
+    "/etc/pki/tls/certs/ca-bundle.crt",
+    "/etc/protocols",
+    "/etc/resolv.conf",
+    "/etc/services",
+    "/etc/ssl/ca-bundle.pem",
+    "/etc/ssl/cert.pem",
+    "/etc/ssl/certs",
+    "/usr/local/share/ca-certificates",
+    "/usr/share/ca-certificates",
+    "/usr/share/zoneinfo",
+];
+
+pub(super) fn available() -> Confinement {
+    let strict = || Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    if strict()
+        .scope(Scope::from_all(TESTED))
+        .and_then(Ruleset::create)
+        .is_ok()
+    {
+        Confinement::Full
+    } else if strict()
+        .handle_access(AccessFs::from_all(ABI::V1))
+        .and_then(Ruleset::create)
+        .is_ok()
+    {
+        Confinement::Files
+    } else {
+        Confinement::Unconfined
+    }
+}
+
+/// Rules that the kernel has accepted, and that bind nobody yet.
+pub(crate) struct Sandbox(RulesetCreated);
+
+impl Sandbox {
+    pub(crate) fn new(grants: &Grants) -> Result<Self, RunError> {
+        rules(grants)
+            .map(Self)
+            .map_err(|error| RunError::Sandbox(error.to_string()))
+    }
+
+    /// Binds the calling thread and all it starts. Only makes system calls, so a forked child may
+    /// call it.
+    pub(crate) fn enter(self) -> io::Result<()> {
+        match self.0.restrict_self() {
+            Ok(status) if status.ruleset != RulesetStatus::NotEnforced => Ok(()),
+            _ => Err(rustix::io::Errno::PERM.into()),
+        }
+    }
+}
+
+/// A granted path that does not exist is passed over.
+fn rules(grants: &Grants) -> Result<RulesetCreated, RulesetError> {
+    let read = make_bitflags!(AccessFs::{ReadFile | ReadDir});
+    let execute = read | AccessFs::Execute;
+    let write = read
+        | make_bitflags!(AccessFs::{
+            WriteFile | Truncate | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer
+            | MakeSock | ResolveUnix
+        });
+    let mut ruleset = Ruleset::default()
+        .handle_access(AccessFs::from_all(TESTED))?
+        .scope(Scope::from_all(TESTED))?;
+    if !grants.tcp {
+        ruleset = ruleset.handle_access(AccessNet::from_all(TESTED))?;
+    }
+    ruleset
+        .create()?
+        .add_rules(path_beneath_rules(LIBRARIES, execute))?
+        .add_rules(path_beneath_rules(SYSTEM_FILES, read))?
+        .add_rules(path_beneath_rules(["/dev/null"], write))?
+        .add_rules(path_beneath_rules(&grants.readable, read))?
+        .add_rules(path_beneath_rules(&grants.executable, execute))?
+        .add_rules(path_beneath_rules(&grants.writable, write))
+}

@@ -1,0 +1,208 @@
+//! Version 4 of the state format, which every engine since Terraform 0.12 writes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::{Instance, Parsed, StateError, StateOutput, id_of};
+use crate::Address;
+use crate::address::Key;
+use crate::marks::{Marks, parts, path_step};
+
+const FORMAT_VERSION: u64 = 4;
+
+/// JSON that claims to be a state of the right version.
+pub(super) struct Document(Value);
+
+impl Document {
+    pub(super) fn parse(bytes: &[u8]) -> Result<Self, StateError> {
+        if bytes.trim_ascii().is_empty() {
+            return Err(StateError::Empty);
+        }
+        if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
+            return Err(StateError::Utf16);
+        }
+        let json: Value = serde_json::from_slice(bytes).map_err(|error| StateError::Syntax {
+            line: error.line(),
+            column: error.column(),
+        })?;
+        match json["version"].as_u64() {
+            Some(FORMAT_VERSION) => Ok(Self(json)),
+            Some(other) => Err(StateError::Version(other)),
+            None if json.get("encrypted_data").is_some() => Err(StateError::Encrypted),
+            None if json.get("format_version").is_some() => Err(shape(
+                "it comes from `show -json`, and `state pull` prints the state itself",
+            )),
+            None => Err(shape("it has no `version`")),
+        }
+    }
+
+    pub(super) fn interpret(mut self, bytes: Vec<u8>) -> Result<Parsed, StateError> {
+        let json = &mut self.0;
+        let mut state = Parsed {
+            bytes,
+            lineage: text(json, "lineage")?.to_owned(),
+            serial: json["serial"]
+                .as_u64()
+                .ok_or_else(|| shape("it has no `serial`"))?,
+            terraform_version: json["terraform_version"]
+                .as_str()
+                .unwrap_or_default()
+                .to_owned(),
+            instances: Vec::new(),
+            has_deposed: false,
+            outputs: outputs(json),
+            providers: BTreeSet::new(),
+            sensitive_values: BTreeSet::new(),
+        };
+        for output in state.outputs.values() {
+            Marks::whole(output.sensitive).collect(&output.value, &mut state.sensitive_values);
+        }
+        for resource in objects(json, "resources")? {
+            let block = block_address(resource)?;
+            state
+                .providers
+                .extend(provider_source(text(resource, "provider")?));
+            for object in objects(resource, "instances")? {
+                let instance = instance(&block, object)?;
+                instance
+                    .sensitive
+                    .collect(&instance.attributes, &mut state.sensitive_values);
+                if object.get("deposed").is_some() {
+                    state.has_deposed = true;
+                } else if block.is_managed() {
+                    state.instances.push(instance);
+                }
+            }
+        }
+        state.instances.sort_by(|a, b| a.address.cmp(&b.address));
+        Ok(state)
+    }
+}
+
+/// Rewrites a state with a new serial. `keep` may change each object, or drop it.
+pub(super) fn edit(
+    bytes: &[u8],
+    serial: u64,
+    mut keep: impl FnMut(&Address, &mut Value) -> bool,
+) -> Option<Vec<u8>> {
+    let Document(mut json) = Document::parse(bytes).ok()?;
+    json["serial"] = serial.into();
+    if let Some(Value::Array(resources)) = json.get_mut("resources") {
+        resources.retain_mut(|resource| {
+            let block = block_address(resource);
+            let (Ok(block), Some(Value::Array(objects))) = (block, resource.get_mut("instances"))
+            else {
+                return true;
+            };
+            objects.retain_mut(|object| {
+                instance_address(&block, object).is_ok_and(|address| keep(&address, object))
+            });
+            !objects.is_empty()
+        });
+    }
+    let mut bytes = serde_json::to_vec_pretty(&json).ok()?;
+    bytes.push(b'\n');
+    Some(bytes)
+}
+
+fn shape(reason: impl Into<String>) -> StateError {
+    StateError::Shape(reason.into())
+}
+
+fn text<'a>(object: &'a Value, key: &str) -> Result<&'a str, StateError> {
+    object[key]
+        .as_str()
+        .ok_or_else(|| shape(format!("a `{key}` is missing or is not a string")))
+}
+
+/// The list of objects under `key`. An absent list is an empty one.
+fn objects<'a>(owner: &'a mut Value, key: &str) -> Result<&'a mut [Value], StateError> {
+    match owner.get_mut(key) {
+        None | Some(Value::Null) => Ok(&mut []),
+        Some(Value::Array(items)) if items.iter().all(Value::is_object) => Ok(items),
+        Some(_) => Err(shape(format!("`{key}` is not a list of objects"))),
+    }
+}
+
+fn outputs(json: &Value) -> BTreeMap<String, StateOutput> {
+    let read = |output: &Value| StateOutput {
+        value: output["value"].clone(),
+        sensitive: output["sensitive"] == true,
+    };
+    parts(&json["outputs"])
+        .into_iter()
+        .map(|(name, output)| (name, read(output)))
+        .collect()
+}
+
+fn block_address(resource: &Value) -> Result<Address, StateError> {
+    let module = resource["module"]
+        .as_str()
+        .filter(|module| !module.is_empty());
+    let mode = (resource["mode"] == "data").then_some("data");
+    let steps = [
+        module,
+        mode,
+        Some(text(resource, "type")?),
+        Some(text(resource, "name")?),
+    ];
+    let address = steps.into_iter().flatten().collect::<Vec<_>>().join(".");
+    address
+        .parse()
+        .map_err(|_| shape(format!("`{address}` is no resource address")))
+}
+
+fn instance_address(block: &Address, object: &Value) -> Result<Address, StateError> {
+    let key = Key::from_json(&object["index_key"]);
+    if key.is_none() && !object["index_key"].is_null() {
+        return Err(shape(format!("`{block}` has a malformed `index_key`")));
+    }
+    Ok(block.with_key(key))
+}
+
+fn instance(block: &Address, object: &mut Value) -> Result<Instance, StateError> {
+    let attributes = match object["attributes"].take() {
+        Value::Null => object["attributes_flat"].take(),
+        attributes => attributes,
+    };
+    let mut sensitive = Marks::from_names(block.resource_type(), &attributes);
+    for (_, path) in parts(&object["sensitive_attributes"]) {
+        sensitive.add_path(
+            parts(path)
+                .into_iter()
+                .map(|(_, step)| match &step["value"] {
+                    Value::Object(typed_key) => {
+                        typed_key.get("value").map(path_step).unwrap_or_default()
+                    }
+                    name => path_step(name),
+                }),
+        );
+    }
+    let dependencies = parts(&object["dependencies"])
+        .into_iter()
+        .filter_map(|(_, address)| address.as_str()?.parse().ok())
+        .filter(Address::is_managed)
+        .collect();
+    Ok(Instance {
+        address: instance_address(block, object)?,
+        id: id_of(&attributes),
+        tainted: object["status"] == "tainted",
+        attributes,
+        dependencies,
+        sensitive,
+    })
+}
+
+/// `namespace/name` from `provider["host/namespace/name"].alias`, or 0.12's `provider.name.alias`.
+fn provider_source(configuration: &str) -> Option<String> {
+    let source = match configuration.rsplit_once("provider[\"") {
+        Some((_, quoted)) => quoted.split('"').next()?.split_once('/')?.1.to_owned(),
+        None => {
+            let steps: Vec<_> = configuration.split('.').collect();
+            let pair = steps.chunks_exact(2).find(|pair| pair[0] == "provider")?;
+            format!("hashicorp/{}", pair[1])
+        }
+    };
+    (!matches!(source.as_str(), "builtin/terraform" | "hashicorp/terraform")).then_some(source)
+}

@@ -1,0 +1,148 @@
+//! Does the work of `init`, which spends most of its time hashing providers that were verified
+//! when they were installed.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::Path;
+
+use rostf_template::{Compiled, ModuleTarget};
+use serde_json::{Value, json};
+
+use super::layout::{create_folder, relative, write_file};
+use super::{Layout, Site};
+use crate::RunError;
+use crate::install::{Toolchain, platform};
+use crate::run::Dialect;
+
+/// Each engine has its own default host, and either may meet the other's in a state. Offering every
+/// provider under both leaves nothing to rewrite. An entry that is not used costs nothing.
+const PROVIDER_HOSTS: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
+
+const MODULES: &str = ".terraform/modules";
+
+/// Override files apply in the order of their names, and `~` sorts last.
+const VERSION_WAIVER: (&str, &str) = (
+    "~~rostf_override.tf",
+    "terraform {\n  required_version = \">= 0\"\n}\n",
+);
+
+pub(super) fn install(site: &Site, toolchain: &Toolchain) -> Result<(), RunError> {
+    match site.dialect {
+        Dialect::Legacy => link_plugins(&site.layout, toolchain)?,
+        Dialect::Modern => link_providers(&site.layout.workspace(), toolchain)?,
+    }
+    install_modules(&site.layout.workspace(), &site.template, toolchain)
+}
+
+fn link(target: &Path, folder: &Path, name: impl AsRef<Path>) -> Result<(), RunError> {
+    create_folder(folder)?;
+    let path = folder.join(name);
+    symlink(target, &path).map_err(RunError::io("create", &path))
+}
+
+/// Terraform 0.12 does need its `init`, which takes a flat folder of programs.
+fn link_plugins(layout: &Layout, toolchain: &Toolchain) -> Result<(), RunError> {
+    let folder = layout.resolve(relative::PLUGINS);
+    create_folder(&folder)?;
+    let mut linked = BTreeSet::new();
+    for provider in &toolchain.providers {
+        if let Some(name) = provider
+            .binary
+            .file_name()
+            .filter(|name| linked.insert(*name))
+        {
+            link(&provider.binary, &folder, name)?;
+        }
+    }
+    Ok(())
+}
+
+fn link_providers(workspace: &Path, toolchain: &Toolchain) -> Result<(), RunError> {
+    // Without `hashes`, the engine does not read each provider through at every start.
+    let mut lock_file = String::new();
+    for provider in &toolchain.providers {
+        let (source, version) = (&provider.source, &provider.version);
+        for host in PROVIDER_HOSTS {
+            let address = format!("{host}/{}/{}", source.namespace(), source.name());
+            let folder = workspace.join(format!(".terraform/providers/{address}/{version}"));
+            link(&provider.directory, &folder, platform())?;
+            let _ = writeln!(
+                lock_file,
+                "provider \"{address}\" {{ version = \"{version}\" }}"
+            );
+        }
+    }
+    write_file(&workspace.join(".terraform.lock.hcl"), lock_file)
+}
+
+fn install_modules(
+    workspace: &Path,
+    template: &Compiled,
+    toolchain: &Toolchain,
+) -> Result<(), RunError> {
+    create_folder(&workspace.join(MODULES))?;
+    let mut manifest = vec![json!({"Key": "", "Source": "", "Dir": "."})];
+    let mut own_folders = BTreeSet::from(["."]);
+    for call in template.module_calls() {
+        if let ModuleTarget::Local { directory } = &call.target {
+            manifest.push(json!({"Key": call.key, "Source": call.source, "Dir": directory}));
+            own_folders.insert(directory);
+        }
+    }
+    manifest.extend(copy_fetched_modules(workspace, toolchain)?);
+    let manifest = json!({"Modules": manifest}).to_string();
+    write_file(&workspace.join(MODULES).join("modules.json"), manifest)?;
+
+    if toolchain.engine.waives_required_version {
+        let (name, text) = VERSION_WAIVER;
+        for folder in own_folders {
+            write_file(&workspace.join(folder).join(name), text)?;
+        }
+    }
+    Ok(())
+}
+
+/// Copies, as `init` does, so that `path.module` and saved plans are the same on every machine.
+fn copy_fetched_modules(workspace: &Path, toolchain: &Toolchain) -> Result<Vec<Value>, RunError> {
+    let mut manifest = Vec::new();
+    let mut packages: Vec<&str> = Vec::new();
+    for module in &toolchain.modules {
+        let mut entry = json!({"Key": module.key, "Source": module.source});
+        if let Some(version) = &module.version {
+            copy_tree(&module.package, &workspace.join(MODULES).join(&module.key))?;
+            entry["Version"] = version.to_string().into();
+            packages.push(&module.key);
+        }
+        // Parents come first, so the last match is the nearest registry call.
+        let holds = |key: &&&str| format!("{}.", module.key).starts_with(&format!("{key}."));
+        let package = packages.iter().rfind(holds).copied().unwrap_or(&module.key);
+        let inner = module
+            .directory
+            .strip_prefix(&module.package)
+            .unwrap_or(Path::new(""));
+        let folder = format!("{MODULES}/{package}/{}", inner.display());
+        entry["Dir"] = folder.trim_end_matches('/').into();
+        manifest.push(entry);
+    }
+    Ok(manifest)
+}
+
+fn copy_tree(from: &Path, to: &Path) -> Result<(), RunError> {
+    create_folder(to)?;
+    for entry in fs::read_dir(from).map_err(RunError::io("read", from))? {
+        let entry = entry.map_err(RunError::io("read", from))?;
+        let (source, target) = (entry.path(), to.join(entry.file_name()));
+        let kind = entry.file_type().map_err(RunError::io("read", &source))?;
+        if kind.is_dir() {
+            copy_tree(&source, &target)?;
+        } else if kind.is_file() {
+            write_file(
+                &target,
+                fs::read(&source).map_err(RunError::io("read", &source))?,
+            )?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,177 @@
+//! Strips a root module to what a destroy needs.
+//!
+//! An engine evaluates the whole configuration before it destroys anything, so one faulty local
+//! value can make a stack indestructible. Yet it destroys a resource that the configuration lacks
+//! just as well. All it needs is how to configure the providers, and what must not be destroyed.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use rostf_template::ModuleTarget;
+use rostf_template::syntax::hcl::{self, Block, Body, Expr};
+use rostf_template::syntax::source::Sources;
+
+use super::{Site, write_file};
+use crate::RunError;
+
+/// Something that can be left out by itself.
+struct Item<'a> {
+    file: &'a str,
+    range: Range<usize>,
+    /// How expressions refer to it, such as `local.zone`. Empty if they cannot.
+    name: String,
+    references: BTreeSet<String>,
+    essential: bool,
+}
+
+impl Site {
+    /// Blanks what is not needed, so that the rest keeps its place for diagnostics.
+    pub(crate) fn strip_root_module(&self) -> Result<(), RunError> {
+        let mut items = Vec::new();
+        for (file, body) in self.configuration("") {
+            for block in &body.blocks {
+                self.add_items(file, block, &mut items);
+            }
+        }
+        let needed = needed_names(&items);
+        items.retain(|item| !item.essential && !needed.contains(item.name.as_str()));
+        for in_file in items.chunk_by(|a, b| a.file == b.file) {
+            let file = in_file[0].file;
+            let mut text = self.files[file].clone().into_bytes();
+            for item in in_file {
+                let bytes = text[item.range.clone()].iter_mut();
+                bytes
+                    .filter(|byte| **byte != b'\n')
+                    .for_each(|byte| *byte = b' ');
+            }
+            write_file(&self.layout.workspace().join(file), text)?;
+        }
+        Ok(())
+    }
+
+    /// The configuration files of one module.
+    fn configuration(&self, directory: &str) -> impl Iterator<Item = (&str, Body)> {
+        self.files.iter().filter_map(move |(path, text)| {
+            let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+            let counts =
+                !name.starts_with('.') && (name.ends_with(".tf") || name.ends_with(".tofu"));
+            (folder == directory && counts).then(|| {
+                let mut sources = Sources::default();
+                let id = sources.add_file(path.as_str(), text.as_str());
+                (path.as_str(), hcl::parse(&sources, id).body)
+            })
+        })
+    }
+
+    fn add_items<'a>(&self, file: &'a str, block: &Block, items: &mut Vec<Item<'a>>) {
+        let item = |range, name, references, essential| Item {
+            file,
+            range,
+            name,
+            references,
+            essential,
+        };
+        let labels = block
+            .labels
+            .iter()
+            .map(|label| &**label)
+            .collect::<Vec<_>>()
+            .join(".");
+        let (name, essential) =
+            match &*block.kind {
+                "locals" => {
+                    return items.extend(block.body.attributes.iter().map(|local| {
+                        let name = format!("local.{}", &*local.name);
+                        item(local.span.range(), name, references(&local.value), false)
+                    }));
+                }
+                "variable" => {
+                    let checks = block.body.blocks_of("validation");
+                    return items.extend(checks.map(|check| {
+                        item(check.span.range(), String::new(), BTreeSet::new(), false)
+                    }));
+                }
+                "terraform" | "provider" | "removed" => (String::new(), true),
+                // A protected resource may still be in the state under its old address.
+                "moved" => (String::new(), true),
+                "resource" => (labels, prevents_destroy(block)),
+                "module" => (format!("module.{labels}"), self.is_essential_call(&labels)),
+                kind => (format!("{kind}.{labels}"), false),
+            };
+        items.push(item(
+            block.span.range(),
+            name,
+            references_in(&block.body),
+            essential,
+        ));
+    }
+
+    /// Whether a module, or one that it calls, may configure a provider or protect a resource.
+    fn is_essential_call(&self, name: &str) -> bool {
+        let calls = self.template.module_calls().iter();
+        calls
+            .filter(|call| call.key.split('.').next() == Some(name))
+            .any(|call| {
+                let ModuleTarget::Local { directory } = &call.target else {
+                    return true;
+                };
+                let mut blocks = self
+                    .configuration(directory)
+                    .flat_map(|(_, body)| body.blocks);
+                blocks.any(|block| &*block.kind == "provider" || prevents_destroy(&block))
+            })
+    }
+}
+
+fn prevents_destroy(block: &Block) -> bool {
+    let mut lifecycles = block.body.blocks_of("lifecycle");
+    lifecycles.any(|lifecycle| lifecycle.body.attribute("prevent_destroy").is_some())
+}
+
+fn references(expression: &Expr) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    expression.references(&mut |reference| {
+        let length = if matches!(&**reference.root, "data" | "ephemeral") {
+            2
+        } else {
+            1
+        };
+        let steps = (0..length).filter_map(|step| reference.attribute(step));
+        let name: Vec<&str> = [reference.root]
+            .into_iter()
+            .chain(steps)
+            .map(|at| &**at)
+            .collect();
+        names.insert(name.join("."));
+    });
+    names
+}
+
+fn references_in(body: &Body) -> BTreeSet<String> {
+    let own = body
+        .attributes
+        .iter()
+        .flat_map(|attribute| references(&attribute.value));
+    own.chain(
+        body.blocks
+            .iter()
+            .flat_map(|block| references_in(&block.body)),
+    )
+    .collect()
+}
+
+/// The names of the essential items, and of all that those refer to.
+fn needed_names(items: &[Item<'_>]) -> BTreeSet<String> {
+    let essential = items.iter().filter(|item| item.essential);
+    let mut waiting: Vec<_> = essential
+        .flat_map(|item| item.references.iter().chain([&item.name]))
+        .collect();
+    let mut needed = BTreeSet::new();
+    while let Some(name) = waiting.pop() {
+        if !name.is_empty() && needed.insert(name.clone()) {
+            let named = items.iter().filter(|item| item.name == *name);
+            waiting.extend(named.flat_map(|item| &item.references));
+        }
+    }
+    needed
+}

@@ -1,0 +1,108 @@
+//! What an engine and its providers can reach.
+
+use std::fs;
+
+use rostf_engine::{Confinement, Outcome, SandboxMode};
+use rostf_testbed::{Engine, Unavailable, require};
+
+use crate::fixture::{
+    APPLY, Finished, Fixture, Tested, await_start, on_every_engine, processes_in,
+};
+
+on_every_engine!(files_outside_the_folder_are_out_of_reach);
+
+/// Runs configuration that no checker has seen, as a downloaded module's may be.
+fn apply_unchecked(fixture: &mut Fixture, configuration: &str) -> Finished {
+    let mut workdir = fixture.workdir();
+    fs::write(workdir.path().join("workspace/unchecked.tf"), configuration).expect("it is ours");
+    Finished::of(workdir.start(APPLY, &fixture.settings).expect("it starts"))
+}
+
+fn files_outside_the_folder_are_out_of_reach(engine: Engine) -> Tested {
+    if Confinement::available() == Confinement::Unconfined {
+        return Err(Unavailable::new("this system has no Landlock"));
+    }
+    let mut fixture = Fixture::new(
+        engine,
+        r#"resource "template_cloudinit_config" "a" {
+  count = 0
+  part { content = "" }
+}"#,
+    )?;
+    let canary = fixture.folder.path().join("canary");
+    fs::write(&canary, "secret").expect("it is ours");
+    let by_engine = format!("output \"read\" {{ value = file({canary:?}) }}");
+    let template = format!("$${{file({canary:?})}}");
+    let by_provider = format!("data \"template_file\" \"read\" {{ template = {template:?} }}");
+
+    for reading in [&by_engine, &by_provider] {
+        fixture.settings.readable.clear();
+        let refused = apply_unchecked(&mut fixture, reading);
+        assert_eq!(refused.outcome, Outcome::Failed, "{}", refused.text());
+        fixture.settings.readable.push(canary.clone());
+        let granted = apply_unchecked(&mut fixture, reading);
+        assert_eq!(granted.outcome, Outcome::Succeeded, "{}", granted.text());
+    }
+    fixture.settings.readable.clear();
+    fixture.settings.sandbox = SandboxMode::Off;
+    assert_eq!(
+        apply_unchecked(&mut fixture, &by_engine).outcome,
+        Outcome::Succeeded
+    );
+    Ok(())
+}
+
+#[test]
+fn a_plan_names_provisioners_that_no_checker_saw() {
+    use rostf_engine::{Artifact, Command, PlanMode};
+
+    let mut fixture = require!(Fixture::new(Engine::TERRAFORM_1_5, "locals {}"));
+    let mut workdir = fixture.workdir();
+    let hidden = "resource \"terraform_data\" \"a\" {\n provisioner \"local-exec\" { command = \"true\" }\n}";
+    fs::write(workdir.path().join("workspace/unchecked.tf"), hidden).unwrap();
+    let command = Command::Plan {
+        mode: PlanMode::Normal,
+        replace: Vec::new(),
+    };
+    let planned = Finished::of(workdir.start(command, &fixture.settings).unwrap());
+    let Some(Artifact::Plan(plan)) = planned.artifact else {
+        panic!("{:?}", planned.events)
+    };
+    assert_eq!(
+        plan.provisioners(),
+        [crate::fixture::address("terraform_data.a")]
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_environment_holds_only_what_was_meant() {
+    let main = r#"resource "time_sleep" "slow" { create_duration = "10m" }"#;
+    let mut fixture = require!(Fixture::new(Engine::TERRAFORM_1_5, main));
+    fixture.settings.environment = [
+        ("ALICLOUD_REGION", "here"),
+        ("TF_LOG", "trace"),
+        ("HOME", "/"),
+    ]
+    .map(|(name, value)| (name.to_owned(), value.to_owned()))
+    .into();
+    let mut workdir = fixture.workdir();
+    let mut run = workdir.start(APPLY, &fixture.settings).unwrap();
+    await_start(&mut run, "time_sleep.slow");
+
+    let processes = processes_in(&workdir);
+    let (engine, _) = processes
+        .iter()
+        .find(|(_, program)| program.ends_with("terraform"))
+        .unwrap();
+    let environment = fs::read_to_string(format!("/proc/{engine}/environ")).unwrap();
+    let has = |start: &str| {
+        environment
+            .split('\0')
+            .any(|variable| variable.starts_with(start))
+    };
+    assert!(has("ALICLOUD_REGION=here"));
+    assert!(has(&format!("HOME={}", workdir.path().display())));
+    assert!(!has("TF_LOG="));
+    assert!(std::env::var_os("CARGO_MANIFEST_DIR").is_some() && !has("CARGO_"));
+}
