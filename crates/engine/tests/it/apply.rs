@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use rostf_engine::{Action, Artifact, Command, Event, Outcome, Phase, RunError};
+use rostf_engine::{Action, Artifact, Command, Event, Outcome, Phase, PlanMode, RunError};
 use rostf_testbed::{Engine, require};
 
 use crate::fixture::{
@@ -18,6 +18,7 @@ on_every_engine!(
     objects_are_imported,
     validation_and_schemas_come_from_the_providers,
     the_longest_path_is_written,
+    fetched_modules_need_no_init,
 );
 
 fn a_stack_is_created_updated_and_destroyed(engine: Engine) -> Tested {
@@ -232,6 +233,44 @@ fn the_longest_path_is_written(engine: Engine) -> Tested {
     let mut fixture = Fixture::with_files(engine, &[("main.tf", &main), (&path, "far")])?;
     fixture.succeed(APPLY);
     assert_eq!(fixture.state().outputs()["text"].value, "far");
+    Ok(())
+}
+
+fn fetched_modules_need_no_init(engine: Engine) -> Tested {
+    let main = r#"
+module "outer" {
+  source  = "alibaba/outer/alicloud//modules/a"
+  version = "~> 1.0"
+}
+output "text" { value = module.outer.text }
+"#;
+    let first = r#"
+module "sibling" { source = "../b" }
+module "inner" { source = "registry.terraform.io/alibaba/inner/alicloud" }
+output "text" { value = "${module.sibling.text} ${module.inner.text}" }
+"#;
+    let reading = r#"output "text" { value = file("${path.module}/data.txt") }"#;
+    let files = [
+        ("main.tf", main),
+        (
+            "mirror/alibaba/outer/alicloud/1.2.0/modules/a/main.tf",
+            first,
+        ),
+        (
+            "mirror/alibaba/outer/alicloud/1.2.0/modules/b/main.tf",
+            reading,
+        ),
+        (
+            "mirror/alibaba/outer/alicloud/1.2.0/modules/b/data.txt",
+            "one",
+        ),
+        ("mirror/alibaba/inner/alicloud/2.0.0/main.tf", reading),
+        ("mirror/alibaba/inner/alicloud/2.0.0/data.txt", "two"),
+    ];
+    let mut fixture = Fixture::with_files(engine, &files)?;
+    let plan = fixture.plan(PlanMode::Normal, &[]);
+    fixture.succeed(Command::ApplyPlan(plan.bytes().to_vec()));
+    assert_eq!(fixture.state().outputs()["text"].value, "one two");
     Ok(())
 }
 

@@ -1,12 +1,13 @@
 //! What an engine and its providers can reach.
 
 use std::fs;
+use std::net::{Ipv4Addr, TcpListener};
 
-use rostf_engine::{Confinement, Outcome, SandboxMode};
+use rostf_engine::{Artifact, Command, Confinement, Outcome, PlanMode, SandboxMode};
 use rostf_testbed::{Engine, Unavailable, require};
 
 use crate::fixture::{
-    APPLY, Finished, Fixture, Tested, await_start, on_every_engine, processes_in,
+    APPLY, Finished, Fixture, Tested, address, await_start, on_every_engine, processes_in,
 };
 
 on_every_engine!(files_outside_the_folder_are_out_of_reach);
@@ -53,9 +54,38 @@ fn files_outside_the_folder_are_out_of_reach(engine: Engine) -> Tested {
 }
 
 #[test]
-fn a_plan_names_provisioners_that_no_checker_saw() {
-    use rostf_engine::{Artifact, Command, PlanMode};
+fn tcp_can_be_denied() {
+    if Confinement::available() < Confinement::Full {
+        require!(Err::<(), _>(Unavailable::new(
+            "this kernel is too old to tell"
+        )));
+    }
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+    let fetch = format!(
+        r#"data "terraform_remote_state" "a" {{
+  backend = "http"
+  config  = {{ address = "http://{}", retry_max = 0 }}
+}}"#,
+        listener.local_addr().unwrap()
+    );
+    let mut fixture = require!(Fixture::new(Engine::TERRAFORM_1_5, "locals {}"));
+    fixture.settings.deny_tcp = true;
+    assert_eq!(
+        apply_unchecked(&mut fixture, &fetch).outcome,
+        Outcome::Failed
+    );
+    listener.set_nonblocking(true).unwrap();
+    assert!(listener.accept().is_err());
 
+    listener.set_nonblocking(false).unwrap();
+    let server = std::thread::spawn(move || listener.accept().is_ok());
+    fixture.settings.deny_tcp = false;
+    apply_unchecked(&mut fixture, &fetch);
+    assert!(server.is_finished() && server.join().unwrap());
+}
+
+#[test]
+fn a_plan_names_provisioners_that_no_checker_saw() {
     let mut fixture = require!(Fixture::new(Engine::TERRAFORM_1_5, "locals {}"));
     let mut workdir = fixture.workdir();
     let hidden = "resource \"terraform_data\" \"a\" {\n provisioner \"local-exec\" { command = \"true\" }\n}";
@@ -68,10 +98,7 @@ fn a_plan_names_provisioners_that_no_checker_saw() {
     let Some(Artifact::Plan(plan)) = planned.artifact else {
         panic!("{:?}", planned.events)
     };
-    assert_eq!(
-        plan.provisioners(),
-        [crate::fixture::address("terraform_data.a")]
-    );
+    assert_eq!(plan.provisioners(), [address("terraform_data.a")]);
 }
 
 #[cfg(target_os = "linux")]

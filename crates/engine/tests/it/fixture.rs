@@ -48,6 +48,9 @@ pub(crate) const APPLY: Command = Command::Apply {
     replace: Vec::new(),
 };
 
+/// Files under this path go to the module mirror instead of the template.
+const MODULE_MIRROR: &str = "mirror/";
+
 pub(crate) struct Fixture {
     pub(crate) folder: TempDir,
     pub(crate) values: Values,
@@ -90,6 +93,16 @@ impl Fixture {
         engine: Engine,
         files: &[(&str, &str)],
     ) -> Result<Self, Unavailable> {
+        let folder = tempfile::tempdir().expect("a temporary folder");
+        let (mirrored, files): (Vec<&(&str, &str)>, Vec<_>) = files
+            .iter()
+            .partition(|(path, _)| path.starts_with(MODULE_MIRROR));
+        let mirror = folder.path().join("registry.terraform.io");
+        for &&(path, text) in &mirrored {
+            let path = mirror.join(&path[MODULE_MIRROR.len()..]);
+            fs::create_dir_all(path.parent().expect("a folder")).expect("it is ours");
+            fs::write(path, text).expect("it is ours");
+        }
         let workspace: Map<_, _> = files
             .iter()
             .map(|(path, text)| ((*path).to_owned(), Value::from(*text)))
@@ -104,10 +117,10 @@ impl Fixture {
             .compile()
             .unwrap_or_else(|faults| panic!("{faults}"));
 
-        let folder = tempfile::tempdir().expect("a temporary folder");
         let mut install = InstallSettings::new(folder.path().join("cache"));
         install.downloads = rostf_engine::install::Downloads::NONE;
         install.search_path = None;
+        install.config.module_mirror = Some(folder.path().to_owned());
         install.config.engines.push(engine.binary()?);
         for provider in [Provider::RANDOM, Provider::TIME, Provider::TEMPLATE] {
             install
