@@ -1,0 +1,79 @@
+//! Values bound at run time, and inserting many rows of them in few round trips.
+
+use sqlx::AssertSqlSafe;
+
+use super::{Connection, Row};
+use crate::Result;
+
+/// Well under either database's limit on bound values, at any width of row here.
+const ROWS_PER_STATEMENT: usize = 50;
+
+#[derive(Clone)]
+pub(crate) enum Argument {
+    Text(Option<String>),
+    Integer(i64),
+    Bytes(Option<Vec<u8>>),
+}
+
+impl From<String> for Argument {
+    fn from(text: String) -> Self {
+        Self::Text(Some(text))
+    }
+}
+
+impl From<Option<String>> for Argument {
+    fn from(text: Option<String>) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<i64> for Argument {
+    fn from(number: i64) -> Self {
+        Self::Integer(number)
+    }
+}
+
+impl From<Option<Vec<u8>>> for Argument {
+    fn from(bytes: Option<Vec<u8>>) -> Self {
+        Self::Bytes(bytes)
+    }
+}
+
+/// Runs `sql`, which must be made of literals and placeholders alone.
+pub(super) async fn run(db: &mut Connection, sql: String, all: &[Argument]) -> Result<Vec<Row>> {
+    let mut query = sqlx::query(AssertSqlSafe(sql));
+    for argument in all {
+        query = match argument {
+            Argument::Text(text) => query.bind(text.as_deref().map(storable)),
+            Argument::Integer(number) => query.bind(*number),
+            Argument::Bytes(bytes) => query.bind(bytes.clone()),
+        };
+    }
+    Ok(query.fetch_all(db).await?)
+}
+
+/// `text` without the one character that PostgreSQL refuses.
+pub(crate) fn storable(text: &str) -> String {
+    text.replace('\0', "\u{fffd}")
+}
+
+/// Runs `insert VALUES (…), … conflict` for all of `rows`.
+pub(crate) async fn insert_rows<const WIDTH: usize>(
+    db: &mut Connection,
+    insert: &str,
+    rows: Vec<[Argument; WIDTH]>,
+    conflict: &'static str,
+) -> Result<()> {
+    for rows in rows.chunks(ROWS_PER_STATEMENT) {
+        let tuple = |row: usize| {
+            let places: Vec<_> = (1..=WIDTH)
+                .map(|n| format!("${}", row * WIDTH + n))
+                .collect();
+            format!("({})", places.join(", "))
+        };
+        let tuples: Vec<_> = (0..rows.len()).map(tuple).collect();
+        let sql = format!("{insert} VALUES {} {conflict}", tuples.join(", "));
+        run(db, sql, rows.as_flattened()).await?;
+    }
+    Ok(())
+}

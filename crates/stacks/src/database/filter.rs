@@ -1,0 +1,150 @@
+//! `WHERE` clauses built at run time. SQL comes only from literals; callers' text is always bound.
+//!
+//! sqlx's own builder writes `?` for the `Any` driver, which PostgreSQL does not accept.
+
+use super::batch::{self, Argument};
+use super::{Columns, Connection, Row};
+use crate::Result;
+
+/// A window on a list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Page {
+    /// How many items to pass over.
+    pub offset: u32,
+    /// How many items to return at most.
+    pub limit: u32,
+}
+
+impl Page {
+    /// The whole list.
+    pub const ALL: Self = Self {
+        offset: 0,
+        limit: u32::MAX,
+    };
+}
+
+/// The items in a [`Page`], and the length of the whole list.
+#[derive(Clone, Debug)]
+pub struct Paged<T> {
+    pub items: Vec<T>,
+    pub total: u64,
+}
+
+pub(crate) struct Filter {
+    table: &'static str,
+    conditions: Vec<String>,
+    arguments: Vec<Argument>,
+}
+
+impl Filter {
+    pub(crate) fn on(table: &'static str) -> Self {
+        Self {
+            table,
+            conditions: Vec::new(),
+            arguments: Vec::new(),
+        }
+    }
+
+    /// Adds `condition`, in which each `?` stands for the next of `texts`.
+    pub(crate) fn require(&mut self, condition: &'static str, texts: &[&str]) -> &mut Self {
+        let arguments = texts.iter().map(|&text| text.to_owned().into());
+        let condition = self.bind(condition, arguments);
+        self.conditions.push(condition);
+        self
+    }
+
+    /// Adds `condition`, with `number` for its `?`, if there is a number.
+    pub(crate) fn bound(&mut self, condition: &'static str, number: Option<i64>) -> &mut Self {
+        if let Some(number) = number {
+            let condition = self.bind(condition, [Argument::Integer(number)]);
+            self.conditions.push(condition);
+        }
+        self
+    }
+
+    /// Requires `condition` to hold for one of `texts`, unless there are none.
+    pub(crate) fn any(
+        &mut self,
+        condition: &'static str,
+        texts: impl IntoIterator<Item = impl ToString>,
+    ) -> &mut Self {
+        let options: Vec<_> = texts
+            .into_iter()
+            .map(|text| self.bind(condition, [text.to_string().into()]))
+            .collect();
+        if !options.is_empty() {
+            self.conditions.push(format!("({})", options.join(" OR ")));
+        }
+        self
+    }
+
+    /// Requires the `name` column to match one of `patterns`, where `*` is any text.
+    pub(crate) fn name_like(&mut self, patterns: &[String]) -> &mut Self {
+        let escape = |pattern: &String| {
+            let literal = pattern
+                .replace('!', "!!")
+                .replace('%', "!%")
+                .replace('_', "!_");
+            literal.replace('*', "%")
+        };
+        // `lower` because only SQLite's LIKE ignores case by itself.
+        self.any(
+            "lower(name) LIKE lower(?) ESCAPE '!'",
+            patterns.iter().map(escape),
+        )
+    }
+
+    fn bind(&mut self, condition: &str, arguments: impl IntoIterator<Item = Argument>) -> String {
+        arguments
+            .into_iter()
+            .fold(condition.to_owned(), |condition, argument| {
+                self.arguments.push(argument);
+                condition.replacen('?', &format!("${}", self.arguments.len()), 1)
+            })
+    }
+
+    /// The rows of one page.
+    pub(crate) async fn rows(
+        &self,
+        db: &mut Connection,
+        columns: &'static str,
+        order: &'static str,
+        Page { offset, limit }: Page,
+    ) -> Result<Vec<Row>> {
+        self.select(
+            db,
+            columns,
+            &format!("ORDER BY {order} LIMIT {limit} OFFSET {offset}"),
+        )
+        .await
+    }
+
+    /// How many rows match.
+    pub(crate) async fn total(&self, db: &mut Connection) -> Result<u64> {
+        let rows = self.select(db, "COUNT(*) AS total", "").await?;
+        rows.first().map_or(Ok(0), |row| row.count("total"))
+    }
+
+    /// Deletes the rows that match.
+    pub(crate) async fn delete(&self, db: &mut Connection) -> Result<()> {
+        let sql = format!(
+            "DELETE FROM {} WHERE {}",
+            self.table,
+            self.conditions.join(" AND ")
+        );
+        batch::run(db, sql, &self.arguments).await.map(drop)
+    }
+
+    async fn select(&self, db: &mut Connection, columns: &str, tail: &str) -> Result<Vec<Row>> {
+        let Self {
+            table,
+            conditions,
+            arguments,
+        } = self;
+        let sql = format!(
+            "SELECT {columns} FROM {table} WHERE {} {tail}",
+            conditions.join(" AND ")
+        );
+        batch::run(db, sql, arguments).await
+    }
+}

@@ -1,0 +1,32 @@
+//! The schema's history. A released migration is never edited: sqlx compares its checksum.
+
+use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
+use sqlx::{AnyPool, AssertSqlSafe, SqlSafeStr};
+
+use super::Dialect;
+use crate::{Error, Result};
+
+const MIGRATIONS: &[(&str, &str)] = &[("stacks", include_str!("../../migrations/0001_stacks.sql"))];
+
+pub(super) async fn run(pool: &AnyPool, dialect: Dialect) -> Result<()> {
+    let migrations = MIGRATIONS.iter().zip(1..).map(|(&(name, sql), version)| {
+        // A checkout's line ends must not change the checksum.
+        let sql = sql.replace("\r\n", "\n");
+        let sql = match dialect {
+            Dialect::Sqlite => sql,
+            Dialect::Postgres => sql.replace(" BLOB", " BYTEA"),
+        };
+        let sql = AssertSqlSafe(sql).into_sql_str();
+        Migration::new(version, name.into(), MigrationType::Simple, sql, false)
+    });
+    match Migrator::with_migrations(migrations.collect())
+        .run(pool)
+        .await
+    {
+        Ok(()) => Ok(()),
+        Err(MigrateError::VersionMissing(version)) => Err(Error::Settings(format!(
+            "the database has schema version {version}, from a newer rostf; upgrade this one"
+        ))),
+        Err(error) => Err(sqlx::Error::from(error).into()),
+    }
+}

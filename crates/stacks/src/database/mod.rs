@@ -1,0 +1,189 @@
+//! One set of queries for SQLite and PostgreSQL, and the few places where they differ.
+
+mod batch;
+mod filter;
+mod migrate;
+mod row;
+mod signal;
+
+use std::fs::File;
+use std::path::Path;
+use std::time::Duration;
+
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
+use secrecy::{ExposeSecret, SecretString};
+use sqlx::any::AnyPoolOptions;
+use sqlx::pool::PoolConnection;
+use sqlx::{Any, AnyPool, Executor};
+
+pub(crate) use self::batch::{insert_rows, storable};
+pub(crate) use self::filter::Filter;
+pub use self::filter::{Page, Paged};
+pub(crate) use self::row::{Columns, Row, to_json};
+pub(crate) use self::signal::{Signal, Signals};
+use crate::{Error, Result, home};
+
+pub(crate) type Connection = sqlx::AnyConnection;
+pub(crate) type Transaction = sqlx::Transaction<'static, Any>;
+
+/// `synchronous = FULL`: a state that was reported saved survives a power cut.
+const SQLITE_SESSION: &str = "PRAGMA busy_timeout = 60000; PRAGMA journal_mode = WAL; \
+                              PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON";
+
+/// A process that is paused inside a transaction must not hold its row locks for ever.
+const POSTGRES_SESSION: &str = "SET idle_in_transaction_session_timeout = '10s'";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Sqlite,
+    Postgres,
+}
+
+impl Dialect {
+    pub(crate) fn of(connection: &Connection) -> Self {
+        match connection.backend_name() {
+            "SQLite" => Self::Sqlite,
+            _ => Self::Postgres,
+        }
+    }
+
+    /// The database's clock. Leases use it, so that workers' clocks need not agree.
+    pub(crate) fn now(self) -> &'static str {
+        match self {
+            Self::Sqlite => "CAST(unixepoch('subsec') * 1000 AS BIGINT)",
+            Self::Postgres => "CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)",
+        }
+    }
+
+    /// A row lock. A SQLite write transaction already excludes every other writer.
+    pub(crate) fn for_update(self) -> &'static str {
+        match self {
+            Self::Sqlite => "",
+            Self::Postgres => "FOR UPDATE",
+        }
+    }
+
+    /// A row lock that passes over rows which another worker is taking.
+    pub(crate) fn for_update_skip_locked(self) -> &'static str {
+        match self {
+            Self::Sqlite => "",
+            Self::Postgres => "FOR UPDATE SKIP LOCKED",
+        }
+    }
+}
+
+pub(crate) struct Database {
+    pool: AnyPool,
+    dialect: Dialect,
+    signals: Signals,
+}
+
+impl Database {
+    /// Connects to PostgreSQL at `url`, or else to the SQLite file in `home`, and migrates it.
+    pub(crate) async fn open(home: &Path, url: Option<&SecretString>) -> Result<Self> {
+        sqlx::any::install_default_drivers();
+        match url {
+            Some(url) => Self::open_postgres(url).await,
+            None => Self::open_sqlite(home).await,
+        }
+    }
+
+    async fn open_postgres(url: &SecretString) -> Result<Self> {
+        let text = url.expose_secret();
+        if !text.starts_with("postgres://") && !text.starts_with("postgresql://") {
+            return Err(Error::Settings(
+                "the database URL must start with postgres://".into(),
+            ));
+        }
+        Self::connect(text, Dialect::Postgres, Signals::new(Some(url.clone()))).await
+    }
+
+    async fn open_sqlite(home: &Path) -> Result<Self> {
+        let path = home.join("rostf.db");
+        // SQLite neither waits when it changes to WAL nor locks for migrations.
+        let _first_use = lock(&home.join("rostf.db.lock")).await?;
+        // Closing any descriptor of an open database drops SQLite's locks, so touch it only once.
+        if !path.exists() {
+            home::private_file(&path)?;
+        }
+        let encoded = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+        Self::connect(
+            &format!("sqlite://{encoded}"),
+            Dialect::Sqlite,
+            Signals::new(None),
+        )
+        .await
+    }
+
+    async fn connect(url: &str, dialect: Dialect, signals: Signals) -> Result<Self> {
+        let (session, patience) = match dialect {
+            Dialect::Sqlite => (SQLITE_SESSION, 60),
+            Dialect::Postgres => (POSTGRES_SESSION, 10),
+        };
+        let pool = AnyPoolOptions::new()
+            .max_connections(10)
+            .acquire_timeout(Duration::from_secs(patience))
+            .test_before_acquire(dialect == Dialect::Postgres)
+            .after_connect(move |connection, _| {
+                Box::pin(async move { connection.execute(session).await.map(drop) })
+            })
+            .connect(url)
+            .await?;
+        migrate::run(&pool, dialect).await?;
+        Ok(Self {
+            pool,
+            dialect,
+            signals,
+        })
+    }
+
+    pub(crate) fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    pub(crate) fn signals(&self) -> &Signals {
+        &self.signals
+    }
+
+    /// A connection for queries that change nothing.
+    pub(crate) async fn read(&self) -> Result<PoolConnection<Any>> {
+        Ok(self.pool.acquire().await?)
+    }
+
+    /// A transaction that will write. SQLite must take its lock up front: it cannot wait for one
+    /// halfway through.
+    pub(crate) async fn write(&self) -> Result<Transaction> {
+        Ok(match self.dialect {
+            Dialect::Sqlite => self.pool.begin_with("BEGIN IMMEDIATE").await?,
+            Dialect::Postgres => self.pool.begin().await?,
+        })
+    }
+
+    /// Commits, and wakes whoever waits for `signal` here or in another process.
+    pub(crate) async fn commit(&self, mut transaction: Transaction, signal: Signal) -> Result<()> {
+        if self.dialect == Dialect::Postgres {
+            signal.publish(&mut transaction).await?;
+        }
+        transaction.commit().await?;
+        self.signals.raise(signal);
+        Ok(())
+    }
+
+    pub(crate) async fn close(&self) {
+        self.pool.close().await;
+    }
+}
+
+async fn lock(path: &Path) -> Result<File> {
+    let file = home::private_file(path)?;
+    let path = path.to_owned();
+    crate::blocking(move || file.lock().map(|()| file).map_err(Error::io("lock", &path))).await
+}
+
+/// Turns a broken uniqueness rule into the error that explains it.
+pub(crate) fn or_conflict(error: sqlx::Error, conflict: impl FnOnce() -> Error) -> Error {
+    match error.as_database_error() {
+        Some(cause) if cause.is_unique_violation() => conflict(),
+        _ => error.into(),
+    }
+}

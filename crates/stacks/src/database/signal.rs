@@ -1,0 +1,95 @@
+//! Wake-ups. They only shorten waits: whoever waits also polls, so a lost one costs time alone.
+
+use std::time::Duration;
+
+use secrecy::{ExposeSecret, SecretString};
+use sqlx::postgres::PgListener;
+use strum::{EnumCount, EnumString, IntoStaticStr};
+use tokio::sync::watch;
+
+use super::Connection;
+use crate::Result;
+
+const CHANNEL: &str = "rostf";
+
+#[derive(Clone, Copy, Debug, EnumCount, EnumString, IntoStaticStr)]
+pub(crate) enum Signal {
+    /// An operation waits for a worker.
+    Queued,
+    /// An operation has a new event, or has ended.
+    Progress,
+    /// Someone asked an operation to stop.
+    Cancel,
+}
+
+impl Signal {
+    /// Sends the signal to every process on this PostgreSQL database, once `db` commits.
+    pub(super) async fn publish(self, db: &mut Connection) -> Result<()> {
+        // `pg_notify` returns `void`, which the `Any` driver cannot decode.
+        let notify = sqlx::query("SELECT 1 FROM pg_notify($1, $2)");
+        notify
+            .bind(CHANNEL)
+            .bind(<&str>::from(self))
+            .execute(db)
+            .await?;
+        Ok(())
+    }
+}
+
+pub(crate) struct Signals {
+    senders: [watch::Sender<()>; Signal::COUNT],
+    postgres: Option<SecretString>,
+}
+
+impl Signals {
+    pub(super) fn new(postgres: Option<SecretString>) -> Self {
+        Self {
+            senders: Default::default(),
+            postgres,
+        }
+    }
+
+    fn sender(&self, signal: Signal) -> &watch::Sender<()> {
+        &self.senders[signal as usize]
+    }
+
+    pub(crate) fn raise(&self, signal: Signal) {
+        self.sender(signal).send_replace(());
+    }
+
+    /// Subscribe before looking, so that a change between the look and the wait is not missed.
+    pub(crate) fn subscribe(&self, signal: Signal) -> Subscription {
+        Subscription(self.sender(signal).subscribe())
+    }
+
+    /// Raises other processes' signals in this one, for as long as it is polled.
+    pub(crate) async fn relay(&self) -> std::convert::Infallible {
+        let Some(url) = &self.postgres else {
+            return std::future::pending().await;
+        };
+        loop {
+            let Err(error) = self.listen(url).await;
+            tracing::debug!(%error, "not listening to PostgreSQL; polling until it is back");
+            tokio::time::sleep(Duration::from_secs(1)).await;
+        }
+    }
+
+    async fn listen(&self, url: &SecretString) -> sqlx::Result<std::convert::Infallible> {
+        let mut listener = PgListener::connect(url.expose_secret()).await?;
+        listener.listen(CHANNEL).await?;
+        loop {
+            if let Ok(signal) = listener.recv().await?.payload().parse() {
+                self.raise(signal);
+            }
+        }
+    }
+}
+
+pub(crate) struct Subscription(watch::Receiver<()>);
+
+impl Subscription {
+    /// Returns at the next signal, or after `at_most`.
+    pub(crate) async fn wait(&mut self, at_most: Duration) {
+        let _ = tokio::time::timeout(at_most, self.0.changed()).await;
+    }
+}

@@ -1,0 +1,150 @@
+//! A client for the two actions of the OOS API that give a parameter's value.
+//!
+//! Alibaba Cloud publishes no Rust SDK, and signature version 1 is a dozen lines.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use hmac::{Hmac, KeyInit, Mac};
+use percent_encoding::utf8_percent_encode;
+use rostf_template::{OosReference, OosValue};
+use serde::Deserialize;
+use sha1::Sha1;
+
+use super::RESERVED;
+use crate::{Credentials, Error, Region, Result, Timestamp};
+
+const KEY_ID: &[&str] = &["ALIBABA_CLOUD_ACCESS_KEY_ID", "ALICLOUD_ACCESS_KEY"];
+const KEY_SECRET: &[&str] = &["ALIBABA_CLOUD_ACCESS_KEY_SECRET", "ALICLOUD_SECRET_KEY"];
+const TOKEN: &[&str] = &["ALIBABA_CLOUD_SECURITY_TOKEN", "ALICLOUD_SECURITY_TOKEN"];
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "PascalCase")]
+struct Reply {
+    parameter: Option<Parameter>,
+    code: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Parameter {
+    r#type: String,
+    value: String,
+}
+
+/// The value of `reference`, or `None` if OOS does not have it. It blocks.
+pub(super) fn fetch(
+    endpoint: &str,
+    credentials: &Credentials,
+    region: &Region,
+    reference: &OosReference,
+) -> Result<Option<OosValue>> {
+    let failed = |why: String| Error::Oos(format!("cannot read {reference} from OOS: {why}"));
+    let (Some(id), Some(secret)) = (credentials.first(KEY_ID), credentials.first(KEY_SECRET))
+    else {
+        return Err(failed(format!("set {} and {}", KEY_ID[0], KEY_SECRET[0])));
+    };
+    let action = if reference.secret {
+        "GetSecretParameter"
+    } else {
+        "GetParameter"
+    };
+    let mut query = BTreeMap::from([
+        ("AccessKeyId", id.to_owned()),
+        ("Action", action.into()),
+        ("Format", "JSON".into()),
+        ("Name", reference.name.clone()),
+        ("RegionId", region.to_string()),
+        ("SignatureMethod", "HMAC-SHA1".into()),
+        ("SignatureNonce", uuid::Uuid::new_v4().to_string()),
+        ("SignatureVersion", "1.0".into()),
+        ("Timestamp", format!("{}Z", Timestamp::now())),
+        ("Version", "2019-06-01".into()),
+    ]);
+    query.extend(
+        reference
+            .version
+            .map(|version| ("ParameterVersion", version.to_string())),
+    );
+    query.extend(reference.secret.then(|| ("WithDecryption", "true".into())));
+    query.extend(
+        credentials
+            .first(TOKEN)
+            .map(|token| ("SecurityToken", token.into())),
+    );
+    query.insert("Signature", signature(&query, secret));
+
+    // In the body, the token stays out of URLs and so out of error messages.
+    let mut response = rostf_engine::http::agent(Duration::from_secs(30))
+        .post(endpoint.replace("{region}", region.as_str()))
+        .content_type("application/x-www-form-urlencoded")
+        .send(canonical(&query))
+        .map_err(|error| failed(error.to_string()))?;
+    let body = response
+        .body_mut()
+        .read_to_vec()
+        .map_err(|error| failed(error.to_string()))?;
+    // Only the code is quoted: the message of a signature error repeats the request.
+    match serde_json::from_slice(&body).unwrap_or_default() {
+        Reply {
+            parameter: Some(found),
+            ..
+        } => Ok(Some(super::value(
+            found.value,
+            found.r#type == "StringList",
+        ))),
+        Reply { code, .. } if code.starts_with("EntityNotExists") => Ok(None),
+        Reply { code, .. } => Err(failed(format!("it answered {} {code}", response.status()))),
+    }
+}
+
+fn canonical(query: &BTreeMap<&str, String>) -> String {
+    let pair =
+        |(name, value): (_, &String)| format!("{name}={}", utf8_percent_encode(value, RESERVED));
+    query.iter().map(pair).collect::<Vec<_>>().join("&")
+}
+
+fn signature(query: &BTreeMap<&str, String>, secret: &str) -> String {
+    let text = format!(
+        "POST&%2F&{}",
+        utf8_percent_encode(&canonical(query), RESERVED)
+    );
+    let mac = Hmac::<Sha1>::new_from_slice(format!("{secret}&").as_bytes());
+    STANDARD.encode(
+        mac.expect("HMAC takes any key")
+            .chain_update(text)
+            .finalize()
+            .into_bytes(),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn signs_as_the_official_clients_do() {
+        let query = [
+            ("AccessKeyId", "testid"),
+            ("Action", "ValidateTemplate"),
+            ("Format", "JSON"),
+            ("SignatureMethod", "HMAC-SHA1"),
+            ("SignatureNonce", "n1"),
+            ("SignatureType", ""),
+            ("SignatureVersion", "1.0"),
+            ("TemplateBody", "a b*~é"),
+            ("Timestamp", "2026-01-01T00:00:00Z"),
+            ("Version", "2019-09-10"),
+        ];
+        let query = query
+            .into_iter()
+            .map(|(name, value)| (name, value.into()))
+            .collect();
+        assert_eq!(
+            signature(&query, "testsecret"),
+            "He+jLIpylgiqEiTaSU4999ItrCM="
+        );
+    }
+}

@@ -1,0 +1,76 @@
+//! Values for the two OOS parameter types: from the built-in store, or from the real service.
+
+mod api;
+mod store;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
+use rostf_template::{OosReference, OosValue, OosValues};
+use secrecy::ExposeSecret;
+use serde::Deserialize;
+
+pub use self::store::{ParameterKind, StoredParameter};
+use crate::{Account, Region, Result};
+
+/// What a URL must escape: everything but RFC 3986's unreserved characters.
+pub(crate) const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'.')
+    .remove(b'~');
+
+/// Where OOS references are looked up.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct OosSettings {
+    /// The OOS API, such as `https://oos.{region}.aliyuncs.com`. Without it, the built-in store.
+    pub endpoint: Option<String>,
+}
+
+impl Account {
+    /// Looks `references` up. Those that do not exist are left out, for binding to report.
+    pub(crate) async fn resolve_oos(
+        &self,
+        region: &Region,
+        references: Vec<OosReference>,
+    ) -> Result<OosValues> {
+        let mut values = OosValues::new();
+        for reference in references {
+            let found = match self.service().settings().oos.endpoint.clone() {
+                None => self.stored_value(region, &reference).await?,
+                Some(endpoint) => {
+                    let credentials = self.settings().credentials;
+                    let (region, reference) = (region.clone(), reference.clone());
+                    crate::blocking(move || {
+                        api::fetch(&endpoint, &credentials, &region, &reference)
+                    })
+                    .await?
+                }
+            };
+            values.extend(found.map(|value| (reference, value)));
+        }
+        Ok(values)
+    }
+
+    /// As in OOS, a plain reference never reaches a secret, which it would not mask.
+    async fn stored_value(&self, region: &Region, to: &OosReference) -> Result<Option<OosValue>> {
+        let found = self
+            .find_parameter(region, &to.name, to.version.map(u64::from))
+            .await?;
+        Ok(found
+            .filter(|found| (found.kind == ParameterKind::Secret) == to.secret)
+            .map(|found| {
+                value(
+                    found.value.expose_secret().into(),
+                    found.kind == ParameterKind::StringList,
+                )
+            }))
+    }
+}
+
+fn value(text: String, is_list: bool) -> OosValue {
+    match is_list {
+        true => OosValue::StringList(text.split_terminator(',').map(str::to_owned).collect()),
+        false => OosValue::String(text),
+    }
+}

@@ -1,0 +1,272 @@
+//! Hiding known secrets in text that is about to be shown or stored.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::ops::Range;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use base64::Engine;
+use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
+use percent_encoding::utf8_percent_encode;
+use serde_json::Value;
+
+use crate::oos::RESERVED;
+
+/// A spelling shorter than this turns up inside ordinary words, so it only counts on its own.
+const SHORTEST_INSIDE_A_WORD: usize = 4;
+
+/// A part of a secret (a line of it, or a stretch of its base64) must be this long to count.
+const SHORTEST_PART: usize = 8;
+
+/// Replaces secrets with `******`, however an engine or a provider spelt them: plain, escaped for
+/// JSON or a URL, or in base64, also as part of a longer encoded text.
+#[derive(Clone, Default)]
+pub struct Mask {
+    secrets: BTreeSet<String>,
+    searcher: Option<AhoCorasick>,
+}
+
+impl Mask {
+    /// What stands in for a secret.
+    pub const HIDDEN: &str = "******";
+
+    pub(crate) fn of(secrets: impl IntoIterator<Item = String>) -> Self {
+        let mut mask = Self::default();
+        mask.add(secrets);
+        mask
+    }
+
+    pub(crate) fn add(&mut self, secrets: impl IntoIterator<Item = String>) {
+        let known = self.secrets.len();
+        self.secrets.extend(
+            secrets
+                .into_iter()
+                .filter(|secret| !secret.trim().is_empty()),
+        );
+        if self.secrets.len() > known {
+            let patterns: BTreeSet<_> = self.secrets.iter().flat_map(|s| spellings(s)).collect();
+            self.searcher = Some(searcher(patterns));
+        }
+    }
+
+    pub(crate) fn include(&mut self, other: &Self) {
+        self.add(other.secrets.iter().cloned());
+    }
+
+    /// The secrets that `text` holds in some spelling.
+    pub(crate) fn found_in(&self, text: &str) -> Vec<String> {
+        let (owners, patterns): (Vec<_>, Vec<_>) = self
+            .secrets
+            .iter()
+            .flat_map(|secret| {
+                spellings(secret)
+                    .into_iter()
+                    .map(move |text| (secret, text))
+            })
+            .unzip();
+        let found: BTreeSet<_> = searcher(patterns)
+            .find_overlapping_iter(text)
+            .map(|hit| owners[hit.pattern().as_usize()])
+            .collect();
+        found.into_iter().cloned().collect()
+    }
+
+    /// `text` with every secret hidden.
+    pub fn text(&self, text: &str) -> String {
+        let mut shown = String::with_capacity(text.len());
+        let mut copied = 0;
+        for hit in self.hits(text) {
+            if hit.start >= copied {
+                shown.push_str(&text[copied..hit.start]);
+                shown.push_str(Self::HIDDEN);
+            }
+            copied = copied.max(hit.end);
+        }
+        shown + &text[copied..]
+    }
+
+    /// `value` with every secret hidden, in its keys too. A number that is a secret becomes text.
+    pub(crate) fn value(&self, value: &Value) -> Value {
+        match value {
+            Value::String(text) => self.text(text).into(),
+            Value::Number(number) if self.secrets.contains(number.as_str()) => Self::HIDDEN.into(),
+            Value::Array(items) => items.iter().map(|item| self.value(item)).collect(),
+            Value::Object(map) => map
+                .iter()
+                .map(|(key, item)| (self.text(key), self.value(item)))
+                .collect(),
+            _ => value.clone(),
+        }
+    }
+
+    /// Where `text` spells a secret, by start. The ranges can overlap.
+    fn hits(&self, text: &str) -> Vec<Range<usize>> {
+        let stands_alone = |hit: &Range<usize>| {
+            !text[..hit.start].ends_with(char::is_alphanumeric)
+                && !text[hit.end..].starts_with(char::is_alphanumeric)
+        };
+        let mut hits: Vec<_> = (self.searcher.iter())
+            .flat_map(|searcher| searcher.find_overlapping_iter(text))
+            .map(|hit| hit.range())
+            .filter(|hit| hit.len() >= SHORTEST_INSIDE_A_WORD || stands_alone(hit))
+            .collect();
+        hits.sort_by_key(|hit| hit.start);
+        hits
+    }
+}
+
+impl fmt::Debug for Mask {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Mask({} secrets)", self.secrets.len())
+    }
+}
+
+/// The automaton that is quickest to build: a mask is rebuilt often and searches little.
+fn searcher(patterns: impl IntoIterator<Item = String>) -> AhoCorasick {
+    AhoCorasick::builder()
+        .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+        .build(patterns)
+        .expect("secrets that fit in a request or a state fit in an automaton")
+}
+
+fn spellings(secret: &str) -> BTreeSet<String> {
+    let json = json_escaped(secret, |_| false);
+    // Go also escapes what HTML treats specially; Python escapes all that is not ASCII.
+    let go = json_escaped(secret, |c| {
+        matches!(c, '<' | '>' | '&' | '\u{2028}' | '\u{2029}')
+    });
+    let mut all = BTreeSet::from([
+        secret.to_owned(),
+        secret.trim().to_owned(),
+        json_escaped(&json, |_| false),
+        json_escaped(&go, |_| false),
+        json_escaped(secret, |c| !c.is_ascii()),
+        json,
+        go,
+        utf8_percent_encode(secret, RESERVED).to_string(),
+    ]);
+    // Logs come a line at a time, and engines indent what they quote.
+    let lines = secret
+        .lines()
+        .map(str::trim)
+        .filter(|line| line.len() >= SHORTEST_PART);
+    all.extend(lines.map(str::to_owned));
+    for alphabet in [STANDARD_NO_PAD, URL_SAFE_NO_PAD] {
+        let whole = alphabet.encode(secret);
+        all.insert(format!(
+            "{whole:=<width$}",
+            width = whole.len().next_multiple_of(4)
+        ));
+        // Within a longer text a secret starts at one of three offsets, and the characters at
+        // either end of its encoding depend on its neighbours.
+        for offset in 0..3 {
+            let encoded = alphabet.encode([&[0; 2][..offset], secret.as_bytes()].concat());
+            let certain = (offset * 8).div_ceil(6)..(offset + secret.len()) * 8 / 6;
+            if certain.len() >= SHORTEST_PART {
+                all.insert(encoded[certain].to_owned());
+            }
+        }
+    }
+    all
+}
+
+/// The inside of a JSON string, with `\u` escapes for the characters that `also` picks.
+fn json_escaped(text: &str, also: impl Fn(char) -> bool) -> String {
+    let quoted = Value::from(text).to_string();
+    let mut escaped = String::with_capacity(quoted.len());
+    for character in quoted[1..quoted.len() - 1].chars() {
+        if also(character) {
+            let mut units = [0; 2];
+            escaped.extend(
+                character
+                    .encode_utf16(&mut units)
+                    .iter()
+                    .map(|u| format!("\\u{u:04x}")),
+            );
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}
+
+#[cfg(test)]
+mod tests {
+    use base64::engine::general_purpose::STANDARD;
+    use serde_json::json;
+
+    use super::*;
+
+    fn mask(secrets: &[&str]) -> Mask {
+        Mask::of(secrets.iter().map(|&secret| secret.to_owned()))
+    }
+
+    #[test]
+    fn hides_every_spelling() {
+        let secret = "p<a>\"ss\\é word";
+        for spelling in [
+            secret,
+            r#"p<a>\"ss\\é word"#,
+            r#"p\u003ca\u003e\"ss\\é word"#,
+            r#"p\\u003ca\\u003e\\\"ss\\\\é word"#,
+            r#"p<a>\"ss\\\u00e9 word"#,
+            "p%3Ca%3E%22ss%5C%C3%A9%20word",
+            &STANDARD.encode(secret),
+        ] {
+            assert_eq!(
+                mask(&[secret]).text(&format!("is {spelling}.")),
+                "is ******."
+            );
+        }
+    }
+
+    #[test]
+    fn finds_a_secret_inside_longer_base64_at_every_offset() {
+        for prefix in ["export P=", "export PW=", "export PWD="] {
+            let script = STANDARD.encode(format!("{prefix}correct-horse\nrun"));
+            let shown = mask(&["correct-horse"]).text(&script);
+            assert!(shown.contains(Mask::HIDDEN), "{shown}");
+            assert!(
+                shown.len() <= script.len() - 16 + Mask::HIDDEN.len(),
+                "{shown}"
+            );
+        }
+    }
+
+    #[test]
+    fn overlapping_secrets_leave_nothing() {
+        assert_eq!(
+            mask(&["abcdef", "defghi", "cdef"]).text("<abcdefghi>"),
+            "<******>"
+        );
+    }
+
+    #[test]
+    fn a_short_secret_is_hidden_only_where_it_stands_alone() {
+        assert_eq!(
+            mask(&["at", "", " "]).text("created at 9"),
+            "created ****** 9"
+        );
+    }
+
+    #[test]
+    fn hides_single_lines_of_a_long_secret() {
+        let key = "MIIEvQIBADANBg\nkqhkiG9w0BAQEF\n";
+        assert_eq!(mask(&[key]).text("   kqhkiG9w0BAQEF"), "   ******");
+    }
+
+    #[test]
+    fn hides_secrets_in_keys_strings_and_numbers() {
+        let shown = mask(&["4711", "tiger"]).value(&json!({"tiger": [4711, 47110, "a tiger"]}));
+        assert_eq!(shown, json!({"******": ["******", 47110, "a ******"]}));
+    }
+
+    #[test]
+    fn tells_which_secrets_a_text_holds() {
+        let text = format!("{{\"a\": \"{}\"}}", STANDARD.encode("old-password"));
+        assert_eq!(
+            mask(&["old-password", "new-password"]).found_in(&text),
+            ["old-password"]
+        );
+    }
+}

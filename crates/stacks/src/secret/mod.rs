@@ -1,0 +1,8 @@
+//! Keeping secrets: sealed where they rest, masked where they would show.
+
+mod key;
+mod mask;
+mod seal;
+
+pub use self::mask::Mask;
+pub(crate) use self::seal::{Place, Sealer};

@@ -1,0 +1,101 @@
+//! The requests that create, update and delete a stack.
+
+use std::num::NonZeroU32;
+
+use super::{Step, store};
+use crate::operation::Task;
+use crate::{Account, Error, OperationKind, Proposal, Result, StackId, Started, Target, state};
+
+/// How to delete a stack.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Deletion {
+    pub retain: Retain,
+    pub parallelism: Option<NonZeroU32>,
+}
+
+/// The resources that outlive their stack.
+#[derive(Clone, Debug, Default)]
+pub enum Retain {
+    #[default]
+    Nothing,
+    /// By address or logical id.
+    These(Vec<String>),
+    Everything,
+}
+
+impl Account {
+    /// Creates a new stack, or continues the failed creation of an existing one.
+    pub async fn create(&self, target: Target, proposal: Proposal) -> Result<Started> {
+        self.apply(target, proposal, OperationKind::Create, Step::Create)
+            .await
+    }
+
+    /// Updates a stack in place, without showing a plan first.
+    pub async fn update(&self, stack: StackId, proposal: Proposal) -> Result<Started> {
+        self.apply(
+            Target::Existing(stack),
+            proposal,
+            OperationKind::Update,
+            Step::Update,
+        )
+        .await
+    }
+
+    async fn apply(
+        &self,
+        target: Target,
+        proposal: Proposal,
+        kind: OperationKind,
+        step: Step,
+    ) -> Result<Started> {
+        let vetted = self.vet(target, proposal, |_| step).await?;
+        let mut admission = self.admit_vetted(&vetted).await?;
+        admission.amend(&vetted.amendment).await?;
+        admission
+            .start(
+                kind,
+                vetted.revision.id,
+                Task::Apply {
+                    replace: vetted.replace,
+                },
+            )
+            .await
+    }
+
+    /// Deletes a stack and the resources that are not retained.
+    pub async fn delete(&self, stack: StackId, deletion: Deletion) -> Result<Started> {
+        let mut admission = self.admit(stack).await?;
+        let (db, stack) = admission.parts();
+        stack.status_after(Step::Delete)?;
+        if stack.protected {
+            return Err(Error::Protected(stack.name.clone()));
+        }
+        let task = match &deletion.retain {
+            Retain::Nothing => Task::Destroy { retain: Vec::new() },
+            Retain::These(names) => {
+                let state = state::current(db, self.sealer(), stack).await?;
+                Task::Destroy {
+                    retain: state::addresses(state.as_ref(), names)?,
+                }
+            }
+            Retain::Everything => Task::Abandon,
+        };
+        if deletion.parallelism.is_some() {
+            stack.options.parallelism = deletion.parallelism;
+            store::configure(db, self.name(), stack).await?;
+        }
+        let revision = stack.revision;
+        admission.start(OperationKind::Delete, revision, task).await
+    }
+
+    /// Turns deletion protection on or off.
+    pub async fn protect(&self, stack: StackId, protected: bool) -> Result<()> {
+        let mut db = self.database().write().await?;
+        let mut stack = self.lock_stack(&mut db, stack).await?;
+        stack.require_live("protected")?;
+        stack.protected = protected;
+        store::configure(&mut db, self.name(), &stack).await?;
+        Ok(db.commit().await?)
+    }
+}

@@ -1,0 +1,199 @@
+//! A proposed template and values, and all that is checked before anything is stored.
+
+use rostf_engine::Address;
+use rostf_engine::install::Toolchain;
+use rostf_template::{Deployment, Values};
+use serde::{Deserialize, Serialize};
+
+use super::revision::{self, Definition, Revision, Summary};
+use super::{Stack, StackOptions, Step, Template};
+use crate::error::at_most;
+use crate::id::RevisionId;
+use crate::state::{self, SavedState};
+use crate::{Account, Error, Progress, Region, Result, StackId, StackName, Tags};
+
+const MOST_VALUES: usize = 200;
+
+/// The stack that a [`Proposal`] is for.
+#[derive(Clone, Debug)]
+pub enum Target {
+    New { name: StackName, region: Region },
+    Existing(StackId),
+}
+
+/// What a stack should become.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Proposal {
+    /// `None` keeps an existing stack's template.
+    pub template: Option<Template>,
+    pub values: Values,
+    /// Keep earlier values that are not given now. Continuing a creation always does.
+    pub keep_values: bool,
+    /// `None` keeps an existing stack's tags.
+    pub tags: Option<Tags>,
+    pub options: StackOptions,
+    /// Turn deletion protection on or off.
+    pub protected: Option<bool>,
+    /// Refuse to run on another minor version than the Transform's.
+    pub exact_engine: bool,
+    /// Take the newest providers and modules that fit, not the ones that the stack recorded.
+    pub upgrade: bool,
+    /// Resources to replace even if they have not changed, by address or logical id.
+    pub replace: Vec<String>,
+    /// Answer [`Error::Unchanged`], as ROS does, rather than apply the same template again.
+    pub refuse_unchanged: bool,
+}
+
+/// The part of a proposal that is about the stack itself. It takes effect when an apply starts.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Amendment {
+    options: StackOptions,
+    tags: Option<Tags>,
+    protected: Option<bool>,
+}
+
+impl Amendment {
+    pub(crate) fn apply_to(&self, stack: &mut Stack) {
+        stack.options = self.options.clone().or(&stack.options);
+        stack.protected = self.protected.unwrap_or(stack.protected);
+        if let Some(tags) = &self.tags {
+            stack.tags = tags.clone();
+        }
+    }
+}
+
+/// A proposal that can run: its template and values are sound and its engine is installed.
+pub(crate) struct Vetted {
+    /// The stack as it was read, with the amendment applied.
+    pub(crate) stack: Stack,
+    pub(crate) is_new: bool,
+    pub(crate) amendment: Amendment,
+    pub(crate) revision: Revision,
+    pub(crate) deployment: Deployment,
+    pub(crate) toolchain: Toolchain,
+    pub(crate) state: Option<SavedState>,
+    pub(crate) replace: Vec<Address>,
+}
+
+impl Account {
+    /// Checks `proposal` for the step that `step_for` chooses. It stores nothing.
+    pub(crate) async fn vet(
+        &self,
+        target: Target,
+        proposal: Proposal,
+        step_for: impl FnOnce(&Stack) -> Step,
+    ) -> Result<Vetted> {
+        at_most(MOST_VALUES, proposal.values.len(), "values")?;
+        let id = RevisionId::random();
+        let (mut stack, earlier, state) = self.starting_point(target, id).await?;
+        let step = step_for(&stack);
+        stack.status_after(step)?;
+        let Proposal {
+            options,
+            tags,
+            protected,
+            ..
+        } = proposal;
+        let amendment = Amendment {
+            options,
+            tags,
+            protected,
+        };
+        amendment.apply_to(&mut stack);
+
+        let kept = || {
+            earlier
+                .as_ref()
+                .map(|earlier| earlier.definition.template.clone())
+        };
+        let Some(template) = proposal.template.or_else(kept) else {
+            return Err(Error::Invalid("a new stack needs a template".into()));
+        };
+        let mut definition = Definition {
+            template,
+            values: proposal.values,
+            tags: stack.tags.clone(),
+            resource_group_id: stack.options.resource_group_id.clone().unwrap_or_default(),
+            exact_engine: proposal.exact_engine,
+            policy: self.service().settings().install.policy.clone(),
+        };
+        let compiled = definition.compile().await?;
+        if let Some(earlier) = &earlier {
+            if let Ok(transform) = earlier.summary.transform.parse() {
+                compiled.check_transform_change(transform)?;
+            }
+            if proposal.keep_values || step == Step::Create {
+                definition
+                    .values
+                    .fill_from(&earlier.definition.values, &compiled);
+            }
+        }
+        let deployment = self.bind(&stack, &definition, &compiled).await?;
+        let replace = state::addresses(state.as_ref(), &proposal.replace)?;
+
+        // What an OOS reference stands for may have changed, so it never counts as the same.
+        let repeats = earlier
+            .as_ref()
+            .is_some_and(|earlier| same(&earlier.definition, &definition))
+            && stack.status.progress() == Some(Progress::Complete)
+            && compiled.oos_references(&definition.values).is_empty();
+        if proposal.refuse_unchanged && repeats && replace.is_empty() {
+            return Err(Error::Unchanged);
+        }
+
+        let is_new = earlier.is_none();
+        let pins = earlier
+            .filter(|_| !proposal.upgrade)
+            .map(|earlier| earlier.summary.pins);
+        let current = state.as_ref().map(|saved| &saved.state);
+        let toolchain = self
+            .toolchain(
+                &compiled,
+                proposal.exact_engine,
+                pins.unwrap_or_default(),
+                current,
+            )
+            .await?;
+        let revision = Revision {
+            id,
+            summary: Summary::of(&deployment, &toolchain),
+            definition,
+        };
+        Ok(Vetted {
+            stack,
+            is_new,
+            amendment,
+            revision,
+            deployment,
+            toolchain,
+            state,
+            replace,
+        })
+    }
+
+    async fn starting_point(
+        &self,
+        target: Target,
+        first_revision: RevisionId,
+    ) -> Result<(Stack, Option<Revision>, Option<SavedState>)> {
+        match target {
+            Target::New { name, region } => match self.stack_named(&name, Some(&region)).await? {
+                Some(_) => Err(Error::StackExists(name, region)),
+                None => Ok((Stack::unborn(name, region, first_revision), None, None)),
+            },
+            Target::Existing(id) => {
+                let db = &mut *self.database().read().await?;
+                let stack = self.read_stack(db, id).await?;
+                let earlier = revision::load(db, self.sealer(), stack.revision).await?;
+                let state = state::current(db, self.sealer(), &stack).await?;
+                Ok((stack, Some(earlier), state))
+            }
+        }
+    }
+}
+
+fn same(a: &Definition, b: &Definition) -> bool {
+    (&a.template.text, &a.values, &a.tags, &a.resource_group_id)
+        == (&b.template.text, &b.values, &b.tags, &b.resource_group_id)
+}

@@ -1,0 +1,167 @@
+//! Reading stacks.
+
+use rostf_template::StackOutput;
+
+use super::revision::{self, Summary, Template};
+use super::{Stack, store};
+use crate::database::{Columns, Connection, Filter};
+use crate::secret::Place;
+use crate::{Account, Error, Missing, Page, Paged, Region, Resource, Result, StackId, StackName};
+use crate::{StackStatus, Timestamp};
+
+/// A stack with its values and outputs. Secrets in them are already masked.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct StackDetails {
+    pub stack: Stack,
+    pub summary: Summary,
+    /// The outputs of the last operation that completed.
+    pub outputs: Vec<StackOutput>,
+    pub resources: Vec<Resource>,
+}
+
+/// Which stacks to list. An empty field lets every stack pass.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct StackFilter {
+    pub region: Option<Region>,
+    pub ids: Vec<StackId>,
+    /// Names, in which `*` is any text.
+    pub names: Vec<String>,
+    /// Deleted stacks are listed only when their status is asked for.
+    pub statuses: Vec<StackStatus>,
+    /// Keys that must all be there, each with the value if one is given.
+    pub tags: Vec<(String, Option<String>)>,
+    pub created_from: Option<Timestamp>,
+    pub created_until: Option<Timestamp>,
+}
+
+impl Account {
+    /// The stack with this id, deleted or not.
+    pub async fn stack(&self, id: StackId) -> Result<Stack> {
+        self.read_stack(&mut *self.database().read().await?, id)
+            .await
+    }
+
+    /// The live stack called `name`, if there is one. Without a region, it must be the only one.
+    pub async fn stack_named(
+        &self,
+        name: &StackName,
+        region: Option<&Region>,
+    ) -> Result<Option<Stack>> {
+        let mut filter = Filter::on("stacks");
+        filter.require(
+            "account = ? AND live_name = ?",
+            &[self.name().as_str(), name.as_str()],
+        );
+        filter.any("region = ?", region);
+        let db = &mut *self.database().read().await?;
+        let rows = filter.rows(db, store::COLUMNS, "region", Page::ALL).await?;
+        let mut stacks = store::from_rows(db, &rows).await?;
+        if stacks.len() > 1 {
+            let regions: Vec<_> = stacks.iter().map(|stack| stack.region.as_str()).collect();
+            return Err(Error::Invalid(format!(
+                "there is a stack named {name} in each of {}; give the region",
+                regions.join(", ")
+            )));
+        }
+        Ok(stacks.pop())
+    }
+
+    /// The stacks that pass `wanted`, newest first.
+    pub async fn stacks(&self, wanted: &StackFilter, page: Page) -> Result<Paged<Stack>> {
+        let mut filter = Filter::on("stacks");
+        filter
+            .require("account = ?", &[self.name().as_str()])
+            .any("region = ?", &wanted.region)
+            .any("id = ?", &wanted.ids)
+            .any("status = ?", &wanted.statuses)
+            .name_like(&wanted.names)
+            .bound(
+                "created_at >= ?",
+                wanted.created_from.map(Timestamp::millis),
+            )
+            .bound(
+                "created_at <= ?",
+                wanted.created_until.map(Timestamp::millis),
+            );
+        if !wanted.statuses.contains(&StackStatus::DELETED) {
+            filter.require("live_name IS NOT NULL", &[]);
+        }
+        for (key, value) in &wanted.tags {
+            self.require_tag(&mut filter, key, value.as_deref());
+        }
+        let db = &mut *self.database().read().await?;
+        let rows = filter
+            .rows(db, store::COLUMNS, "created_at DESC, id DESC", page)
+            .await?;
+        Ok(Paged {
+            items: store::from_rows(db, &rows).await?,
+            total: filter.total(db).await?,
+        })
+    }
+
+    fn require_tag(&self, filter: &mut Filter, key: &str, value: Option<&str>) {
+        let account = self.name().as_str();
+        match value {
+            None => filter.require(
+                "id IN (SELECT subject_id FROM tags
+                        WHERE account = ? AND subject = 'stack' AND name = ?)",
+                &[account, key],
+            ),
+            Some(value) => filter.require(
+                "id IN (SELECT subject_id FROM tags
+                        WHERE account = ? AND subject = 'stack' AND name = ? AND value = ?)",
+                &[account, key, value],
+            ),
+        };
+    }
+
+    /// A stack with its values, outputs and resources.
+    pub async fn stack_details(&self, id: StackId) -> Result<StackDetails> {
+        let db = &mut *self.database().read().await?;
+        let stack = self.read_stack(db, id).await?;
+        Ok(StackDetails {
+            summary: revision::summary(db, self.sealer(), stack.revision).await?,
+            outputs: self.outputs(db, id).await?,
+            resources: super::resource::list(db, id).await?,
+            stack,
+        })
+    }
+
+    /// The template that a stack runs on, as it was given.
+    pub async fn stack_template(&self, id: StackId) -> Result<Template> {
+        let db = &mut *self.database().read().await?;
+        let stack = self.read_stack(db, id).await?;
+        Ok(revision::load(db, self.sealer(), stack.revision)
+            .await?
+            .definition
+            .template)
+    }
+
+    async fn outputs(&self, db: &mut Connection, id: StackId) -> Result<Vec<StackOutput>> {
+        let query = sqlx::query("SELECT outputs FROM stacks WHERE id = $1").bind(id.to_string());
+        let row = query
+            .fetch_optional(db)
+            .await?
+            .ok_or_else(|| Missing::Stack.named(id))?;
+        let open = |sealed: Vec<u8>| self.sealer().open_json(&outputs_place(id), &sealed);
+        row.bytes("outputs")?.map_or(Ok(Vec::new()), open)
+    }
+
+    pub(crate) async fn save_outputs(
+        &self,
+        db: &mut Connection,
+        id: StackId,
+        outputs: &[StackOutput],
+    ) -> Result<()> {
+        let sealed = self.sealer().seal_json(&outputs_place(id), &outputs);
+        let update = sqlx::query("UPDATE stacks SET outputs = $2 WHERE id = $1");
+        update.bind(id.to_string()).bind(sealed).execute(db).await?;
+        Ok(())
+    }
+}
+
+fn outputs_place(id: StackId) -> Place {
+    Place::new("stacks.outputs", id)
+}

@@ -1,0 +1,228 @@
+//! A revision: one template with its values, from which any operation can be replayed.
+
+use std::fmt;
+
+use rostf_engine::State;
+use rostf_engine::install::{Pins, Request, Toolchain};
+use rostf_template::{Compiled, Deployment, Policy, ShownParameter, StackIdentity, Text, Values};
+use serde::{Deserialize, Serialize};
+
+use crate::database::{Columns, Connection};
+use crate::id::RevisionId;
+use crate::secret::{Place, Sealer};
+use crate::{Account, Notice, Result, Stack, StackId, Tags, Timestamp};
+
+/// A template's text, and the name that its diagnostics carry.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Template {
+    pub name: String,
+    pub text: String,
+}
+
+impl Template {
+    /// A template that has not been checked yet.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            text: text.into(),
+        }
+    }
+}
+
+impl fmt::Debug for Template {
+    // A default in the text can be a secret.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Template")
+            .field("name", &self.name)
+            .finish_non_exhaustive()
+    }
+}
+
+/// What may be shown of a revision without compiling it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Summary {
+    pub transform: String,
+    pub description: Option<Text>,
+    /// The values in effect, masked.
+    pub parameters: Vec<ShownParameter>,
+    pub engine: EngineUsed,
+    /// The versions of the engine, providers and modules, which later operations keep to.
+    pub pins: Pins,
+}
+
+/// The engine that a revision runs on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct EngineUsed {
+    pub product: String,
+    pub version: String,
+    /// Whether it is a later release than the Transform names.
+    pub stands_in: bool,
+    /// Whether the template's `required_version`, which excludes that release, was set aside.
+    pub waives_required_version: bool,
+}
+
+impl fmt::Display for EngineUsed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.product, self.version)
+    }
+}
+
+/// What the user asked for. OOS parameters are references here, never their values.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Definition {
+    pub(crate) template: Template,
+    pub(crate) values: Values,
+    pub(crate) tags: Tags,
+    pub(crate) resource_group_id: String,
+    pub(crate) exact_engine: bool,
+    /// The policy that admitted the template. Narrowing the operator's policy stops later
+    /// updates, but must not leave a stack that cannot be deleted.
+    pub(crate) policy: Policy,
+}
+
+#[derive(Clone)]
+pub(crate) struct Revision {
+    pub(crate) id: RevisionId,
+    pub(crate) summary: Summary,
+    pub(crate) definition: Definition,
+}
+
+impl Definition {
+    pub(crate) async fn compile(&self) -> Result<Compiled> {
+        let (template, policy) = (self.template.clone(), self.policy.clone());
+        let check =
+            move || rostf_template::check(&template.name, template.text.as_bytes(), &policy);
+        Ok(crate::blocking(move || check().compile()).await?)
+    }
+}
+
+impl Summary {
+    pub(super) fn of(deployment: &Deployment, toolchain: &Toolchain) -> Self {
+        let (template, engine) = (deployment.compiled(), &toolchain.engine);
+        Self {
+            transform: template.transform().name().into(),
+            description: template.description().and_then(Text::from_json),
+            parameters: deployment.shown_parameters().to_vec(),
+            engine: EngineUsed {
+                product: engine.product.to_string(),
+                version: engine.version.to_string(),
+                stands_in: engine.stands_in,
+                waives_required_version: engine.waives_required_version,
+            },
+            pins: toolchain.pins(),
+        }
+    }
+}
+
+impl Account {
+    /// Checks the values, with OOS references looked up now, and fills the pseudo parameters.
+    pub(crate) async fn bind(
+        &self,
+        stack: &Stack,
+        definition: &Definition,
+        template: &Compiled,
+    ) -> Result<Deployment> {
+        let mut identity = StackIdentity::new(
+            stack.id.to_string(),
+            stack.name.as_str(),
+            stack.region.as_str(),
+        );
+        identity.account_id = self.cloud_id();
+        identity.tenant_id = self.cloud_id();
+        identity
+            .resource_group_id
+            .clone_from(&definition.resource_group_id);
+        identity.tags = definition.tags.as_map().clone();
+        let zones = self.service().settings().zones.iter();
+        identity.zones = zones
+            .map(|(region, zones)| (region.to_string(), zones.clone()))
+            .collect();
+
+        let (template, values) = (template.clone(), definition.values.clone());
+        let resolved = self
+            .resolve_oos(&stack.region, template.oos_references(&values))
+            .await?;
+        Ok(crate::blocking(move || template.bind_resolved(&values, &identity, &resolved)).await?)
+    }
+
+    /// Binds a stored revision again.
+    pub(crate) async fn replay(&self, stack: &Stack, revision: RevisionId) -> Result<Deployment> {
+        let stored = load(&mut *self.database().read().await?, self.sealer(), revision).await?;
+        self.bind(
+            stack,
+            &stored.definition,
+            &stored.definition.compile().await?,
+        )
+        .await
+    }
+
+    /// Finds or fetches what runs `template` on `state`, keeping to `pins` where they fit.
+    pub(crate) async fn toolchain(
+        &self,
+        template: &Compiled,
+        exact_engine: bool,
+        pins: Pins,
+        state: Option<&State>,
+    ) -> Result<Toolchain> {
+        let mut request = Request::default();
+        request.exact_engine = exact_engine;
+        request.pins = pins;
+        let named = state.into_iter().flat_map(State::providers);
+        request.state_providers = named.filter_map(|source| source.parse().ok()).collect();
+
+        let (service, template) = (self.service().clone(), template.clone());
+        crate::blocking(move || {
+            let report = |progress| (service.settings().notify)(Notice::Install(progress));
+            Ok(service.installer().prepare(&template, &request, &report)?)
+        })
+        .await
+    }
+}
+
+pub(crate) async fn insert(
+    db: &mut Connection,
+    sealer: &Sealer,
+    stack: StackId,
+    Revision {
+        id,
+        summary,
+        definition,
+    }: &Revision,
+) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO revisions (id, stack_id, summary, definition, created_at)
+         VALUES ($1, $2, $3, $4, $5)",
+    )
+    .bind(id.to_string())
+    .bind(stack.to_string())
+    .bind(sealer.seal_json(&Place::new("revisions.summary", id), summary))
+    .bind(sealer.seal_json(&Place::new("revisions.definition", id), definition))
+    .bind(Timestamp::now().millis())
+    .execute(db)
+    .await?;
+    Ok(())
+}
+
+pub(crate) async fn summary(
+    db: &mut Connection,
+    sealer: &Sealer,
+    id: RevisionId,
+) -> Result<Summary> {
+    let query = sqlx::query("SELECT summary FROM revisions WHERE id = $1").bind(id.to_string());
+    let sealed = query.fetch_one(db).await?.sealed("summary")?;
+    sealer.open_json(&Place::new("revisions.summary", id), &sealed)
+}
+
+pub(crate) async fn load(db: &mut Connection, sealer: &Sealer, id: RevisionId) -> Result<Revision> {
+    let query = sqlx::query("SELECT definition FROM revisions WHERE id = $1").bind(id.to_string());
+    let sealed = query.fetch_one(&mut *db).await?.sealed("definition")?;
+    let definition = sealer.open_json(&Place::new("revisions.definition", id), &sealed)?;
+    Ok(Revision {
+        id,
+        summary: summary(db, sealer, id).await?,
+        definition,
+    })
+}
