@@ -19,21 +19,29 @@ pub(crate) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// What messages call the file.
+pub(crate) fn display_name(path: &Path) -> String {
+    if is_stdin(path) {
+        "<stdin>".into()
+    } else {
+        path.display().to_string()
+    }
+}
+
 /// Reads a file, or standard input for `-`.
 ///
 /// It stops one byte past `limit`: enough for the caller to refuse, however large the input is.
 pub(crate) fn read(path: &Path, limit: usize) -> Result<Input, Error> {
     let most = limit as u64 + 1;
     let mut bytes = Vec::new();
-    let (name, outcome) = if is_stdin(path) {
-        let outcome = io::stdin().take(most).read_to_end(&mut bytes);
-        ("<stdin>".to_owned(), outcome)
+    let name = display_name(path);
+    let outcome = if is_stdin(path) {
+        io::stdin().take(most).read_to_end(&mut bytes)
     } else {
-        let outcome = File::open(path).and_then(|file| {
+        File::open(path).and_then(|file| {
             bytes.reserve(file.metadata()?.len().min(most) as usize);
             file.take(most).read_to_end(&mut bytes)
-        });
-        (path.display().to_string(), outcome)
+        })
     };
     match outcome {
         Ok(_) => Ok(Input { name, bytes }),

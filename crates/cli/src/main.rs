@@ -6,6 +6,7 @@ mod error;
 mod input;
 mod report;
 mod settings;
+mod stacks;
 
 use std::env;
 use std::ffi::OsString;

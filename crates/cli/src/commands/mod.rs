@@ -1,9 +1,24 @@
 //! The subcommands. Each has a file with its `Args` and a `run` function.
 
+mod cancel;
+mod change_set;
 mod check;
+mod deploy;
+mod destroy;
+mod drift;
+mod events;
 mod explain;
+mod import;
 mod inspect;
 mod install;
+mod list;
+mod logs;
+mod param;
+mod preview;
+mod protect;
+mod show;
+mod state;
+mod tag;
 
 use crate::error::{Error, Status};
 use crate::report::{Format, Output};
@@ -20,6 +35,21 @@ pub(crate) enum Command {
     Check(check::Args),
     Inspect(inspect::Args),
     Explain(explain::Args),
+    Deploy(deploy::Args),
+    Preview(preview::Args),
+    Import(import::Args),
+    Show(show::Args),
+    List(list::Args),
+    Events(events::Args),
+    Logs(logs::Args),
+    Destroy(destroy::Args),
+    Cancel(cancel::Args),
+    Drift(drift::Args),
+    Protect(protect::Args),
+    Tag(tag::Args),
+    ChangeSet(change_set::Args),
+    State(state::Args),
+    Param(param::Args),
     Install(install::Args),
 }
 
@@ -35,6 +65,21 @@ impl Command {
             Self::Check(args) => check::run(args, context),
             Self::Inspect(args) => inspect::run(args, context),
             Self::Explain(args) => explain::run(args, context),
+            Self::Deploy(args) => deploy::run(args, context),
+            Self::Preview(args) => preview::run(args, context),
+            Self::Import(args) => import::run(args, context),
+            Self::Show(args) => show::run(args, context),
+            Self::List(args) => list::run(args, context),
+            Self::Events(args) => events::run(args, context),
+            Self::Logs(args) => logs::run(args, context),
+            Self::Destroy(args) => destroy::run(args, context),
+            Self::Cancel(args) => cancel::run(args, context),
+            Self::Drift(args) => drift::run(args, context),
+            Self::Protect(args) => protect::run(args, context),
+            Self::Tag(args) => tag::run(args, context),
+            Self::ChangeSet(args) => change_set::run(args, context),
+            Self::State(args) => state::run(args, context),
+            Self::Param(args) => param::run(args, context),
             Self::Install(args) => install::run(args, context),
         }
     }

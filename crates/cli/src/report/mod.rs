@@ -1,11 +1,13 @@
 //! Everything that is printed: streams and formats, diagnostics, tables.
 
+pub(crate) mod change;
 mod excerpt;
 pub(crate) mod github;
 pub(crate) mod human;
 mod install_meter;
 mod output;
 pub(crate) mod sarif;
+pub(crate) mod stack;
 pub(crate) mod style;
 mod table;
 mod text;

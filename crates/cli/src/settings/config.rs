@@ -1,12 +1,15 @@
 //! The operator's config file.
 
+use std::collections::BTreeMap;
 use std::path::{self, Path};
 
 use rostf_engine::install::InstallConfig;
+use rostf_stacks::{AccountName, AccountSettings, OosSettings, Region};
 use rostf_template::Policy;
 use serde::Deserialize;
 
 use super::read_toml;
+use super::service::StacksConfig;
 use crate::error::Error;
 
 /// One field per table. An unknown key is refused: a misspelt setting must not pass for a default.
@@ -15,6 +18,10 @@ use crate::error::Error;
 pub(crate) struct Config {
     pub(crate) policy: Policy,
     pub(crate) install: InstallConfig,
+    pub(crate) stacks: StacksConfig,
+    pub(crate) accounts: BTreeMap<AccountName, AccountSettings>,
+    pub(crate) zones: BTreeMap<Region, Vec<String>>,
+    pub(crate) oos: OosSettings,
 }
 
 impl Config {

@@ -1,6 +1,7 @@
 //! Where things are kept and what is allowed: from flags, the environment and the config file.
 
 mod config;
+mod service;
 mod toml_file;
 
 use std::env;

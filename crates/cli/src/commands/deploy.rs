@@ -1,0 +1,43 @@
+//! `rostf deploy`.
+
+use super::Context;
+use crate::error::{Error, Status};
+use crate::stacks::{Approval, ProposalArgs, with_stacks};
+
+/// Create a stack, update it, or continue its failed creation
+///
+/// An existing stack's changes are shown first, and what is applied is the plan that you approve.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  rostf deploy app.yml --name web -p size=3
+  rostf deploy app.yml --name web --params prod.yml --region cn-beijing --yes
+  rostf deploy app.yml --name web --keep-values -p size=5")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    proposal: ProposalArgs,
+
+    #[command(flatten)]
+    approval: Approval,
+}
+
+pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
+    let proposal = args.proposal.proposal(context)?;
+    with_stacks(context, async |stacks| {
+        stacks.warn_if_unconfined();
+        let (existing, target) = stacks
+            .target(&args.proposal.name, args.proposal.region.as_ref())
+            .await?;
+        let started = match &existing {
+            Some(_) if !args.approval.yes => {
+                return stacks
+                    .plan_and_apply((existing, target), proposal, Vec::new(), &args.approval)
+                    .await;
+            }
+            Some(stack) if !stack.status.awaits_creation() => {
+                stacks.account.update(stack.id, proposal).await?
+            }
+            _ => stacks.account.create(target, proposal).await?,
+        };
+        stacks.conclude(started).await
+    })
+}

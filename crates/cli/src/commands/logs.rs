@@ -1,0 +1,46 @@
+//! `rostf logs`.
+
+use rostf_stacks::Page;
+use rostf_stacks::document::LogDocument;
+
+use super::Context;
+use crate::error::{Error, Status};
+use crate::report::harmless;
+use crate::stacks::{StackArgs, with_stacks};
+
+/// Show what the engine printed during a stack's latest change, with secrets masked
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  rostf logs web
+  rostf logs web --all")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    stack: StackArgs,
+
+    /// Show every operation, plans and drift detections too, oldest first
+    #[arg(long)]
+    all: bool,
+}
+
+pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
+    with_stacks(context, async |stacks| {
+        let (account, stack) = (&stacks.account, stacks.find(&args.stack).await?.id);
+        let operations = match args.all {
+            true => account.operations(stack, Page::ALL).await?,
+            false => account.latest_change(stack).await?.into_iter().collect(),
+        };
+        let mut lines = Vec::new();
+        for operation in operations.iter().rev() {
+            lines.extend(account.logs(operation.id).await?);
+        }
+        let log = LogDocument::from(lines.as_slice());
+        let text = || {
+            log.terraform_logs
+                .iter()
+                .map(|part| harmless(&part.content))
+                .collect()
+        };
+        stacks.output.result(&log, text)?;
+        Ok(Status::Success)
+    })
+}

@@ -1,0 +1,31 @@
+//! `rostf preview`.
+
+use rostf_stacks::document::PreviewDocument;
+
+use super::Context;
+use crate::error::{Error, Status};
+use crate::report;
+use crate::stacks::{ProposalArgs, with_stacks};
+
+/// Show what `deploy` would change, and change nothing
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  rostf preview app.yml --name web -p size=5")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    proposal: ProposalArgs,
+}
+
+pub(crate) fn run(Args { proposal: args }: Args, context: &Context) -> Result<Status, Error> {
+    let proposal = args.proposal(context)?;
+    with_stacks(context, async |stacks| {
+        stacks.warn_if_unconfined();
+        let (_, target) = stacks.target(&args.name, args.region.as_ref()).await?;
+        let preview = PreviewDocument::from(&stacks.account.preview(target, proposal).await?);
+        report::stack::warn_of_stand_in(stacks.output, &preview.engine);
+        stacks
+            .output
+            .result(&preview, || report::change::of_preview(&preview) + "\n")?;
+        Ok(Status::Success)
+    })
+}

@@ -1,0 +1,220 @@
+//! Stacks and their events, for a person.
+
+use std::fmt::Write;
+
+use anstyle::Style;
+use rostf_stacks::document::{EngineDocument, EventDocument, StackDocument};
+use serde_json::Value;
+
+use super::style::{BAD, DIM, GOOD, HEADING, WARNING};
+use super::{Cell, Output, Table, harmless};
+
+/// The width of `CREATE_IN_PROGRESS`, the longest of the usual statuses.
+const STATUS_WIDTH: usize = 18;
+
+fn style_of(status: &str) -> Style {
+    match status.rsplit('_').next() {
+        Some("FAILED") => BAD,
+        Some("COMPLETE") => GOOD,
+        _ => WARNING,
+    }
+}
+
+pub(crate) fn status_cell(status: &str) -> Cell {
+    Cell::styled(status, style_of(status))
+}
+
+/// A value on one line: text as it is, anything else as JSON.
+pub(super) fn plain(value: &Value) -> String {
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
+}
+
+pub(crate) fn warn_of_stand_in(output: &Output, engine: &EngineDocument) {
+    let EngineDocument {
+        transform,
+        product,
+        version,
+        ..
+    } = engine;
+    if engine.stands_in {
+        let waived = match engine.waives_required_version {
+            true => ", and the template's required_version is set aside",
+            false => "",
+        };
+        output.warn(format!(
+            "{product} {version} stands in for {transform}, whose own version cannot be had\
+             {waived}; --exact-engine refuses instead"
+        ));
+    }
+}
+
+pub(crate) fn progress_line(event: &EventDocument) -> String {
+    let (status, style) = (harmless(&event.status), style_of(&event.status));
+    let subject = match &event.address {
+        Some(address) if event.physical_resource_id.is_empty() => harmless(address).into_owned(),
+        Some(address) => {
+            let id = harmless(&event.physical_resource_id);
+            format!("{}  {DIM}{id}{DIM:#}", harmless(address))
+        }
+        None => format!("stack {}", harmless(&event.logical_resource_id)),
+    };
+    format!("{style}{status:STATUS_WIDTH$}{style:#}  {subject}")
+}
+
+/// How an operation left its stack: the status, and the outputs or the way on.
+pub(crate) fn outcome(stack: &StackDocument) -> String {
+    let (name, status) = (harmless(&stack.stack_name), harmless(&stack.status));
+    let style = style_of(&status);
+    let mut text = format!("Stack {name} is {style}{status}{style:#}.\n");
+    if status.ends_with("FAILED") {
+        let next = match status.starts_with("DELETE") {
+            true => format!("Run `rostf destroy {name}` again, with --retain for what must stay."),
+            false => format!("Deploy again to continue, or run `rostf destroy {name}`."),
+        };
+        let _ = writeln!(
+            text,
+            "{}\n{DIM}{next}{DIM:#}",
+            harmless(&stack.status_reason)
+        );
+    } else {
+        if let Some((_, remark)) = stack.status_reason.split_once(". ") {
+            let _ = writeln!(text, "{WARNING}{}{WARNING:#}", harmless(remark));
+        }
+        text += &outputs(stack);
+    }
+    text
+}
+
+/// Everything about one stack.
+pub(crate) fn details(stack: &StackDocument) -> String {
+    let mut text = String::new();
+    let mut field = |name: &str, value: &str, style: Style| {
+        if !value.is_empty() {
+            let value = harmless(value);
+            let _ = writeln!(
+                text,
+                "{HEADING}{name:<12}{HEADING:#} {style}{value}{style:#}"
+            );
+        }
+    };
+    let engine = stack.engine.as_ref().map(|engine| {
+        format!(
+            "{} {} for {}",
+            engine.product, engine.version, engine.transform
+        )
+    });
+    let pins = stack
+        .engine
+        .iter()
+        .flat_map(|engine| engine.providers.iter().chain(&engine.modules));
+    let pins: Vec<_> = pins
+        .map(|(name, version)| format!("{name} {}", plain(version)))
+        .collect();
+    let tags: Vec<_> = stack
+        .tags
+        .iter()
+        .map(|tag| format!("{}={}", tag.key, tag.value))
+        .collect();
+    let drift = (stack.drift_detection_time.as_ref())
+        .map(|time| format!("{} at {time} UTC", stack.stack_drift_status));
+    field("Name", &stack.stack_name, Style::new());
+    field("Status", &stack.status, style_of(&stack.status));
+    for (name, value) in [
+        ("Reason", stack.status_reason.clone()),
+        ("Id", stack.stack_id.clone()),
+        ("Region", stack.region_id.clone()),
+        ("Description", stack.description.clone().unwrap_or_default()),
+        ("Engine", engine.unwrap_or_default()),
+        ("Versions", pins.join(", ")),
+        ("Created", format!("{} UTC", stack.create_time)),
+        ("Updated", format!("{} UTC", stack.update_time)),
+        ("Protection", stack.deletion_protection.clone()),
+        ("Tags", tags.join(", ")),
+        ("Drift", drift.unwrap_or_default()),
+    ] {
+        field(name, &value, Style::new());
+    }
+    let parameters = stack.parameters.iter().flatten();
+    let parameters =
+        parameters.map(|p| [&p.parameter_key, &p.parameter_value].map(|t| t.as_str().into()));
+    text + &section(["Parameter", "Value"], parameters) + &outputs(stack) + &resources(stack)
+}
+
+fn outputs(stack: &StackDocument) -> String {
+    let rows = stack.outputs.iter().flatten().map(|output| {
+        let value = match &output.output_error {
+            Some(error) => Cell::styled(error, BAD),
+            None => plain(&output.output_value).into(),
+        };
+        [output.output_key.as_str().into(), value]
+    });
+    section(["Output", "Value"], rows)
+}
+
+pub(crate) fn resources(stack: &StackDocument) -> String {
+    let rows = stack.resources.iter().flatten().map(|resource| {
+        let id = resource.physical_resource_id.as_str();
+        [
+            resource.address.as_str().into(),
+            status_cell(&resource.status),
+            id.into(),
+        ]
+    });
+    section(["Resource", "Status", "Id"], rows)
+}
+
+pub(crate) fn list(stacks: &[StackDocument]) -> String {
+    let rows = stacks.iter().map(|stack| {
+        let [name, region, updated, id] = [
+            &stack.stack_name,
+            &stack.region_id,
+            &stack.update_time,
+            &stack.stack_id,
+        ]
+        .map(|text| text.as_str().into());
+        [name, status_cell(&stack.status), region, updated, id]
+    });
+    table(["Name", "Status", "Region", "Updated (UTC)", "Id"], rows)
+        .unwrap_or_else(|| "No stacks.\n".into())
+}
+
+/// Events, which come newest first, in the order that they happened.
+pub(crate) fn events(events: &[EventDocument]) -> String {
+    let rows = events.iter().rev().map(|event| {
+        let subject = event.address.as_ref().unwrap_or(&event.logical_resource_id);
+        let is_routine = event.address.is_some() && event.status_reason == "state changed";
+        let remark = if is_routine {
+            &event.physical_resource_id
+        } else {
+            &event.status_reason
+        };
+        let [time, subject, remark] =
+            [&event.create_time, subject, remark].map(|t| t.as_str().into());
+        [time, status_cell(&event.status), subject, remark]
+    });
+    table(["Time (UTC)", "Status", "Subject", "Id or reason"], rows)
+        .unwrap_or_else(|| "No events.\n".into())
+}
+
+/// A table, or nothing if it would have no rows.
+pub(crate) fn table<const WIDTH: usize>(
+    headings: [&str; WIDTH],
+    rows: impl IntoIterator<Item = [Cell; WIDTH]>,
+) -> Option<String> {
+    let mut rows = rows.into_iter().peekable();
+    rows.peek()?;
+    let mut table = Table::new(headings);
+    rows.for_each(|row| table.row(row));
+    Some(table.to_string())
+}
+
+fn section<const WIDTH: usize>(
+    headings: [&str; WIDTH],
+    rows: impl IntoIterator<Item = [Cell; WIDTH]>,
+) -> String {
+    table(headings, rows)
+        .map(|table| format!("\n{table}"))
+        .unwrap_or_default()
+}

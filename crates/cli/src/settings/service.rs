@@ -1,0 +1,93 @@
+//! The settings of the stack service.
+
+use std::env;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rostf_engine::SandboxMode;
+use rostf_stacks::{AccountName, Notice, Region};
+use serde::Deserialize;
+
+use super::Settings;
+use crate::error::Error;
+use crate::report::{InstallMeter, Output};
+
+/// The `[stacks]` table.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct StacksConfig {
+    region: Option<Region>,
+    sandbox: Option<Sandbox>,
+    lease_seconds: Option<u16>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Sandbox {
+    Required,
+    BestEffort,
+    Off,
+}
+
+impl Settings {
+    /// The region of new stacks and of stored parameters, where a command names none.
+    pub(crate) fn region(&self) -> Result<Region, Error> {
+        match ["ALIBABA_CLOUD_REGION", "ALICLOUD_REGION"]
+            .into_iter()
+            .find_map(variable)
+        {
+            Some(region) => Ok(region.parse()?),
+            None => Ok(self.config().stacks.region.clone().unwrap_or_default()),
+        }
+    }
+
+    /// The service as the config file describes it, with `sandbox` where that does not say.
+    pub(crate) fn service(&self, sandbox: SandboxMode) -> Result<rostf_stacks::Settings, Error> {
+        let config = self.config();
+        let mut settings = rostf_stacks::Settings::new(self.home()?, self.install()?);
+        settings.database_url = variable("ROSTF_DATABASE_URL").map(Into::into);
+        settings.key = variable("ROSTF_KEY").map(Into::into);
+        settings.sandbox = match config.stacks.sandbox {
+            Some(Sandbox::Required) => SandboxMode::Required,
+            Some(Sandbox::BestEffort) => SandboxMode::BestEffort,
+            Some(Sandbox::Off) => SandboxMode::Off,
+            None => sandbox,
+        };
+        match config.stacks.lease_seconds {
+            Some(..3) => return Err(Error::usage("stacks.lease-seconds must be 3 or more")),
+            Some(seconds) => settings.lease = Duration::from_secs(seconds.into()),
+            None => {}
+        }
+        settings.accounts.clone_from(&config.accounts);
+        settings.zones.clone_from(&config.zones);
+        settings.oos.clone_from(&config.oos);
+        Ok(settings)
+    }
+
+    /// The service of a person at a terminal, whose own cloud credentials are the account's.
+    pub(crate) fn local_service(&self, output: &Output) -> Result<rostf_stacks::Settings, Error> {
+        let mut settings = self.service(SandboxMode::BestEffort)?;
+        let environment = env::vars_os()
+            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        settings
+            .accounts
+            .entry(AccountName::default())
+            .or_default()
+            .credentials
+            .inherit(environment);
+
+        let (meter, output) = (InstallMeter::new(output), output.clone());
+        settings.notify = Arc::new(move |notice| match notice {
+            Notice::Install(progress) => meter.show(&progress),
+            Notice::Recovering(stack) => output.warn(format!(
+                "the process that was working on stack {stack} is gone; saving its state"
+            )),
+            Notice::Trouble(error) => output.warn(error),
+        });
+        Ok(settings)
+    }
+}
+
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.is_empty())
+}

@@ -1,0 +1,116 @@
+//! Shorthand for tests that work with one stack, called `web`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+
+use rostf_testbed::{ChildGuard, wait_until};
+use serde_json::{Map, Value};
+
+use crate::harness::{Ran, Rostf, template};
+
+/// A stack whose first resource is made at once, and whose second takes `var.wait`.
+pub(crate) const SLOW: &str = r#"variable "wait" { default = "10m" }
+resource "random_id" "first" { byte_length = 8 }
+resource "time_sleep" "slow" {
+  create_duration = var.wait
+  depends_on      = [random_id.first]
+}
+output "first" { value = random_id.first.hex }"#;
+
+/// A stack with a resource that never changes, and one that follows `var.size`.
+pub(crate) const SIZED: &str = r#"variable "size" {
+  type    = number
+  default = 1
+}
+resource "random_id" "kept" { byte_length = 8 }
+resource "terraform_data" "sized" { input = var.size }
+output "kept" { value = random_id.kept.hex }
+output "size" { value = terraform_data.sized.output }"#;
+
+impl Rostf {
+    /// A folder whose `app.yml` has this `main.tf`.
+    pub(crate) fn with_app(hcl: &str) -> Self {
+        let rostf = Self::new();
+        rostf.write("app.yml", template(hcl));
+        rostf
+    }
+
+    /// Runs a command line that needs no quoting.
+    pub(crate) fn line(&self, line: &str) -> Ran {
+        self.run(line.split_whitespace())
+    }
+
+    /// The JSON result of a command line that must succeed.
+    #[track_caller]
+    pub(crate) fn result(&self, line: &str) -> Value {
+        self.json(line.split_whitespace()).exits(0).json()
+    }
+
+    /// Deploys `app.yml` as `web` without asking, with JSON output.
+    pub(crate) fn deploy(&self, options: &str) -> Ran {
+        self.json(format!("deploy app.yml --name web --yes {options}").split_whitespace())
+    }
+
+    /// Starts to deploy [`SLOW`], and returns once its slow resource is under way.
+    pub(crate) fn deploy_until_slow(&self) -> ChildGuard {
+        let mut command = self.command(["deploy", "app.yml", "--name", "web", "--yes"]);
+        let child = ChildGuard::spawn(command.stdout(Stdio::null()).stderr(Stdio::null()));
+        wait_until("the slow resource begins", || {
+            let shown = self.json(["show", "web"]);
+            shown.code == 0
+                && statuses(&shown.json()).contains(&"time_sleep.slow CREATE_IN_PROGRESS".into())
+        });
+        child
+    }
+}
+
+pub(crate) fn items<'a>(document: &'a Value, key: &str) -> &'a [Value] {
+    document[key]
+        .as_array()
+        .unwrap_or_else(|| panic!("no {key} in {document}"))
+}
+
+/// For each item of a list, these text fields joined by spaces.
+pub(crate) fn fields(list: &[Value], names: &[&str]) -> Vec<String> {
+    let row = |item: &Value| {
+        let texts: Vec<_> = names
+            .iter()
+            .filter_map(|name| item.pointer(&format!("/{name}"))?.as_str())
+            .collect();
+        texts.join(" ")
+    };
+    list.iter().map(row).collect()
+}
+
+/// `ADDRESS STATUS` for each resource of a stack.
+pub(crate) fn statuses(stack: &Value) -> Vec<String> {
+    fields(items(stack, "Resources"), &["Address", "Status"])
+}
+
+/// A stack's outputs as one object.
+pub(crate) fn outputs(stack: &Value) -> Value {
+    let pairs = items(stack, "Outputs").iter().map(|output| {
+        (
+            output["OutputKey"].as_str().expect("a key").to_owned(),
+            output["OutputValue"].clone(),
+        )
+    });
+    pairs.collect::<Map<_, _>>().into()
+}
+
+/// The files under `folder` that hold `text`.
+pub(crate) fn files_holding(folder: &Path, text: &str) -> Vec<PathBuf> {
+    let holds = |path: &Path| {
+        fs::read(path).is_ok_and(|bytes| bytes.windows(text.len()).any(|w| w == text.as_bytes()))
+    };
+    let entries = fs::read_dir(folder)
+        .expect("a folder")
+        .map(|entry| entry.expect("an entry").path());
+    entries
+        .flat_map(|path| match path.is_dir() {
+            true => files_holding(&path, text),
+            false => Vec::from_iter(holds(&path).then_some(path)),
+        })
+        .collect()
+}
