@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use rostf_engine::install::InstallError;
+use rostf_engine::schema::LoadError;
 use rostf_template::Diagnostics;
 
 /// The process's exit status. A later variant is a worse outcome.
@@ -92,6 +93,16 @@ impl From<InstallError> for Error {
         match cause.diagnostics() {
             Some(diagnostics) => error.with_diagnostics(diagnostics.clone()),
             None => error,
+        }
+    }
+}
+
+impl From<LoadError> for Error {
+    fn from(cause: LoadError) -> Self {
+        match cause {
+            LoadError::Install(cause) => cause.into(),
+            LoadError::Unreadable { .. } | LoadError::Malformed { .. } => Self::usage(cause),
+            _ => Self::failed(cause),
         }
     }
 }

@@ -14,6 +14,7 @@ mod marks;
 mod plan;
 mod run;
 mod sandbox;
+pub mod schema;
 mod state;
 mod workdir;
 

@@ -36,6 +36,7 @@ mod pattern;
 mod policy;
 mod report;
 mod rules;
+pub mod schema;
 mod secret;
 mod suggest;
 mod template;

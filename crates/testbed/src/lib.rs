@@ -27,3 +27,7 @@ pub use process::{ChildGuard, free_port, wait_until};
 pub use python::python_env;
 pub use registry::{Hosting, Registry, Reply, zip};
 pub use skip::{Unavailable, or_skip};
+
+/// A few types in the manner of the alicloud provider, as `providers schema -json` would give them.
+/// It was written for these tests, and is not that provider's schema.
+pub const SMALL_ALICLOUD_SCHEMA: &str = include_str!("small_alicloud.json");

@@ -8,4 +8,5 @@ mod fixture;
 mod install;
 mod interruption;
 mod plan;
+mod schema;
 mod state;
