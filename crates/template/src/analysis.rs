@@ -109,7 +109,11 @@ fn analyse(mut template: Template, policy: &Policy, report: &mut Report) -> Read
         rules::run(rules::Rule::all(), &template, policy, report);
     }
     let inventory = Inventory::take(&template.modules, "", report);
-    let interface = Interface::read(&template, report);
+    let interface = if report.has_ended() {
+        Interface::default()
+    } else {
+        Interface::read(&template, report)
+    };
     Reading {
         template,
         inventory,

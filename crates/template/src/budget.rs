@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 /// How many bytes one check or one binding may compute in all.
 const BYTES: usize = 64 << 20;
 
-/// Backstop for work that cannot be counted in bytes: matching patterns and running jq.
+/// Backstop for work that cannot be counted in bytes. Only the time inside such work counts.
 const TIME: Duration = Duration::from_secs(1);
 
 /// The budget is used up.

@@ -54,6 +54,7 @@ pub(crate) fn equal(left: &Value, right: &Value) -> bool {
             let is_in_right = |(key, l)| right.get::<String>(key).is_some_and(|r| equal(l, r));
             left.len() == right.len() && left.iter().all(is_in_right)
         }
+        (Value::String(_), _) | (_, Value::String(_)) => left == right,
         _ => Scalar::of(left).is_some_and(|left| Some(left) == Scalar::of(right)),
     }
 }

@@ -48,6 +48,14 @@ impl Report {
         self.record(diagnostic, None);
     }
 
+    /// Like [`Report::push`], for a fault of `rule` that is costly to word and may come in floods.
+    pub(crate) fn push_with(&mut self, rule: &Rule, fault: impl FnOnce() -> Diagnostic) {
+        let count = self.counts.get(&(rule.name, rule.severity));
+        if count.is_none_or(|count| *count <= MAX_FAULTS_OF_A_RULE) {
+            self.push(fault());
+        }
+    }
+
     /// Reports a construct that may not be there at all. Nothing else is said about `extent`.
     pub(crate) fn refuse(&mut self, diagnostic: Diagnostic, extent: Span) {
         self.record(diagnostic, Some(extent));

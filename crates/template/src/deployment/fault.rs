@@ -5,6 +5,7 @@ use rostf_syntax::source::Span;
 
 use crate::rules::language::expression;
 use crate::rules::values::{rule_failed, value_invalid, value_missing, value_unknown};
+use crate::values::StandIns;
 use crate::{Compiled, Text, Values};
 
 /// The language of diagnostics.
@@ -106,11 +107,12 @@ pub(super) fn diagnostics(
 ) -> Diagnostics {
     let mut report = compiled.report();
     let mut missing = Vec::new();
+    let mut stand_ins = StandIns::default();
     for fault in faults {
         let name = fault.parameters.first().map_or("", String::as_str);
         let parameter = compiled.parameter(name);
         let mut place = || match values.place(name) {
-            Some(place) => Some(place.stand_in(name, report.sources_mut())),
+            Some(place) => Some(stand_ins.span(place, report.sources_mut())),
             None => parameter.map(|parameter| parameter.span),
         };
         let diagnostic = match &fault.cause {

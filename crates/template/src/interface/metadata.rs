@@ -97,12 +97,9 @@ impl References<'_> {
     fn check(&mut self, holder: &str, name: &str, span: Span) {
         let pseudo = Pseudo::for_variable(name).or(Pseudo::for_reference(name));
         if pseudo.is_none() && self.parameters.lacks(name) {
-            self.report.push(unknown_reference::found(
-                holder,
-                name,
-                span,
-                self.parameters.names(),
-            ));
+            self.report.push_with(&unknown_reference::RULE, || {
+                unknown_reference::found(holder, name, span, self.parameters.names())
+            });
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::report::Report;
 use crate::template::Template;
 use crate::{Compiled, Output, Parameter, output};
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Interface {
     pub(crate) parameters: Parameters,
     pub(crate) outputs: Vec<Output>,

@@ -78,29 +78,28 @@ fn find(
     {
         holders.push((call, false));
     }
-    let fault = match holders.as_slice() {
-        [(call, is_sensitive)] if !call.is_repeated() => {
-            let origin = Origin::Module(call.name.clone());
-            return Some(Declared {
-                origin,
-                is_sensitive: *is_sensitive,
-            });
-        }
-        [] => {
-            let modules = children
-                .local
-                .iter()
-                .map(|child| child.module)
-                .chain([root]);
-            let names = modules
-                .flat_map(|module| module.outputs.keys())
-                .map(String::as_str);
-            output_undefined::unknown(name, span, names)
-        }
-        _ => output_undefined::ambiguous(name, span),
-    };
+    if let [(call, is_sensitive)] = holders.as_slice()
+        && !call.is_repeated()
+    {
+        let origin = Origin::Module(call.name.clone());
+        return Some(Declared {
+            origin,
+            is_sensitive: *is_sensitive,
+        });
+    }
     if children.are_known && !root.may_declare(name) {
-        report.push(fault);
+        let modules = children
+            .local
+            .iter()
+            .map(|child| child.module)
+            .chain([root]);
+        let names = modules
+            .flat_map(|module| module.outputs.keys())
+            .map(String::as_str);
+        report.push_with(&output_undefined::RULE, || match holders.as_slice() {
+            [] => output_undefined::unknown(name, span, names),
+            _ => output_undefined::ambiguous(name, span),
+        });
     }
     None
 }

@@ -1,5 +1,7 @@
 //! The limits that a definition puts on a parameter's value.
 
+use std::collections::HashSet;
+
 use serde_json::{Map, Number, Value};
 
 use super::ParameterType;
@@ -138,18 +140,16 @@ impl Constraints {
         let Some(allowed) = self.allowed_values() else {
             return Ok(());
         };
-        let is_allowed = |value: &Value| allowed.iter().any(|entry| json::equal(entry, value));
+
         let demand = match value {
             Value::Array(items) if kind == ParameterType::CommaDelimitedList => {
-                if items
-                    .iter()
-                    .all(|item| is_allowed(&json::text(item).into()))
-                {
+                let allowed: HashSet<_> = allowed.iter().map(json::text).collect();
+                if items.iter().all(|item| allowed.contains(&json::text(item))) {
                     return Ok(());
                 }
                 "may only have items from"
             }
-            _ if is_allowed(value) => return Ok(()),
+            _ if allowed.iter().any(|entry| json::equal(entry, value)) => return Ok(()),
             _ => "must be one of",
         };
         // The values that a secret may have are secrets too.

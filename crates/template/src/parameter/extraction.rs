@@ -206,8 +206,9 @@ impl<'a> Reader<'a, '_> {
                 .any(|module| module.may_declare(name))
         {
             let variables = candidates.keys().copied();
-            self.report
-                .push(parameter_undefined::found(name, span, variables));
+            self.report.push_with(&parameter_undefined::RULE, || {
+                parameter_undefined::found(name, span, variables)
+            });
         }
     }
 

@@ -6,14 +6,14 @@ use rostf_syntax::source::{self, SourceId, Sources, Span};
 use rostf_syntax::yaml::{self, Node, NodeKind};
 use serde_json::Value;
 
-use super::{Given, Place, Values};
+use super::{Given, Place, StandIns, Values};
 use crate::rules::document::{document_limit, document_syntax, section_shape};
 use crate::{MASK, MAX_TEMPLATE_BYTES};
 
 const MAX_VALUES: usize = 1000;
 
-const SHAPES: &str = "write `name: value` lines, a JSON object, a list of `ParameterKey` and \
-                      `ParameterValue`, or tfvars";
+const SHAPES: &str =
+    "write a YAML or JSON map, a list of `ParameterKey` and `ParameterValue`, or tfvars";
 
 struct Setting {
     name: String,
@@ -29,20 +29,37 @@ impl Values {
     /// but never show a value.
     pub fn from_file(name: &str, bytes: &[u8]) -> Result<Self, Diagnostics> {
         let mut sources = Sources::default();
-        let settings = read(name, bytes, &mut sources).map_err(|mut fault| {
-            let mut stand_ins = Sources::default();
-            for label in &mut fault.labels {
-                label.span = Place::of(label.span, &sources).stand_in(MASK, &mut stand_ins);
-            }
-            Diagnostics::new(stand_ins, vec![*fault])
-        })?;
+        let settings = read(name, bytes, &mut sources)
+            .map_err(|fault| without_content(*fault, name, &sources))?;
+        let names: Vec<_> = settings
+            .iter()
+            .map(|it| (it.span, it.name.as_str()))
+            .collect();
+        let places = Place::all(name, &names, &sources);
         let mut values = Self::new();
-        for Setting { name, span, value } in settings {
+        for (Setting { name, value, .. }, place) in settings.into_iter().zip(places) {
             values.set(name.clone(), value);
-            values.places.insert(name, Place::of(span, &sources));
+            values.places.insert(name, place);
         }
         Ok(values)
     }
+}
+
+fn without_content(mut fault: Diagnostic, file: &str, sources: &Sources) -> Diagnostics {
+    let masks: Vec<_> = fault
+        .labels
+        .iter()
+        .map(|label| (label.span, MASK))
+        .collect();
+    let (mut stand_ins, mut blank) = (StandIns::default(), Sources::default());
+    for (label, place) in fault
+        .labels
+        .iter_mut()
+        .zip(Place::all(file, &masks, sources))
+    {
+        label.span = stand_ins.span(&place, &mut blank);
+    }
+    Diagnostics::new(blank, vec![fault])
 }
 
 fn read(name: &str, bytes: &[u8], sources: &mut Sources) -> Settings {

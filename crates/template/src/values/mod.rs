@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::oos::{OosReference, OosValue, OosValues};
-pub(crate) use self::place::Place;
+pub(crate) use self::place::{Place, StandIns};
 use crate::{Compiled, MASK};
 
 /// One value as the user gave it. Its parameter's `Type` decides what it means.

@@ -1,36 +1,72 @@
 //! Points into a parameter file without showing what the file holds.
+//!
+//! Any line of such a file may hold a secret, even under a misspelt name, and a diagnostic is
+//! printed with its source line. So it points into a blank stand-in of the same name.
 
+use std::iter::repeat_n;
+use std::ops::Range;
 use std::sync::Arc;
 
-use rostf_syntax::source::{Sources, Span};
+use rostf_syntax::source::{SourceId, Sources, Span};
 
-/// A position in a parameter file.
-///
-/// Any line of such a file may hold a secret, even under a misspelt name, and a diagnostic is
-/// printed with its source line. So it points into a blank stand-in of the same name.
+/// A caption in a stand-in, at the line and column of something in the real file.
 #[derive(Clone, Debug)]
 pub(crate) struct Place {
     file: Arc<str>,
-    line: usize,
-    column: usize,
+    stand_in: Arc<str>,
+    range: Range<usize>,
 }
 
 impl Place {
-    pub(super) fn of(span: Span, sources: &Sources) -> Self {
-        let location = sources.locate(span);
-        Self {
-            file: location.file.into(),
-            line: location.line,
-            column: location.column,
+    /// One place for each caption, in the same order and all in one stand-in.
+    pub(super) fn all(file: &str, captions: &[(Span, &str)], sources: &Sources) -> Vec<Self> {
+        let mut order: Vec<_> = (0..captions.len()).collect();
+        order.sort_by_key(|&index| captions[index].0);
+        let mut ranges = vec![0..0; captions.len()];
+        let mut text = String::new();
+        let (mut line, mut column) = (1, 1);
+        for index in order {
+            let (span, caption) = captions[index];
+            let target = sources.locate(span);
+            if target.line > line {
+                text.extend(repeat_n('\n', target.line - line));
+                (line, column) = (target.line, 1);
+            }
+            text.extend(repeat_n(' ', target.column.saturating_sub(column)));
+            let start = text.len();
+            text.extend(
+                caption
+                    .chars()
+                    .map(|it| if it.is_control() { ' ' } else { it }),
+            );
+            ranges[index] = start..text.len();
+            column = column.max(target.column) + caption.chars().count();
         }
+        let (file, stand_in) = (Arc::from(file), Arc::from(text));
+        let place = |range| Self {
+            file: Arc::clone(&file),
+            stand_in: Arc::clone(&stand_in),
+            range,
+        };
+        ranges.into_iter().map(place).collect()
     }
+}
 
-    /// Adds a stand-in that has only `caption` at this position, and gives the caption's span.
-    pub(crate) fn stand_in(&self, caption: &str, sources: &mut Sources) -> Span {
-        let mut text = "\n".repeat(self.line - 1) + &" ".repeat(self.column - 1);
-        let start = text.len();
-        text.push_str(caption);
-        let end = text.len();
-        Span::new(sources.add_file(self.file.clone(), text), start..end)
+/// The stand-ins that have been added to one set of sources.
+#[derive(Default)]
+pub(crate) struct StandIns(Vec<(Arc<str>, SourceId)>);
+
+impl StandIns {
+    pub(crate) fn span(&mut self, place: &Place, sources: &mut Sources) -> Span {
+        let known = self
+            .0
+            .iter()
+            .find(|(text, _)| Arc::ptr_eq(text, &place.stand_in));
+        let source = known.map(|(_, source)| *source).unwrap_or_else(|| {
+            let source = sources.add_file(place.file.clone(), place.stand_in.clone());
+            self.0.push((place.stand_in.clone(), source));
+            source
+        });
+        Span::new(source, place.range.clone())
     }
 }

@@ -114,7 +114,7 @@ impl Function {
             .map(|a| a.iter().map(Kinds::of).collect());
         self.signature
             .check(Kinds::of(arguments), items.as_deref())?;
-        let result = (self.run)(arguments, context)?;
+        let result = context.budget.timed(|_| (self.run)(arguments, context))??;
         let weight = json::weight(&result);
         reserve(weight)?;
         context.budget.spend(weight)?;

@@ -137,7 +137,8 @@ Jq               ["All", ".[] | select(. > 1)", "[1, 2, 3]"]  [2, 3]
 Jq               ["First", "empty", 1]                   null
 Jq               ["First", ". + 1", 36893488147419103233]  36893488147419103234
 Jq               ["First", ".[] *= 2 | del(.[0]) | .[0] += 1", [1, 2]]  [5]
-Jq               ["First", ".a as $b | {a, $b, \"c\\(.a)\": [paths]}", {"a": 1}]  {"a": 1, "b": 1, "c1": [["a"]]}
+Jq               ["First", ".a as $b | {a, $b}", {"a": 1}]  {"a": 1, "b": 1}
+Jq               ["First", "{\"c\\(.a)\": [paths]}", {"a": 1}]  {"c1": [["a"]]}
 Jq               ["First", "map(gsub(\"a\"; \"b\")) | sort | join(\"-\")", ["c", "aa"]]  "bb-c"
 Jq               ["First", "[limit(3; repeat(1))] | add | tojson | fromjson", 0]  3
 FormatTime       "100%%f"                                "100%f"

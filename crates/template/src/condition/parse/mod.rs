@@ -82,7 +82,11 @@ impl<'a> Parser<'a> {
     }
 
     fn refuse(&mut self, diagnostic: Diagnostic) -> Form {
-        self.report.push(diagnostic);
+        self.refuse_with(|| diagnostic)
+    }
+
+    fn refuse_with(&mut self, diagnostic: impl FnOnce() -> Diagnostic) -> Form {
+        self.report.push_with(&fault::RULE, diagnostic);
         Form::Faulty
     }
 
@@ -109,7 +113,7 @@ impl<'a> Parser<'a> {
             (None, Some(_)) if !logic.are_conditions_known => Form::Faulty,
             (None, Some(unknown)) => {
                 let known = logic.condition_names.iter().map(String::as_str);
-                self.refuse(fault::unknown("condition", unknown, name.span(), known))
+                self.refuse_with(|| fault::unknown("condition", unknown, name.span(), known))
             }
             (None, None) => return self.value(node),
         };
@@ -183,7 +187,7 @@ impl<'a> Parser<'a> {
             }
             (Some(name), _) => match Function::named(name) {
                 Some(function) => self.function(function, call),
-                None => self.refuse(unknown_function(name, span)),
+                None => self.refuse_with(|| unknown_function(name, span)),
             },
         }
     }
@@ -203,12 +207,8 @@ impl<'a> Parser<'a> {
             let pseudo = Pseudo::ALL
                 .iter()
                 .filter_map(|pseudo| -> Option<&str> { pseudo.reference });
-            self.refuse(fault::unknown(
-                "parameter",
-                name,
-                span,
-                parameters.names().chain(pseudo),
-            ))
+            let known = parameters.names().chain(pseudo);
+            self.refuse_with(|| fault::unknown("parameter", name, span, known))
         } else {
             Form::Parameter(name.to_owned())
         }

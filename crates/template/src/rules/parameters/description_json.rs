@@ -32,7 +32,7 @@ pub(crate) fn trailing_comma(span: Span) -> Diagnostic {
 pub(crate) fn not_json(error: &SyntaxError) -> Diagnostic {
     RULE.at(
         error.span(),
-        format!("this description is not JSON: {}", error.message()),
+        format!("this description has {}", error.message()),
     )
     .with_help("it is taken as plain text, so none of its keys has any effect")
 }

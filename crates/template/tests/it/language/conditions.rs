@@ -143,7 +143,8 @@ fn sibling_files_hold_sections_and_the_section_wins() {
         (".mappings", r#"{"Most": {"dev": {"nodes": 2}}}"#),
         (
             ".conditions",
-            r#"{"Fits": false, "Few": {"Fn::Equals": [{"Ref": "nodes"}, {"Fn::FindInMap": ["Most", "dev", "nodes"]}]}}"#,
+            r#"{"Fits": false, "Few": {"Fn::Equals":
+                [{"Ref": "nodes"}, {"Fn::FindInMap": ["Most", "dev", "nodes"]}]}}"#,
         ),
         (".rules", r#"{"R": {"Assertions": [{"Assert": "Fits"}]}}"#),
     ];

@@ -69,7 +69,10 @@ output "marked" {
         &files,
     );
     let deployment = bind(&text, &[("names", r#"["${1+1}"]"#)]).unwrap();
-    let expected = json!({"listed": ["${1+1}", "kept"], "nothing": null, "marked": MASK, "rostf_listed": "root"});
+    let expected = json!({
+        "listed": ["${1+1}", "kept"], "nothing": null, "marked": MASK,
+        "rostf_listed": "root",
+    });
     for outputs in Engine::ALL
         .into_iter()
         .filter_map(|engine| apply(engine, &deployment))

@@ -12,9 +12,8 @@ use rostf_template::{Compiled, Deployment, Diagnostics, Policy, StackIdentity, V
 use serde_json::Value;
 
 fn template_for(transform: &str, sections: &str, files: &[(&str, &str)]) -> String {
-    let mut text = format!(
-        "ROSTemplateFormatVersion: '2015-09-01'\nTransform: Aliyun::{transform}\n{sections}\nWorkspace:\n"
-    );
+    let mut text = "ROSTemplateFormatVersion: '2015-09-01'\n".to_owned();
+    text += &format!("Transform: Aliyun::{transform}\n{sections}\nWorkspace:\n");
     for (path, content) in files {
         text += &format!("  {path}: |\n    {}\n", content.replace('\n', "\n    "));
     }

@@ -9,9 +9,25 @@ variable "public" { type = bool }
 variable "names" { type = list(string) }
 variable "flags" { type = map(bool) }"#;
 
-const YAML: &str = "# Café 可用区\n---\ncode: 00731\nrelease: 1.10\npublic: yes\nnames: [NO, 1.10, 007]\nflags: {a: on}\n";
-const JSON: &str = "{\n\t\"code\": \"00731\", \"release\": 1.10, \"public\": true,\n\t\"names\": [\"NO\", 1.10, \"007\"], \"flags\": {\"a\": true}\n}";
-const TFVARS: &str = "code = \"00731\"\nrelease = 1.10 # a: b\npublic = true\nnames = [\"NO\", \"1.10\", \"007\"]\nflags = { a = true }";
+const YAML: &str = "# Café 可用区
+---
+code: 00731
+release: 1.10
+public: yes
+names: [NO, 1.10, 007]
+flags: {a: on}";
+
+const JSON: &str = "{
+\t\"code\": \"00731\", \"release\": 1.10, \"public\": true,
+\t\"names\": [\"NO\", 1.10, \"007\"], \"flags\": {\"a\": true}
+}";
+
+const TFVARS: &str = r#"code = "00731"
+release = 1.10 # a: b
+public = true
+names = ["NO", "1.10", "007"]
+flags = { a = true }"#;
+
 const PAIRS: &str = r#"[
   {"ParameterKey": "code", "ParameterValue": "00731"},
   {"ParameterKey": "release", "ParameterValue": "1.10"},

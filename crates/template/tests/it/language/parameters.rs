@@ -261,7 +261,8 @@ fn nothing_is_called_undefined_behind_a_file_that_does_not_parse() {
 #[test]
 fn metadata_is_merged_and_its_names_are_checked() {
     let section = "Metadata: {'ALIYUN::ROS::Interface': {Hidden: [v, ALIYUN__StackId]}, A: 1}";
-    let file = r#"{"ALIYUN::ROS::Interface": {"Hidden": ["gone"], "TemplateTags": ["t"]}, "A": 2, "B": 3}"#;
+    let file = r#"{"ALIYUN::ROS::Interface": {"Hidden": ["gone"], "TemplateTags": ["t"]},
+        "A": 2, "B": 3}"#;
     let text = with_files(
         section,
         &[("main.tf", "variable \"v\" {}"), (".metadata", file)],

@@ -27,7 +27,8 @@ fn no_source_line_shows_a_secret_default() {
         "ROSTemplateFormatVersion": "2015-09-01",
         "Transform": "Aliyun::Terraform-v1.5",
         "Workspace": {
-            "main.tf": format!("variable \"v\" {{\nsensitive = true\ndefault = \"{CANARY}\"\n}}\nvariable \"w\" {{}}"),
+            "v.tf": format!("variable \"v\" {{\nsensitive = true\ndefault = \"{CANARY}\"\n}}"),
+            "w.tf": "variable \"w\" {}",
             "terraform.tfvars": format!("v = \"{CANARY}\""),
         },
     });

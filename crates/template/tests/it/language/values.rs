@@ -174,7 +174,9 @@ fn the_stack_fills_the_pseudo_parameters_that_are_declared() {
     let deployment = compile(&text).bind(&Values::new(), &stack).unwrap();
     assert_eq!(
         variables(&deployment),
-        json!({"ALIYUN__StackName": "web", "ALIYUN__NoValue": null, "ALIYUN__Tags": {"team": "db"}}),
+        json!({
+            "ALIYUN__StackName": "web", "ALIYUN__NoValue": null, "ALIYUN__Tags": {"team": "db"},
+        }),
     );
     assert_eq!(
         rules(&bind(&text, &[("ALIYUN__StackName", "x")]).unwrap_err()),

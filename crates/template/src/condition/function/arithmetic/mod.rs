@@ -87,13 +87,10 @@ pub(super) fn avg(arguments: &Value, _: Context<'_>) -> Outcome {
     rounded(&sum.divide(&count)?, &arguments[0])
 }
 
-pub(super) fn calculate(arguments: &Value, context: Context<'_>) -> Outcome {
+pub(super) fn calculate(arguments: &Value, _: Context<'_>) -> Outcome {
     let formula = Formula::parse(text(&arguments[0]))?;
     let operands = operands(&arguments[2])?;
-    rounded(
-        &context.budget.timed(|_| formula.evaluate(&operands))??,
-        &arguments[1],
-    )
+    rounded(&formula.evaluate(&operands)?, &arguments[1])
 }
 
 pub(super) fn vet(formula: &str) -> Result<(), CallError> {
