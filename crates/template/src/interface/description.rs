@@ -18,7 +18,7 @@ impl Description {
     pub(crate) fn read(block: &Block, report: &mut Report) -> Option<Self> {
         let written = &block.body.attribute("description")?.value;
         let text = match written.evaluate().ok()? {
-            Value::String(text) => text,
+            Value::String(text) if !text.is_empty() => text,
             scalar @ (Value::Number(_) | Value::Bool(_)) => scalar.to_string(),
             _ => return None,
         };

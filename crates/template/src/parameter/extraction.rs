@@ -70,6 +70,7 @@ impl Parameters {
                 reader.extracted(name, candidate);
             }
         }
+        reader.apply_tfvars();
         reader.found.is_complete = children.are_known && is_section_sound;
         reader.found
     }
@@ -232,30 +233,32 @@ impl<'a> Reader<'a, '_> {
         else {
             return;
         };
-        if candidate.module_calls.is_empty() {
-            self.apply_tfvars(&mut parameter);
-        }
         parameter.module_calls.clone_from(&candidate.module_calls);
         self.found.list.push(parameter);
     }
 
-    fn apply_tfvars(&mut self, parameter: &mut Parameter) {
+    /// Gives each root parameter what the tfvars files set, the last file winning.
+    fn apply_tfvars(&mut self) {
+        let in_root = self
+            .found
+            .list
+            .iter_mut()
+            .filter(|it| it.module_calls.is_empty());
+        let mut by_name: HashMap<_, _> = in_root.map(|it| (it.name.clone(), it)).collect();
         for file in self.template.workspace.values_files() {
-            let Some(setting) = file
-                .body
-                .as_ref()
-                .and_then(|body| body.attribute(&parameter.name))
-            else {
-                continue;
-            };
-            if parameter.is_secret {
-                self.conceal(Some(setting.value.span));
+            for setting in file.body.iter().flat_map(|body| &body.attributes) {
+                let Some(parameter) = by_name.get_mut(&*setting.name) else {
+                    continue;
+                };
+                if parameter.is_secret {
+                    self.report.sources_mut().conceal(setting.value.span);
+                }
+                let fallback = match file.is_auto {
+                    true => &mut parameter.fallbacks.auto_tfvars,
+                    false => &mut parameter.fallbacks.terraform_tfvars,
+                };
+                *fallback = setting.value.evaluate().ok();
             }
-            let fallback = match file.is_auto {
-                true => &mut parameter.fallbacks.auto_tfvars,
-                false => &mut parameter.fallbacks.terraform_tfvars,
-            };
-            *fallback = setting.value.evaluate().ok();
         }
     }
 

@@ -18,6 +18,7 @@ fn described(arguments: &str, description: &str) -> String {
 fn a_variable_gives_its_definition() {
     for (arguments, expected) in [
         ("", r#"{"Type": "String"}"#),
+        ("description = \"\"", r#"{"Type": "String"}"#),
         (
             "type = any\ndefault = 7",
             r#"{"Type": "Number", "Default": 7}"#,
