@@ -1,0 +1,21 @@
+//! Any bytes are checked without a panic, and compile exactly when the check finds no error.
+
+#![no_main]
+
+use libfuzzer_sys::fuzz_target;
+use rostf_template::{Policy, check, check_document};
+
+fuzz_target!(|bytes: &[u8]| {
+    let policy = Policy::default();
+    // This one also looks for templates nested in a native one.
+    check_document("template.yml", bytes, &policy).to_string();
+
+    let analysis = check("template.yml", bytes, &policy);
+    let diagnostics = analysis.diagnostics();
+    for label in diagnostics.iter().flat_map(|diagnostic| &diagnostic.labels) {
+        let location = diagnostics.sources().locate(label.span);
+        assert!(location.text.get(location.span.range()).is_some());
+    }
+    let has_errors = diagnostics.has_errors();
+    assert_eq!(analysis.compile().is_err(), has_errors);
+});
