@@ -1,6 +1,7 @@
 //! Engines, providers and modules arriving: by `rostf install`, and on the way to a deployment.
 
 mod command;
+mod deploy;
 
 use rostf_testbed::{Hosting, Provider, Registry, Unavailable};
 use serde_json::json;
