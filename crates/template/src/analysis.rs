@@ -105,15 +105,13 @@ fn analyse_node(root: &Node, document: &Document, policy: &Policy, report: &mut 
 /// Reads the Workspace's modules into `template`, and runs every rule.
 fn analyse(mut template: Template, policy: &Policy, report: &mut Report) -> Reading {
     template.modules = Modules::of_workspace(&template.workspace, report);
-    if !report.has_ended() {
-        rules::run(rules::Rule::all(), &template, policy, report);
-    }
     let inventory = Inventory::take(&template.modules, "", report);
-    let interface = if report.has_ended() {
-        Interface::default()
-    } else {
-        Interface::read(&template, report)
-    };
+    if report.has_ended() {
+        // Past a limit nothing more is said, and going on might take very long.
+        template = Template::default();
+    }
+    rules::run(rules::Rule::all(), &template, policy, report);
+    let interface = Interface::read(&template, report);
     Reading {
         template,
         inventory,

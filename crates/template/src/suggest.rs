@@ -3,21 +3,25 @@
 use rostf_syntax::diagnostic::Diagnostic;
 use rostf_syntax::source::Span;
 
-/// Comparing is quadratic, so neither long words nor endless lists are searched.
-const MAX_WORD_LENGTH: usize = 80;
-const MAX_CANDIDATES: usize = 2_000;
+/// How many pairs of characters one search may compare. That covers hundreds of ordinary names.
+const MAX_COMPARISONS: usize = 200_000;
+const MAX_CANDIDATES: usize = 5_000;
 
 /// The candidate that `word` most likely misspells, if any is close. Case is ignored.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    if word.len() > MAX_WORD_LENGTH {
-        return None;
-    }
     let lower = word.to_lowercase();
     let tolerance = (word.chars().count() + 1) / 3;
+    let letters = letters_of(word);
+    // One edit changes the length by at most one, and the set of letters by at most two.
+    let may_be_close = |candidate: &&str| {
+        candidate.len().abs_diff(word.len()) <= tolerance
+            && (letters_of(candidate) ^ letters).count_ones() as usize <= 2 * tolerance
+    };
     candidates
         .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(word.len()) <= tolerance)
         .take(MAX_CANDIDATES)
+        .filter(may_be_close)
+        .take(MAX_COMPARISONS / (word.len() + 1).saturating_pow(2))
         .map(|candidate| {
             (
                 strsim::osa_distance(&lower, &candidate.to_lowercase()),
@@ -27,6 +31,13 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .filter(|(distance, _)| *distance <= tolerance)
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, candidate)| candidate)
+}
+
+/// The ASCII characters of a word, as a set.
+fn letters_of(word: &str) -> u128 {
+    word.bytes()
+        .filter(u8::is_ascii)
+        .fold(0, |set, byte| set | 1 << byte.to_ascii_lowercase())
 }
 
 /// Offers the nearest candidate in place of `word`, which is written at `span`.

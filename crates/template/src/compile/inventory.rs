@@ -16,6 +16,8 @@ use crate::{ProviderSource, RegistryModule, VersionConstraint};
 const MAX_EXPANDED_BYTES: usize = 16 << 20;
 /// What a block costs towards that limit, besides its names.
 const BLOCK_BYTES: usize = 256;
+/// What a variable or an output costs under each call of its module.
+const INTERFACE_BYTES: usize = 64;
 /// Only a downloaded module can go this deep, by calling itself.
 const MAX_CALL_DEPTH: usize = 32;
 
@@ -151,12 +153,15 @@ impl<'a> Survey<'a> {
                 ModuleTarget::Local { directory } => directory.clone(),
                 ModuleTarget::Registry { constraint, .. } => constraint.to_string(),
             };
+            let called = modules.called_by(call);
+            let interface = called.map_or(0, |it| it.variables.len() + it.outputs.len());
+            self.bytes += interface * (INTERFACE_BYTES + call.name.len());
             self.spend(&call.block, &[&key, &described.source, &target])?;
             self.calls.push(ModuleCall {
                 key: key.clone(),
                 ..described.clone()
             });
-            match modules.called_by(call) {
+            match called {
                 Some(_) if depth == MAX_CALL_DEPTH => return Err(&call.block),
                 Some(called) => self.expand(modules, called, &key, depth + 1)?,
                 None => {}

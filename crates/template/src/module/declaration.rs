@@ -1,6 +1,6 @@
 //! The named things of a module.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -34,6 +34,8 @@ pub(crate) struct ModuleBlock {
     pub(crate) block: Arc<Block>,
     pub(crate) source: ModuleSource,
     pub(crate) repetition: Repetition,
+    /// The names of its [`arguments`](Self::arguments).
+    assigned: HashSet<String>,
 }
 
 /// How many instances a block stands for.
@@ -67,8 +69,7 @@ impl ModuleBlock {
     }
 
     pub(crate) fn sets(&self, variable: &str) -> bool {
-        self.arguments()
-            .any(|argument| argument.name.as_str() == variable)
+        self.assigned.contains(variable)
     }
 
     /// Whether it has `count` or `for_each`.
@@ -186,18 +187,15 @@ impl Module {
                 self.outputs.insert(name.clone(), Output { name, block });
             }
             ("module", [name]) => {
-                let name = name.to_string();
-                let source = ModuleSource::of(&block, self);
-                let repetition = Repetition::of(&block);
-                self.calls.insert(
-                    name.clone(),
-                    ModuleBlock {
-                        name,
-                        block,
-                        source,
-                        repetition,
-                    },
-                );
+                let mut call = ModuleBlock {
+                    name: name.to_string(),
+                    source: ModuleSource::of(&block, self),
+                    repetition: Repetition::of(&block),
+                    assigned: HashSet::new(),
+                    block,
+                };
+                call.assigned = call.arguments().map(|it| it.name.to_string()).collect();
+                self.calls.insert(call.name.clone(), call);
             }
             (kind @ ("resource" | "data"), [type_name, name]) => {
                 let mode = if kind == "data" {

@@ -1,4 +1,4 @@
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use rostf_syntax::diagnostic::{Diagnostic, Severity};
 use rostf_syntax::hcl::Ident;
@@ -33,7 +33,7 @@ Workspace:
     check: Some(check),
 };
 
-/// How many omitted variables one message names.
+/// How many omitted variables one message names, and how many strays may explain them.
 const MAX_LISTED: usize = 20;
 
 fn check(context: &Context<'_>, report: &mut Report) {
@@ -85,15 +85,19 @@ fn required_variables(module: &Module) -> Vec<&str> {
 }
 
 fn omissions(call: &ModuleBlock, called: &Module, required: &[&str]) -> Option<Diagnostic> {
-    let set: HashSet<&str> = call
-        .arguments()
-        .map(|argument| argument.name.as_str())
-        .collect();
     // A misspelt argument is one fault, not also a missing one.
-    let is_misspelt = |name| nearest(name, stray_names(call, called).map(Ident::as_str)).is_some();
+    let is_misspelt = |name| {
+        nearest(
+            name,
+            stray_names(call, called)
+                .take(MAX_LISTED)
+                .map(Ident::as_str),
+        )
+        .is_some()
+    };
     let unset = required
         .iter()
-        .filter(|name| !set.contains(*name))
+        .filter(|name| !call.sets(name))
         .take(MAX_LISTED);
     let missing: Vec<_> = unset
         .filter(|it| !is_misspelt(it))
@@ -147,8 +151,17 @@ mod tests {
         insta::assert_snapshot!(testing::example(&RULE));
     }
 
-    const DECLARATIONS: &str = "variable v {}\nlocals { l = 1 }\nresource aws_r r {}\ndata aws_d d {}\n\
-    module m { source = \"./m\" }\nmodule many {\n source = \"./m\"\n for_each = {}\n}\n";
+    const DECLARATIONS: &str = r#"
+        variable v {}
+        locals { l = 1 }
+        resource aws_r r {}
+        data aws_d d {}
+        module m { source = "./m" }
+        module many {
+          source   = "./m"
+          for_each = {}
+        }
+    "#;
 
     fn assert_beside(text: &str, expected: &[&str]) {
         let child = "variable size { default = 1 }\noutput o { value = 1 }";

@@ -79,6 +79,17 @@ mod tests {
     }
 
     #[test]
+    fn many_calls_of_many_variables_are_refused() {
+        let calls = (0..2_000).map(|n| format!("module m{n} {{ source = \"./m\" }}\n"));
+        let variables = (0..2_000).map(|n| format!("variable v{n} {{ default = 1 }}\n"));
+        let (calls, variables): (String, String) = (calls.collect(), variables.collect());
+        assert_files(
+            &[("a.tf", &calls), ("m/a.tf", &variables)],
+            &["document-limit"],
+        );
+    }
+
+    #[test]
     fn calls_that_multiply_are_refused() {
         let call = |n| format!("module \"m{n}\" {{ source = \"./m\" }}\n");
         let calls: String = (0..200).map(call).collect();
