@@ -6,11 +6,10 @@ use super::text::visible;
 
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
-/// How many characters are shown before a fault, of it and after it. In a JSON template one line
-/// holds a whole Terraform file.
-const BEFORE: usize = 60;
-const WITHIN: usize = 60;
-const AFTER: usize = 60;
+/// The most characters that are shown of a fault, and of its line on either side.
+const LONGEST: usize = 100;
+/// How many are kept of a longer stretch. In a JSON template one line holds a whole Terraform file.
+const KEPT: usize = 40;
 
 /// Text that is safe to print, and the bytes of it to underline.
 #[derive(Debug, PartialEq, Eq)]
@@ -23,28 +22,30 @@ impl Excerpt {
     /// The line on which `range` starts. The cost does not grow with the line's length.
     pub(super) fn new(source: &str, range: Range<usize>) -> Self {
         let (head, rest) = source.split_at_checked(range.start).unwrap_or((source, ""));
-        let (before, cut_before) = take_line(&mut head.chars().rev(), BEFORE);
-        let marked = rest.char_indices().take_while(|(at, _)| *at < range.len());
-        let marked_length = take_line(&mut marked.map(|(_, c)| c), WITHIN).0.len();
-        let (line, cut_after) = take_line(&mut rest.chars(), marked_length + AFTER);
+        let (before, cut_before) = stretch(head.chars().rev());
+        let (marked, _) = stretch(rest.get(..range.len()).unwrap_or(rest).chars());
+        let (after, cut_after) = stretch(rest.chars().skip(marked.len()));
 
         let mut text = String::from(if cut_before { "…" } else { "" });
         text.extend(before.iter().rev());
         let start = text.len();
-        text.extend(&line[..marked_length]);
+        text.extend(marked);
         let underline = start..text.len();
-        text.extend(&line[marked_length..]);
+        text.extend(after);
         text.push_str(if cut_after { "…" } else { "" });
         Self { text, underline }
     }
 }
 
-/// Up to `limit` characters before a line end, and whether the line goes on.
-fn take_line(characters: &mut impl Iterator<Item = char>, limit: usize) -> (Vec<char>, bool) {
-    let mut line = characters.take_while(|character| !LINE_ENDS.contains(character));
-    let taken: Vec<_> = line.by_ref().take(limit).map(visible).collect();
-    let goes_on = taken.len() == limit && line.next().is_some();
-    (taken, goes_on)
+/// The characters up to a line end, and whether they had to be cut.
+fn stretch(characters: impl Iterator<Item = char>) -> (Vec<char>, bool) {
+    let line = characters.take_while(|character| !LINE_ENDS.contains(character));
+    let mut taken: Vec<_> = line.take(LONGEST + 1).map(visible).collect();
+    let is_cut = taken.len() > LONGEST;
+    if is_cut {
+        taken.truncate(KEPT);
+    }
+    (taken, is_cut)
 }
 
 #[cfg(test)]
@@ -68,6 +69,6 @@ mod tests {
         let side = "名".repeat(1000);
         let (underlined, text) = shown(&format!("{side}fault{side}"), "fault");
         assert_eq!(underlined, "fault");
-        assert_eq!(text, format!("…{0}fault{0}…", "名".repeat(60)));
+        assert_eq!(text, format!("…{0}fault{0}…", "名".repeat(KEPT)));
     }
 }

@@ -107,8 +107,14 @@ fn no_ignore_loosens_another_command() {
     let hcl = PROVISIONER.replace("{}", "{} # rostf: ignore[provisioner]");
     rostf.write("app.yml", template(&hcl));
     rostf.run(["check", "app.yml"]).exits(0);
-    let ran = rostf.json(["inspect", "app.yml"]).exits(1);
-    assert_eq!(ran.rules(), ["provisioner"]);
+    let commands: [&[&str]; 3] = [
+        &["inspect", "app.yml"],
+        &["preview", "app.yml", "--name", "app"],
+        &["deploy", "app.yml", "--name", "app", "--yes"],
+    ];
+    for command in commands {
+        assert_eq!(rostf.json(command).exits(1).rules(), ["provisioner"]);
+    }
 }
 
 #[test]
