@@ -22,6 +22,8 @@ mod settings;
 mod stack;
 mod state;
 mod tag;
+#[cfg(test)]
+mod tests;
 mod time;
 
 pub use crate::change_set::{

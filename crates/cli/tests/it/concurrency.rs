@@ -12,7 +12,7 @@ fn at_once(lines: impl Iterator<Item = String>, run: impl Fn(&str) -> Ran + Sync
         let threads: Vec<_> = lines.map(|line| scope.spawn(move || run(&line))).collect();
         threads
             .into_iter()
-            .map(|thread| thread.join().unwrap())
+            .map(|thread| thread.join().expect("no panic"))
             .collect()
     })
 }

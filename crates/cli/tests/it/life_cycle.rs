@@ -13,7 +13,7 @@ fn continues_after(rostf: &Rostf, reason: &str) {
     let stopped = rostf.result("show web");
     assert_eq!(stopped["Status"], "CREATE_FAILED");
     assert!(
-        stopped["StatusReason"].as_str().unwrap().contains(reason),
+        stopped["StatusReason"].to_string().contains(reason),
         "{stopped}"
     );
     assert_eq!(

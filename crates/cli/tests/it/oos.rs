@@ -106,7 +106,7 @@ fn answer(form: &[u8]) -> (u16, Value) {
         .iter()
         .map(|(k, v)| format!("{}={}", encode(k), encode(v)))
         .collect();
-    let mac = Hmac::<sha1::Sha1>::new_from_slice(b"secret&").unwrap();
+    let mac = Hmac::<sha1::Sha1>::new_from_slice(b"secret&").expect("any key will do");
     let mac = mac.chain_update(format!("POST&%2F&{}", encode(&pairs.join("&"))));
     if query["AccessKeyId"] != "id" || given != STANDARD.encode(mac.finalize().into_bytes()) {
         return (400, json!({"Code": "SignatureDoesNotMatch"}));

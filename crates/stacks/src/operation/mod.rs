@@ -17,6 +17,8 @@ mod recovery;
 mod running;
 mod session;
 pub(crate) mod store;
+#[cfg(test)]
+mod tests;
 mod transcript;
 mod worker;
 

@@ -1,0 +1,209 @@
+//! Every table, through the requests that use it.
+
+use super::{Bench, new_stack, on_both_databases, saying};
+use crate::{ChangeSetStage, Error, EventFilter, NewChangeSet, Page, ParameterKind, Phase, Region};
+use crate::{StackDriftStatus, StackFilter, StackStatus, TagChange, Tags, Target};
+
+on_both_databases!(
+    a_stack_lives_its_whole_life,
+    lists_are_filtered_and_paged,
+    an_account_finds_nothing_of_another,
+);
+
+async fn a_stack_lives_its_whole_life(bench: &Bench) {
+    let account = &bench.account;
+    let created = account
+        .create(new_stack("web"), saying("one"))
+        .await
+        .unwrap();
+    let stack = created.stack;
+    assert_eq!(bench.work(created).await.phase, Phase::Complete);
+    assert!(!account.logs(created.operation).await.unwrap().is_empty());
+
+    let mut same = saying("one");
+    same.refuse_unchanged = true;
+    assert!(matches!(
+        account.update(stack, same).await,
+        Err(Error::Unchanged)
+    ));
+
+    let new = NewChangeSet::named("next".parse().unwrap());
+    let (id, planning) = account
+        .create_change_set(Target::Existing(stack), saying("two\0"), new)
+        .await
+        .unwrap();
+    bench.work(planning).await;
+    let set = account.change_set(id).await.unwrap();
+    assert_eq!(account.changes(&set).await.unwrap().affected().count(), 1);
+    bench
+        .work(account.execute_change_set(id).await.unwrap())
+        .await;
+    assert_eq!(
+        account.change_set(id).await.unwrap().stage,
+        ChangeSetStage::Executed
+    );
+
+    bench
+        .work(account.detect_drift(stack, &[]).await.unwrap())
+        .await;
+    assert_eq!(
+        account
+            .latest_drift(stack)
+            .await
+            .unwrap()
+            .unwrap()
+            .resources
+            .len(),
+        1
+    );
+    let details = account.stack_details(stack).await.unwrap();
+    assert_eq!(details.stack.drift_status, StackDriftStatus::InSync);
+    assert_eq!(details.outputs[0].value, "two\0");
+    assert_eq!(details.resources[0].status.to_string(), "UPDATE_COMPLETE");
+
+    let first = account.pull_state(stack, Some(1)).await.unwrap();
+    assert!(matches!(
+        account.push_state(stack, first.clone(), false).await,
+        Err(Error::Stale(_))
+    ));
+    let pushed = account.push_state(stack, first, true).await.unwrap();
+    assert_eq!(
+        account.state_versions(stack).await.unwrap()[0].version,
+        pushed
+    );
+
+    bench
+        .work(account.delete(stack, <_>::default()).await.unwrap())
+        .await;
+    let own = EventFilter {
+        logical_ids: vec!["web".into()],
+        ..<_>::default()
+    };
+    let events = account
+        .events(
+            stack,
+            &own,
+            Page {
+                offset: 0,
+                limit: 1,
+            },
+        )
+        .await
+        .unwrap();
+    assert_eq!(
+        (events.total, &*events.items[0].status),
+        (6, "DELETE_COMPLETE")
+    );
+    assert_eq!(
+        account.stack(stack).await.unwrap().status,
+        StackStatus::DELETED
+    );
+    assert!(account.change_sets(stack).await.unwrap().is_empty());
+}
+
+async fn lists_are_filtered_and_paged(bench: &Bench) {
+    let account = &bench.account;
+    let mut ids = Vec::new();
+    for name in ["a_1", "ab1", "B"] {
+        ids.push(
+            account
+                .create(new_stack(name), saying(""))
+                .await
+                .unwrap()
+                .stack,
+        );
+    }
+    assert!(matches!(
+        account.create(new_stack("B"), saying("")).await,
+        Err(Error::StackExists(..))
+    ));
+    let tags = Tags::new([("team".into(), "it's".into())]).unwrap();
+    account
+        .tag_stacks(&ids[1..], &TagChange::Set(tags))
+        .await
+        .unwrap();
+
+    let listed = async |filter: StackFilter| {
+        let stacks = account.stacks(&filter, Page::ALL).await.unwrap().items;
+        let mut names: Vec<_> = stacks.iter().map(|stack| stack.name.to_string()).collect();
+        names.sort();
+        names.join(" ")
+    };
+    let named = |pattern: &str| StackFilter {
+        names: vec![pattern.into()],
+        ..<_>::default()
+    };
+    assert_eq!(listed(named("a_*")).await, "a_1");
+    assert_eq!(listed(named("*b*")).await, "B ab1");
+    assert_eq!(listed(named("%' OR '1'='1\0")).await, "");
+    let tags = vec![("team".into(), Some("it's".into()))];
+    assert_eq!(
+        listed(StackFilter {
+            tags,
+            ..named("a*")
+        })
+        .await,
+        "ab1"
+    );
+    let page = account
+        .stacks(
+            &<_>::default(),
+            Page {
+                offset: 2,
+                limit: 2,
+            },
+        )
+        .await
+        .unwrap();
+    assert_eq!((page.items.len(), page.total), (1, 3));
+}
+
+async fn an_account_finds_nothing_of_another(bench: &Bench) {
+    let (other, region) = (bench.other_account(), Region::default());
+    let new = NewChangeSet::named("first".parse().unwrap());
+    let (set, started) = bench
+        .account
+        .create_change_set(new_stack("web"), saying(""), new)
+        .await
+        .unwrap();
+    bench
+        .account
+        .put_parameter(&region, "p", ParameterKind::Secret, "v".into())
+        .await
+        .unwrap();
+    assert_eq!(bench.account.parameters(&region).await.unwrap().len(), 1);
+    let stack = started.stack;
+
+    let answers = [
+        other.stack_details(stack).await.map(drop),
+        other.update(stack, saying("")).await.map(drop),
+        other.delete(stack, <_>::default()).await.map(drop),
+        other
+            .cancel(stack, crate::Cancel::Safe, |_| true)
+            .await
+            .map(drop),
+        other.protect(stack, true).await,
+        other.tag_stacks(&[stack], &TagChange::RemoveAll).await,
+        other.state_versions(stack).await.map(drop),
+        other.logs(started.operation).await.map(drop),
+        other.execute_change_set(set).await.map(drop),
+        other.delete_change_set(set).await,
+        other.parameter(&region, "p", None).await.map(drop),
+        other.delete_parameter(&region, "p").await,
+    ];
+    for (index, answer) in answers.into_iter().enumerate() {
+        assert!(
+            matches!(answer, Err(Error::NotFound(..))),
+            "call {index}: {answer:?}"
+        );
+    }
+    assert_eq!(
+        other
+            .stacks(&<_>::default(), Page::ALL)
+            .await
+            .unwrap()
+            .total,
+        0
+    );
+    other.create(new_stack("web"), saying("")).await.unwrap();
+}
