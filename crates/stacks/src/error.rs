@@ -66,7 +66,7 @@ pub enum Error {
     /// The operation was taken from this worker, which may write to its stack no more.
     #[error("the operation's lease was lost")]
     LeaseLost,
-    #[error("the database failed: {0}")]
+    #[error("the database failed: {0}{hint}", hint = disk_hint(.0))]
     Database(#[from] sqlx::Error),
     #[error("cannot {action} {}: {cause}", path.display())]
     Io {
@@ -143,6 +143,15 @@ impl Error {
 impl From<Diagnostics> for Error {
     fn from(diagnostics: Diagnostics) -> Self {
         Self::Refused(diagnostics)
+    }
+}
+
+/// SQLite calls a full disk an I/O error when it is the shared-memory file that cannot grow.
+fn disk_hint(error: &sqlx::Error) -> &'static str {
+    const IOERR_SHMSIZE: &str = "4874";
+    match error.as_database_error().and_then(|cause| cause.code()) {
+        Some(code) if code == IOERR_SHMSIZE => ", as when the disk is full",
+        _ => "",
     }
 }
 

@@ -28,12 +28,10 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
         Cancel::Safe
     };
     with_stacks(context, async |stacks| {
-        let stack = stacks.find(&args.stack).await?.id;
-        stacks
-            .account
-            .wait(stacks.account.cancel(stack, cancel, |_| true).await?)
-            .await?;
-        let stack = stacks.document(stack).await?;
+        let stack = stacks.find(&args.stack).await?.stack_id;
+        let mut job = stacks.backend.cancel(&stack, cancel).await?;
+        while job.next().await?.is_some() {}
+        let stack = stacks.backend.details(&stack).await?;
         stacks
             .output
             .result(&stack, || report::stack::outcome(&stack))?;

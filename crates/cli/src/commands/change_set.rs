@@ -1,7 +1,7 @@
 //! `rostf change-set`.
 
 use rostf_stacks::document::ChangeSetDocument;
-use rostf_stacks::{ChangeSetId, ChangeSetName, Missing, NewChangeSet};
+use rostf_stacks::{ChangeSetName, Missing, NewChangeSet};
 use serde_json::json;
 
 use super::Context;
@@ -73,34 +73,24 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
             let mut new = NewChangeSet::named(set);
             new.description = description;
             with_stacks(context, async |stacks| {
-                stacks.warn_if_unconfined();
-                let (_, target) = stacks.target(&args.name, args.region.as_ref()).await?;
-                let (id, planning) = stacks
-                    .account
-                    .create_change_set(target, proposal, new)
-                    .await?;
-                stacks.complete(planning).await?;
-                show(stacks, id).await
+                let subject = stacks.subject(&args.name, args.region.as_ref()).await?;
+                let mut planning = stacks.backend.plan(&subject, proposal, new).await?;
+                stacks.follow(&mut *planning).await??;
+                show(stacks, &planning.product()).await
             })
         }
         Action::List(stack) => with_stacks(context, async |stacks| list(stacks, &stack).await),
         Action::Show(set) => with_stacks(context, async |stacks| {
-            show(stacks, set.find(stacks).await?).await
+            show(stacks, &set.find(stacks).await?).await
         }),
         Action::Execute(set) => with_stacks(context, async |stacks| {
-            stacks.warn_if_unconfined();
             stacks
-                .conclude(
-                    stacks
-                        .account
-                        .execute_change_set(set.find(stacks).await?)
-                        .await?,
-                )
+                .conclude(stacks.backend.execute(&set.find(stacks).await?).await?)
                 .await
         }),
         Action::Delete(set) => with_stacks(context, async |stacks| {
             let id = set.find(stacks).await?;
-            stacks.account.delete_change_set(id).await?;
+            stacks.backend.delete_change_set(&id).await?;
             let text = || format!("Deleted change set {}.\n", set.set);
             stacks.output.result(&json!({"ChangeSetId": id}), text)?;
             Ok(Status::Success)
@@ -109,23 +99,18 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
 }
 
 impl SetArgs {
-    async fn find(&self, stacks: &Stacks<'_>) -> Result<ChangeSetId, Error> {
-        let sets = stacks
-            .account
-            .change_sets(stacks.find(&self.stack).await?.id)
-            .await?;
+    async fn find(&self, stacks: &Stacks<'_>) -> Result<String, Error> {
+        let stack = stacks.find(&self.stack).await?.stack_id;
+        let mut sets = stacks.backend.change_sets(&stack).await?.into_iter();
+        let found = sets.find(|set| set.change_set_name == self.set.as_str());
         let missing =
             || rostf_stacks::Error::NotFound(Missing::ChangeSet, format!("named {}", self.set));
-        Ok(sets
-            .iter()
-            .find(|set| set.name == self.set)
-            .ok_or_else(missing)?
-            .id)
+        Ok(found.ok_or_else(missing)?.change_set_id)
     }
 }
 
-async fn show(stacks: &Stacks<'_>, id: ChangeSetId) -> Result<Status, Error> {
-    let set = stacks.change_set(id).await?;
+async fn show(stacks: &Stacks<'_>, id: &str) -> Result<Status, Error> {
+    let set = stacks.backend.change_set(id).await?;
     stacks.output.result(&set, || {
         let body = match set.status.as_str() {
             "CREATE_COMPLETE" => report::change::of_change_set(&set),
@@ -145,12 +130,10 @@ async fn show(stacks: &Stacks<'_>, id: ChangeSetId) -> Result<Status, Error> {
 }
 
 async fn list(stacks: &Stacks<'_>, stack: &StackArgs) -> Result<Status, Error> {
-    let stack = stacks.find(stack).await?;
-    let sets = stacks.account.change_sets(stack.id).await?;
-    let sets: Vec<_> = sets
-        .iter()
-        .map(|set| ChangeSetDocument::new(set, &stack))
-        .collect();
+    let sets = stacks
+        .backend
+        .change_sets(&stacks.find(stack).await?.stack_id)
+        .await?;
     let rows = sets.iter().map(|set| {
         let [name, execution, created, description] = [
             &set.change_set_name,

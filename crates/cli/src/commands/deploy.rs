@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::error::{Error, Status};
-use crate::stacks::{Approval, ProposalArgs, with_stacks};
+use crate::stacks::{Approval, ProposalArgs, Subject, with_stacks};
 
 /// Create a stack, update it, or continue its failed creation
 ///
@@ -23,21 +23,16 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     let proposal = args.proposal.proposal(context)?;
     with_stacks(context, async |stacks| {
-        stacks.warn_if_unconfined();
-        let (existing, target) = stacks
-            .target(&args.proposal.name, args.proposal.region.as_ref())
+        let subject = stacks
+            .subject(&args.proposal.name, args.proposal.region.as_ref())
             .await?;
-        let started = match &existing {
-            Some(_) if !args.approval.yes => {
-                return stacks
-                    .plan_and_apply((existing, target), proposal, Vec::new(), &args.approval)
-                    .await;
-            }
-            Some(stack) if !stack.status.awaits_creation() => {
-                stacks.account.update(stack.id, proposal).await?
-            }
-            _ => stacks.account.create(target, proposal).await?,
-        };
-        stacks.conclude(started).await
+        if matches!(subject, Subject::Existing(_)) && !args.approval.yes {
+            return stacks
+                .plan_and_apply(&subject, proposal, Vec::new(), &args.approval)
+                .await;
+        }
+        stacks
+            .conclude(stacks.backend.deploy(&subject, proposal).await?)
+            .await
     })
 }

@@ -47,19 +47,17 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
         ),
     };
     with_stacks(context, async |stacks| {
-        stacks.warn_if_unconfined();
         let stack = stacks.find(&args.stack).await?;
         // A protected stack is refused below, without a pointless question.
-        if !args.approval.yes && !stack.protected {
-            stacks
-                .output
-                .note(report::stack::resources(&stacks.document(stack.id).await?));
+        if !args.approval.yes && stack.deletion_protection != "Enabled" {
+            let details = stacks.backend.details(&stack.stack_id).await?;
+            stacks.output.note(report::stack::resources(&details));
             args.approval
-                .ask(&format!("Delete stack {} and {fate}?", stack.name))
+                .ask(&format!("Delete stack {} and {fate}?", stack.stack_name))
                 .await?;
         }
         stacks
-            .conclude(stacks.account.delete(stack.id, deletion).await?)
+            .conclude(stacks.backend.delete(&stack.stack_id, deletion).await?)
             .await
     })
 }

@@ -1,7 +1,5 @@
 //! `rostf drift`.
 
-use rostf_stacks::document::DriftDocument;
-
 use super::Context;
 use crate::error::{Error, Status};
 use crate::report;
@@ -27,11 +25,10 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     with_stacks(context, async |stacks| {
-        stacks.warn_if_unconfined();
-        let stack = stacks.find(&args.stack).await?.id;
-        let started = stacks.account.detect_drift(stack, &args.only).await?;
-        stacks.complete(started).await?;
-        let drift = DriftDocument::from(&stacks.account.drift_detection(started.operation).await?);
+        let stack = stacks.find(&args.stack).await?.stack_id;
+        let mut job = stacks.backend.detect_drift(&stack, &args.only).await?;
+        stacks.follow(&mut *job).await??;
+        let drift = stacks.backend.drift(&job.product()).await?;
         stacks
             .output
             .result(&drift, || report::change::of_drift(&drift))?;

@@ -1,7 +1,5 @@
 //! `rostf events`.
 
-use rostf_stacks::document::EventDocument;
-use rostf_stacks::{EventFilter, Page};
 use serde_json::json;
 
 use super::Context;
@@ -25,23 +23,17 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     with_stacks(context, async |stacks| {
-        let (account, stack) = (&stacks.account, stacks.find(&args.stack).await?.id);
-        let latest = account.latest_change(stack).await?;
-        if let Some(running) = latest.filter(|latest| args.follow && !latest.phase.has_ended()) {
-            let mut follower = account.follow(running.started());
-            while let Some(events) = follower.next().await? {
+        let stack = stacks.find(&args.stack).await?.stack_id;
+        if args.follow
+            && let Some(mut job) = stacks.backend.running(&stack).await?
+        {
+            while let Some(events) = job.next().await? {
                 for event in &events {
-                    stacks
-                        .output
-                        .note(report::stack::progress_line(&event.into()));
+                    stacks.output.note(report::stack::progress_line(event));
                 }
             }
         }
-        let events = account
-            .events(stack, &EventFilter::default(), Page::ALL)
-            .await?
-            .items;
-        let events: Vec<_> = events.iter().map(EventDocument::from).collect();
+        let events = stacks.backend.events(&stack).await?;
         stacks.output.result(&json!({"Events": events}), || {
             report::stack::events(&events)
         })?;

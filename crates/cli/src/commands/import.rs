@@ -27,12 +27,11 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     let proposal = args.proposal.proposal(context)?;
     with_stacks(context, async |stacks| {
-        stacks.warn_if_unconfined();
-        let target = stacks
-            .target(&args.proposal.name, args.proposal.region.as_ref())
+        let subject = stacks
+            .subject(&args.proposal.name, args.proposal.region.as_ref())
             .await?;
         stacks
-            .plan_and_apply(target, proposal, args.imports, &args.approval)
+            .plan_and_apply(&subject, proposal, args.imports, &args.approval)
             .await
     })
 }

@@ -1,7 +1,6 @@
 //! `rostf list`.
 
-use rostf_stacks::document::StackDocument;
-use rostf_stacks::{Page, Region, StackFilter, StackStatus};
+use rostf_stacks::{Region, StackFilter, StackStatus};
 use serde_json::json;
 
 use super::Context;
@@ -42,8 +41,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     filter.tags = args.tags.iter().map(tag).collect();
     (filter.names, filter.region, filter.statuses) = (args.names, args.region, args.statuses);
     with_stacks(context, async |stacks| {
-        let found = stacks.account.stacks(&filter, Page::ALL).await?.items;
-        let found: Vec<_> = found.iter().map(StackDocument::from).collect();
+        let found = stacks.backend.list(&filter).await?;
         stacks
             .output
             .result(&json!({"Stacks": found}), || report::stack::list(&found))?;

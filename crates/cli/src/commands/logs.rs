@@ -1,8 +1,5 @@
 //! `rostf logs`.
 
-use rostf_stacks::Page;
-use rostf_stacks::document::LogDocument;
-
 use super::Context;
 use crate::error::{Error, Status};
 use crate::report::harmless;
@@ -24,16 +21,10 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     with_stacks(context, async |stacks| {
-        let (account, stack) = (&stacks.account, stacks.find(&args.stack).await?.id);
-        let operations = match args.all {
-            true => account.operations(stack, Page::ALL).await?,
-            false => account.latest_change(stack).await?.into_iter().collect(),
-        };
-        let mut lines = Vec::new();
-        for operation in operations.iter().rev() {
-            lines.extend(account.logs(operation.id).await?);
-        }
-        let log = LogDocument::from(lines.as_slice());
+        let log = stacks
+            .backend
+            .logs(&stacks.find(&args.stack).await?.stack_id, args.all)
+            .await?;
         let text = || {
             log.terraform_logs
                 .iter()

@@ -73,7 +73,7 @@ enum Action {
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     with_stacks(context, async |stacks| {
-        let (account, output) = (&stacks.account, stacks.output);
+        let (account, output) = (stacks.account()?, stacks.output);
         let region = stacks.region(args.region.as_ref())?;
         match args.action {
             Action::Put {

@@ -1,7 +1,5 @@
 //! `rostf preview`.
 
-use rostf_stacks::document::PreviewDocument;
-
 use super::Context;
 use crate::error::{Error, Status};
 use crate::report;
@@ -19,9 +17,8 @@ pub(crate) struct Args {
 pub(crate) fn run(Args { proposal: args }: Args, context: &Context) -> Result<Status, Error> {
     let proposal = args.proposal(context)?;
     with_stacks(context, async |stacks| {
-        stacks.warn_if_unconfined();
-        let (_, target) = stacks.target(&args.name, args.region.as_ref()).await?;
-        let preview = PreviewDocument::from(&stacks.account.preview(target, proposal).await?);
+        let subject = stacks.subject(&args.name, args.region.as_ref()).await?;
+        let preview = stacks.backend.preview(&subject, proposal).await?;
         report::stack::warn_of_stand_in(stacks.output, &preview.engine);
         stacks
             .output

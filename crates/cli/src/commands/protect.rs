@@ -20,17 +20,17 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     with_stacks(context, async |stacks| {
-        let stack = stacks.find(&args.stack).await?;
-        stacks.account.protect(stack.id, !args.off).await?;
+        let stack = stacks.find(&args.stack).await?.stack_id;
+        stacks.backend.protect(&stack, !args.off).await?;
         let state = if args.off {
             "can be deleted"
         } else {
             "is protected from deletion"
         };
-        let document = stacks.document(stack.id).await?;
+        let stack = stacks.backend.details(&stack).await?;
         stacks
             .output
-            .result(&document, || format!("Stack {} {state}.\n", stack.name))?;
+            .result(&stack, || format!("Stack {} {state}.\n", stack.stack_name))?;
         Ok(Status::Success)
     })
 }

@@ -17,7 +17,10 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     with_stacks(context, async |stacks| {
-        let stack = stacks.document(stacks.find(&args.stack).await?.id).await?;
+        let stack = stacks
+            .backend
+            .details(&stacks.find(&args.stack).await?.stack_id)
+            .await?;
         stacks
             .output
             .result(&stack, || report::stack::details(&stack))?;

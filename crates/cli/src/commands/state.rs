@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rostf_engine::State;
-use rostf_stacks::StateVersion;
+use rostf_stacks::document::StateVersionDocument;
 use serde_json::json;
 
 use super::Context;
@@ -56,33 +56,34 @@ enum Action {
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     with_stacks(context, async |stacks| {
-        let (account, output) = (&stacks.account, stacks.output);
+        let (backend, output) = (&stacks.backend, stacks.output);
         match args.action {
             Action::Pull { stack, version } => {
-                let state = account
-                    .pull_state(stacks.find(&stack).await?.id, version)
-                    .await?;
-                output.print(&String::from_utf8_lossy(state.bytes()))?;
+                output.print(
+                    &backend
+                        .pull_state(&stacks.find(&stack).await?.stack_id, version)
+                        .await?,
+                )?;
             }
             Action::Push { stack, file, force } => {
                 let (state, stack) = (read(&file)?, stacks.find(&stack).await?);
-                let version = match account.push_state(stack.id, state, force).await {
-                    Err(rostf_stacks::Error::Stale(why)) => {
-                        return Err(
-                            Error::failed(why).with_help("--force pushes it anyway".to_owned())
-                        );
-                    }
-                    pushed => pushed?,
+                let version = backend.push_state(&stack.stack_id, state, force).await?;
+                let text = || {
+                    format!(
+                        "Stack {} is at state version {version}.\n",
+                        stack.stack_name
+                    )
                 };
-                let text = || format!("Stack {} is at state version {version}.\n", stack.name);
-                output.result(&json!({"StackId": stack.id, "Version": version}), text)?;
+                output.result(
+                    &json!({"StackId": stack.stack_id, "Version": version}),
+                    text,
+                )?;
             }
             Action::List(stack) => {
-                let versions = account
-                    .state_versions(stacks.find(&stack).await?.id)
+                let versions = backend
+                    .state_versions(&stacks.find(&stack).await?.stack_id)
                     .await?;
-                let documents: Vec<_> = versions.iter().map(document).collect();
-                output.result(&json!({"StateVersions": documents}), || listing(&versions))?;
+                output.result(&json!({"StateVersions": versions}), || listing(&versions))?;
             }
         }
         Ok(Status::Success)
@@ -97,19 +98,7 @@ fn read(file: &Path) -> Result<State, Error> {
     State::parse(bytes).map_err(|error| Error::failed(format!("{name}: {error}")))
 }
 
-fn document(version: &StateVersion) -> serde_json::Value {
-    json!({
-        "Version": version.version,
-        "Current": version.current,
-        "Lineage": version.lineage,
-        "Serial": version.serial,
-        "ResourceCount": version.resources,
-        "Origin": version.origin.to_string(),
-        "CreateTime": version.created_at,
-    })
-}
-
-fn listing(versions: &[StateVersion]) -> String {
+fn listing(versions: &[StateVersionDocument]) -> String {
     let rows = versions.iter().map(|version| {
         [
             format!(
@@ -118,9 +107,9 @@ fn listing(versions: &[StateVersion]) -> String {
                 if version.current { " (in force)" } else { "" }
             ),
             version.serial.to_string(),
-            version.resources.to_string(),
-            version.origin.to_string(),
-            version.created_at.to_string(),
+            version.resource_count.to_string(),
+            version.origin.clone(),
+            version.create_time.clone(),
         ]
         .map(Into::into)
     });

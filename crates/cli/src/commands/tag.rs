@@ -31,20 +31,17 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     let set = Tags::new(pairs("`tag`", &args.set)?)?;
     with_stacks(context, async |stacks| {
-        let stack = stacks.find(&args.stack).await?.id;
+        let stack = stacks.find(&args.stack).await?.stack_id;
         if !args.remove.is_empty() {
             stacks
-                .account
-                .tag_stacks(&[stack], &TagChange::Remove(args.remove))
+                .backend
+                .tag(&stack, TagChange::Remove(args.remove))
                 .await?;
         }
         if !args.set.is_empty() {
-            stacks
-                .account
-                .tag_stacks(&[stack], &TagChange::Set(set))
-                .await?;
+            stacks.backend.tag(&stack, TagChange::Set(set)).await?;
         }
-        let tags = stacks.document(stack).await?.tags;
+        let tags = stacks.backend.details(&stack).await?.tags;
         let rows = tags
             .iter()
             .map(|tag| [tag.key.as_str().into(), tag.value.as_str().into()]);

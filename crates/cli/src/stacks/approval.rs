@@ -2,14 +2,14 @@
 
 use std::io::{self, Write};
 
-use rostf_stacks::{ChangeSetId, Import, NewChangeSet, Proposal, Stack, Target};
+use rostf_stacks::{Deletion, Import, NewChangeSet, Proposal, Timestamp};
 
-use super::Stacks;
+use super::{Stacks, Subject};
 use crate::error::{Error, Status};
 use crate::report;
 
-/// The change set that holds a plan while the user reads it.
-const PENDING: &str = "awaiting-approval";
+/// How the name of a change set begins that holds a plan while the user reads it.
+const PENDING: &str = "rostf-approval-";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Approval {
@@ -48,44 +48,45 @@ impl Stacks<'_> {
     /// Plans `proposal`, shows the plan, and applies exactly that plan if it is approved.
     pub(crate) async fn plan_and_apply(
         &self,
-        (existing, target): (Option<Stack>, Target),
+        subject: &Subject,
         proposal: Proposal,
         imports: Vec<Import>,
         approval: &Approval,
     ) -> Result<Status, Error> {
-        if let Some(stack) = &existing {
+        let backend = &self.backend;
+        if let Subject::Existing(stack) = subject {
             // An earlier question may have been left open. Its answer then finds no plan to apply.
-            let sets = self.account.change_sets(stack.id).await?;
-            if let Some(open) = sets.iter().find(|set| set.name.as_str() == PENDING) {
-                self.account.discard_change_set(open.id).await?;
+            for set in backend.change_sets(&stack.stack_id).await? {
+                if set.change_set_name.starts_with(PENDING) && set.is_idle() {
+                    backend.delete_change_set(&set.change_set_id).await?;
+                }
             }
         }
-        let mut new = NewChangeSet::named(PENDING.parse()?);
+        let mut new =
+            NewChangeSet::named(format!("{PENDING}{}", Timestamp::now().millis()).parse()?);
         new.imports = imports;
-        let (id, planning) = self
-            .account
-            .create_change_set(target, proposal, new)
-            .await?;
+        let mut planning = backend.plan(subject, proposal, new).await?;
+        let set = planning.product();
         let approved = async {
-            self.complete(planning).await?;
-            self.review(id, approval).await
+            self.follow(&mut *planning).await??;
+            self.review(&set, approval).await
         };
         if let Err(error) = approved.await {
-            self.account.discard_change_set(id).await?;
-            if existing.is_none() {
-                self.account
-                    .wait(self.account.delete(planning.stack, <_>::default()).await?)
+            backend.delete_change_set(&set).await?;
+            if let Subject::New { .. } = subject {
+                let mut deleting = backend
+                    .delete(&planning.stack(), Deletion::default())
                     .await?;
+                while deleting.next().await?.is_some() {}
             }
             return Err(error);
         }
-        self.conclude(self.account.execute_change_set(id).await?)
-            .await
+        self.conclude(backend.execute(&set).await?).await
     }
 
     /// Shows a change set, and asks for approval unless it leaves every resource as it is.
-    pub(crate) async fn review(&self, id: ChangeSetId, approval: &Approval) -> Result<(), Error> {
-        let set = self.change_set(id).await?;
+    async fn review(&self, set: &str, approval: &Approval) -> Result<(), Error> {
+        let set = self.backend.change_set(set).await?;
         self.output.note(report::change::of_change_set(&set));
         if set.changes.iter().flatten().next().is_none() {
             return Ok(());

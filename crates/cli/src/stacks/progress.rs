@@ -4,32 +4,32 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use rostf_stacks::Cancel;
 use rostf_stacks::document::EventDocument;
-use rostf_stacks::{Cancel, Operation, Started};
 use tokio::signal::unix::{SignalKind, signal};
 
-use super::Stacks;
+use super::backend::Verdict;
+use super::{Job, Stacks};
 use crate::error::Error;
 use crate::report::{self, Output, harmless};
 
 impl Stacks<'_> {
     /// Shows an operation's events until it ends. The first interrupt cancels it safely and the
     /// second quickly; either way this waits, so that the state is saved before the process ends.
-    pub(crate) async fn follow(&self, started: Started) -> Result<Operation, Error> {
+    pub(crate) async fn follow(&self, job: &mut dyn Job) -> Result<Verdict, Error> {
         let listen = |kind| signal(kind).map_err(Error::failed);
         let mut interrupt = listen(SignalKind::interrupt())?;
         let mut terminate = listen(SignalKind::terminate())?;
-        let mut follower = self.account.follow(started);
         let mut meter = Meter::new(self.output);
         let mut cancel = Cancel::Safe;
         loop {
             tokio::select! {
-                events = follower.next() => match events? {
+                events = job.next() => match events? {
                     Some(events) => {
-                        events.iter().for_each(|event| meter.show(&event.into()));
+                        events.iter().for_each(|event| meter.show(event));
                         continue;
                     }
-                    None => return Ok(self.account.operation(started.operation).await?),
+                    None => return job.verdict().await,
                 },
                 _ = interrupt.recv() => {}
                 _ = terminate.recv() => {}
@@ -38,9 +38,9 @@ impl Stacks<'_> {
                 Cancel::Safe => "Stopping once the state is saved. Interrupt again to hurry.",
                 Cancel::Quick => "Stopping within seconds. Resources under way may be lost.",
             });
-            match self.account.cancel(started.stack, cancel, |_| true).await {
-                Ok(_) | Err(rostf_stacks::Error::NotApplicable(_)) => cancel = Cancel::Quick,
-                Err(error) => return Err(error.into()),
+            // It fails when the operation has just ended, which the next turn finds out.
+            if self.backend.cancel(&job.stack(), cancel).await.is_ok() {
+                cancel = Cancel::Quick;
             }
         }
     }

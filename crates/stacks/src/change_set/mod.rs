@@ -204,31 +204,12 @@ impl Account {
     /// Deletes a change set that was not executed. A stack under review stays.
     pub async fn delete_change_set(&self, id: ChangeSetId) -> Result<()> {
         use ChangeSetStage::{Available, Failed, Obsolete};
-        self.remove_change_set(id, |stage| matches!(stage, Available | Failed | Obsolete))
-            .await
-    }
 
-    /// Deletes a change set that no operation is using, even one that was executed.
-    pub async fn discard_change_set(&self, id: ChangeSetId) -> Result<()> {
-        self.remove_change_set(id, |_| true).await
-    }
-
-    async fn remove_change_set(
-        &self,
-        id: ChangeSetId,
-        may: fn(ChangeSetStage) -> bool,
-    ) -> Result<()> {
         let stack = self.change_set(id).await?.stack;
         let mut db = self.database().write().await?;
-        let stack = self.lock_stack(&mut db, stack).await?;
+        self.lock_stack(&mut db, stack).await?;
         let set = store::load(&mut db, id).await?;
-        if matches!(
-            set.stage,
-            ChangeSetStage::Planning | ChangeSetStage::Executing
-        ) {
-            return Err(Error::Busy(stack.name));
-        }
-        if !may(set.stage) {
+        if !matches!(set.stage, Available | Failed | Obsolete) {
             return Err(set.refusal("deleted"));
         }
         store::remove(&mut db, id).await?;

@@ -45,6 +45,10 @@ impl Changes {
         }
         let declared = deployment.compiled().outputs();
         let mut outputs = plan.output_changes().to_vec();
+        // The others are the wiring that carries a child module's outputs to the root.
+        outputs.retain(|change| {
+            !change.name.starts_with("rostf_") || declared.iter().any(|o| o.name() == change.name)
+        });
         for change in &mut outputs {
             change.sensitive |= declared
                 .iter()

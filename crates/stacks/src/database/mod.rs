@@ -14,7 +14,7 @@ use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use secrecy::{ExposeSecret, SecretString};
 use sqlx::any::AnyPoolOptions;
 use sqlx::pool::PoolConnection;
-use sqlx::{Any, AnyPool, Executor};
+use sqlx::{Any, AnyPool, Connection as _, Executor};
 
 pub(crate) use self::batch::{insert_rows, storable};
 pub(crate) use self::filter::Filter;
@@ -120,6 +120,9 @@ impl Database {
             Dialect::Sqlite => (SQLITE_SESSION, 60),
             Dialect::Postgres => (POSTGRES_SESSION, 10),
         };
+        // The pool would retry a failing connection in silence, and then report only a timeout.
+        let mut first = Connection::connect(url).await?;
+        first.execute(session).await?;
         let pool = AnyPoolOptions::new()
             .max_connections(10)
             .acquire_timeout(Duration::from_secs(patience))
@@ -130,6 +133,7 @@ impl Database {
             .connect(url)
             .await?;
         migrate::run(&pool, dialect).await?;
+        first.close().await?;
         Ok(Self {
             pool,
             dialect,

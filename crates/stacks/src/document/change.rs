@@ -51,6 +51,11 @@ impl ChangeSetDocument {
         }
     }
 
+    /// Whether the set is neither being planned nor executed, nor ever was executed.
+    pub fn is_idle(&self) -> bool {
+        self.status != "CREATE_IN_PROGRESS" && !self.execution_status.starts_with("EXECUTE_")
+    }
+
     /// Adds what the set proposes and what it would do.
     pub fn detailed(self, summary: &Summary, changes: &Changes) -> Self {
         let change = |change: &ResourceChange| ChangeDocument {

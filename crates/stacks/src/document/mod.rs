@@ -6,6 +6,7 @@
 mod change;
 mod drift;
 mod stack;
+mod state;
 
 pub use self::change::{
     ChangeDocument, ChangeSetDocument, OutputChangeDocument, PreviewDocument, PropertyChange,
@@ -16,3 +17,4 @@ pub use self::stack::{
     EngineDocument, EventDocument, LogDocument, OutputDocument, ParameterDocument,
     ResourceDocument, StackDocument, TagDocument, TerraformLog,
 };
+pub use self::state::StateVersionDocument;

@@ -4,7 +4,7 @@ use rostf_template::{ShownParameter, StackOutput, Text};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Event, LogLine, Resource, Stack, StackDetails, Summary, Tags};
+use crate::{Event, LogLine, Resource, Stack, StackDetails, StackStatus, Summary, Tags};
 
 /// `GetStack`'s reply with the resources added, or without its options an item of `ListStacks`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -64,6 +64,13 @@ impl From<&Stack> for StackDocument {
             drift_detection_time: stack.drift_checked_at.map(|time| time.to_string()),
             ..Self::default()
         }
+    }
+}
+
+impl StackDocument {
+    /// Whether deploying the stack would continue its creation rather than update it.
+    pub fn awaits_creation(&self) -> bool {
+        self.status.parse().is_ok_and(StackStatus::awaits_creation)
     }
 }
 

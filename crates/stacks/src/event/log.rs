@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::database::{Columns, Connection};
 use crate::secret::{Place, Sealer};
-use crate::{Account, OperationId, Result};
+use crate::{Account, OperationId, Page, Result, StackId};
 
 /// One line of an engine's output.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +49,19 @@ pub(crate) async fn append(
 }
 
 impl Account {
+    /// The log of a stack's latest change or, with `all`, of every operation, oldest first.
+    pub async fn stack_logs(&self, stack: StackId, all: bool) -> Result<Vec<LogLine>> {
+        let operations = match all {
+            true => self.operations(stack, Page::ALL).await?,
+            false => self.latest_change(stack).await?.into_iter().collect(),
+        };
+        let mut lines = Vec::new();
+        for operation in operations.iter().rev() {
+            lines.extend(self.logs(operation.id).await?);
+        }
+        Ok(lines)
+    }
+
     /// What the engine has printed so far during an operation.
     pub async fn logs(&self, operation: OperationId) -> Result<Vec<LogLine>> {
         self.operation(operation).await?;

@@ -88,6 +88,8 @@ impl<'a> Session<'a> {
             return Err(Halt::Stopped(stop));
         }
         self.transcript.errors.clear();
+        // An import runs after a kill, and says nothing of what the killed engine had begun.
+        let creates = matches!(command, Command::Apply { .. } | Command::ApplyPlan(_));
         let mut run = self.workdir.start(command, &self.settings)?;
         let exit = loop {
             if let Some(left) = self.control.licence_left() {
@@ -113,7 +115,7 @@ impl<'a> Session<'a> {
         if let Some(state) = self.workdir.state_if_changed() {
             self.transcript.see(state);
         }
-        if exit.outcome != Outcome::Killed {
+        if creates && exit.outcome != Outcome::Killed {
             self.transcript.journal.drop_unfinished();
         }
         match (exit.outcome, self.control.stop()) {

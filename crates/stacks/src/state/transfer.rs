@@ -67,7 +67,7 @@ impl Account {
         {
             if !force {
                 return Err(Error::Stale(format!(
-                    "the state was not pushed: {objection}"
+                    "the state was not pushed, as {objection}; only force pushes such a state"
                 )));
             }
             // So that the same state can be pulled, changed and pushed again without force.
