@@ -3,10 +3,15 @@
 mod change_sets;
 mod check;
 mod ci_formats;
+mod clouds;
 mod concurrency;
 mod conventions;
+#[cfg(target_os = "linux")]
+mod crashes;
 mod deploy;
 mod explain;
+#[cfg(target_os = "linux")]
+mod full_disk;
 mod harness;
 mod ignores;
 mod inspect;

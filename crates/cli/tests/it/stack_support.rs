@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use rostf_testbed::{ChildGuard, wait_until};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::harness::{Ran, Rostf, template};
 
@@ -33,6 +33,18 @@ impl Rostf {
     pub(crate) fn with_app(hcl: &str) -> Self {
         let rostf = Self::new();
         rostf.write("app.yml", template(hcl));
+        rostf
+    }
+
+    /// A folder whose `app.yml` has these files, under a Transform such as `OpenTofu-v1.8`.
+    pub(crate) fn with_workspace(transform: &str, files: &[(&str, &str)]) -> Self {
+        let template = json!({
+            "ROSTemplateFormatVersion": "2015-09-01",
+            "Transform": format!("Aliyun::{transform}"),
+            "Workspace": files.iter().copied().collect::<Value>(),
+        });
+        let rostf = Self::new();
+        rostf.write("app.yml", template.to_string());
         rostf
     }
 

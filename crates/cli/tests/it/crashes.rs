@@ -1,0 +1,334 @@
+//! SIGKILL at any moment, to rostf or to its engine. These tests find processes through `/proc`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use rostf_engine::{Action, Event, Phase, Salvage, State};
+use rostf_testbed::{ChildGuard, wait_until};
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
+
+use crate::harness::Rostf;
+use crate::stack_support::items;
+
+const SEED: u64 = 0x2545_F491_4F6C_DD1D;
+
+/// For each of create, update and delete, on each of two engines.
+const KILLS: usize = 9;
+
+/// Work that goes on for most of a run, so that most kills land in the middle of it.
+const CHAIN: &str = r#"
+variable "round" {}
+resource "random_id" "first" {
+  count       = 3
+  byte_length = 8
+  keepers     = { round = var.round }
+}
+resource "time_sleep" "one" {
+  create_duration  = "150ms"
+  destroy_duration = "100ms"
+  triggers         = { after = random_id.first[0].hex }
+}
+resource "random_id" "second" {
+  count       = 3
+  byte_length = 8
+  keepers     = time_sleep.one.triggers
+}
+resource "time_sleep" "two" {
+  create_duration  = "150ms"
+  destroy_duration = "100ms"
+  triggers         = { after = random_id.second[0].hex }
+}
+resource "random_id" "third" {
+  count       = 3
+  byte_length = 8
+  keepers     = time_sleep.two.triggers
+}"#;
+const CHAIN_LENGTH: usize = 11;
+
+/// The id of the resource at each address.
+type Ids = BTreeMap<String, Option<String>>;
+
+/// Xorshift: the same points in every run, as fractions of an operation's duration.
+struct Random(u64);
+
+impl Random {
+    fn fraction(&mut self) -> f64 {
+        self.0 ^= self.0 << 13;
+        self.0 ^= self.0 >> 7;
+        self.0 ^= self.0 << 17;
+        f64::from((self.0 >> 32) as u32) / f64::from(u32::MAX)
+    }
+}
+
+fn spawn(rostf: &Rostf, arguments: &[&str]) -> ChildGuard {
+    ChildGuard::spawn(
+        rostf
+            .command(arguments)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null()),
+    )
+}
+
+/// The engines, providers and keepers that work in this home, with their arguments.
+fn processes(rostf: &Rostf) -> Vec<(Pid, String)> {
+    let home = rostf.home();
+    let found = fs::read_dir("/proc")
+        .expect("procfs")
+        .flatten()
+        .filter_map(|entry| {
+            let id = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
+            fs::read_link(entry.path().join("cwd"))
+                .ok()
+                .filter(|cwd| cwd.starts_with(&home))?;
+            Some((id, fs::read_to_string(entry.path().join("cmdline")).ok()?))
+        });
+    found.collect()
+}
+
+fn working_folders(rostf: &Rostf) -> Vec<PathBuf> {
+    let entries = fs::read_dir(rostf.home().join("work"))
+        .into_iter()
+        .flatten()
+        .flatten();
+    entries
+        .map(|entry| entry.path())
+        .filter(|path| path.is_dir())
+        .collect()
+}
+
+/// The stack, unless it was never made or is deleted.
+fn stack(rostf: &Rostf) -> Option<Value> {
+    items(&rostf.result("list"), "Stacks").first().cloned()
+}
+
+/// The id at each address of the saved state.
+fn saved_ids(rostf: &Rostf) -> Ids {
+    let pulled = rostf.run(["state", "pull", "web"]);
+    if pulled.code != 0 {
+        assert!(pulled.stderr.contains("no state"), "{pulled:?}");
+        return BTreeMap::new();
+    }
+    let state = State::parse(pulled.stdout).expect("a state");
+    state
+        .instances()
+        .iter()
+        .map(|each| (each.address.to_string(), each.id.clone()))
+        .collect()
+}
+
+/// What must exist, given what did before and all that the engine printed.
+fn expected_ids(rostf: &Rostf, mut ids: Ids) -> Ids {
+    for folder in working_folders(rostf) {
+        let salvage = Salvage::collect(&folder.join("engine"), Duration::ZERO).expect("readable");
+        for event in salvage.events {
+            match event {
+                Event::Resource(done) if done.phase == Phase::Complete => match done.action {
+                    Action::Delete => ids.remove(&done.address.to_string()),
+                    _ => ids.insert(done.address.to_string(), done.id),
+                },
+                _ => None,
+            };
+        }
+    }
+    ids
+}
+
+/// The id of each resource that the latest operation reported as made.
+fn reported_ids(rostf: &Rostf) -> Ids {
+    let events = rostf.result("events web");
+    let is_start = |event: &Value| {
+        event["Address"].is_null() && event["Status"].to_string().contains("IN_PROGRESS")
+    };
+    let latest = items(&events, "Events")
+        .iter()
+        .take_while(|event| !is_start(event));
+    let made = latest.filter(|event| {
+        event["Status"] == "CREATE_COMPLETE" || event["Status"] == "UPDATE_COMPLETE"
+    });
+    made.filter_map(id_at_address).collect()
+}
+
+fn id_at_address(resource: &Value) -> Option<(String, Option<String>)> {
+    let id = resource["PhysicalResourceId"].as_str().map(str::to_owned);
+    Some((resource["Address"].as_str()?.to_owned(), id))
+}
+
+/// Kills a command after `delay` and checks what is left. False if it had ended by then.
+fn crash(rostf: &Rostf, arguments: &[&str], delay: Duration, wait_for_engine: bool) -> bool {
+    let context = format!("{arguments:?} killed after {delay:?}");
+    let before = stack(rostf).map(|_| saved_ids(rostf)).unwrap_or_default();
+    let mut child = spawn(rostf, arguments);
+    sleep(delay);
+    child.signal(Signal::KILL);
+    if let Some(code) = child.wait().expect("our child").code() {
+        assert_eq!(code, 0, "{context}");
+        return false;
+    }
+    // Otherwise the next command meets an engine that is still stopping.
+    let expected = wait_for_engine.then(|| {
+        wait_until("the engine has stopped by itself", || {
+            processes(rostf).is_empty()
+        });
+        expected_ids(rostf, before)
+    });
+
+    let stack = stack(rostf);
+    assert_eq!(processes(rostf), [], "{context}");
+    assert!(working_folders(rostf).is_empty(), "{context}");
+    let Some(stack) = stack else { return true };
+    assert!(
+        !stack["Status"].to_string().contains("IN_PROGRESS"),
+        "{context}: {stack}"
+    );
+    let saved = saved_ids(rostf);
+    let shown = rostf.result("show web");
+    let shown: Ids = items(&shown, "Resources")
+        .iter()
+        .filter_map(id_at_address)
+        .collect();
+    assert!(
+        saved
+            .iter()
+            .all(|(address, id)| shown.get(address) == Some(id)),
+        "{context}: {shown:?}"
+    );
+    for (address, id) in reported_ids(rostf)
+        .into_iter()
+        .chain(expected.unwrap_or_default())
+    {
+        assert_eq!(saved.get(&address), Some(&id), "{context}: {address}");
+    }
+    true
+}
+
+fn survives_random_kills(transform: &str) {
+    let rostf = Rostf::with_workspace(transform, &[("main.tf", CHAIN)]);
+    rostf.run(["install", "app.yml"]).exits(0);
+    let deploy = |round| vec!["deploy", "app.yml", "--name", "web", "--yes", "-p", round];
+    let operations = [
+        deploy("round=1"),
+        deploy("round=2"),
+        vec!["destroy", "web", "--yes"],
+    ];
+    let mut durations = operations.clone().map(|arguments| {
+        let start = Instant::now();
+        rostf.run(arguments).exits(0);
+        start.elapsed()
+    });
+
+    let mut random = Random(SEED);
+    let mut kills = [0; 3];
+    while kills.iter().any(|count| *count < KILLS) {
+        for (which, arguments) in operations.iter().enumerate() {
+            let delay = durations[which].mul_f64(random.fraction());
+            if crash(&rostf, arguments, delay, kills[which] % 3 != 0) {
+                kills[which] += 1;
+            } else {
+                // The machine has become less busy.
+                durations[which] = delay;
+            }
+            // Whatever the kill left, the same command finishes the job.
+            if arguments[0] == "deploy" {
+                let stack = rostf.json(arguments).exits(0).json();
+                assert_eq!(items(&stack, "Resources").len(), CHAIN_LENGTH);
+            } else if stack(&rostf).is_some() {
+                rostf.run(arguments).exits(0);
+            }
+        }
+    }
+}
+
+#[test]
+fn terraform_stacks_survive_random_kills() {
+    survives_random_kills("Terraform-v1.5");
+}
+
+#[test]
+fn opentofu_stacks_survive_random_kills() {
+    survives_random_kills("OpenTofu-v1.8");
+}
+
+/// `random_id` can be imported, and `random_pet` cannot.
+const HALF_WAY: &str = r#"
+variable "wait" { default = "10m" }
+resource "random_id" "importable" { byte_length = 8 }
+resource "random_pet" "other" {}
+resource "time_sleep" "slow" {
+  create_duration = var.wait
+  depends_on      = [random_id.importable, random_pet.other]
+}"#;
+
+/// A deployment that has made two resources and waits for the third, with the ids it reported.
+fn half_way(transform: &str) -> (Rostf, ChildGuard, Ids) {
+    let rostf = Rostf::with_workspace(transform, &[("main.tf", HALF_WAY)]);
+    let child = rostf.deploy_until_slow();
+    let reported = reported_ids(&rostf);
+    assert_eq!(reported.len(), 2);
+    (rostf, child, reported)
+}
+
+fn engine(rostf: &Rostf) -> Pid {
+    let applying = processes(rostf)
+        .into_iter()
+        .find(|(_, words)| words.contains("\0apply\0"));
+    applying.expect("an engine runs").0
+}
+
+/// Each reported resource is in the state or named with its id, and a deployment can go on.
+fn assert_accounted_for(rostf: &Rostf, reported: &Ids) {
+    let failed = stack(rostf).expect("the stack exists");
+    assert_eq!(failed["Status"], "CREATE_FAILED");
+    assert_eq!(processes(rostf), []);
+    let reason = failed["StatusReason"].as_str().expect("a reason");
+    assert!(reason.contains("may exist: time_sleep.slow"), "{reason}");
+    let saved = saved_ids(rostf);
+    for (address, id) in reported {
+        let named = format!("{address} (id {})", id.as_deref().expect("an id"));
+        assert!(
+            saved.get(address) == Some(id) || reason.contains(&named),
+            "{address}: {reason}"
+        );
+    }
+
+    rostf.deploy("-p wait=1ms").exits(0);
+    let kept = "random_id.importable";
+    assert_eq!(saved_ids(rostf)[kept], reported[kept]);
+}
+
+#[test]
+fn what_a_killed_engine_made_is_kept_or_named() {
+    for transform in ["Terraform-v1.5", "OpenTofu-v1.8"] {
+        let (rostf, mut child, reported) = half_way(transform);
+        kill_process(engine(&rostf), Signal::KILL).unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(1));
+        assert_accounted_for(&rostf, &reported);
+    }
+}
+
+#[test]
+fn the_same_holds_when_rostf_and_its_engine_die_together() {
+    for transform in ["Terraform-v1.5", "OpenTofu-v1.8"] {
+        let (rostf, mut child, reported) = half_way(transform);
+        let engine = engine(&rostf);
+        child.signal(Signal::STOP);
+        kill_process(engine, Signal::KILL).unwrap();
+        child.signal(Signal::KILL);
+        child.wait().unwrap();
+        assert_accounted_for(&rostf, &reported);
+    }
+}
+
+#[test]
+fn terraform_0_12_saves_its_state_when_rostf_dies() {
+    let (rostf, mut child, reported) = half_way("Terraform-v0.12");
+    child.signal(Signal::KILL);
+    child.wait().unwrap();
+    assert_eq!(stack(&rostf).unwrap()["Status"], "CREATE_FAILED");
+    assert_eq!(saved_ids(&rostf), reported);
+    assert_eq!(processes(&rostf), []);
+}
