@@ -98,6 +98,11 @@ fn install_modules(
     if toolchain.engine.waives_required_version {
         let (name, text) = VERSION_WAIVER;
         for folder in own_folders {
+            // The template may have a file or a folder of that name.
+            let mut name = name.to_owned();
+            while workspace.join(folder).join(&name).exists() {
+                name.insert(0, '~');
+            }
             write_file(&workspace.join(folder).join(name), text)?;
         }
     }

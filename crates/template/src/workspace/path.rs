@@ -8,6 +8,15 @@ const MAX_PATH_LENGTH: usize = 1024;
 const MAX_NAME_LENGTH: usize = 255;
 const MAX_DEPTH: usize = 5;
 const RESERVED_SUFFIXES: [&str; 3] = [".json", ".tfstate", ".hcl"];
+/// Files that a run reads or writes in the root, and so cannot find to be folders.
+const ENGINE_FILES: [&str; 5] = [
+    ".terraform.lock.hcl",
+    "errored.tfstate",
+    "terraform.tfstate",
+    "terraform.tfvars",
+    "terraform.tfvars.json",
+];
+const ENGINE_FILE_SUFFIXES: [&str; 2] = [".auto.tfvars", ".auto.tfvars.json"];
 
 /// The path of a file in a Workspace. Joined to a folder, it always stays inside that folder.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,6 +41,9 @@ pub enum PathError {
     /// It is, or lies in, the engine's own folder.
     #[error("uses `.terraform`, the engine's own folder")]
     EngineFolder,
+    /// Its first folder has the name of a file that the engine reads or writes.
+    #[error("lies in a folder that is named like one of the engine's own files")]
+    EngineFile,
     /// It has this many characters, which is too many.
     #[error("has {0} characters, and the limit is {MAX_PATH_LENGTH}")]
     TooLong(usize),
@@ -105,8 +117,13 @@ fn form_fault(text: &str) -> Option<PathError> {
         Some(PathError::Character(character))
     } else {
         // Some file systems ignore case.
-        let in_engine_folder = names().next()?.eq_ignore_ascii_case(".terraform");
-        in_engine_folder.then_some(PathError::EngineFolder)
+        let first = names().next()?.to_ascii_lowercase();
+        if first == ".terraform" {
+            return Some(PathError::EngineFolder);
+        }
+        let is_engine_file = ENGINE_FILES.contains(&first.as_str())
+            || ENGINE_FILE_SUFFIXES.iter().any(|it| first.ends_with(it));
+        (is_engine_file && text.contains('/')).then_some(PathError::EngineFile)
     }
 }
 

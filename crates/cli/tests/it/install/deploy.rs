@@ -91,6 +91,27 @@ fn a_registry_module_deploys_on_each_kind_of_engine() {
 }
 
 #[test]
+fn a_workspace_may_use_the_names_of_generated_files() {
+    let rostf = Rostf::new();
+    let main = "terraform { required_version = \"~> 1.4.0\" }\n\
+                output name { value = file(\"${path.root}/terraform.tfstate.d/a\") }";
+    let template = json!({
+        "ROSTemplateFormatVersion": "2015-09-01",
+        "Transform": "Aliyun::Terraform-v1.4",
+        "Workspace": {
+            "main.tf": main,
+            "~~rostf_override.tf/a": "",
+            "terraform.tfstate.backup/a": "",
+            "terraform.tfstate.d/a": "cat",
+        },
+    });
+    rostf.write("app.json", template.to_string());
+    let stack = deploy(&rostf, "web", &[]).exits(0).json();
+    assert_eq!(pet_prefix(&stack), "cat");
+    assert_eq!(stack["Engine"]["WaivesRequiredVersion"], true);
+}
+
+#[test]
 fn a_stack_stays_on_its_module_until_the_template_moves_it() {
     let registry = Registry::start();
     require!(publish_random(&registry));

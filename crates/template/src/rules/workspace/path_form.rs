@@ -10,7 +10,9 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Error,
     what: "A path is not a plain relative path. It may not start with `/`, have a name that is \
            empty, `.` or `..`, or have characters other than ASCII letters, digits and \
-           punctuation. Nor may it be the folder of another path, or lie under `.terraform/`.",
+           punctuation. Nor may it be the folder of another path, or lie under `.terraform/` \
+           or under a folder of the root that is named like one of the engine's files, such as \
+           `terraform.tfstate/`.",
     why: "Each file is written below the stack's own folder and must stay there. Files in \
           `.terraform/` would change where the engine finds its state, modules and providers.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
@@ -31,6 +33,7 @@ fn check(context: &Context<'_>, report: &mut Report) {
         }
         PathError::Character(_) => Some("use only ASCII letters, digits and punctuation"),
         PathError::EngineFolder => Some("leave it out: the engine's folder is made for each run"),
+        PathError::EngineFile => Some("rename the folder"),
         _ => None,
     });
     files_that_are_folders(context, report);
@@ -69,6 +72,23 @@ mod tests {
             &[("a.tf", "module m { source = \"./m\" }"), ("m/a b.tf", "")],
             &[RULE.name],
         );
+    }
+
+    #[test]
+    fn a_folder_of_the_root_cannot_have_the_name_of_an_engine_s_file() {
+        for folder in [
+            "terraform.tfstate",
+            "errored.tfstate",
+            "Terraform.tfvars",
+            "terraform.tfvars.json",
+            "a.auto.tfvars",
+            "a.auto.tfvars.json",
+            ".terraform.lock.hcl",
+        ] {
+            let main = ("main.tf", "");
+            assert_files(&[main, (&format!("{folder}/a"), "")], &[RULE.name]);
+            assert_files(&[main, (&format!("a/{folder}/a"), "")], &[]);
+        }
     }
 
     #[test]

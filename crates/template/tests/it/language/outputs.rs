@@ -74,3 +74,19 @@ Outputs:
         );
     }
 }
+
+#[test]
+fn an_output_may_come_from_the_only_registry_module() {
+    let call = |name, extra| {
+        format!("module \"{name}\" {{\nsource = \"alibaba/{name}/alicloud\"\n{extra}\n}}\n")
+    };
+    for (name, main, expected) in [
+        ("o", call("a", ""), ""),
+        ("o", call("a", "count = 1"), "output-undefined"),
+        ("o", call("a", "") + &call("b", ""), "output-undefined"),
+        ("not a name", call("a", ""), "output-undefined"),
+    ] {
+        let sections = format!("Outputs: {{{name}: {{}}}}");
+        assert_rules(&template(&sections, &main), expected);
+    }
+}
