@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Measure `rostf check` against `terraform fmt -check`, and how its time grows with size.
 
+With --schema, also measure what a provider's cached schema adds to a check.
 Needs PyYAML, which unpacks the templates for Terraform.
 """
 
@@ -104,12 +105,16 @@ def workspaces(node: object) -> Iterator[dict[str, str]]:
                 yield from workspaces(child)
 
 
+def template_files(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.rglob("*")):
+        if path.suffix in (".yml", ".yaml", ".json") and b"Workspace" in path.read_bytes():
+            yield path
+
+
 def unpack(templates: Path, into: Path) -> int:
     """Write each Workspace as a Terraform folder, and count the folders."""
     count = 0
-    for template in sorted(templates.rglob("*")):
-        if template.suffix not in (".yml", ".yaml", ".json"):
-            continue
+    for template in template_files(templates):
         for workspace in workspaces(yaml.load(template.read_bytes(), Loader=yaml.BaseLoader)):
             count += 1
             folder = (into / str(count)).resolve()
@@ -140,6 +145,27 @@ def compare(rostf: str, terraform: str, templates: Path, scratch: Path, rounds: 
     print(f"{'ratio':16}{check.wall / fmt.wall:10.3f}{check.cpu / fmt.cpu:10.3f}")
 
 
+def with_schema(rostf: str, templates: Path, schema: Path, rounds: int) -> None:
+    """The round that `race` leaves out fills the schema's cache."""
+
+    def timings(path: Path, rounds: int) -> list[Timing]:
+        plain = [rostf, "check", str(path)]
+        # A template may use what the schema lacks.
+        return race([Program(plain), Program([*plain, "--schema", str(schema)], (0, 1))], rounds)
+
+    def row(name: str, plain: Timing, full: Timing) -> None:
+        ratios = f"{full.wall / plain.wall:12.2f}{full.cpu / plain.cpu:11.2f}"
+        print(f"{name:16}{plain.wall * 1e3:10.1f}{full.wall * 1e3:11.1f}{ratios}")
+
+    singly = [timings(path, max(3, rounds // 2)) for path in template_files(templates)]
+    singly.sort(key=lambda pair: pair[1].wall / pair[0].wall)
+    print(f"\nWith the cached schema {schema.name} (the aim is a ratio of 2 or less)\n")
+    print(f"{'':16}{'plain ms':>10}{'schema ms':>11}{'wall ratio':>12}{'CPU ratio':>11}")
+    row("all at once", *timings(templates, rounds))
+    row("median template", *singly[len(singly) // 2])
+    row("worst template", *singly[-1])
+
+
 def generate(size: int) -> str:
     """A valid template of nearly `size` bytes, and of one unit at least."""
     units = max(1, (size - len(HEAD)) // len(UNIT.replace("N", "0000")))
@@ -164,10 +190,14 @@ def main() -> None:
     parser.add_argument("templates", type=Path, help="a folder of valid templates")
     parser.add_argument("--rostf", default="target/release/rostf")
     parser.add_argument("--terraform", default="terraform")
+    parser.add_argument("--schema", type=Path, help="a schema of the templates' provider")
     parser.add_argument("--rounds", type=int, default=20)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         compare(options.rostf, options.terraform, options.templates, Path(scratch), options.rounds)
+        if options.schema:
+            ENVIRONMENT["ROSTF_CACHE"] = str(Path(scratch) / "cache")
+            with_schema(options.rostf, options.templates, options.schema, options.rounds)
         scale(options.rostf, Path(scratch), options.rounds)
 
 

@@ -16,6 +16,7 @@ mod run;
 mod sandbox;
 pub mod schema;
 mod state;
+mod validate;
 mod workdir;
 
 pub use address::{Address, AddressError};
@@ -27,4 +28,5 @@ pub use run::{
 };
 pub use sandbox::{Confinement, SandboxMode};
 pub use state::{Instance, State, StateError, StateOutput};
+pub use validate::validate;
 pub use workdir::{Salvage, Workdir};

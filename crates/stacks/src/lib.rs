@@ -25,6 +25,7 @@ mod tag;
 #[cfg(test)]
 mod tests;
 mod time;
+mod validation;
 
 pub use crate::change_set::{
     ChangeSet, ChangeSetKind, ChangeSetStage, Changes, Import, NewChangeSet, Preview,
@@ -50,6 +51,7 @@ pub use crate::stack::{
 pub use crate::state::{StateOrigin, StateVersion};
 pub use crate::tag::{TagChange, Tags};
 pub use crate::time::Timestamp;
+pub use crate::validation::{Thoroughness, Validation};
 
 /// Runs `work` where it may block, so that other requests go on being served.
 async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {

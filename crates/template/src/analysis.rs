@@ -1,25 +1,25 @@
 //! The ways to check a template.
 
 use rostf_syntax::diagnostic::Diagnostics;
-use rostf_syntax::source::SourceId;
+use rostf_syntax::source::{SourceId, Span};
 use rostf_syntax::yaml::{Document, Node};
 
 use crate::compile::{Compiled, Inventory};
-use crate::document::{self, nested};
+use crate::document::{self};
 use crate::interface::Interface;
 use crate::module::Modules;
 use crate::report::Report;
 use crate::rules::document::duplicate_key;
 use crate::template::Template;
 use crate::workspace::{FolderFile, Workspace};
-use crate::{Policy, Transform, rules};
+use crate::{Policy, Survey, Transform, rules};
 
 /// The result of [`check`].
 #[derive(Debug)]
 pub struct Analysis {
-    diagnostics: Diagnostics,
+    pub(crate) diagnostics: Diagnostics,
     /// Missing if the document could not be read at all.
-    reading: Option<(SourceId, Reading)>,
+    pub(crate) reading: Option<(SourceId, Reading)>,
 }
 
 /// All that one template says, faults or not.
@@ -28,6 +28,8 @@ pub(crate) struct Reading {
     pub(crate) template: Template,
     pub(crate) inventory: Inventory,
     pub(crate) interface: Interface,
+    /// The constructs that may not be there at all.
+    pub(crate) refused: Vec<Span>,
 }
 
 impl Analysis {
@@ -66,21 +68,9 @@ pub fn check(name: &str, bytes: &[u8], policy: &Policy) -> Analysis {
     }
 }
 
-/// Checks a Terraform-type template, or else those that a native template has in the
-/// `TemplateBody` of its nested stacks. Nothing is said about the native template itself.
+/// The faults that [`Survey::of_document`] finds.
 pub fn check_document(name: &str, bytes: &[u8], policy: &Policy) -> Diagnostics {
-    let mut report = Report::default();
-    if let Some((_, document)) = document::load(name, bytes, &mut report) {
-        let nested = nested::find(&document, &mut report);
-        if nested.is_empty() {
-            analyse_node(&document.root, &document, policy, &mut report);
-        }
-        for nested in &nested {
-            let document = nested.own_document.as_ref().unwrap_or(&document);
-            analyse_node(&nested.root, document, policy, &mut report);
-        }
-    }
-    report.finish()
+    Survey::of_document(name, bytes, policy).into_diagnostics()
 }
 
 /// Checks loose files as the Workspace of a template with this Transform. Faults point into the
@@ -96,7 +86,12 @@ pub fn check_folder(files: Vec<FolderFile>, transform: Transform, policy: &Polic
     report.finish()
 }
 
-fn analyse_node(root: &Node, document: &Document, policy: &Policy, report: &mut Report) -> Reading {
+pub(crate) fn analyse_node(
+    root: &Node,
+    document: &Document,
+    policy: &Policy,
+    report: &mut Report,
+) -> Reading {
     duplicate_key::check(document, root.span(), report);
     let template = document::read(root, report);
     analyse(template, policy, report)
@@ -116,5 +111,6 @@ fn analyse(mut template: Template, policy: &Policy, report: &mut Report) -> Read
         template,
         inventory,
         interface,
+        refused: report.refused(),
     }
 }

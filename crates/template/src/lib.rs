@@ -39,6 +39,7 @@ mod rules;
 pub mod schema;
 mod secret;
 mod suggest;
+mod survey;
 mod template;
 #[cfg(test)]
 mod testing;
@@ -70,6 +71,7 @@ pub use rostf_syntax::diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use rules::{Rule, RuleSection};
 pub use secret::{MASK, Secret};
 pub use suggest::nearest;
+pub use survey::Survey;
 pub use text::Text;
 pub use text_form::ParseError;
 pub use transform::{Product, Transform};

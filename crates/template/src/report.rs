@@ -19,6 +19,8 @@ pub(crate) struct Report {
     faults: Vec<Fault>,
     counts: BTreeMap<(&'static str, Severity), usize>,
     fatal: Option<Diagnostic>,
+    /// What an earlier report has refused.
+    passed_over: Vec<Span>,
 }
 
 #[derive(Debug)]
@@ -61,6 +63,17 @@ impl Report {
         self.record(diagnostic, Some(extent));
     }
 
+    /// The extents of all that was refused.
+    pub(crate) fn refused(&self) -> Vec<Span> {
+        let own = self.faults.iter().filter_map(|fault| fault.refused);
+        own.chain(self.passed_over.iter().copied()).collect()
+    }
+
+    /// Says nothing about what an earlier report has [`refused`](Self::refused).
+    pub(crate) fn pass_over(&mut self, extents: &[Span]) {
+        self.passed_over.extend(extents);
+    }
+
     /// Reports a fault that ends the check. It will be the only one.
     pub(crate) fn end_with(&mut self, diagnostic: Diagnostic) {
         self.fatal.get_or_insert(diagnostic);
@@ -97,11 +110,7 @@ impl Report {
         if let Some(fatal) = self.fatal {
             return Diagnostics::new(self.sources, vec![fatal]);
         }
-        let refused: Vec<Span> = self
-            .faults
-            .iter()
-            .filter_map(|fault| fault.refused)
-            .collect();
+        let refused = self.refused();
         let follows_on = |fault: &Fault| match (fault.refused, fault.diagnostic.span()) {
             // Strictly inside, so that the outermost refusal always stands.
             (Some(own), _) => refused

@@ -47,7 +47,17 @@ pub(crate) fn suggest<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Diagnostic {
-    let Some(meant) = nearest(word, candidates) else {
+    offer(diagnostic, span, word, nearest(word, candidates))
+}
+
+/// Offers `meant`, if there is one, in place of `word`, which is written at `span`.
+pub(crate) fn offer(
+    diagnostic: Diagnostic,
+    span: Span,
+    word: &str,
+    meant: Option<&str>,
+) -> Diagnostic {
+    let Some(meant) = meant else {
         return diagnostic;
     };
     // The span of a quoted word takes in its quotes, and those stay.

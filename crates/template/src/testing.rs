@@ -9,8 +9,13 @@ use crate::{Policy, Rule, Transform};
 /// Checks a rule's documented example, which must break that rule and no other.
 #[track_caller]
 pub(crate) fn example(rule: &Rule) -> String {
-    let diagnostics = diagnostics(rule.example);
-    let shown = render(&diagnostics);
+    render_only(rule, &diagnostics(rule.example))
+}
+
+/// Renders faults, of which there must be some, and all of `rule`.
+#[track_caller]
+pub(crate) fn render_only(rule: &Rule, diagnostics: &Diagnostics) -> String {
+    let shown = render(diagnostics);
     assert!(
         !diagnostics.is_empty(),
         "the example of {} passes",

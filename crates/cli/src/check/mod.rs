@@ -1,15 +1,20 @@
 //! Checking many files: which ones, how strictly, and on how many threads.
 
+mod depth;
 mod project;
+mod scratch;
 mod search;
 
+use std::collections::BTreeSet;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
-use rostf_template::{Diagnostics, MAX_TEMPLATE_BYTES, Policy, Severity};
+use rostf_template::{Diagnostics, MAX_TEMPLATE_BYTES, Policy, Severity, Survey};
 
+use self::depth::Findings;
+pub(crate) use self::depth::{Depth, Examiner};
 use self::project::Projects;
 pub(crate) use self::project::{Strictness, find_rule};
 use self::search::{Origin, Target};
@@ -24,10 +29,12 @@ const STACK_BYTES: usize = 8 << 20;
 pub(crate) struct Outcome {
     /// How many templates were checked.
     pub(crate) templates: usize,
-    /// One entry for each template that has any.
+    /// The faults, grouped by the check that found them.
     pub(crate) diagnostics: Vec<Diagnostics>,
     /// Why some paths could not be checked.
-    pub(crate) unreadable: Vec<Error>,
+    pub(crate) failures: Vec<Error>,
+    /// What the checks with providers had to leave out, each said once.
+    pub(crate) unchecked: BTreeSet<String>,
     /// Whether a warning was reported where warnings are denied.
     pub(crate) denied_warnings: bool,
 }
@@ -39,58 +46,62 @@ impl Outcome {
     }
 
     pub(crate) fn status(&self) -> Status {
-        if !self.unreadable.is_empty() {
-            Status::Usage
-        } else if self.denied_warnings || self.count(Severity::Error) > 0 {
-            Status::Failure
-        } else {
-            Status::Success
+        let failed = self.denied_warnings || self.count(Severity::Error) > 0;
+        let statuses = self.failures.iter().map(|failure| failure.status);
+        (statuses.chain(failed.then_some(Status::Failure)).max()).unwrap_or(Status::Success)
+    }
+
+    fn add(&mut self, findings: Findings, strictness: &Strictness) {
+        self.templates += 1;
+        self.unchecked.extend(findings.unchecked);
+        for failure in findings.failures {
+            // Many templates may lack the same engine or provider.
+            if !self.failures.iter().any(|it| it.message == failure.message) {
+                self.failures.push(failure);
+            }
+        }
+        for mut found in findings.diagnostics {
+            found.retain(|diagnostic, _| !strictness.ignores(diagnostic.code));
+            let mut severities = found.iter().map(|diagnostic| diagnostic.severity);
+            self.denied_warnings |=
+                strictness.deny_warnings && severities.any(|s| s == Severity::Warning);
+            self.diagnostics.push(found);
         }
     }
 }
 
 /// Checks every path. An unreadable one does not keep the others from being checked.
-pub(crate) fn run(paths: &[PathBuf], flags: Strictness, policy: &Policy) -> Result<Outcome, Error> {
-    let (targets, unreadable) = search::targets(paths);
+pub(crate) fn run(
+    paths: &[PathBuf],
+    flags: Strictness,
+    policy: &Policy,
+    examiner: &Examiner,
+) -> Result<Outcome, Error> {
+    let (targets, failures) = search::targets(paths);
     let mut outcome = Outcome {
-        unreadable,
+        failures,
         ..Outcome::default()
     };
     let mut projects = Projects::new(flags);
-    let results = map_in_parallel(&targets, |target| check(target, policy));
+    let results = map_in_parallel(&targets, |target| check(target, policy, examiner));
     for (target, result) in targets.iter().zip(results) {
         match result {
-            Ok(Verdict::NoTemplate) => {}
-            Ok(Verdict::Checked(found)) => {
-                let strictness = projects.strictness(&target.path)?;
-                outcome.templates += 1;
-                let Some(mut found) = found else { continue };
-                found.retain(|diagnostic, _| !strictness.ignores(diagnostic.code));
-                let mut severities = found.iter().map(|diagnostic| diagnostic.severity);
-                outcome.denied_warnings |=
-                    strictness.deny_warnings && severities.any(|s| s == Severity::Warning);
-                outcome.diagnostics.push(found);
-            }
-            Err(error) => outcome.unreadable.push(error),
+            Ok(None) => {}
+            Ok(Some(findings)) => outcome.add(findings, &*projects.strictness(&target.path)?),
+            Err(error) => outcome.failures.push(error),
         }
     }
     Ok(outcome)
 }
 
-enum Verdict {
-    NoTemplate,
-    /// `None` for a clean template, whose text is then not kept in memory.
-    Checked(Option<Diagnostics>),
-}
-
-fn check(target: &Target, policy: &Policy) -> Result<Verdict, Error> {
+/// Gives `None` for a file that a search found and that is no template.
+fn check(target: &Target, policy: &Policy, examiner: &Examiner) -> Result<Option<Findings>, Error> {
     let Input { name, bytes } = input::read(&target.path, MAX_TEMPLATE_BYTES)?;
     if target.origin == Origin::Found && !rostf_template::is_terraform_template(&bytes) {
-        return Ok(Verdict::NoTemplate);
+        return Ok(None);
     }
-    let found = rostf_template::check_document(&name, &bytes, policy);
-    let kept = (!found.is_empty()).then(|| rostf_template::without_ignored(&found));
-    Ok(Verdict::Checked(kept))
+    let survey = Survey::of_document(&name, &bytes, policy);
+    Ok(Some(examiner.examine(&name, survey)))
 }
 
 /// Maps on every core, and keeps the order. Too little to justify a thread pool crate.

@@ -4,7 +4,7 @@ use rostf_template::{Diagnostics, Severity};
 use serde_json::json;
 
 use super::Context;
-use crate::check::{self, Outcome, Strictness};
+use crate::check::{self, Depth, Examiner, Outcome, Strictness};
 use crate::error::{Error, Status};
 use crate::report::style::{BAD, GOOD, WARNING};
 use crate::report::{Format, Output, count, github, human, sarif};
@@ -15,6 +15,8 @@ use crate::report::{Format, Output, count, github, human, sarif};
 Examples:
   rostf check app.yml
   rostf check templates/ --deny-warnings --ignore duplicate-key
+  rostf check app.yml --schema alicloud-1.246.0.json.gz
+  rostf check app.yml --providers --engine
   rostf check --format sarif > rostf.sarif
 
 A rule can also be ignored in a project's .rostf.toml, or on one line with the comment
@@ -25,14 +27,23 @@ pub(crate) struct Args {
     paths: Vec<PathBuf>,
     #[command(flatten)]
     strictness: Strictness,
+    #[command(flatten)]
+    depth: Depth,
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     let output = &context.output;
-    let outcome = check::run(&args.paths, args.strictness, context.settings.policy())?;
+    let examiner = Examiner::new(&args.depth, &context.settings, output)?;
+    let outcome = check::run(
+        &args.paths,
+        args.strictness,
+        context.settings.policy(),
+        &examiner,
+    )?;
+    drop(examiner);
     let files = &outcome.diagnostics;
     let failures: Vec<_> = outcome
-        .unreadable
+        .failures
         .iter()
         .filter_map(|e| e.message.as_deref())
         .collect();
@@ -45,13 +56,19 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
         Format::Json => {
             let records: Vec<_> = files.iter().flat_map(Diagnostics::records).collect();
             let mut document = json!({ "diagnostics": records });
+            if !outcome.unchecked.is_empty() {
+                document["unchecked"] = json!(outcome.unchecked);
+            }
             if !failures.is_empty() {
                 document["error"] = json!({ "message": failures.join("\n") });
             }
             output.json(&document)?;
         }
     }
-    for error in &outcome.unreadable {
+    for sentence in &outcome.unchecked {
+        output.warn(sentence);
+    }
+    for error in &outcome.failures {
         output.error(error);
     }
     if outcome.templates == 0 && failures.is_empty() {

@@ -41,18 +41,23 @@ impl Settings {
         }
     }
 
+    /// How to confine engines: as the config file says, or else as `default`.
+    pub(crate) fn sandbox(&self, default: SandboxMode) -> SandboxMode {
+        match self.config().stacks.sandbox {
+            Some(Sandbox::Required) => SandboxMode::Required,
+            Some(Sandbox::BestEffort) => SandboxMode::BestEffort,
+            Some(Sandbox::Off) => SandboxMode::Off,
+            None => default,
+        }
+    }
+
     /// The service as the config file describes it, with `sandbox` where that does not say.
     pub(crate) fn service(&self, sandbox: SandboxMode) -> Result<rostf_stacks::Settings, Error> {
         let config = self.config();
         let mut settings = rostf_stacks::Settings::new(self.home()?, self.install()?);
         settings.database_url = variable("ROSTF_DATABASE_URL").map(Into::into);
         settings.key = variable("ROSTF_KEY").map(Into::into);
-        settings.sandbox = match config.stacks.sandbox {
-            Some(Sandbox::Required) => SandboxMode::Required,
-            Some(Sandbox::BestEffort) => SandboxMode::BestEffort,
-            Some(Sandbox::Off) => SandboxMode::Off,
-            None => sandbox,
-        };
+        settings.sandbox = self.sandbox(sandbox);
         match config.stacks.lease_seconds {
             Some(..3) => return Err(Error::usage("stacks.lease-seconds must be 3 or more")),
             Some(seconds) => settings.lease = Duration::from_secs(seconds.into()),

@@ -19,6 +19,7 @@ mod install;
 mod life_cycle;
 mod limits;
 mod oos;
+mod schemas;
 mod search;
 mod secrets;
 mod stack_support;

@@ -101,7 +101,7 @@ pub enum Stream {
 }
 
 impl EngineDiagnostic {
-    pub(super) fn new(severity: Severity, summary: &str, detail: &str) -> Self {
+    pub(crate) fn new(severity: Severity, summary: &str, detail: &str) -> Self {
         let (summary, detail) = (summary.to_owned(), detail.to_owned());
         Self {
             severity,

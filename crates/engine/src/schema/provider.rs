@@ -1,9 +1,10 @@
 //! Schemas that installed providers tell.
 
+use std::cell::LazyCell;
 use std::fs;
 
 use rostf_template::schema::{ProviderSchema, Schemas};
-use rostf_template::{Deployment, Policy, StackIdentity, Transform, Values, check};
+use rostf_template::{Deployment, Policy, ProviderRequirement, Transform, check};
 use serde_json::json;
 
 use super::{LoadError, SchemaStore};
@@ -38,6 +39,23 @@ impl SchemaStore {
         let schema = schemas.get(&provider.source).cloned();
         let schema = schema.ok_or_else(|| failure(provider, "the engine left it out"))?;
         Ok(schema.with_version(provider.version.clone()))
+    }
+
+    /// For each requirement, the schema of the newest installed provider that meets it, if any.
+    pub fn read_installed<'a>(
+        &self,
+        requirements: impl IntoIterator<Item = &'a ProviderRequirement>,
+        inquiry: Inquiry,
+    ) -> Result<Schemas, LoadError> {
+        let installed = LazyCell::new(|| inquiry.installer.installed_providers());
+        let choose = |required: &ProviderRequirement| {
+            let (source, constraint) = (&required.source, &required.constraint);
+            let fitting = (installed.iter())
+                .filter(|it| it.source.name() == source.name() && constraint.allows(&it.version));
+            fitting.max_by_key(|it| (it.source.namespace() == source.namespace(), &it.version))
+        };
+        let chosen = requirements.into_iter().filter_map(choose);
+        chosen.map(|it| self.read_provider(it, inquiry)).collect()
     }
 }
 
@@ -86,7 +104,7 @@ fn requiring(provider: &Provider, transform: Transform) -> Result<Deployment, Lo
     let policy = Policy::default().with_provider(source.clone());
     check("schema", template.to_string().as_bytes(), &policy)
         .compile()
-        .and_then(|compiled| compiled.bind(&Values::new(), &StackIdentity::default()))
+        .map(|compiled| compiled.without_values())
         .map_err(|faults| failure(provider, faults))
 }
 

@@ -78,7 +78,7 @@ pub struct DeclaredResource {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Inventory {
-    pub(super) providers: Vec<ProviderRequirement>,
+    pub(crate) providers: Vec<ProviderRequirement>,
     pub(super) required_version: VersionConstraint,
     pub(super) calls: Vec<ModuleCall>,
     pub(super) resources: Vec<DeclaredResource>,
@@ -103,6 +103,22 @@ impl Inventory {
             calls: survey.calls,
             resources: survey.resources,
         }
+    }
+
+    /// The folder of each local call.
+    pub(crate) fn local_directories(&self) -> impl Iterator<Item = &str> {
+        self.calls.iter().filter_map(|call| match &call.target {
+            ModuleTarget::Local { directory } => Some(directory.as_str()),
+            ModuleTarget::Registry { .. } => None,
+        })
+    }
+
+    /// The module of each other call.
+    pub(crate) fn registry_modules(&self) -> impl Iterator<Item = &RegistryModule> {
+        self.calls.iter().filter_map(|call| match &call.target {
+            ModuleTarget::Local { .. } => None,
+            ModuleTarget::Registry { address, .. } => Some(address),
+        })
     }
 }
 

@@ -18,7 +18,8 @@ use serde_json::Value;
 use crate::analysis::Reading;
 use crate::interface::Interface;
 use crate::report::Report;
-use crate::rules::transform::transform_change;
+use crate::rules::{self, transform::transform_change};
+use crate::schema::{SchemaCheck, Schemas};
 use crate::template::Template;
 use crate::workspace::Role;
 use crate::{Transform, VersionConstraint, WorkspacePath};
@@ -115,6 +116,15 @@ impl Compiled {
         Some(report.finish())
             .filter(Diagnostics::has_errors)
             .map_or(Ok(()), Err)
+    }
+
+    /// Holds the template against its providers' schemas.
+    pub fn check_schemas(&self, schemas: &Schemas) -> SchemaCheck {
+        let mut report = self.report();
+        SchemaCheck {
+            unchecked: rules::schema::run(&self.0.reading, schemas, &mut report),
+            diagnostics: report.finish(),
+        }
     }
 
     pub(crate) fn template(&self) -> &Template {

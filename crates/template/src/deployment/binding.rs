@@ -53,14 +53,18 @@ impl Compiled {
 }
 
 impl<'a> Binding<'a> {
-    /// Without a `store`, a parameter that refers to it stays unbound and is no fault.
-    pub(super) fn new(compiled: &'a Compiled, values: &Values, store: Option<&OosValues>) -> Self {
-        let mut binding = Self {
+    pub(super) fn empty(compiled: &'a Compiled) -> Self {
+        Self {
             compiled,
             budget: Budget::default(),
             bound: Vec::new(),
             faults: Vec::new(),
-        };
+        }
+    }
+
+    /// Without a `store`, a parameter that refers to it stays unbound and is no fault.
+    pub(super) fn new(compiled: &'a Compiled, values: &Values, store: Option<&OosValues>) -> Self {
+        let mut binding = Self::empty(compiled);
         let mut misspelt = Vec::new();
         for (name, _) in values
             .iter()

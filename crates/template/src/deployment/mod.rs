@@ -74,6 +74,11 @@ impl Compiled {
         binding.faults
     }
 
+    /// A deployment that gives no parameter a value. An engine can validate it, and no more.
+    pub fn without_values(&self) -> Deployment {
+        Deployment::new(self, &StackIdentity::default(), &Binding::empty(self))
+    }
+
     /// [`Compiled::bind_resolved`] with an empty parameter store.
     pub fn bind(&self, values: &Values, stack: &StackIdentity) -> Result<Deployment, Diagnostics> {
         self.bind_resolved(values, stack, &OosValues::new())

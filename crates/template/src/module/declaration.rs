@@ -47,7 +47,7 @@ pub(crate) enum Repetition {
 }
 
 impl Repetition {
-    fn of(block: &Block) -> Self {
+    pub(crate) fn of(block: &Block) -> Self {
         match (
             block.body.attribute("count"),
             block.body.attribute("for_each"),

@@ -7,6 +7,7 @@ pub(crate) mod document;
 pub(crate) mod language;
 pub(crate) mod outputs;
 pub(crate) mod parameters;
+pub(crate) mod schema;
 pub(crate) mod transform;
 pub(crate) mod values;
 pub(crate) mod workspace;
@@ -30,6 +31,7 @@ static SECTIONS: &[(&str, &[&Rule])] = &[
     ("Values", values::RULES),
     ("Outputs", outputs::RULES),
     ("Metadata, Mappings, Conditions and Rules", language::RULES),
+    ("Provider schema", schema::RULES),
 ];
 
 /// One kind of fault, with its explanation in Markdown.
@@ -41,7 +43,8 @@ pub struct Rule {
     pub(crate) why: &'static str,
     pub(crate) example: &'static str,
     pub(crate) fix: &'static str,
-    /// Missing for a rule that is applied while its part of the template is being read.
+    /// Missing for a rule that is applied while its part of the template is being read, and for
+    /// one that needs a schema.
     pub(crate) check: Option<fn(&Context<'_>, &mut Report)>,
 }
 

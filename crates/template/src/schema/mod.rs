@@ -4,6 +4,7 @@
 //! held in an indexed form, and a type is parsed when it is first asked for.
 
 mod block;
+mod coverage;
 mod document;
 mod packed;
 mod value_type;
@@ -13,9 +14,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::{fmt, io};
 
 pub use self::block::{Attribute, Block, NestedBlock, Nesting, Shape};
+pub(crate) use self::coverage::Coverage;
+pub use self::coverage::{SchemaCheck, Unchecked};
 use self::packed::{Key, Packed};
 pub use self::value_type::ValueType;
-use crate::{ProviderSource, ResourceMode, Version};
+use crate::{ProviderRequirement, ProviderSource, ResourceMode, Version};
 
 /// Why bytes are not a schema.
 #[derive(Debug, thiserror::Error)]
@@ -65,10 +68,23 @@ impl Schemas {
     ///
     /// Failing that, the first of that name: `hashicorp/alicloud` is `aliyun/alicloud`.
     pub fn get(&self, source: &ProviderSource) -> Option<&ProviderSchema> {
-        let named = || self.iter().filter(|it| it.source.name() == source.name());
-        named()
-            .find(|schema| schema.source.namespace() == source.namespace())
-            .or_else(|| named().next())
+        self.of(source).next()
+    }
+
+    /// Like [`get`](Self::get), but passes over a schema whose version the constraint excludes.
+    pub fn fitting(&self, required: &ProviderRequirement) -> Option<&ProviderSchema> {
+        let fits = |version| required.constraint.allows(version);
+        (self.of(&required.source)).find(|schema| schema.version().is_none_or(fits))
+    }
+
+    fn of(&self, source: &ProviderSource) -> impl Iterator<Item = &ProviderSchema> {
+        let named = move |same_namespace| {
+            self.iter().filter(move |it| {
+                it.source.name() == source.name()
+                    && (it.source.namespace() == source.namespace()) == same_namespace
+            })
+        };
+        named(true).chain(named(false))
     }
 
     /// All of them, in the order in which they were added.

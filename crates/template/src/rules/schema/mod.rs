@@ -1,0 +1,95 @@
+//! Rules that need a provider's schema, and so run only when one is given.
+//!
+//! `arguments` holds blocks against their schemas and `references` does so for expressions. Both
+//! see a schema through `fields`, and leave the wording to each rule's own file.
+
+mod arguments;
+mod deprecated;
+mod fields;
+mod missing_argument;
+mod references;
+#[cfg(test)]
+mod testing;
+mod unknown_argument;
+mod unknown_attribute;
+mod unknown_type;
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use self::arguments::Arguments;
+use self::references::References;
+use super::Rule;
+use crate::ResourceMode;
+use crate::analysis::Reading;
+use crate::module::{Module, Resource};
+use crate::report::Report;
+use crate::schema::{Coverage, ProviderSchema, Schemas, TypeSchema, Unchecked};
+
+pub(super) static RULES: &[&Rule] = &[
+    &unknown_type::RULE,
+    &unknown_argument::RULE,
+    &missing_argument::RULE,
+    &unknown_attribute::RULE,
+    &deprecated::RULE,
+];
+
+/// A block's schema, and whose it is.
+struct Typed<'a> {
+    provider: &'a ProviderSchema,
+    schema: Arc<TypeSchema>,
+}
+
+/// The resources of a module whose types are known, by mode, type and name.
+type Known<'a> = HashMap<(ResourceMode, &'a str, &'a str), (&'a Resource, Typed<'a>)>;
+
+/// Runs the rules over the modules that an engine would load, and tells what they could not judge.
+pub(crate) fn run(reading: &Reading, schemas: &Schemas, report: &mut Report) -> Vec<Unchecked> {
+    report.pass_over(&reading.refused);
+    let mut coverage = Coverage::new(&reading.inventory, schemas);
+    let called = reading.inventory.local_directories();
+    for directory in called.chain([""]).collect::<BTreeSet<_>>() {
+        if let Some(module) = reading.template.modules.get(directory) {
+            provider_blocks(module, &mut coverage, report);
+            let known = resources(module, &mut coverage, report);
+            References::new(&known, report).check(module);
+        }
+    }
+    coverage.into_unchecked()
+}
+
+fn provider_blocks(module: &Module, coverage: &mut Coverage<'_>, report: &mut Report) {
+    for block in module.merged_of("provider") {
+        if let Some(provider) = coverage.schema_of(module, &block.labels[0])
+            && let Some(schema) = coverage.loaded(provider, provider.configuration())
+        {
+            Arguments::new(module, provider, report).of_provider(block, &schema.block);
+        }
+    }
+}
+
+fn resources<'a>(
+    module: &'a Module,
+    coverage: &mut Coverage<'a>,
+    report: &mut Report,
+) -> Known<'a> {
+    let mut known = Known::new();
+    for resource in module.all_resources() {
+        let (mode, type_name) = (resource.mode, &resource.type_name);
+        let Some(provider) = coverage.schema_of(module, resource.provider().0) else {
+            continue;
+        };
+        match coverage.loaded(provider, provider.get(mode, type_name)) {
+            Some(Some(schema)) => {
+                Arguments::new(module, provider, report).of_resource(resource, &schema.block);
+                let key = (mode, type_name.as_str(), resource.name.as_str());
+                known.insert(key, (resource, Typed { provider, schema }));
+            }
+            Some(None) => report.push_with(&unknown_type::RULE, || {
+                unknown_type::found(provider, resource)
+            }),
+            None => {}
+        }
+    }
+    known
+}
