@@ -41,6 +41,8 @@ pub struct ModuleCall {
     pub source: String,
     /// What that names.
     pub target: ModuleTarget,
+    /// Whether it has `count` or `for_each`.
+    pub is_repeated: bool,
 }
 
 /// Where a called module's files are.
@@ -74,6 +76,8 @@ pub struct DeclaredResource {
     pub name: String,
     /// The provider that serves it.
     pub provider: ProviderSource,
+    /// Whether it has `count` or `for_each`.
+    pub is_repeated: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -248,6 +252,9 @@ fn describe_resource(resource: &Resource, module: &Module) -> Option<DeclaredRes
         type_name: resource.type_name.to_string(),
         name: resource.name.to_string(),
         provider: module.provider_source(resource.provider().0).ok()?,
+        is_repeated: ["count", "for_each"]
+            .iter()
+            .any(|name| resource.block.body.attribute(name).is_some()),
     })
 }
 
@@ -272,6 +279,7 @@ fn describe_call(call: &ModuleBlock) -> Option<ModuleCall> {
         key: call.name.clone(),
         source: string_of(argument("source")?)?,
         target,
+        is_repeated: call.is_repeated(),
     })
 }
 

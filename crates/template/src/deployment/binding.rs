@@ -116,13 +116,16 @@ impl<'a> Binding<'a> {
         }
         let values = self.values();
         let evaluator = Evaluator::new(logic, &values, stack, &self.budget);
-        let mut refuse = |expression, cause| {
-            let parameters = logic
+        let names = |expression| {
+            logic
                 .parameters_of(expression)
                 .into_iter()
-                .map(str::to_owned);
+                .map(str::to_owned)
+        };
+        let mut refuse = |expression, condition: Option<_>, cause| {
             self.faults.push(ValueFault {
-                parameters: parameters.collect(),
+                parameters: names(expression).collect(),
+                conditional_on: condition.into_iter().flat_map(names).collect(),
                 cause,
             });
         };
@@ -136,7 +139,7 @@ impl<'a> Binding<'a> {
         };
         for rule in &logic.rules {
             if let Some(condition) = &rule.condition {
-                let outcome = evaluate(condition).map_err(|cause| refuse(condition, cause));
+                let outcome = evaluate(condition).map_err(|cause| refuse(condition, None, cause));
                 if !matches!(outcome, Ok(Some(value)) if json::is_truthy(&value)) {
                     continue;
                 }
@@ -151,7 +154,7 @@ impl<'a> Binding<'a> {
                     Ok(_) => continue,
                     Err(cause) => cause,
                 };
-                refuse(&assertion.test, cause);
+                refuse(&assertion.test, rule.condition.as_ref(), cause);
             }
         }
     }

@@ -15,6 +15,8 @@ const ENGLISH: &str = "en";
 #[derive(Clone, Debug)]
 pub struct ValueFault {
     pub(super) parameters: Vec<String>,
+    /// The parameters that the `RuleCondition` of its rule reads.
+    pub(super) conditional_on: Vec<String>,
     pub(super) cause: Cause,
 }
 
@@ -60,6 +62,7 @@ impl ValueFault {
     pub(super) fn about(name: &str, cause: Cause) -> Self {
         Self {
             parameters: vec![name.to_owned()],
+            conditional_on: Vec::new(),
             cause,
         }
     }
@@ -78,6 +81,11 @@ impl ValueFault {
     /// The names of the values concerned: one, or all that an assertion reads.
     pub fn parameters(&self) -> &[String] {
         &self.parameters
+    }
+
+    /// The names of the values concerned, and of those that made their rule apply.
+    pub fn causes(&self) -> impl Iterator<Item = &String> {
+        self.parameters.iter().chain(&self.conditional_on)
     }
 
     /// A message to show beside the field: the template's `ConstraintDescription` or
