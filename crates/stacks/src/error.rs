@@ -27,6 +27,11 @@ pub enum Error {
     /// An argument is malformed or past a limit.
     #[error("{0}")]
     Invalid(String),
+    /// There is no room for one more of something.
+    #[error("{0}")]
+    Quota(String),
+    #[error("the client token was used for a request with other parameters")]
+    TokenReused,
     #[error("there is no {0} {1}")]
     NotFound(Missing, String),
     #[error("a stack named {0} already exists in {1}")]
@@ -94,6 +99,10 @@ pub enum Missing {
     State,
     #[strum(to_string = "stored parameter")]
     Parameter,
+    #[strum(to_string = "template")]
+    Template,
+    #[strum(to_string = "access key")]
+    AccessKey,
 }
 
 impl Missing {

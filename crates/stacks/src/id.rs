@@ -54,5 +54,9 @@ identifier! {
     pub ChangeSetId
 }
 identifier! {
+    /// Names a template in the library, with all of its versions.
+    pub TemplateId
+}
+identifier! {
     pub(crate) RevisionId
 }

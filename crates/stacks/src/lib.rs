@@ -4,6 +4,8 @@
 //! new status. A worker, in this process or another, claims the operation under a lease and runs
 //! the engine. This crate is internal to the `rostf` binary and has no stable interface.
 
+mod access;
+mod audit;
 mod change_set;
 mod credentials;
 mod database;
@@ -13,7 +15,9 @@ mod error;
 mod event;
 mod home;
 mod id;
+mod library;
 mod name;
+mod notification;
 mod oos;
 mod operation;
 mod secret;
@@ -27,6 +31,8 @@ mod tests;
 mod time;
 mod validation;
 
+pub use crate::access::{Accepted, Access, AccessKey, ClientToken};
+pub use crate::audit::{AuditEntry, AuditFilter};
 pub use crate::change_set::{
     ChangeSet, ChangeSetKind, ChangeSetStage, Changes, Import, NewChangeSet, Preview,
 };
@@ -35,8 +41,12 @@ pub use crate::database::{Page, Paged};
 pub use crate::drift::{DriftDetection, ResourceDrift, ResourceDriftStatus, StackDriftStatus};
 pub use crate::error::{Error, Missing, Result};
 pub use crate::event::{Event, EventFilter, LogLine, LogStream};
-pub use crate::id::{ChangeSetId, OperationId, StackId};
+pub use crate::id::{ChangeSetId, OperationId, StackId, TemplateId};
+pub use crate::library::{
+    LibraryTemplate, NewTemplate, TemplateChange, TemplateFilter, TemplateVersion,
+};
 pub use crate::name::{AccountName, ChangeSetName, Region, StackName};
+pub use crate::notification::Notification;
 pub use crate::oos::{OosSettings, ParameterKind, StoredParameter};
 pub use crate::operation::{
     Cancel, Failure, Follower, Operation, OperationKind, Phase, Started, Worker,
@@ -45,11 +55,12 @@ pub use crate::secret::Mask;
 pub use crate::service::{Account, Service};
 pub use crate::settings::{AccountSettings, Dispatch, Notice, Settings};
 pub use crate::stack::{
-    Action, Deletion, EngineUsed, Progress, Proposal, Resource, ResourceAction, ResourceStatus,
-    Retain, Stack, StackDetails, StackFilter, StackOptions, StackStatus, Summary, Target, Template,
+    Action, Deletion, EngineUsed, Origin, Progress, Proposal, Resource, ResourceAction,
+    ResourceStatus, Retain, Stack, StackDetails, StackFilter, StackOptions, StackStatus, Summary,
+    Target, Template,
 };
 pub use crate::state::{StateOrigin, StateVersion};
-pub use crate::tag::{TagChange, Tags};
+pub use crate::tag::{Tag, TagChange, TagFilter, TagSubject, Tags};
 pub use crate::time::Timestamp;
 pub use crate::validation::{Thoroughness, Validation};
 

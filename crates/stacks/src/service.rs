@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rostf_engine::install::Installer;
 
+use crate::audit::Caller;
 use crate::database::Database;
 use crate::operation::Running;
 use crate::secret::Sealer;
@@ -46,6 +47,7 @@ impl Service {
         Account {
             service: self.clone(),
             name,
+            caller: Arc::new(Caller::local()),
         }
     }
 
@@ -87,6 +89,7 @@ impl Service {
 pub struct Account {
     service: Service,
     name: AccountName,
+    caller: Arc<Caller>,
 }
 
 impl Account {
@@ -105,6 +108,17 @@ impl Account {
         self.settings()
             .id
             .unwrap_or_else(|| AccountSettings::derived_id(&self.name))
+    }
+
+    pub(crate) fn caller(&self) -> &Caller {
+        &self.caller
+    }
+
+    pub(crate) fn called_by(self, caller: Caller) -> Self {
+        Self {
+            caller: Arc::new(caller),
+            ..self
+        }
     }
 
     pub(crate) fn settings(&self) -> AccountSettings {

@@ -16,6 +16,15 @@ impl Timestamp {
         Self(jiff::Timestamp::now().as_millisecond())
     }
 
+    /// The moment when `wait` will have passed.
+    pub(crate) fn after(wait: std::time::Duration) -> Self {
+        Self(
+            Self::now()
+                .0
+                .saturating_add(wait.as_millis().try_into().unwrap_or(i64::MAX)),
+        )
+    }
+
     /// The moment this many milliseconds after 1970 began.
     pub fn from_millis(millis: i64) -> Self {
         Self(millis)

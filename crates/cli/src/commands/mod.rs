@@ -1,5 +1,6 @@
 //! The subcommands. Each has a file with its `Args` and a `run` function.
 
+mod audit;
 mod cancel;
 mod change_set;
 mod check;
@@ -11,11 +12,13 @@ mod explain;
 mod import;
 mod inspect;
 mod install;
+mod keys;
 mod list;
 mod logs;
 mod param;
 mod preview;
 mod protect;
+mod serve;
 mod show;
 mod state;
 mod tag;
@@ -51,6 +54,9 @@ pub(crate) enum Command {
     State(state::Args),
     Param(param::Args),
     Install(install::Args),
+    Serve(serve::Args),
+    Keys(keys::Args),
+    Audit(audit::Args),
 }
 
 impl Command {
@@ -81,6 +87,9 @@ impl Command {
             Self::State(args) => state::run(args, context),
             Self::Param(args) => param::run(args, context),
             Self::Install(args) => install::run(args, context),
+            Self::Serve(args) => serve::run(args, context),
+            Self::Keys(args) => keys::run(args, context),
+            Self::Audit(args) => audit::run(args, context),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{self, Path};
 
 use rostf_engine::install::InstallConfig;
+use rostf_server::ServerSettings;
 use rostf_stacks::{AccountName, AccountSettings, OosSettings, Region};
 use rostf_template::Policy;
 use serde::Deserialize;
@@ -22,13 +23,16 @@ pub(crate) struct Config {
     pub(crate) accounts: BTreeMap<AccountName, AccountSettings>,
     pub(crate) zones: BTreeMap<Region, Vec<String>>,
     pub(crate) oos: OosSettings,
+    pub(crate) server: ServerSettings,
 }
 
 impl Config {
     pub(super) fn load(file: &Path) -> Result<Self, Error> {
         let mut config: Self = read_toml(file)?;
         let file = path::absolute(file).map_err(|cause| Error::unreadable(file, &cause))?;
-        config.install.resolve_paths(file.parent().unwrap_or(&file));
+        let folder = file.parent().unwrap_or(&file);
+        config.install.resolve_paths(folder);
+        config.server.resolve_paths(folder);
         Ok(config)
     }
 }

@@ -22,5 +22,6 @@ mod oos;
 mod schemas;
 mod search;
 mod secrets;
+mod server;
 mod stack_support;
 mod state;

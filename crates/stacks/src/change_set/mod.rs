@@ -207,17 +207,29 @@ impl Account {
 
         let stack = self.change_set(id).await?.stack;
         let mut db = self.database().write().await?;
-        self.lock_stack(&mut db, stack).await?;
+        let stack = self.lock_stack(&mut db, stack).await?;
         let set = store::load(&mut db, id).await?;
         if !matches!(set.stage, Available | Failed | Obsolete) {
             return Err(set.refusal("deleted"));
         }
         store::remove(&mut db, id).await?;
+        self.audit(
+            &mut db,
+            "change-set.delete",
+            set.stack,
+            format!("{} change set {id}", stack.name),
+        )
+        .await?;
         Ok(db.commit().await?)
     }
 }
 
 impl ChangeSet {
+    /// How long its execution may take.
+    pub fn timeout(&self) -> std::time::Duration {
+        self.amendment.options.timeout()
+    }
+
     fn refusal(&self, wanted: &str) -> Error {
         let (status, execution) = self.stage.statuses();
         let name = &self.name;

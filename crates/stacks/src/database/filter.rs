@@ -125,6 +125,29 @@ impl Filter {
         rows.first().map_or(Ok(0), |row| row.count("total"))
     }
 
+    /// One page of the texts in `column`, each once and in order.
+    pub(crate) async fn distinct(
+        &self,
+        db: &mut Connection,
+        column: &'static str,
+        Page { offset, limit }: Page,
+    ) -> Result<Paged<String>> {
+        let tail = format!("ORDER BY 1 LIMIT {limit} OFFSET {offset}");
+        let rows = self
+            .select(db, &format!("DISTINCT {column}"), &tail)
+            .await?;
+        let counted = self
+            .select(db, &format!("COUNT(DISTINCT {column}) AS total"), "")
+            .await?;
+        Ok(Paged {
+            items: rows
+                .iter()
+                .map(|row| row.text(column))
+                .collect::<Result<_>>()?,
+            total: counted.first().map_or(Ok(0), |row| row.count("total"))?,
+        })
+    }
+
     /// Deletes the rows that match.
     pub(crate) async fn delete(&self, db: &mut Connection) -> Result<()> {
         let sql = format!(
@@ -141,10 +164,12 @@ impl Filter {
             conditions,
             arguments,
         } = self;
-        let sql = format!(
-            "SELECT {columns} FROM {table} WHERE {} {tail}",
+        let all = if conditions.is_empty() {
+            "TRUE".into()
+        } else {
             conditions.join(" AND ")
-        );
+        };
+        let sql = format!("SELECT {columns} FROM {table} WHERE {all} {tail}");
         batch::run(db, sql, arguments).await
     }
 }

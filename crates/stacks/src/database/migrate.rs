@@ -6,7 +6,10 @@ use sqlx::{AnyPool, AssertSqlSafe, SqlSafeStr};
 use super::Dialect;
 use crate::{Error, Result};
 
-const MIGRATIONS: &[(&str, &str)] = &[("stacks", include_str!("../../migrations/0001_stacks.sql"))];
+const MIGRATIONS: &[(&str, &str)] = &[
+    ("stacks", include_str!("../../migrations/0001_stacks.sql")),
+    ("api", include_str!("../../migrations/0002_api.sql")),
+];
 
 pub(super) async fn run(pool: &AnyPool, dialect: Dialect) -> Result<()> {
     let migrations = MIGRATIONS.iter().zip(1..).map(|(&(name, sql), version)| {

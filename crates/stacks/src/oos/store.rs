@@ -76,6 +76,13 @@ impl Account {
         .execute(&mut *db)
         .await
         .map_err(|e| or_conflict(e, || Error::Stale(format!("{name} was just changed; retry"))))?;
+        self.audit(
+            &mut db,
+            "parameter.put",
+            name,
+            format!("{region} version {version}"),
+        )
+        .await?;
         db.commit().await?;
         Ok(StoredParameter {
             name: name.into(),
@@ -130,6 +137,8 @@ impl Account {
         .bind(name)
         .execute(&mut *db)
         .await?;
+        self.audit(&mut db, "parameter.delete", name, region)
+            .await?;
         Ok(db.commit().await?)
     }
 

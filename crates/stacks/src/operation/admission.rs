@@ -6,7 +6,9 @@ use super::{Folder, Lease, Operation, OperationKind, Phase, Started, Task, store
 use crate::database::{Connection, Signal, Transaction};
 use crate::id::RevisionId;
 use crate::stack::{self, Amendment, Vetted, revision};
-use crate::{Account, Dispatch, Error, OperationId, Result, Stack, StackId, Timestamp, change_set};
+use crate::{
+    Accepted, Account, Dispatch, Error, OperationId, Result, Stack, StackId, Timestamp, change_set,
+};
 
 /// How long a folder may stay held after its operation has ended, while its owner cleans up.
 const CLEAN_UP: Duration = Duration::from_secs(5);
@@ -66,6 +68,34 @@ impl Account {
         }
         revision::insert(&mut admission.db, self.sealer(), seen.id, &vetted.revision).await?;
         Ok(admission)
+    }
+
+    /// Records who asked for `operation`, and with what token.
+    async fn answer_for(
+        &self,
+        db: &mut Connection,
+        stack: &Stack,
+        operation: &Operation,
+    ) -> Result<()> {
+        let (action, change_set) = match operation.task {
+            Task::Plan { change_set, .. } => ("change-set.create".into(), Some(change_set)),
+            Task::Execute { change_set } => ("change-set.execute".into(), Some(change_set)),
+            Task::Abandon => ("stack.abandon".into(), None),
+            _ => (format!("stack.{}", operation.kind), None),
+        };
+        let detail = match change_set {
+            Some(id) => format!("{} change set {id}", stack.name),
+            None => format!("{} operation {}", stack.name, operation.id),
+        };
+        self.audit(db, &action, stack.id, detail).await?;
+        self.spend_token(
+            db,
+            Accepted {
+                started: operation.started(),
+                change_set,
+            },
+        )
+        .await
     }
 
     async fn folder_for_dispatch(&self, stack: &Stack) -> Result<Option<Folder>> {
@@ -142,6 +172,7 @@ impl Admission<'_> {
             cancel: None,
         };
         store::insert(&mut db, &stack, &operation).await?;
+        account.answer_for(&mut db, &stack, &operation).await?;
         if let Some(step) = kind.step() {
             stack::store::advance(&mut db, &mut stack, step, id, "").await?;
             change_set::store::outdate(&mut db, stack.id).await?;

@@ -100,6 +100,11 @@ impl Account {
                 Step::Fail
             };
             stack::store::advance(db, stack, step, operation.id, &reason).await?;
+            self.announce(db, stack).await?;
+            let is_created = (operation.kind, phase) == (OperationKind::Create, Phase::Complete);
+            if is_created && stack.options.abandon_when_created && !stack.protected {
+                self.abandon(db, stack, operation).await?;
+            }
         }
         let stage = match (&operation.task, phase) {
             (Task::Plan { change_set, .. }, Phase::Failed) => {
@@ -117,6 +122,22 @@ impl Account {
         let faults = faults.filter(|faults| !faults.is_empty());
         let sealed = faults.map(|f| self.sealer().seal_json(&faults_place(operation.id), f));
         store::end(db, operation.id, phase, &reason, sealed).await
+    }
+
+    /// Deletes a stack that was made only for its resources. Its outputs stay, to name them.
+    async fn abandon(
+        &self,
+        db: &mut Connection,
+        stack: &mut Stack,
+        creation: &Operation,
+    ) -> Result<()> {
+        const REASON: &str = "The stack was abandoned, as its creator asked; its resources remain.";
+        change_set::store::remove_all(db, stack.id, None).await?;
+        resource::settle(db, stack.id, None, None).await?;
+        for step in [Step::Delete, Step::Succeed] {
+            stack::store::advance(db, stack, step, creation.id, REASON).await?;
+        }
+        self.announce(db, stack).await
     }
 
     /// Brings the resources and the journal into line with the state, and returns the sentences

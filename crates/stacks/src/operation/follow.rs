@@ -115,6 +115,9 @@ impl Account {
         } else {
             Signal::Cancel
         };
+        let detail = format!("{} operation {} ({cancel})", stack.name, operation.id);
+        self.audit(&mut db, "stack.cancel", stack.id, detail)
+            .await?;
         self.database().commit(db, signal).await?;
         Ok(operation.started())
     }

@@ -2,7 +2,9 @@
 
 use std::num::NonZeroU32;
 
-use super::{Step, store};
+use rostf_template::Compiled;
+
+use super::{Action, Step, store};
 use crate::operation::Task;
 use crate::{Account, Error, OperationKind, Proposal, Result, StackId, Started, Target, state};
 
@@ -40,6 +42,25 @@ impl Account {
             Step::Update,
         )
         .await
+    }
+
+    /// Refuses all that continuing the creation, or else updating, would refuse, and changes
+    /// nothing. Returns the template that would run.
+    pub async fn dry_run(
+        &self,
+        stack: StackId,
+        proposal: Proposal,
+        action: Action,
+    ) -> Result<Compiled> {
+        let step = if action == Action::Create {
+            Step::Create
+        } else {
+            Step::Update
+        };
+        let vetted = self
+            .vet(Target::Existing(stack), proposal, |_| step)
+            .await?;
+        Ok(vetted.deployment.compiled().clone())
     }
 
     async fn apply(
@@ -96,6 +117,12 @@ impl Account {
         stack.require_live("protected")?;
         stack.protected = protected;
         store::configure(&mut db, self.name(), &stack).await?;
+        let action = if protected {
+            "stack.protect"
+        } else {
+            "stack.unprotect"
+        };
+        self.audit(&mut db, action, stack.id, &stack.name).await?;
         Ok(db.commit().await?)
     }
 }

@@ -18,7 +18,7 @@ pub(crate) use self::proposal::{Amendment, Vetted};
 pub use self::proposal::{Proposal, Target};
 pub use self::query::{StackDetails, StackFilter};
 pub use self::resource::{Resource, ResourceAction, ResourceStatus};
-pub use self::revision::{EngineUsed, Summary, Template};
+pub use self::revision::{EngineUsed, Origin, Summary, Template};
 pub(crate) use self::status::Step;
 pub use self::status::{Action, Progress, StackStatus};
 use crate::id::RevisionId;
@@ -58,6 +58,10 @@ pub struct StackOptions {
     pub parallelism: Option<NonZeroU32>,
     /// The value of `ALIYUN__ResourceGroupId`.
     pub resource_group_id: Option<String>,
+    /// Told by a server of each status that the stack settles in.
+    pub notification_urls: Option<Vec<String>>,
+    /// Delete the stack, and leave its resources, as soon as it is created.
+    pub abandon_when_created: bool,
 }
 
 impl StackOptions {
@@ -74,6 +78,8 @@ impl StackOptions {
             timeout_seconds: self.timeout_seconds,
             parallelism: self.parallelism.or(earlier.parallelism),
             resource_group_id: self.resource_group_id.or(earlier.resource_group_id.clone()),
+            notification_urls: self.notification_urls.or(earlier.notification_urls.clone()),
+            abandon_when_created: self.abandon_when_created || earlier.abandon_when_created,
         }
     }
 }

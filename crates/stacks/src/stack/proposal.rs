@@ -48,7 +48,7 @@ pub struct Proposal {
 /// The part of a proposal that is about the stack itself. It takes effect when an apply starts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Amendment {
-    options: StackOptions,
+    pub(crate) options: StackOptions,
     tags: Option<Tags>,
     protected: Option<bool>,
 }
@@ -157,7 +157,7 @@ impl Account {
             .await?;
         let revision = Revision {
             id,
-            summary: Summary::of(&deployment, &toolchain),
+            summary: Summary::of(&definition.template, &deployment, &toolchain),
             definition,
         };
         Ok(Vetted {

@@ -1,13 +1,14 @@
 //! Reading stacks.
 
 use rostf_template::StackOutput;
+use serde_json::Value;
 
 use super::revision::{self, Summary, Template};
 use super::{Stack, store};
 use crate::database::{Columns, Connection, Filter};
 use crate::secret::Place;
 use crate::{Account, Error, Missing, Page, Paged, Region, Resource, Result, StackId, StackName};
-use crate::{StackStatus, Timestamp};
+use crate::{StackStatus, TagSubject, Timestamp, state};
 
 /// A stack with its values and outputs. Secrets in them are already masked.
 #[derive(Clone, Debug)]
@@ -88,9 +89,7 @@ impl Account {
         if !wanted.statuses.contains(&StackStatus::DELETED) {
             filter.require("live_name IS NOT NULL", &[]);
         }
-        for (key, value) in &wanted.tags {
-            self.require_tag(&mut filter, key, value.as_deref());
-        }
+        self.require_tags(&mut filter, TagSubject::Stack, &wanted.tags);
         let db = &mut *self.database().read().await?;
         let rows = filter
             .rows(db, store::COLUMNS, "created_at DESC, id DESC", page)
@@ -99,22 +98,6 @@ impl Account {
             items: store::from_rows(db, &rows).await?,
             total: filter.total(db).await?,
         })
-    }
-
-    fn require_tag(&self, filter: &mut Filter, key: &str, value: Option<&str>) {
-        let account = self.name().as_str();
-        match value {
-            None => filter.require(
-                "id IN (SELECT subject_id FROM tags
-                        WHERE account = ? AND subject = 'stack' AND name = ?)",
-                &[account, key],
-            ),
-            Some(value) => filter.require(
-                "id IN (SELECT subject_id FROM tags
-                        WHERE account = ? AND subject = 'stack' AND name = ? AND value = ?)",
-                &[account, key, value],
-            ),
-        };
     }
 
     /// A stack with its values, outputs and resources.
@@ -129,6 +112,31 @@ impl Account {
         })
     }
 
+    /// The resource with this address or logical id, and its attributes with secrets masked.
+    pub async fn resource_attributes(&self, id: StackId, name: &str) -> Result<(Resource, Value)> {
+        let db = &mut *self.database().read().await?;
+        let stack = self.read_stack(db, id).await?;
+        let mut found = super::resource::list(db, id).await?;
+        let by_address = found.iter().any(|it| it.address.to_string() == name);
+        found.retain(|it| {
+            name == if by_address {
+                it.address.to_string()
+            } else {
+                it.address.logical_id()
+            }
+        });
+        if let [first, second, ..] = &*found {
+            return Err(state::ambiguous(name, &first.address, &second.address));
+        }
+        let resource = found.pop().ok_or_else(|| Missing::Resource.named(name))?;
+        let saved = state::current(db, self.sealer(), &stack).await?;
+        let attributes = saved.and_then(|saved| {
+            let instance = saved.state.instance(&resource.address)?;
+            Some(saved.mask().value(&instance.masked_attributes()))
+        });
+        Ok((resource, attributes.unwrap_or_default()))
+    }
+
     /// The template that a stack runs on, as it was given.
     pub async fn stack_template(&self, id: StackId) -> Result<Template> {
         let db = &mut *self.database().read().await?;
@@ -139,7 +147,11 @@ impl Account {
             .template)
     }
 
-    async fn outputs(&self, db: &mut Connection, id: StackId) -> Result<Vec<StackOutput>> {
+    pub(crate) async fn outputs(
+        &self,
+        db: &mut Connection,
+        id: StackId,
+    ) -> Result<Vec<StackOutput>> {
         let query = sqlx::query("SELECT outputs FROM stacks WHERE id = $1").bind(id.to_string());
         let row = query
             .fetch_optional(db)

@@ -11,6 +11,7 @@ use crate::database::{Columns, Connection};
 use crate::id::RevisionId;
 use crate::secret::{Place, Sealer};
 use crate::{Account, Notice, Result, Stack, StackId, Tags, Timestamp};
+use crate::{Region, TemplateId, TemplateVersion};
 
 /// A template's text, and the name that its diagnostics carry.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,6 +19,19 @@ use crate::{Account, Notice, Result, Stack, StackId, Tags, Timestamp};
 pub struct Template {
     pub name: String,
     pub text: String,
+    /// `None` if it was given whole.
+    pub origin: Option<Origin>,
+}
+
+/// Where a template's text was taken from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    Url(String),
+    Library {
+        id: TemplateId,
+        version: TemplateVersion,
+    },
 }
 
 impl Template {
@@ -26,7 +40,22 @@ impl Template {
         Self {
             name: name.into(),
             text: text.into(),
+            origin: None,
         }
+    }
+
+    /// The same template, known to come from `origin`.
+    pub fn with_origin(self, origin: Origin) -> Self {
+        Self {
+            origin: Some(origin),
+            ..self
+        }
+    }
+
+    async fn compile(&self, policy: &Policy) -> Result<Compiled> {
+        let (Self { name, text, .. }, policy) = (self.clone(), policy.clone());
+        let check = move || rostf_template::check(&name, text.as_bytes(), &policy).compile();
+        Ok(crate::blocking(check).await?)
     }
 }
 
@@ -50,6 +79,9 @@ pub struct Summary {
     pub engine: EngineUsed,
     /// The versions of the engine, providers and modules, which later operations keep to.
     pub pins: Pins,
+    pub origin: Option<Origin>,
+    /// The template's `ALIYUN::ROS::Interface`, from which clients lay out a form.
+    pub interface: Option<serde_json::Value>,
 }
 
 /// The engine that a revision runs on.
@@ -92,15 +124,12 @@ pub(crate) struct Revision {
 
 impl Definition {
     pub(crate) async fn compile(&self) -> Result<Compiled> {
-        let (template, policy) = (self.template.clone(), self.policy.clone());
-        let check =
-            move || rostf_template::check(&template.name, template.text.as_bytes(), &policy);
-        Ok(crate::blocking(move || check().compile()).await?)
+        self.template.compile(&self.policy).await
     }
 }
 
 impl Summary {
-    pub(super) fn of(deployment: &Deployment, toolchain: &Toolchain) -> Self {
+    pub(super) fn of(given: &Template, deployment: &Deployment, toolchain: &Toolchain) -> Self {
         let (template, engine) = (deployment.compiled(), &toolchain.engine);
         Self {
             transform: template.transform().name().into(),
@@ -113,11 +142,38 @@ impl Summary {
                 waives_required_version: engine.waives_required_version,
             },
             pins: toolchain.pins(),
+            origin: given.origin.clone(),
+            interface: template.metadata().get("ALIYUN::ROS::Interface").cloned(),
         }
     }
 }
 
 impl Account {
+    /// Checks a template against the operator's policy.
+    pub async fn check_template(&self, template: &Template) -> Result<Compiled> {
+        template
+            .compile(&self.service().settings().install.policy)
+            .await
+    }
+
+    /// The pseudo parameters of `stack`, or of a stack in `region` that is yet to be named.
+    pub fn identity(&self, region: &Region, stack: Option<&Stack>) -> StackIdentity {
+        let mut identity = StackIdentity::new("", "", region.as_str());
+        if let Some(stack) = stack {
+            (identity.id, identity.name) = (stack.id.to_string(), stack.name.to_string());
+            identity.resource_group_id =
+                stack.options.resource_group_id.clone().unwrap_or_default();
+            identity.tags = stack.tags.as_map().clone();
+        }
+        identity.account_id = self.cloud_id();
+        identity.tenant_id = self.cloud_id();
+        let zones = self.service().settings().zones.iter();
+        identity.zones = zones
+            .map(|(region, zones)| (region.to_string(), zones.clone()))
+            .collect();
+        identity
+    }
+
     /// Checks the values, with OOS references looked up now, and fills the pseudo parameters.
     pub(crate) async fn bind(
         &self,
@@ -125,21 +181,11 @@ impl Account {
         definition: &Definition,
         template: &Compiled,
     ) -> Result<Deployment> {
-        let mut identity = StackIdentity::new(
-            stack.id.to_string(),
-            stack.name.as_str(),
-            stack.region.as_str(),
-        );
-        identity.account_id = self.cloud_id();
-        identity.tenant_id = self.cloud_id();
+        let mut identity = self.identity(&stack.region, Some(stack));
         identity
             .resource_group_id
             .clone_from(&definition.resource_group_id);
         identity.tags = definition.tags.as_map().clone();
-        let zones = self.service().settings().zones.iter();
-        identity.zones = zones
-            .map(|(region, zones)| (region.to_string(), zones.clone()))
-            .collect();
 
         let (template, values) = (template.clone(), definition.values.clone());
         let resolved = self

@@ -9,7 +9,7 @@ use super::{Stack, Step};
 use crate::database::{Columns, Connection, Dialect, Row, or_conflict, to_json};
 use crate::event::{self, NewEvent};
 use crate::id::RevisionId;
-use crate::tag::Subject;
+use crate::tag::TagSubject;
 use crate::{Account, AccountName, Error, Missing, OperationId, Result, StackId, StackStatus};
 use crate::{Tags, Timestamp};
 
@@ -46,7 +46,7 @@ pub(super) async fn from_rows(db: &mut Connection, rows: &[Row]) -> Result<Vec<S
         .iter()
         .map(|row| row.text("id"))
         .collect::<Result<Vec<_>>>()?;
-    let mut tags = Subject::Stack.tags(db, &ids).await?;
+    let mut tags = TagSubject::Stack.tags(db, &ids).await?;
     let tagged = rows.iter().zip(&ids);
     tagged
         .map(|(row, id)| from_row(row, tags.remove(id).unwrap_or_default()))
@@ -110,7 +110,7 @@ pub(crate) async fn configure(
         .bind(i64::from(stack.protected))
         .execute(&mut *db)
         .await?;
-    Subject::Stack
+    TagSubject::Stack
         .replace(db, owner, &stack.id.to_string(), &stack.tags)
         .await
 }

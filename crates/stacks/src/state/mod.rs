@@ -98,13 +98,17 @@ pub(crate) fn addresses(saved: Option<&SavedState>, names: &[String]) -> Result<
             return Err(Missing::Resource.named(name));
         };
         if let Some(other) = found.iter().find(|other| other.block() != first.block()) {
-            return Err(Error::Invalid(format!(
-                "{name} is the logical id of both {first} and {other}; give the address"
-            )));
+            return Err(ambiguous(name, first, other));
         }
         all.extend(found);
     }
     Ok(all)
+}
+
+pub(crate) fn ambiguous(name: &str, first: &Address, other: &Address) -> Error {
+    Error::Invalid(format!(
+        "{name} is the logical id of both {first} and {other}; give the address"
+    ))
 }
 
 /// Why `new` must not replace `old`, if there is a reason.

@@ -84,6 +84,13 @@ impl Account {
         journal.close(&saved.state);
         journal.save(&mut db, self.sealer(), id).await?;
         change_set::store::outdate(&mut db, id).await?;
+        self.audit(
+            &mut db,
+            "state.push",
+            id,
+            format!("{} version {version}", stack.name),
+        )
+        .await?;
         self.database().commit(db, Signal::Progress).await?;
         Ok(version)
     }

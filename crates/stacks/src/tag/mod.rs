@@ -1,10 +1,13 @@
 //! Tags, and the table that holds them for every kind of thing.
 
+mod query;
+
 use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
+pub use self::query::{Tag, TagFilter};
 use crate::database::{Columns, Connection, Filter, Page};
 use crate::error::at_most;
 use crate::{Account, AccountName, Error, Result, StackId};
@@ -64,13 +67,14 @@ pub enum TagChange {
 }
 
 /// The kinds of thing that have tags.
-#[derive(Clone, Copy, Debug, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
-pub(crate) enum Subject {
+pub enum TagSubject {
     Stack,
+    Template,
 }
 
-impl Subject {
+impl TagSubject {
     /// The tags of each of `ids` that has any.
     pub(crate) async fn tags(
         self,
@@ -144,12 +148,38 @@ impl Account {
         for id in stacks {
             let stack = self.lock_stack(&mut db, id).await?;
             stack.require_live("tagged")?;
-            let tags = change.applied_to(stack.tags)?;
-            Subject::Stack
-                .replace(&mut db, self.name(), &id.to_string(), &tags)
-                .await?;
+            self.retag(
+                &mut db,
+                TagSubject::Stack,
+                &id.to_string(),
+                stack.tags,
+                change,
+            )
+            .await?;
         }
         Ok(db.commit().await?)
+    }
+
+    /// Applies `change` to the `tags` of something that `db` has locked.
+    pub(crate) async fn retag(
+        &self,
+        db: &mut Connection,
+        subject: TagSubject,
+        id: &str,
+        tags: Tags,
+        change: &TagChange,
+    ) -> Result<()> {
+        subject
+            .replace(db, self.name(), id, &change.applied_to(tags)?)
+            .await?;
+        let (verb, keys) = match change {
+            TagChange::Set(tags) => ("tag", tags.0.keys().cloned().collect()),
+            TagChange::Remove(keys) => ("untag", keys.clone()),
+            TagChange::RemoveAll => ("untag", vec!["every tag".into()]),
+        };
+        let action = format!("{}.{verb}", <&str>::from(subject));
+        self.audit(db, &action, id, format!("{:.3000}", keys.join(", ")))
+            .await
     }
 }
 

@@ -1,0 +1,89 @@
+//! `rostf audit`.
+
+use rostf_stacks::{AccountName, AuditEntry, AuditFilter, Page, Timestamp};
+use serde_json::{Value, json};
+
+use super::Context;
+use crate::error::{Error, Status};
+use crate::report::stack::table;
+use crate::stacks::with_stacks;
+
+/// List who changed what, through the API or the command line, newest first
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  rostf audit
+  rostf audit --account shop --since 2026-01-31 --limit 1000")]
+pub(crate) struct Args {
+    /// Only changes in this account
+    #[arg(long)]
+    account: Option<AccountName>,
+    /// Only changes by this access key, or by local:UID
+    #[arg(long)]
+    actor: Option<String>,
+    /// Only changes to the stack, template or key with this id, or the parameter of this name
+    #[arg(long, value_name = "ID")]
+    subject: Option<String>,
+    /// Only changes from this date or time on, in UTC unless it has an offset
+    #[arg(long, value_name = "TIME")]
+    since: Option<Timestamp>,
+    /// How many entries to list at most
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    limit: u32,
+}
+
+pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
+    let mut filter = AuditFilter::default();
+    (filter.account, filter.actor) = (args.account, args.actor);
+    (filter.subject, filter.since) = (args.subject, args.since);
+    let page = Page {
+        offset: 0,
+        limit: args.limit,
+    };
+    with_stacks(context, async |stacks| {
+        let entries = stacks.account()?.service().audit_log(&filter, page).await?;
+        let documents: Vec<_> = entries.iter().map(document).collect();
+        stacks
+            .output
+            .result(&json!({"Entries": documents}), || listing(&entries))?;
+        Ok(Status::Success)
+    })
+}
+
+fn document(entry: &AuditEntry) -> Value {
+    json!({
+        "Time": entry.created_at,
+        "Account": entry.account,
+        "Actor": entry.actor,
+        "RequestId": entry.request_id,
+        "Action": entry.action,
+        "Subject": entry.subject,
+        "Detail": entry.detail,
+    })
+}
+
+fn listing(entries: &[AuditEntry]) -> String {
+    let rows = entries.iter().map(|entry| {
+        let (time, account) = (entry.created_at.to_string(), entry.account.as_str());
+        [
+            &time,
+            account,
+            &entry.actor,
+            &entry.action,
+            &entry.subject,
+            &entry.detail,
+        ]
+        .map(Into::into)
+    });
+    table(
+        [
+            "Time (UTC)",
+            "Account",
+            "Actor",
+            "Action",
+            "Subject",
+            "Detail",
+        ],
+        rows,
+    )
+    .unwrap_or_else(|| "No changes.\n".into())
+}

@@ -1,0 +1,156 @@
+//! The actions that check a template and say what it declares.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rostf_template::{Compiled, DeclaredResource, MASK, Output, Parameter, ResourceMode, Text};
+use serde_json::{Value, json};
+
+use super::{CONTENT, invalid_template, one_of};
+use crate::api::{Call, merged, stack};
+use crate::rpc::{ApiError, Reply};
+
+pub(in crate::api) async fn validate(call: Call) -> Reply {
+    const OPTIONS: &[(&str, bool)] = &[
+        ("None", false),
+        ("EnableFastTerraformValidation", false),
+        ("EnableTerraformValidation", true),
+    ];
+    if call.parameters.choice("ValidationOption", OPTIONS)? == Some(true) {
+        return Err(ApiError::not_supported(
+            "EnableTerraformValidation is not supported; use EnableFastTerraformValidation.",
+        ));
+    }
+    let template = call
+        .account
+        .check_template(&one_of(&call, CONTENT).await?)
+        .await
+        .map_err(invalid_template)?;
+    let resource = |resource: &DeclaredResource| {
+        json!({
+            "ResourceType": resource.type_name,
+            "ResourcePath": path(resource),
+            "LogicalResourceIdPattern": pattern(&template, resource),
+        })
+    };
+    let details = json!({
+        "Outputs": template.outputs().iter().map(output).collect::<Vec<_>>(),
+        "ResourceTypes": {
+            "Resources": types(&template, ResourceMode::Managed),
+            "DataSources": types(&template, ResourceMode::Data),
+        },
+        "Resources": declared(&template, ResourceMode::Managed).map(resource).collect::<Vec<_>>(),
+        "UpdateInfo": stack::updatable(&template),
+        "Diagnostics": template.warnings().records().collect::<Vec<_>>(),
+    });
+    Ok(merged(outline(&template), details))
+}
+
+pub(in crate::api) async fn summary(call: Call) -> Reply {
+    let selectors = [
+        "TemplateBody",
+        "TemplateURL",
+        "TemplateId",
+        "StackId",
+        "ChangeSetId",
+        "StackGroupName",
+    ];
+    let template = call
+        .account
+        .check_template(&one_of(&call, &selectors).await?)
+        .await?;
+    let mut by_type = BTreeMap::<_, Vec<_>>::new();
+    for resource in declared(&template, ResourceMode::Managed) {
+        by_type
+            .entry(&resource.type_name)
+            .or_default()
+            .push(path(resource));
+    }
+    let identifiers = |(kind, paths)| {
+        json!({
+            "ResourceType": kind,
+            "LogicalResourceIds": paths,
+            "ResourceIdentifiers": ["id"],
+        })
+    };
+    let details = json!({
+        "Version": "2015-09-01",
+        "Metadata": template.metadata(),
+        "ResourceTypes": types(&template, ResourceMode::Managed),
+        "ResourceIdentifierSummaries": by_type.into_iter().map(identifiers).collect::<Vec<_>>(),
+    });
+    Ok(merged(outline(&template), details))
+}
+
+fn outline(template: &Compiled) -> Value {
+    let description = template.description().and_then(Text::from_json);
+    json!({
+        "Description": super::description(description.as_ref()),
+        "Parameters": template.parameters().iter().map(parameter).collect::<Vec<_>>(),
+    })
+}
+
+fn parameter(parameter: &Parameter) -> Value {
+    let name = parameter.name();
+    let defaults = json!({"ParameterKey": name, "Description": "", "Label": name});
+    let mut all = merged(defaults, json!(parameter.definition()));
+    all["Type"] = parameter.kind().name().into();
+    all["NoEcho"] = parameter.is_secret().to_string().into();
+    if parameter.is_secret()
+        && parameter
+            .default()
+            .is_some_and(|default| !default.is_null())
+    {
+        all["Default"] = MASK.into();
+    }
+    all
+}
+
+fn output(output: &Output) -> Value {
+    let english = |text: Option<Text>| text.map(|text| text.get("en").to_owned());
+    json!({
+        "OutputKey": output.name(),
+        "Description": english(output.description()).unwrap_or_default(),
+        "Label": english(output.label()).unwrap_or_else(|| output.name().into()),
+    })
+}
+
+fn declared(template: &Compiled, mode: ResourceMode) -> impl Iterator<Item = &DeclaredResource> {
+    template
+        .resources()
+        .iter()
+        .filter(move |resource| resource.mode == mode)
+}
+
+fn types(template: &Compiled, mode: ResourceMode) -> BTreeSet<&str> {
+    declared(template, mode)
+        .map(|resource| resource.type_name.as_str())
+        .collect()
+}
+
+fn path(DeclaredResource { module, name, .. }: &DeclaredResource) -> String {
+    if module.is_empty() {
+        name.clone()
+    } else {
+        format!("{module}.{name}")
+    }
+}
+
+/// The path with `[*]` after each module and resource that has `count` or `for_each`.
+fn pattern(template: &Compiled, resource: &DeclaredResource) -> String {
+    let step = |name: &str, is_repeated| format!("{name}{}", if is_repeated { "[*]" } else { "" });
+    let mut steps = Vec::new();
+    let mut end = 0;
+    for name in resource.module.split_terminator('.') {
+        let key = &resource.module[..end + name.len()];
+        steps.push(step(
+            name,
+            template
+                .module_calls()
+                .iter()
+                .any(|call| call.is_repeated && call.key == key),
+        ));
+        end = key.len() + 1;
+    }
+    steps.push(step(&resource.name, resource.is_repeated));
+    steps.join(".")
+}

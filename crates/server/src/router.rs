@@ -1,0 +1,60 @@
+//! The server's paths, and the state that their handlers share.
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::routing::any;
+use rostf_stacks::{Account, Preview, Proposal, Service, Target};
+use tokio::sync::Semaphore;
+
+use crate::{ServerSettings, rpc};
+
+pub(crate) fn router(shared: Shared) -> Router {
+    Router::new()
+        .route("/", any(rpc::handle))
+        .fallback(rpc::unknown_path)
+        .with_state(shared)
+}
+
+#[derive(Clone)]
+pub(crate) struct Shared(Arc<Parts>);
+
+struct Parts {
+    service: Service,
+    settings: ServerSettings,
+    previews: Semaphore,
+}
+
+impl Shared {
+    pub(crate) fn new(service: Service, settings: ServerSettings) -> Self {
+        let previews = Semaphore::new(settings.concurrency.get().min(Semaphore::MAX_PERMITS));
+        Self(Arc::new(Parts {
+            service,
+            settings,
+            previews,
+        }))
+    }
+
+    pub(crate) fn service(&self) -> &Service {
+        &self.0.service
+    }
+
+    pub(crate) fn settings(&self) -> &ServerSettings {
+        &self.0.settings
+    }
+
+    pub(crate) fn is_tls(&self) -> bool {
+        self.settings().tls.is_some()
+    }
+
+    /// A preview runs its engine in this process and not through the queue, so it waits here.
+    pub(crate) async fn preview(
+        &self,
+        account: &Account,
+        target: Target,
+        proposal: Proposal,
+    ) -> rostf_stacks::Result<Preview> {
+        let _turn = self.0.previews.acquire().await;
+        account.preview(target, proposal).await
+    }
+}

@@ -1,0 +1,193 @@
+//! Refusals, with ROS's codes.
+
+use std::fmt::{Display, Write};
+
+use axum::http::StatusCode;
+use rostf_engine::install::InstallError;
+use rostf_stacks::{Error, Missing};
+use rostf_template::{Diagnostics, Severity};
+use serde_json::{Value, json};
+
+/// How many of a template's faults its message names. `Diagnostics` has them all.
+const FAULTS_IN_MESSAGE: usize = 10;
+/// ROS's code for a template that cannot be deployed, where it has no closer one.
+const GENERAL_FAULT: &str = "StackValidationFailed";
+
+#[derive(Debug)]
+pub(crate) struct ApiError {
+    status: StatusCode,
+    code: String,
+    message: String,
+    diagnostics: Option<Box<Diagnostics>>,
+}
+
+impl ApiError {
+    pub(crate) fn new(status: StatusCode, code: &str, message: impl Into<String>) -> Self {
+        Self {
+            status,
+            code: code.into(),
+            message: message.into(),
+            diagnostics: None,
+        }
+    }
+
+    pub(crate) fn bad_request(code: &str, message: impl Into<String>) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, code, message)
+    }
+
+    pub(crate) fn not_found(code: &str, message: impl Into<String>) -> Self {
+        Self::new(StatusCode::NOT_FOUND, code, message)
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::bad_request("InvalidParameter", message)
+    }
+
+    pub(crate) fn not_supported(message: impl Into<String>) -> Self {
+        Self::bad_request("NotSupported", message)
+    }
+
+    pub(crate) fn missing(parameter: &str) -> Self {
+        let message = format!("{parameter} is mandatory for this action.");
+        // Only a parameter at the top level has a code of its own.
+        let name = if parameter.contains('.') {
+            "Parameter"
+        } else {
+            parameter
+        };
+        Self::bad_request(&format!("Missing{name}"), message)
+    }
+
+    pub(crate) fn missing_one_of(parameters: &[&str]) -> Self {
+        Self::bad_request(
+            "MissingParameter",
+            format!("Give one of {}.", parameters.join(", ")),
+        )
+    }
+
+    /// A fault of the server. `cause` goes to the operator's log and not to the client.
+    pub(crate) fn internal(cause: impl Display) -> Self {
+        Self::new(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "InternalError",
+            cause.to_string(),
+        )
+    }
+
+    /// Replaces the general code for a template's faults by the one that this action has.
+    pub(crate) fn with_fault_code(mut self, code: &str) -> Self {
+        if self.code == GENERAL_FAULT {
+            self.code = code.into();
+        }
+        self
+    }
+
+    pub(super) fn into_document(mut self, request: &str, host: &str) -> (StatusCode, Value) {
+        if self.status.is_server_error() {
+            tracing::error!(request, cause = self.message, "a request failed");
+            self.message = "The server failed. Its log has the cause under this RequestId.".into();
+        }
+        let mut document = json!({"HostId": host, "Code": self.code, "Message": self.message});
+        if let Some(diagnostics) = self.diagnostics {
+            document["Diagnostics"] = json!(diagnostics.records().collect::<Vec<_>>());
+        }
+        (self.status, document)
+    }
+}
+
+impl From<Diagnostics> for ApiError {
+    fn from(diagnostics: Diagnostics) -> Self {
+        let errors: Vec<_> = diagnostics
+            .records()
+            .filter(|r| r.severity == Severity::Error)
+            .collect();
+        let code = match errors.first().map(|error| error.rule) {
+            Some("format-version") => "InvalidTemplateVersion",
+            Some("unknown-section") => "InvalidTemplateSection",
+            Some("value-unknown") => "UnknownUserParameter",
+            Some("value-missing") => "UserParameterMissing",
+            _ => GENERAL_FAULT,
+        };
+        let mut lines = Vec::new();
+        for error in errors.iter().take(FAULTS_IN_MESSAGE) {
+            let mut line = format!("[{}] ", error.rule);
+            if let (Some(file), Some(row), Some(column)) = (error.file, error.line, error.column) {
+                let inner = error.workspace_file.map(|path| format!(" (in {path})"));
+                let _ = write!(line, "{file}:{row}:{column}{}: ", inner.unwrap_or_default());
+            }
+            let help = error
+                .help
+                .map(|help| format!("; {help}"))
+                .unwrap_or_default();
+            lines.push(line + error.message + &help);
+        }
+        if errors.len() > lines.len() {
+            lines.push(format!("and {} more", errors.len() - lines.len()));
+        }
+        let refusal = Self::bad_request(code, lines.join("\n"));
+        Self {
+            diagnostics: Some(Box::new(diagnostics)),
+            ..refusal
+        }
+    }
+}
+
+impl From<Error> for ApiError {
+    fn from(error: Error) -> Self {
+        let message = sentence(&error.in_full());
+        let (status, code) = match error {
+            Error::Refused(diagnostics) => return diagnostics.into(),
+            Error::Engine(failure) if failure.diagnostics.has_errors() => {
+                return failure.diagnostics.into();
+            }
+            // Clients recognise this by its first words.
+            Error::Unchanged => {
+                return Self::not_supported("Update the completely same stack is not supported.");
+            }
+            Error::Install(InstallError::Io { .. } | InstallError::Misconfigured { .. }) => {
+                return Self::internal(message);
+            }
+            Error::Engine(_) | Error::Install(_) | Error::Oos(_) => {
+                (StatusCode::BAD_REQUEST, GENERAL_FAULT)
+            }
+            Error::Invalid(_) => (StatusCode::BAD_REQUEST, "InvalidParameter"),
+            Error::Quota(_) => (StatusCode::BAD_REQUEST, "RequestLimitExceeded"),
+            Error::TokenReused => (StatusCode::BAD_REQUEST, "InvalidIdempotenceParameter"),
+            Error::Protected(_) => (
+                StatusCode::BAD_REQUEST,
+                "InvalidOperation.DeletionProtection",
+            ),
+            Error::WrongStatus { .. } | Error::NotApplicable(_) | Error::Stale(_) => {
+                (StatusCode::BAD_REQUEST, "NotSupported")
+            }
+            Error::NotFound(missing, _) => (StatusCode::NOT_FOUND, not_found_code(missing)),
+            Error::StackExists(..) => (StatusCode::CONFLICT, "StackExists"),
+            Error::ChangeSetExists(_) => (StatusCode::CONFLICT, "ChangeSetExists"),
+            Error::Busy(_) => (StatusCode::CONFLICT, "ActionInProgress"),
+            Error::Database(_) => (StatusCode::SERVICE_UNAVAILABLE, "ServiceUnavailable"),
+            _ => return Self::internal(message),
+        };
+        Self::new(status, code, message)
+    }
+}
+
+fn not_found_code(missing: Missing) -> &'static str {
+    match missing {
+        Missing::Stack => "StackNotFound",
+        Missing::ChangeSet => "ChangeSetNotFound",
+        Missing::DriftDetection => "StackDriftDetectionNotFound",
+        Missing::Template => "TemplateNotFound",
+        _ => "ResourceNotFound",
+    }
+}
+
+/// The service's errors are clauses, and ROS's are sentences.
+fn sentence(clause: &str) -> String {
+    let mut rest = clause.trim_end_matches('.').chars();
+    let first: String = rest
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .collect();
+    format!("{first}{}.", rest.as_str())
+}
