@@ -22,7 +22,7 @@ use self::references::References;
 use super::Rule;
 use crate::ResourceMode;
 use crate::analysis::Reading;
-use crate::module::{Module, Resource};
+use crate::module::{Module, Repetition};
 use crate::report::Report;
 use crate::schema::{Coverage, ProviderSchema, Schemas, TypeSchema, Unchecked};
 
@@ -34,14 +34,16 @@ pub(super) static RULES: &[&Rule] = &[
     &deprecated::RULE,
 ];
 
-/// A block's schema, and whose it is.
+/// A resource whose type is known.
 struct Typed<'a> {
+    type_name: &'a str,
+    repetition: Repetition,
     provider: &'a ProviderSchema,
     schema: Arc<TypeSchema>,
 }
 
 /// The resources of a module whose types are known, by mode, type and name.
-type Known<'a> = HashMap<(ResourceMode, &'a str, &'a str), (&'a Resource, Typed<'a>)>;
+type Known<'a> = HashMap<(ResourceMode, &'a str, &'a str), Typed<'a>>;
 
 /// Runs the rules over the modules that an engine would load, and tells what they could not judge.
 pub(crate) fn run(reading: &Reading, schemas: &Schemas, report: &mut Report) -> Vec<Unchecked> {
@@ -83,7 +85,13 @@ fn resources<'a>(
             Some(Some(schema)) => {
                 Arguments::new(module, provider, report).of_resource(resource, &schema.block);
                 let key = (mode, type_name.as_str(), resource.name.as_str());
-                known.insert(key, (resource, Typed { provider, schema }));
+                let typed = Typed {
+                    type_name,
+                    repetition: Repetition::of(&resource.block),
+                    provider,
+                    schema,
+                };
+                known.insert(key, typed);
             }
             Some(None) => report.push_with(&unknown_type::RULE, || {
                 unknown_type::found(provider, resource)

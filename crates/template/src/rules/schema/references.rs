@@ -6,7 +6,7 @@ use super::fields::{Element, Fields, Form, Name, Owner};
 use super::{Known, Typed, deprecated, unknown_attribute};
 use crate::ResourceMode::{Data, Managed};
 use crate::module::usage::{Reference, Usage};
-use crate::module::{Module, Repetition, Resource};
+use crate::module::{Module, Repetition};
 use crate::report::Report;
 
 pub(super) struct References<'a> {
@@ -41,7 +41,7 @@ impl<'a> References<'a> {
             }
             (type_name, _) => ((Managed, type_name, name(0)?), 1),
         };
-        let (resource, typed) = self.known.get(&key)?;
+        let typed = self.known.get(&key)?;
         let mut steps = &reference.steps[taken..];
         if reference.site.is_tried {
             // Engines check the fixed steps beforehand, so `try` catches only what follows them.
@@ -52,13 +52,13 @@ impl<'a> References<'a> {
             0 => Repetition::Once,
             // A file that could not be read may be an override that repeats the resource.
             _ if !module.complete => return None,
-            _ => Repetition::of(&resource.block),
+            _ => typed.repetition,
         };
         let form = match (repetition, steps.first()?) {
             (Repetition::Once, Step::Index(_)) => return None,
             (Repetition::Once, _) => Form::Object(object),
             (_, Step::Attribute(name)) => {
-                let owner = Owner::new(typed.provider, &resource.type_name);
+                let owner = Owner::new(typed.provider, typed.type_name);
                 let fault = unknown_attribute::no_instance(owner, name.into(), repetition);
                 self.report.push(fault);
                 return None;
@@ -66,17 +66,11 @@ impl<'a> References<'a> {
             (Repetition::Count, _) => Form::Sequence(Element::Object(object)),
             (Repetition::ForEach, _) => Form::Map(Element::Object(object)),
         };
-        self.follow(resource, typed, form, steps)
+        self.follow(typed, form, steps)
     }
 
-    fn follow(
-        &mut self,
-        resource: &Resource,
-        typed: &Typed<'_>,
-        mut form: Form<'_>,
-        steps: &[Step],
-    ) -> Option<()> {
-        let mut path = resource.type_name.to_string();
+    fn follow(&mut self, typed: &Typed<'_>, mut form: Form<'_>, steps: &[Step]) -> Option<()> {
+        let mut path = typed.type_name.to_owned();
         // The first bracket after `.*` applies to the list that the splat makes.
         let mut in_splat = false;
         for step in steps {
