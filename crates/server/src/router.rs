@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::routing::any;
-use rostf_stacks::{Account, Preview, Proposal, Service, Target};
+use rostf_stacks::{Account, Preview, Proposal, Service, Target, Thoroughness, Validation};
+use rostf_template::Compiled;
 use tokio::sync::Semaphore;
 
 use crate::{ServerSettings, rpc};
@@ -56,5 +57,16 @@ impl Shared {
     ) -> rostf_stacks::Result<Preview> {
         let _turn = self.0.previews.acquire().await;
         account.preview(target, proposal).await
+    }
+
+    /// Validates in this process. It may start an engine, so it takes turns with the previews.
+    pub(crate) async fn validate(
+        &self,
+        account: &Account,
+        template: &Compiled,
+        thoroughness: Thoroughness,
+    ) -> rostf_stacks::Result<Validation> {
+        let _turn = self.0.previews.acquire().await;
+        account.validate_with_engine(template, thoroughness).await
     }
 }

@@ -18,7 +18,7 @@ pub enum Thoroughness {
 }
 
 /// What is left to say of a valid template.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Validation {
     pub warnings: Diagnostics,

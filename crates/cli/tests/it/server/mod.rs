@@ -10,6 +10,7 @@ mod signatures;
 mod start;
 mod tokens;
 mod transport;
+mod validation;
 
 use std::fs::{self, File};
 use std::time::Duration;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rostf_stacks::{Error, Thoroughness, Validation};
 use rostf_template::{Compiled, DeclaredResource, MASK, Output, Parameter, ResourceMode, Text};
 use serde_json::{Value, json};
 
@@ -10,21 +11,29 @@ use crate::api::{Call, merged, stack};
 use crate::rpc::{ApiError, Reply};
 
 pub(in crate::api) async fn validate(call: Call) -> Reply {
-    const OPTIONS: &[(&str, bool)] = &[
-        ("None", false),
-        ("EnableFastTerraformValidation", false),
-        ("EnableTerraformValidation", true),
+    const OPTIONS: &[(&str, Option<Thoroughness>)] = &[
+        ("None", None),
+        ("EnableFastTerraformValidation", Some(Thoroughness::Schemas)),
+        ("EnableTerraformValidation", Some(Thoroughness::Engine)),
     ];
-    if call.parameters.choice("ValidationOption", OPTIONS)? == Some(true) {
-        return Err(ApiError::not_supported(
-            "EnableTerraformValidation is not supported; use EnableFastTerraformValidation.",
-        ));
-    }
+    let thoroughness = call
+        .parameters
+        .choice("ValidationOption", OPTIONS)?
+        .flatten();
     let template = call
         .account
         .check_template(&one_of(&call, CONTENT).await?)
         .await
         .map_err(invalid_template)?;
+    let validation = match thoroughness {
+        Some(thoroughness) => with_providers(&call, &template, thoroughness).await?,
+        None => Validation::default(),
+    };
+    let warnings = template
+        .warnings()
+        .records()
+        .chain(validation.warnings.records());
+    let unchecked = validation.unchecked.iter().map(ToString::to_string);
     let resource = |resource: &DeclaredResource| {
         json!({
             "ResourceType": resource.type_name,
@@ -40,9 +49,22 @@ pub(in crate::api) async fn validate(call: Call) -> Reply {
         },
         "Resources": declared(&template, ResourceMode::Managed).map(resource).collect::<Vec<_>>(),
         "UpdateInfo": stack::updatable(&template),
-        "Diagnostics": template.warnings().records().collect::<Vec<_>>(),
+        "Diagnostics": warnings.collect::<Vec<_>>(),
+        "Unchecked": unchecked.collect::<Vec<_>>(),
     });
     Ok(merged(outline(&template), details))
+}
+
+async fn with_providers(
+    call: &Call,
+    template: &Compiled,
+    thoroughness: Thoroughness,
+) -> Result<Validation, ApiError> {
+    let validation = call.shared.validate(&call.account, template, thoroughness);
+    validation.await.map_err(|error| match error {
+        Error::Refused(_) => invalid_template(error),
+        _ => error.into(),
+    })
 }
 
 pub(in crate::api) async fn summary(call: Call) -> Reply {
