@@ -52,6 +52,20 @@ impl Embedding {
         self.origin
     }
 
+    /// How the origin would write one line of the inner text.
+    pub(super) fn quote(&self, text: &str) -> Option<String> {
+        let backslashes = |text: &str| text.replace('\\', "\\\\").replace('"', "\\\"");
+        let sequences = |text: &str| text.replace("${", "$${").replace("%{", "%%{");
+        match self.quoting {
+            Quoting::Verbatim => Some(text.to_owned()),
+            Quoting::SingleQuoted => Some(text.replace('\'', "''")),
+            Quoting::DoubleQuoted => Some(backslashes(text)),
+            Quoting::HclQuoted => Some(sequences(&backslashes(text))),
+            Quoting::HclHeredoc => Some(sequences(text)),
+            Quoting::Opaque => None,
+        }
+    }
+
     /// Maps a range of the `inner` text into the parent. `outer` is the text of the origin.
     pub(super) fn outwards(&self, inner: &str, outer: &str, range: Range<usize>) -> Span {
         let pairs = self.pairs(inner, outer);

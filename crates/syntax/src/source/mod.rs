@@ -138,6 +138,18 @@ impl Sources {
         span
     }
 
+    /// How the file must write one line of `text` for the source `id` to read it so.
+    ///
+    /// Gives `None` for a source that is computed, and so cannot be edited in part.
+    pub fn spell(&self, mut id: SourceId, text: &str) -> Option<String> {
+        let mut text = text.to_owned();
+        while let Some(embedding) = self.embedding(id) {
+            text = embedding.quote(&text)?;
+            id = embedding.origin().source();
+        }
+        Some(text)
+    }
+
     /// Follows an offset into the most deeply embedded source that covers it.
     pub fn innermost(&self, id: SourceId, offset: usize) -> (SourceId, usize) {
         let mut place = (id, offset);
