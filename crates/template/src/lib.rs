@@ -26,6 +26,8 @@ mod compile;
 mod condition;
 mod deployment;
 mod document;
+#[doc(hidden)]
+pub mod editor;
 mod ignore;
 mod interface;
 mod json;

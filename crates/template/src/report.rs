@@ -21,6 +21,7 @@ pub(crate) struct Report {
     fatal: Option<Diagnostic>,
     /// What an earlier report has refused.
     passed_over: Vec<Span>,
+    is_lenient: bool,
 }
 
 #[derive(Debug)]
@@ -36,6 +37,18 @@ impl Report {
             sources,
             ..Self::default()
         }
+    }
+
+    /// For an editor, which wants the sound parts of a file that does not parse.
+    pub(crate) fn lenient() -> Self {
+        Self {
+            is_lenient: true,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn is_lenient(&self) -> bool {
+        self.is_lenient
     }
 
     pub(crate) fn sources(&self) -> &Sources {

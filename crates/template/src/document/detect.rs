@@ -35,7 +35,7 @@ pub fn is_terraform_template(bytes: &[u8]) -> bool {
     }
 }
 
-pub(super) fn is_terraform_root(root: &Node) -> bool {
+pub(crate) fn is_terraform_root(root: &Node) -> bool {
     let has = |section| root.get(section).is_some();
     root.get("Transform")
         .and_then(Node::text)

@@ -3,6 +3,7 @@
 mod detect;
 pub(crate) mod nested;
 
+pub(crate) use detect::is_terraform_root;
 pub use detect::is_terraform_template;
 use rostf_syntax::source::{self, SourceId, Span};
 use rostf_syntax::yaml::{self, Document, Entry, Node};

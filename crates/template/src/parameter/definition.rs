@@ -11,7 +11,7 @@ use crate::interface::description::{Description, name_span};
 use crate::report::Report;
 use crate::rules::parameters::{ambiguous_scalar, parameter_definition, parameter_type};
 
-const KEYS: &[&str] = &[
+pub(crate) const KEYS: &[&str] = &[
     "Type",
     "Default",
     "AllowedValues",

@@ -13,6 +13,8 @@ use rostf_syntax::source::Span;
 use serde_json::{Map, Value};
 
 pub use self::constraints::Constraints;
+#[cfg(test)]
+pub(crate) use self::definition::KEYS;
 pub(crate) use self::extraction::Parameters;
 pub use self::kind::ParameterType;
 pub(crate) use self::kind::boolean;

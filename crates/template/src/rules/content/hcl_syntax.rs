@@ -35,7 +35,7 @@ pub(crate) fn parse(source: SourceId, report: &mut Report) -> Option<Body> {
         return None;
     }
     let file = hcl::parse(report.sources(), source);
-    let body = file.errors.is_empty().then_some(file.body);
+    let body = (file.errors.is_empty() || report.is_lenient()).then_some(file.body);
     file.errors
         .into_iter()
         .for_each(|error| invalid(error, report));
