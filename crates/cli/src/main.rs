@@ -2,6 +2,7 @@
 
 mod check;
 mod commands;
+mod editor;
 mod error;
 mod input;
 mod report;

@@ -15,8 +15,8 @@ use rostf_template::{Diagnostics, MAX_TEMPLATE_BYTES, Policy, Severity, Survey};
 
 use self::depth::Findings;
 pub(crate) use self::depth::{Depth, Examiner};
-use self::project::Projects;
-pub(crate) use self::project::{Strictness, find_rule};
+pub(crate) use self::project::{Projects, Strictness, find_rule};
+pub(crate) use self::search::is_other_file;
 use self::search::{Origin, Target};
 use crate::error::{Error, Status};
 use crate::input::{self, Input};

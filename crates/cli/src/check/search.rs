@@ -63,6 +63,13 @@ pub(crate) fn targets(paths: &[PathBuf]) -> (Vec<Target>, Vec<Error>) {
     (targets, errors)
 }
 
+/// Whether `path` is a readable file that a search would pass over for its content.
+pub(crate) fn is_other_file(path: &Path) -> bool {
+    path.is_file()
+        && crate::input::read(path, rostf_template::MAX_TEMPLATE_BYTES)
+            .is_ok_and(|input| !rostf_template::is_terraform_template(&input.bytes))
+}
+
 /// `is_file` follows a link, and rules out a pipe, which would never end.
 fn is_candidate(path: &Path) -> bool {
     let suffix = path.extension().unwrap_or_default();

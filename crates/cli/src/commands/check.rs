@@ -25,13 +25,19 @@ pub(crate) struct Args {
     /// Templates, folders to search for them, or - for standard input
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
+    /// Pass over named files that are not Terraform-type templates, as a search does
+    #[arg(long)]
+    only_templates: bool,
     #[command(flatten)]
     strictness: Strictness,
     #[command(flatten)]
     depth: Depth,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
+pub(crate) fn run(mut args: Args, context: &Context) -> Result<Status, Error> {
+    if args.only_templates {
+        args.paths.retain(|path| !check::is_other_file(path));
+    }
     let output = &context.output;
     let examiner = Examiner::new(&args.depth, &context.settings, output)?;
     let outcome = check::run(
@@ -71,7 +77,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     for error in &outcome.failures {
         output.error(error);
     }
-    if outcome.templates == 0 && failures.is_empty() {
+    if outcome.templates == 0 && failures.is_empty() && !args.only_templates {
         output.warn("found no Terraform-type template");
     }
     Ok(outcome.status())

@@ -4,6 +4,7 @@ mod audit;
 mod cancel;
 mod change_set;
 mod check;
+mod completions;
 mod deploy;
 mod destroy;
 mod drift;
@@ -12,9 +13,12 @@ mod explain;
 mod import;
 mod inspect;
 mod install;
+mod json_schema;
 mod keys;
 mod list;
 mod logs;
+mod lsp;
+mod man;
 mod param;
 mod preview;
 mod protect;
@@ -57,6 +61,10 @@ pub(crate) enum Command {
     Serve(serve::Args),
     Keys(keys::Args),
     Audit(audit::Args),
+    Lsp(lsp::Args),
+    JsonSchema(json_schema::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Command {
@@ -90,6 +98,10 @@ impl Command {
             Self::Serve(args) => serve::run(args, context),
             Self::Keys(args) => keys::run(args, context),
             Self::Audit(args) => audit::run(args, context),
+            Self::Lsp(args) => lsp::run(args, context),
+            Self::JsonSchema(args) => json_schema::run(args, context),
+            Self::Completions(args) => completions::run(args, context),
+            Self::Man(args) => man::run(args, context),
         }
     }
 }

@@ -177,6 +177,14 @@ pub(crate) fn repository(relative: &str) -> PathBuf {
     package.join("../..").join(relative)
 }
 
+/// This process's PATH, with the built binary first.
+pub(crate) fn path_with_rostf() -> OsString {
+    let own = Path::new(env!("CARGO_BIN_EXE_rostf")).parent();
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    let folders = own.map(Path::to_owned).into_iter();
+    env::join_paths(folders.chain(env::split_paths(&inherited))).expect("plain folder names")
+}
+
 /// HCL with nothing to report.
 pub(crate) const CLEAN: &str = "resource \"random_pet\" \"name\" {}";
 /// HCL that breaks the rule `provisioner` at line 2, column 3.

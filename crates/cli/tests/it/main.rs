@@ -9,6 +9,7 @@ mod conventions;
 #[cfg(target_os = "linux")]
 mod crashes;
 mod deploy;
+mod editor;
 mod explain;
 #[cfg(target_os = "linux")]
 mod full_disk;
@@ -25,3 +26,4 @@ mod secrets;
 mod server;
 mod stack_support;
 mod state;
+mod tooling;
