@@ -14,7 +14,7 @@ use crate::settings::read_toml;
 const FILE_NAME: &str = ".rostf.toml";
 
 /// These end the check, so ignoring one would pass a file of which nothing was checked.
-const NEVER_IGNORED: [&str; 2] = ["document-syntax", "document-limit"];
+pub(super) const NEVER_IGNORED: [&str; 2] = ["document-syntax", "document-limit"];
 
 /// The name of a rule that exists and may be ignored.
 #[derive(Clone, Copy, Debug)]

@@ -80,6 +80,14 @@ fn a_comment_ignores_a_rule_on_one_line() {
 }
 
 #[test]
+fn a_comment_cannot_hide_that_the_check_ended_early() {
+    let deep = "[".repeat(300) + &"]".repeat(300);
+    let hcl = format!("locals {{ deep = {deep} }} # rostf: ignore[document-limit]");
+    let ran = Rostf::new().run_with_input(["check", "-", "--format=json"], template(&hcl));
+    assert_eq!(ran.exits(1).rules(), ["document-limit"]);
+}
+
+#[test]
 fn a_wrong_ignore_is_refused() {
     let rostf = Rostf::new();
     rostf.write("app.yml", two_faults());
