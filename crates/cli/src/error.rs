@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use rostf_engine::install::InstallError;
 use rostf_engine::schema::LoadError;
 use rostf_template::Diagnostics;
+use serde_json::{Value, json};
 
 /// The process's exit status. A later variant is a worse outcome.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,6 +35,8 @@ pub(crate) struct Error {
     pub(crate) message: Option<String>,
     pub(crate) help: Option<String>,
     pub(crate) diagnostics: Option<Box<Diagnostics>>,
+    /// A server's diagnostics, which come as JSON and without their source lines.
+    pub(crate) remote: Vec<Value>,
 }
 
 impl Error {
@@ -57,6 +60,7 @@ impl Error {
             message: Some(message.to_string()),
             help: None,
             diagnostics: None,
+            remote: Vec::new(),
         }
     }
 
@@ -64,6 +68,19 @@ impl Error {
     pub(crate) fn with_help(mut self, help: impl Into<Option<String>>) -> Self {
         self.help = help.into();
         self
+    }
+
+    pub(crate) fn with_records(mut self, records: &Value) -> Self {
+        self.remote = records.as_array().cloned().unwrap_or_default();
+        self
+    }
+
+    /// The diagnostics as JSON, if there are any.
+    pub(crate) fn records(&self) -> Option<Value> {
+        match &self.diagnostics {
+            Some(diagnostics) => Some(json!(diagnostics.records().collect::<Vec<_>>())),
+            None => (!self.remote.is_empty()).then(|| json!(self.remote)),
+        }
     }
 
     pub(crate) fn with_diagnostics(mut self, diagnostics: Diagnostics) -> Self {
@@ -79,6 +96,7 @@ impl From<Diagnostics> for Error {
             message: None,
             help: None,
             diagnostics: None,
+            remote: Vec::new(),
         };
         refusal.with_diagnostics(diagnostics)
     }

@@ -2,6 +2,7 @@
 
 mod check;
 mod commands;
+mod daemon;
 mod editor;
 mod error;
 mod input;
@@ -62,6 +63,9 @@ struct GlobalOptions {
     /// Download nothing
     #[arg(long, global = true)]
     offline: bool,
+    /// Work on a server's stacks, with the key in ROSTF_ACCESS_KEY_ID and ROSTF_ACCESS_KEY_SECRET
+    #[arg(long, global = true, value_name = "URL", env = "ROSTF_ENDPOINT")]
+    endpoint: Option<String>,
 }
 
 fn main() -> ExitCode {
@@ -79,6 +83,7 @@ fn run(cli: Cli, output: &Output) -> Result<Status, Error> {
     let context = Context {
         settings: Settings::load(cli.options.config, cli.options.offline)?,
         output: output.clone(),
+        endpoint: cli.options.endpoint.filter(|url| !url.is_empty()),
     };
     cli.command.run(&context)
 }

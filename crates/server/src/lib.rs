@@ -5,6 +5,7 @@
 //! This crate is internal to the `rostf` binary and has no stable interface.
 
 mod api;
+mod operations;
 mod outbound;
 mod router;
 mod rpc;
@@ -32,6 +33,7 @@ const TIDYING_INTERVAL: Duration = Duration::from_secs(60);
 pub struct Server {
     listener: Listener,
     shared: Shared,
+    probes_only: bool,
 }
 
 /// Why a server could not start.
@@ -51,7 +53,16 @@ impl Server {
         Ok(Self {
             listener,
             shared: Shared::new(service, settings),
+            probes_only: false,
         })
+    }
+
+    /// Leaves out everything but `/healthz` and `/metrics`, for a process that is only a worker.
+    pub fn for_probes_only(self) -> Self {
+        Self {
+            probes_only: true,
+            ..self
+        }
     }
 
     /// Where clients reach the server, with the port that the system chose for port 0.
@@ -66,7 +77,16 @@ impl Server {
 
     /// Serves until `shutdown`, and then until the requests under way are answered.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
-        let Self { listener, shared } = self;
+        let Self {
+            listener,
+            shared,
+            probes_only,
+        } = self;
+        if probes_only {
+            return listener
+                .serve(operations::probes().with_state(shared), shutdown)
+                .await;
+        }
         tokio::select! {
             () = listener.serve(router::router(shared.clone()), shutdown) => {}
             never = outbound::deliver_notifications(&shared) => match never {},

@@ -8,12 +8,15 @@ use rostf_stacks::{Account, Preview, Proposal, Service, Target, Thoroughness, Va
 use rostf_template::Compiled;
 use tokio::sync::Semaphore;
 
+use crate::operations::{self, Metrics, Throttle};
 use crate::{ServerSettings, rpc};
 
 pub(crate) fn router(shared: Shared) -> Router {
-    Router::new()
+    let api = Router::new()
         .route("/", any(rpc::handle))
-        .fallback(rpc::unknown_path)
+        .fallback(rpc::unknown_path);
+    operations::observed(api, &shared)
+        .merge(operations::probes())
         .with_state(shared)
 }
 
@@ -24,12 +27,16 @@ struct Parts {
     service: Service,
     settings: ServerSettings,
     previews: Semaphore,
+    metrics: Metrics,
+    throttle: Throttle,
 }
 
 impl Shared {
     pub(crate) fn new(service: Service, settings: ServerSettings) -> Self {
         let previews = Semaphore::new(settings.concurrency.get().min(Semaphore::MAX_PERMITS));
         Self(Arc::new(Parts {
+            throttle: Throttle::per_second(settings.requests_per_second),
+            metrics: Metrics::new(),
             service,
             settings,
             previews,
@@ -42,6 +49,14 @@ impl Shared {
 
     pub(crate) fn settings(&self) -> &ServerSettings {
         &self.0.settings
+    }
+
+    pub(crate) fn metrics(&self) -> &Metrics {
+        &self.0.metrics
+    }
+
+    pub(crate) fn throttle(&self) -> &Throttle {
+        &self.0.throttle
     }
 
     pub(crate) fn is_tls(&self) -> bool {

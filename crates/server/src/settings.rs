@@ -4,7 +4,8 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use secrecy::SecretString;
+use serde::{Deserialize, Deserializer};
 
 use crate::AllowedHosts;
 
@@ -22,6 +23,13 @@ pub struct ServerSettings {
     pub tls: Option<TlsSettings>,
     /// How many operations this process runs at once, and how many previews.
     pub concurrency: NonZeroUsize,
+    /// The limit on one address; 0 for none.
+    pub requests_per_second: u32,
+    /// How long operations under way may go on once the process is told to stop.
+    pub shutdown_seconds: u32,
+    /// What `/metrics` asks for. Without it, only loopback addresses get an answer.
+    #[serde(deserialize_with = "secret")]
+    pub metrics_token: Option<SecretString>,
     /// Where a `TemplateURL` may lead.
     pub template_hosts: AllowedHosts,
     /// Where `NotificationURLs` may lead.
@@ -38,12 +46,19 @@ pub struct TlsSettings {
     pub key: PathBuf,
 }
 
+fn secret<'de, D: Deserializer<'de>>(input: D) -> Result<Option<SecretString>, D::Error> {
+    String::deserialize(input).map(|text| Some(text.into()))
+}
+
 impl Default for ServerSettings {
     fn default() -> Self {
         Self {
             listen: (Ipv4Addr::LOCALHOST, 8080).into(),
             tls: None,
             concurrency: const { NonZeroUsize::new(4).expect("four is not zero") },
+            requests_per_second: 200,
+            shutdown_seconds: 20,
+            metrics_token: None,
             template_hosts: AllowedHosts::default(),
             notification_hosts: AllowedHosts::default(),
         }

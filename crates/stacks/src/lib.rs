@@ -49,7 +49,7 @@ pub use crate::name::{AccountName, ChangeSetName, Region, StackName};
 pub use crate::notification::Notification;
 pub use crate::oos::{OosSettings, ParameterKind, StoredParameter};
 pub use crate::operation::{
-    Cancel, Failure, Follower, Operation, OperationKind, Phase, Started, Worker,
+    Cancel, Failure, Follower, Operation, OperationKind, Phase, Started, Worker, Workload,
 };
 pub use crate::secret::Mask;
 pub use crate::service::{Account, Service};

@@ -85,6 +85,14 @@ impl Postgres {
         String::from_utf8_lossy(&output.stdout).trim().to_owned()
     }
 
+    /// Copies the database at `from` into the empty one at `to`, as a backup and a restore would.
+    pub fn dump_and_restore(&self, from: &str, to: &str) {
+        let dump = succeed(self.command("pg_dump").args(["--format=custom", from]));
+        let file = self.folder.path().join("backup.dump");
+        std::fs::write(&file, dump.stdout).expect("a writable folder");
+        succeed(self.command("pg_restore").args(["--dbname", to]).arg(file));
+    }
+
     /// Stops the server as a crash would: no checkpoint, and every connection is cut.
     pub fn stop(&mut self) {
         self.server = None;

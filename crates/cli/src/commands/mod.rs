@@ -26,6 +26,7 @@ mod serve;
 mod show;
 mod state;
 mod tag;
+mod worker;
 
 use crate::error::{Error, Status};
 use crate::report::{Format, Output};
@@ -35,6 +36,8 @@ use crate::settings::Settings;
 pub(crate) struct Context {
     pub(crate) settings: Settings,
     pub(crate) output: Output,
+    /// The server whose stacks to work on, in place of the database's.
+    pub(crate) endpoint: Option<String>,
 }
 
 #[derive(Debug, clap::Subcommand)]
@@ -59,6 +62,7 @@ pub(crate) enum Command {
     Param(param::Args),
     Install(install::Args),
     Serve(serve::Args),
+    Worker(worker::Args),
     Keys(keys::Args),
     Audit(audit::Args),
     Lsp(lsp::Args),
@@ -95,6 +99,7 @@ impl Command {
             Self::State(args) => state::run(args, context),
             Self::Param(args) => param::run(args, context),
             Self::Install(args) => install::run(args, context),
+            Self::Worker(args) => worker::run(args, context),
             Self::Serve(args) => serve::run(args, context),
             Self::Keys(args) => keys::run(args, context),
             Self::Audit(args) => audit::run(args, context),

@@ -106,15 +106,36 @@ impl Output {
         }
     }
 
+    /// Shows an error's diagnostics on standard error, whether they are ours or a server's.
+    pub(crate) fn faults(&self, error: &Error) {
+        if let Some(diagnostics) = &error.diagnostics {
+            self.diagnostics(diagnostics);
+        }
+        for record in error
+            .remote
+            .iter()
+            .filter(|record| record["severity"] == "error")
+        {
+            let text = |field: &str| record[field].as_str();
+            let place = text("file")
+                .map(|file| format!("{file}:{}:{}: ", record["line"], record["column"]));
+            let [rule, message] = ["rule", "message"].map(|field| text(field).unwrap_or_default());
+            let place = place.unwrap_or_default();
+            self.note(human::error(
+                &format!("{place}{message} [{rule}]"),
+                text("help"),
+            ));
+        }
+    }
+
     /// Reports why a command failed, and gives the exit status.
     pub(crate) fn error(&self, error: &Error) -> Status {
         // A script reads one document, so an error that follows the result goes to standard error.
         let as_json = self.is_json() && !self.has_printed.load(Ordering::Relaxed);
         if !as_json || self.json(&error_document(error)).is_err() {
-            if let Some(diagnostics) = &error.diagnostics {
-                self.diagnostics(diagnostics);
-            }
-            if let Some(message) = &error.message {
+            self.faults(error);
+            // A server's message repeats its diagnostics.
+            if let Some(message) = error.message.as_ref().filter(|_| error.remote.is_empty()) {
                 self.note(human::error(message, error.help.as_deref()));
             }
         }
@@ -123,8 +144,8 @@ impl Output {
 }
 
 fn error_document(error: &Error) -> serde_json::Value {
-    let mut document = match &error.diagnostics {
-        Some(diagnostics) => json!(diagnostics),
+    let mut document = match error.records() {
+        Some(records) => json!({ "diagnostics": records }),
         None => json!({}),
     };
     if let Some(message) = &error.message {

@@ -5,6 +5,7 @@ mod arguments;
 mod backend;
 mod local;
 mod progress;
+mod remote;
 
 use rostf_stacks::document::StackDocument;
 use rostf_stacks::{Account, AccountName, Missing, Region, Service, StackId, StackName};
@@ -13,6 +14,7 @@ pub(crate) use self::approval::Approval;
 pub(crate) use self::arguments::{ProposalArgs, StackArgs, pairs};
 pub(crate) use self::backend::{Backend, Job, Subject};
 use self::local::Local;
+use self::remote::Remote;
 use crate::commands::Context;
 use crate::error::{Error, Status};
 use crate::report::{self, Output};
@@ -25,7 +27,8 @@ pub(crate) struct Stacks<'a> {
     context: &'a Context,
 }
 
-/// Opens the service for `command`, and closes it once its operations have cleaned up.
+/// Runs `command` on a server's stacks, or else on the service, which it opens and then closes
+/// once its operations have cleaned up.
 pub(crate) fn with_stacks(
     context: &Context,
     command: impl AsyncFnOnce(&Stacks<'_>) -> Result<Status, Error>,
@@ -35,6 +38,16 @@ pub(crate) fn with_stacks(
         .enable_all()
         .build();
     runtime.map_err(Error::failed)?.block_on(async {
+        if let Some(endpoint) = &context.endpoint {
+            let backend = Box::new(Remote::new(endpoint)?);
+            return command(&Stacks {
+                backend,
+                output,
+                account: None,
+                context,
+            })
+            .await;
+        }
         let service = Service::open(context.settings.local_service(output)?).await?;
         let account = service.account(AccountName::default());
         let backend = Box::new(Local {
@@ -105,13 +118,11 @@ impl Stacks<'_> {
         let failure = self.follow(&mut *job).await?.err();
         let stack = self.backend.details(&job.stack()).await?;
         let mut document = serde_json::to_value(&stack).map_err(Error::failed)?;
-        if let Some(errors) = failure
-            .as_ref()
-            .and_then(|failure| failure.diagnostics.as_ref())
+        if let Some(failure) = &failure
+            && let Some(records) = failure.records()
         {
-            self.output.diagnostics(errors);
-            let records: Vec<_> = errors.records().collect();
-            document["diagnostics"] = serde_json::to_value(records).map_err(Error::failed)?;
+            self.output.faults(failure);
+            document["diagnostics"] = records;
         }
         if let Some(engine) = &stack.engine {
             report::stack::warn_of_stand_in(self.output, engine);

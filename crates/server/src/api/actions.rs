@@ -5,7 +5,7 @@ use std::pin::Pin;
 use axum::http::StatusCode;
 use rostf_stacks::Access;
 
-use super::{Call, change_set, drift, service, stack, tag, template};
+use super::{Call, change_set, drift, extension, service, stack, tag, template};
 use crate::rpc::{ApiError, Reply};
 
 type Handler = fn(Call) -> Pin<Box<dyn Future<Output = Reply> + Send>>;
@@ -128,10 +128,23 @@ static ACTIONS: &[Action] = &[
     refused("ListStackGroupOperationResults", STACK_GROUPS),
 ];
 
+/// The actions that ROS does not have.
+static EXTENSIONS: &[Action] = &[
+    action!("FindStacks", read anywhere, stack::list),
+    action!("GetStackDetails", read anywhere, extension::details),
+    action!("GetStackOperation", read anywhere, extension::operation),
+    action!("GetStackLogs", read, extension::logs),
+    action!("ListStackStates", read, extension::state_versions),
+    // A state holds its secrets in clear.
+    action!("GetStackState", write, extension::pull_state),
+    action!("PutStackState", write, extension::push_state),
+];
+
 impl Action {
     pub(crate) fn named(name: &str) -> Result<&'static Self, ApiError> {
         ACTIONS
             .iter()
+            .chain(EXTENSIONS)
             .find(|action| action.name == name)
             .ok_or_else(|| {
                 ApiError::not_found(

@@ -3,6 +3,7 @@
 mod actions;
 mod change_set;
 mod drift;
+mod extension;
 mod paging;
 mod service;
 mod stack;

@@ -16,6 +16,7 @@ pub(crate) use self::error::ApiError;
 pub(crate) use self::parameters::Parameters;
 pub(crate) use self::request::Request;
 use crate::api::{Action, Call};
+use crate::operations::ActionName;
 use crate::router::Shared;
 use crate::signature;
 
@@ -57,13 +58,18 @@ pub(crate) async fn unknown_path(request: HttpRequest) -> Response {
 }
 
 async fn answer(shared: Shared, request: HttpRequest, id: RequestId) -> Reply {
+    let observed: Option<ActionName> = request.extensions().get().cloned();
     let request = Request::read(request).await?;
     let key = signature::authenticate(shared.service(), &request).await?;
+    tracing::Span::current().record("key", key.id.as_str());
     if request.common("x-acs-version", "Version")? != VERSION {
         let message = format!("This server speaks version {VERSION} of the ROS API.");
         return Err(ApiError::bad_request("InvalidVersion", message));
     }
     let action = Action::named(request.common("x-acs-action", "Action")?)?;
+    if let Some(ActionName(name)) = observed {
+        name.get_or_init(|| action.name);
+    }
     if request
         .parameters
         .text("Format")

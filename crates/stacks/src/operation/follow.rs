@@ -70,6 +70,11 @@ impl Account {
         }
     }
 
+    /// An operation's events after the one numbered `after`, oldest first.
+    pub async fn operation_events(&self, of: &Operation, after: u64) -> Result<Vec<Event>> {
+        event::since(&mut *self.database().read().await?, of.stack, of.id, after).await
+    }
+
     /// Waits for an operation to end.
     pub async fn wait(&self, started: Started) -> Result<Operation> {
         let mut follower = self.follow(started);

@@ -21,6 +21,7 @@ pub(crate) mod store;
 mod tests;
 mod transcript;
 mod worker;
+mod workload;
 
 use rostf_engine::Address;
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,7 @@ pub(crate) use self::running::Running;
 pub(crate) use self::session::{Session, secrets_of};
 pub(crate) use self::transcript::Transcript;
 pub use self::worker::Worker;
+pub use self::workload::Workload;
 use crate::id::RevisionId;
 use crate::stack::Step;
 use crate::{AccountName, ChangeSetId, Dispatch, Import, OperationId, StackId, Timestamp};

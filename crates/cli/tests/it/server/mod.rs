@@ -5,12 +5,15 @@
 mod access;
 mod audit;
 mod clients;
+mod endpoint;
+mod operation;
 mod outbound;
 mod signatures;
 mod start;
 mod tokens;
 mod transport;
 mod validation;
+mod workers;
 
 use std::fs::{self, File};
 use std::time::Duration;
@@ -45,6 +48,11 @@ pub(crate) struct Key {
 impl Served {
     /// Starts a server whose config file has `config` after its `[server]` line.
     pub(crate) fn start(rostf: Rostf, config: &str) -> Self {
+        Self::start_with(rostf, config, &[])
+    }
+
+    /// The same, with further options of `serve`.
+    pub(crate) fn start_with(rostf: Rostf, config: &str, options: &[&str]) -> Self {
         let sandbox = match Confinement::available() {
             Confinement::Unconfined => "stacks.sandbox = \"best-effort\"\n",
             _ => "",
@@ -52,7 +60,7 @@ impl Served {
         let config = rostf.write("config.toml", format!("{sandbox}[server]\n{config}\n"));
         let rostf = rostf.with_env("ROSTF_CONFIG", config);
         let key = Key::create(&rostf, "");
-        let (process, url) = launch(&rostf);
+        let (process, url) = launch(&rostf, options);
         Self {
             process,
             rostf,
@@ -65,7 +73,7 @@ impl Served {
     pub(crate) fn crash_and_restart(&mut self) {
         self.process.kill().unwrap();
         self.process.wait().unwrap();
-        (self.process, self.url) = launch(&self.rostf);
+        (self.process, self.url) = launch(&self.rostf, &[]);
     }
 
     /// The host and port.
@@ -111,6 +119,20 @@ impl Served {
             body.as_bytes(),
         );
         self.post("", &headers, &body)
+    }
+
+    /// The status and the text of a page.
+    pub(crate) fn get(&self, path: &str, token: Option<&str>) -> (u16, String) {
+        let mut request =
+            rostf_engine::http::agent(Duration::from_secs(120)).get(format!("{}{path}", self.url));
+        if let Some(token) = token {
+            request = request.header("authorization", format!("Bearer {token}"));
+        }
+        let mut response = request.call().expect("the server answers");
+        (
+            response.status().as_u16(),
+            response.body_mut().read_to_string().expect("text"),
+        )
     }
 
     /// Sends exactly this request.
@@ -164,10 +186,11 @@ impl Key {
     }
 }
 
-fn launch(rostf: &Rostf) -> (ChildGuard, String) {
+fn launch(rostf: &Rostf, options: &[&str]) -> (ChildGuard, String) {
     let [result, log] = ["server.json", "server.log"].map(|name| rostf.path(name));
     let mut command = rostf.command(["serve", "--listen", "127.0.0.1:0", "--format", "json"]);
     command
+        .args(options)
         .stdout(File::create(&result).unwrap())
         .stderr(File::create(&log).unwrap());
     let mut process = ChildGuard::spawn(&mut command);

@@ -135,7 +135,7 @@ pub(in crate::api) async fn list(call: Call) -> Reply {
     let statuses = parameters.list("Status", 5)?;
 
     let mut filter = StackFilter::default();
-    filter.region = Some(call.region()?);
+    filter.region = parameters.optional("RegionId")?;
     filter.names = parameters.list("StackName", 5)?;
     filter.tags = tag::wanted(parameters)?;
     filter.created_from = parameters.optional("StartTime")?;

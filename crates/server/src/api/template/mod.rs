@@ -43,7 +43,10 @@ async fn any_of(call: &Call, names: &[&str]) -> Result<Option<Template>, ApiErro
         return Ok(None);
     };
     Ok(Some(match name {
-        "TemplateBody" => Template::new(name, value),
+        "TemplateBody" => {
+            let file = parameters.text("TemplateFileName").unwrap_or(name);
+            Template::new(format!("{file:.1024}"), value)
+        }
         "TemplateURL" => {
             let region = parameters.optional("RegionId")?.unwrap_or_default();
             fetch_template(&call.shared.settings().template_hosts, value, &region).await?
