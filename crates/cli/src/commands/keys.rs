@@ -25,7 +25,7 @@ enum Action {
         /// The account whose stacks, templates and parameters the key reaches
         #[arg(long, default_value_t)]
         account: AccountName,
-        /// Refuse every action that changes something or runs an engine
+        /// Refuse every action that changes something or uses cloud credentials
         #[arg(long)]
         read_only: bool,
         /// A note of who or what holds the key
