@@ -5,7 +5,7 @@ use rostf_syntax::source::{SourceId, Span};
 use rostf_syntax::yaml::{Document, Node};
 
 use crate::compile::{Compiled, Inventory};
-use crate::document::{self};
+use crate::document::{self, Origins, Written};
 use crate::interface::Interface;
 use crate::module::Modules;
 use crate::report::Report;
@@ -68,6 +68,33 @@ pub fn check(name: &str, bytes: &[u8], policy: &Policy) -> Analysis {
     }
 }
 
+/// Like [`check`], for a template that was packed from a folder. Faults point into the folder's
+/// own files, and so do those that the [`Compiled`] template reports later.
+pub fn check_packed(name: &str, bytes: &[u8], origins: &Origins, policy: &Policy) -> Analysis {
+    if origins.is_empty() {
+        return check(name, bytes, policy);
+    }
+    let mut report = Report::default();
+    let sections = origins.sections.as_ref();
+    let sections =
+        sections.and_then(|file| document::load(&file.name, file.text.as_bytes(), &mut report));
+    let sections = sections.as_ref().map(|(_, document)| document);
+    let reading = document::load(name, bytes, &mut report).map(|(source, packed)| {
+        let keys = sections.unwrap_or(&packed);
+        duplicate_key::check(keys, keys.root.span(), &mut report);
+        let written = Written {
+            origins: Some(origins),
+            sections: sections.map(|document| &document.root),
+        };
+        let template = document::read(&packed.root, written, &mut report);
+        (source, analyse(template, policy, &mut report))
+    });
+    Analysis {
+        diagnostics: report.finish(),
+        reading,
+    }
+}
+
 /// The faults that [`Survey::of_document`] finds.
 pub fn check_document(name: &str, bytes: &[u8], policy: &Policy) -> Diagnostics {
     Survey::of_document(name, bytes, policy).into_diagnostics()
@@ -93,7 +120,7 @@ pub(crate) fn analyse_node(
     report: &mut Report,
 ) -> Reading {
     duplicate_key::check(document, root.span(), report);
-    let template = document::read(root, report);
+    let template = document::read(root, Written::default(), report);
     analyse(template, policy, report)
 }
 

@@ -53,7 +53,7 @@ mod version;
 mod workspace;
 
 pub use address::{ProviderSource, RegistryModule};
-pub use analysis::{Analysis, check, check_document, check_folder};
+pub use analysis::{Analysis, check, check_document, check_folder, check_packed};
 pub use compile::{
     Compiled, DeclaredResource, EngineFault, FetchedModule, ModuleCall, ModuleTarget,
     ProviderRequirement, check_fetched_module,
@@ -62,7 +62,7 @@ pub use deployment::{
     Deployment, ShownParameter, StackIdentity, StackOutput, TerraformOutput, ValueFault,
     ValueFaultKind,
 };
-pub use document::{MAX_TEMPLATE_BYTES, is_terraform_template};
+pub use document::{MAX_TEMPLATE_BYTES, Origins, is_terraform_template};
 pub use ignore::without_ignored;
 pub use module::ResourceMode;
 pub use output::Output;

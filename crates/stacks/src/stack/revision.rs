@@ -4,7 +4,9 @@ use std::fmt;
 
 use rostf_engine::State;
 use rostf_engine::install::{Pins, Request, Toolchain};
-use rostf_template::{Compiled, Deployment, Policy, ShownParameter, StackIdentity, Text, Values};
+use rostf_template::{
+    Compiled, Deployment, Origins, Policy, ShownParameter, StackIdentity, Text, Values,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::database::{Columns, Connection};
@@ -21,6 +23,9 @@ pub struct Template {
     pub text: String,
     /// `None` if it was given whole.
     pub origin: Option<Origin>,
+    /// The files that it was packed from, if any, where its faults are then shown.
+    #[serde(default, skip_serializing_if = "Origins::is_empty")]
+    pub packed_from: Origins,
 }
 
 /// Where a template's text was taken from.
@@ -41,6 +46,7 @@ impl Template {
             name: name.into(),
             text: text.into(),
             origin: None,
+            packed_from: Origins::default(),
         }
     }
 
@@ -53,8 +59,11 @@ impl Template {
     }
 
     async fn compile(&self, policy: &Policy) -> Result<Compiled> {
-        let (Self { name, text, .. }, policy) = (self.clone(), policy.clone());
-        let check = move || rostf_template::check(&name, text.as_bytes(), &policy).compile();
+        let (template, policy) = (self.clone(), policy.clone());
+        let check = move || {
+            let (name, text) = (&template.name, template.text.as_bytes());
+            rostf_template::check_packed(name, text, &template.packed_from, &policy).compile()
+        };
         Ok(crate::blocking(check).await?)
     }
 }

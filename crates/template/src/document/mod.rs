@@ -2,9 +2,12 @@
 
 mod detect;
 pub(crate) mod nested;
+mod origins;
 
 pub(crate) use detect::is_terraform_root;
 pub use detect::is_terraform_template;
+pub use origins::Origins;
+pub(crate) use origins::Written;
 use rostf_syntax::source::{self, SourceId, Span};
 use rostf_syntax::yaml::{self, Document, Entry, Node};
 
@@ -78,14 +81,16 @@ fn parse(source: SourceId, report: &mut Report) -> Option<Document> {
 }
 
 /// Reads the sections of a template. Its modules are left for later.
-pub(crate) fn read(root: &Node, report: &mut Report) -> Template {
+pub(crate) fn read(root: &Node, written: Written<'_>, report: &mut Report) -> Template {
     let Some(mapping) = root.as_mapping() else {
         return Template::default();
     };
-    let explained = unknown_section::check(mapping, report);
+    let keys = written.sections.and_then(Node::as_mapping);
+    let explained = unknown_section::check(keys.unwrap_or(mapping), report);
+    let section = |name| mapping.entry(name).map(|entry| written.section(entry));
     let start = mapping.iter().next().map_or(root.span(), Entry::key_span);
     let mut required = |name, missing: fn(Span, &mut Report)| {
-        let entry = mapping.entry(name);
+        let entry = section(name);
         if entry.is_none() && !explained.contains(&name) {
             missing(start, report);
         }
@@ -99,13 +104,12 @@ pub(crate) fn read(root: &Node, report: &mut Report) -> Template {
         format_version::check(entry, report);
     }
     let transform = transform_entry.and_then(|entry| transform::read(entry, report));
-    let workspace = workspace.map(|entry| Workspace::from_section(entry, transform, report));
+    let workspace =
+        workspace.map(|entry| Workspace::from_section(entry, written, transform, report));
 
     let mut malformed = explained;
     let mut optional = |name, fits: fn(&Entry, &mut Report) -> bool| {
-        let entry = mapping
-            .entry(name)
-            .filter(|entry| !is_blank(entry.value()))?;
+        let entry = section(name).filter(|entry| !is_blank(entry.value()))?;
         if fits(entry, report) {
             return Some(entry.value().clone());
         }

@@ -14,7 +14,7 @@ use rostf_syntax::source::{self, SourceId, Span};
 use rostf_syntax::yaml::Entry;
 
 use crate::Transform;
-use crate::document::is_blank;
+use crate::document::{Written, is_blank};
 use crate::report::Report;
 use crate::rules::content::hcl_syntax;
 use crate::rules::document::section_shape;
@@ -72,15 +72,24 @@ type RawEntry = (String, Span, Option<SourceId>);
 impl Workspace {
     pub(crate) fn from_section(
         section: &Entry,
+        written: Written<'_>,
         transform: Option<Transform>,
         report: &mut Report,
     ) -> Self {
-        let key = Some(section.key_span());
+        let key = match written.origins {
+            Some(_) => written.workspace().map(Entry::key_span),
+            None => Some(section.key_span()),
+        };
         if !is_blank(section.value()) && !section_shape::expect_mapping(section, report) {
             return Self::default();
         }
         let files = section.value().as_mapping();
         let entries = files.iter().flat_map(|files| files.iter()).map(|file| {
+            if let Some((name, text)) = written.file_name(file.key()).zip(file.value().as_str()) {
+                let source = report.sources_mut().add_file(name, text);
+                return (file.key().to_owned(), Span::new(source, 0..0), Some(source));
+            }
+            let file = written.file(file);
             let source = section_shape::expect_file(file, report)
                 .then(|| file.value().embed(report.sources_mut(), Some(file.key())))
                 .flatten();
