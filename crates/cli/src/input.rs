@@ -2,12 +2,14 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use rostf_template::{Compiled, MAX_TEMPLATE_BYTES};
+use rostf_stacks::Template;
+use rostf_template::{Compiled, MAX_TEMPLATE_BYTES, Origins};
 
 use crate::commands::Context;
 use crate::error::Error;
+use crate::folder::{self, FolderArgs};
 
 /// A file's content, and its name for messages.
 pub(crate) struct Input {
@@ -49,12 +51,59 @@ pub(crate) fn read(path: &Path, limit: usize) -> Result<Input, Error> {
     }
 }
 
-/// Checks and compiles a template argument, and shows its warnings.
-///
-/// Only the operator's policy applies here. Ignores are for `check` alone.
+/// A template argument, which may be a folder.
+#[derive(Debug, clap::Args)]
+pub(crate) struct TemplateArgs {
+    /// A template file, a Terraform folder, or - for standard input
+    #[arg(value_name = "TEMPLATE")]
+    template: PathBuf,
+    #[command(flatten)]
+    reading: FolderArgs,
+}
+
+/// A template without errors.
+pub(crate) struct Loaded {
+    pub(crate) compiled: Compiled,
+    /// What a stack takes. It knows the files that a folder's faults belong in.
+    pub(crate) template: Template,
+}
+
+impl TemplateArgs {
+    /// Checks and compiles the template, and shows its warnings.
+    ///
+    /// Only the operator's policy applies here. Ignores are for `check` alone.
+    pub(crate) fn load(&self, context: &Context) -> Result<Loaded, Error> {
+        let policy = context.settings.policy();
+        let (name, origins, analysis) = match folder::named_by(&self.template) {
+            Some(folder) => {
+                let packed = folder::pack(folder, self.reading, None)?;
+                packed.explain(&context.output);
+                let analysis = packed.check(policy);
+                (packed.name, packed.origins, analysis)
+            }
+            None if self.reading.transform.is_some() => {
+                let message = "--transform is for a folder; a template names its own Transform";
+                return Err(Error::usage(message));
+            }
+            None => {
+                let Input { name, bytes } = read(&self.template, MAX_TEMPLATE_BYTES)?;
+                let analysis = rostf_template::check(&name, &bytes, policy);
+                (name, Origins::default(), analysis)
+            }
+        };
+        let compiled = analysis.compile()?;
+        context.output.diagnostics(compiled.warnings());
+        let mut template = Template::new(name, compiled.source());
+        template.packed_from = origins;
+        Ok(Loaded { compiled, template })
+    }
+}
+
+/// [`TemplateArgs::load`] for a command that has no options for folders.
 pub(crate) fn compile_template(path: &Path, context: &Context) -> Result<Compiled, Error> {
-    let Input { name, bytes } = read(path, MAX_TEMPLATE_BYTES)?;
-    let compiled = rostf_template::check(&name, &bytes, context.settings.policy()).compile()?;
-    context.output.diagnostics(compiled.warnings());
-    Ok(compiled)
+    let args = TemplateArgs {
+        template: path.to_owned(),
+        reading: FolderArgs::default(),
+    };
+    Ok(args.load(context)?.compiled)
 }

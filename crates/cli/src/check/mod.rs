@@ -7,7 +7,7 @@ mod search;
 
 use std::collections::BTreeSet;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
@@ -19,6 +19,7 @@ pub(crate) use self::project::{Projects, Strictness, find_rule};
 pub(crate) use self::search::is_other_file;
 use self::search::{Origin, Target};
 use crate::error::{Error, Status};
+use crate::folder::{self, FolderArgs};
 use crate::input::{self, Input};
 
 /// As much as the main thread has, so that the parsers' depth limits hold on every thread.
@@ -74,6 +75,7 @@ impl Outcome {
 pub(crate) fn run(
     paths: &[PathBuf],
     flags: Strictness,
+    reading: FolderArgs,
     policy: &Policy,
     examiner: &Examiner,
 ) -> Result<Outcome, Error> {
@@ -83,7 +85,10 @@ pub(crate) fn run(
         ..Outcome::default()
     };
     let mut projects = Projects::new(flags);
-    let results = map_in_parallel(&targets, |target| check(target, policy, examiner));
+    let results = map_in_parallel(&targets, |target| match target.origin {
+        Origin::Folder => check_folder(&target.path, reading, policy, examiner).map(Some),
+        Origin::Named | Origin::Found => check(target, policy, examiner),
+    });
     for (target, result) in targets.iter().zip(results) {
         match result {
             Ok(None) => {}
@@ -102,6 +107,27 @@ fn check(target: &Target, policy: &Policy, examiner: &Examiner) -> Result<Option
     }
     let survey = Survey::of_document(&name, &bytes, policy);
     Ok(Some(examiner.examine(&name, survey)))
+}
+
+fn check_folder(
+    path: &Path,
+    reading: FolderArgs,
+    policy: &Policy,
+    examiner: &Examiner,
+) -> Result<Findings, Error> {
+    let packed = match folder::pack(path, reading, None) {
+        Ok(packed) => packed,
+        Err(mut error) => {
+            let diagnostics = vec![*error.diagnostics.take().ok_or(error)?];
+            return Ok(Findings {
+                diagnostics,
+                ..Findings::default()
+            });
+        }
+    };
+    let mut findings = examiner.examine(&packed.name, packed.check(policy).into());
+    findings.unchecked.extend(packed.warnings);
+    Ok(findings)
 }
 
 /// Maps on every core, and keeps the order. Too little to justify a thread pool crate.

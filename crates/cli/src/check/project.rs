@@ -86,10 +86,11 @@ impl Projects {
         }
     }
 
-    /// The flags, added to the nearest project file above `template`.
+    /// The flags, added to the nearest project file above `template`, or in it if it is a folder.
     pub(crate) fn strictness(&mut self, template: &Path) -> Result<Arc<Strictness>, Error> {
         let absolute = path::absolute(template).map_err(|e| Error::unreadable(template, &e))?;
-        let folder = absolute.parent().unwrap_or(&absolute);
+        let parent = absolute.parent().filter(|_| !absolute.is_dir());
+        let folder = parent.unwrap_or(&absolute);
         if !self.by_folder.contains_key(folder) {
             let strictness = self.search(folder)?;
             self.by_folder.insert(folder.to_owned(), strictness);

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 
 use crate::error::Error;
+use crate::folder;
 use crate::input::is_stdin;
 
 const SUFFIXES: [&str; 4] = ["yml", "yaml", "json", "template"];
@@ -23,6 +24,8 @@ pub(crate) enum Origin {
     Named,
     /// Met in a folder, so it is passed over unless it is one.
     Found,
+    /// A Terraform folder, which is checked as one template.
+    Folder,
 }
 
 /// The targets, in the order of `paths` and by name within a folder, and what could not be read.
@@ -31,8 +34,10 @@ pub(crate) fn targets(paths: &[PathBuf]) -> (Vec<Target>, Vec<Error>) {
     let named: HashSet<&Path> = paths.iter().map(|path| without_dot(path)).collect();
     let mut seen = HashSet::new();
     let mut add = |path: PathBuf| {
+        let path = folder::of_sections_file(&path).map_or(path.clone(), Into::into);
         let key = without_dot(&path);
         let origin = match named.contains(key) {
+            _ if folder::named_by(&path).is_some() => Origin::Folder,
             true => Origin::Named,
             false => Origin::Found,
         };
@@ -44,6 +49,9 @@ pub(crate) fn targets(paths: &[PathBuf]) -> (Vec<Target>, Vec<Error>) {
         if is_stdin(path) || !path.is_dir() {
             add(path.clone());
             continue;
+        }
+        if folder::is_terraform_folder(path) {
+            add(path.clone());
         }
         // A checkout that was copied or unpacked keeps its .gitignore, but not always its .git.
         let mut walk = WalkBuilder::new(path);

@@ -6,6 +6,7 @@ use serde_json::json;
 use super::Context;
 use crate::check::{self, Depth, Examiner, Outcome, Strictness};
 use crate::error::{Error, Status};
+use crate::folder::FolderArgs;
 use crate::report::style::{BAD, GOOD, WARNING};
 use crate::report::{Format, Output, count, github, human, sarif};
 
@@ -22,7 +23,7 @@ Examples:
 A rule can also be ignored in a project's .rostf.toml, or on one line with the comment
 `# rostf: ignore[RULE]`. No ignore applies to any other command.")]
 pub(crate) struct Args {
-    /// Templates, folders to search for them, or - for standard input
+    /// Templates, Terraform folders, folders to search, or - for standard input
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
     /// Pass over named files that are not Terraform-type templates, as a search does
@@ -32,6 +33,8 @@ pub(crate) struct Args {
     strictness: Strictness,
     #[command(flatten)]
     depth: Depth,
+    #[command(flatten)]
+    reading: FolderArgs,
 }
 
 pub(crate) fn run(mut args: Args, context: &Context) -> Result<Status, Error> {
@@ -43,6 +46,7 @@ pub(crate) fn run(mut args: Args, context: &Context) -> Result<Status, Error> {
     let outcome = check::run(
         &args.paths,
         args.strictness,
+        args.reading,
         context.settings.policy(),
         &examiner,
     )?;

@@ -18,14 +18,23 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     approval: Approval,
+
+    /// Do not ask for missing values, even on a terminal
+    #[arg(long)]
+    no_input: bool,
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
-    let proposal = args.proposal.proposal(context)?;
+    let (mut proposal, template) = args.proposal.with_template(context)?;
     with_stacks(context, async |stacks| {
         let subject = stacks
             .subject(&args.proposal.name, args.proposal.region.as_ref())
             .await?;
+        if !args.no_input {
+            stacks
+                .ask_for_values(&template, &subject, &mut proposal)
+                .await?;
+        }
         if matches!(subject, Subject::Existing(_)) && !args.approval.yes {
             return stacks
                 .plan_and_apply(&subject, proposal, Vec::new(), &args.approval)

@@ -1,11 +1,9 @@
-use std::path::PathBuf;
-
 use rostf_template::{Compiled, Parameter, Text};
 use serde_json::Value;
 
 use super::Context;
 use crate::error::{Error, Status};
-use crate::input::compile_template;
+use crate::input::TemplateArgs;
 use crate::report::style::{DIM, HEADING, WARNING};
 use crate::report::{Cell, Table, harmless, shortened};
 
@@ -20,15 +18,15 @@ Examples:
   rostf inspect app.yml --language zh-cn
   rostf inspect app.yml --format json | jq .Parameters")]
 pub(crate) struct Args {
-    /// A template file, or - for standard input
-    template: PathBuf,
+    #[command(flatten)]
+    template: TemplateArgs,
     /// Which translation of labels and descriptions the tables show
     #[arg(long, default_value = "en")]
     language: String,
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
-    let template = compile_template(&args.template, context)?;
+    let template = args.template.load(context)?.compiled;
     let text = || overview(&template, &args.language);
     context.output.result(&template.inspect(), text)?;
     Ok(Status::Success)

@@ -7,10 +7,12 @@ mod check;
 mod completions;
 mod deploy;
 mod destroy;
+mod docs;
 mod drift;
 mod events;
 mod explain;
 mod import;
+mod init;
 mod inspect;
 mod install;
 mod json_schema;
@@ -19,6 +21,7 @@ mod list;
 mod logs;
 mod lsp;
 mod man;
+mod pack;
 mod param;
 mod preview;
 mod protect;
@@ -26,6 +29,7 @@ mod serve;
 mod show;
 mod state;
 mod tag;
+mod unpack;
 mod worker;
 
 use crate::error::{Error, Status};
@@ -42,9 +46,13 @@ pub(crate) struct Context {
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
+    Init(init::Args),
     Check(check::Args),
     Inspect(inspect::Args),
     Explain(explain::Args),
+    Docs(docs::Args),
+    Pack(pack::Args),
+    Unpack(unpack::Args),
     Deploy(deploy::Args),
     Preview(preview::Args),
     Import(import::Args),
@@ -80,9 +88,13 @@ impl Command {
             ));
         }
         match self {
+            Self::Init(args) => init::run(args, context),
             Self::Check(args) => check::run(args, context),
             Self::Inspect(args) => inspect::run(args, context),
             Self::Explain(args) => explain::run(args, context),
+            Self::Docs(args) => docs::run(args, context),
+            Self::Pack(args) => pack::run(args, context),
+            Self::Unpack(args) => unpack::run(args, context),
             Self::Deploy(args) => deploy::run(args, context),
             Self::Preview(args) => preview::run(args, context),
             Self::Import(args) => import::run(args, context),

@@ -5,6 +5,7 @@ mod excerpt;
 pub(crate) mod github;
 pub(crate) mod human;
 mod install_meter;
+pub(crate) mod markdown;
 mod output;
 pub(crate) mod sarif;
 pub(crate) mod stack;

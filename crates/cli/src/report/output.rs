@@ -69,12 +69,17 @@ impl Output {
     pub(crate) fn json(&self, document: &impl Serialize) -> Result<(), Error> {
         let text = serde_json::to_string_pretty(document).map_err(Error::failed)? + "\n";
         // Past the stream that strips styles, which would also drop a DEL from a string.
-        self.write(io::stdout().lock(), &text)
+        self.print_exactly(&text)
     }
 
     /// Prints text on standard output, with its styles only if colour is on.
     pub(crate) fn print(&self, text: &str) -> Result<(), Error> {
         self.write(anstream::stdout().lock(), text)
+    }
+
+    /// Prints a file's text on standard output, byte for byte.
+    pub(crate) fn print_exactly(&self, text: &str) -> Result<(), Error> {
+        self.write(io::stdout().lock(), text)
     }
 
     fn write(&self, mut stream: impl Write, text: &str) -> Result<(), Error> {

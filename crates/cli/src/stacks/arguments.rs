@@ -4,12 +4,12 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use jiff::SignedDuration;
-use rostf_stacks::{Proposal, Region, StackName, Tags, Template};
-use rostf_template::{MAX_TEMPLATE_BYTES, Values};
+use rostf_stacks::{Proposal, Region, StackName, Tags};
+use rostf_template::{Compiled, MAX_TEMPLATE_BYTES, Values};
 
 use crate::commands::Context;
 use crate::error::Error;
-use crate::input;
+use crate::input::{self, Loaded, TemplateArgs};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct StackArgs {
@@ -24,8 +24,8 @@ pub(crate) struct StackArgs {
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct ProposalArgs {
-    /// The template, or - for standard input
-    template: PathBuf,
+    #[command(flatten)]
+    template: TemplateArgs,
 
     /// The stack's name
     #[arg(long, short)]
@@ -83,13 +83,17 @@ pub(crate) struct ProposalArgs {
 impl ProposalArgs {
     /// Reads the files and checks the template, before anything is opened or created.
     pub(crate) fn proposal(&self, context: &Context) -> Result<Proposal, Error> {
+        Ok(self.with_template(context)?.0)
+    }
+
+    /// The proposal, and its template as compiled.
+    pub(crate) fn with_template(&self, context: &Context) -> Result<(Proposal, Compiled), Error> {
         let given = pairs("-p", &self.values)?;
         let tags = pairs("--tag", &self.tags)?;
-        let compiled = input::compile_template(&self.template, context)?;
-        let name = input::display_name(&self.template);
+        let Loaded { compiled, template } = self.template.load(context)?;
 
         let mut proposal = Proposal::default();
-        proposal.template = Some(Template::new(name, compiled.source()));
+        proposal.template = Some(template);
         for file in &self.files {
             let file = input::read(file, MAX_TEMPLATE_BYTES)?;
             proposal
@@ -109,7 +113,7 @@ impl ProposalArgs {
         proposal.exact_engine = self.exact_engine;
         proposal.upgrade = self.upgrade;
         proposal.protected = self.protect.then_some(true);
-        Ok(proposal)
+        Ok((proposal, compiled))
     }
 }
 

@@ -5,6 +5,7 @@ mod arguments;
 mod backend;
 mod local;
 mod progress;
+mod questions;
 mod remote;
 
 use rostf_stacks::document::StackDocument;

@@ -1,5 +1,6 @@
 //! End-to-end tests of the `rostf` binary.
 
+mod authoring;
 mod change_sets;
 mod check;
 mod ci_formats;

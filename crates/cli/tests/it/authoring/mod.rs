@@ -1,0 +1,33 @@
+//! The author's commands: `init`, `unpack`, `pack` and `docs`, and folders in place of templates.
+
+mod docs;
+mod folders;
+mod init;
+mod pack;
+mod questions;
+mod unpack;
+
+use std::fs;
+
+use crate::harness::Rostf;
+
+impl Rostf {
+    fn with_files(files: &[(&str, &str)]) -> Self {
+        let rostf = Self::new();
+        for (path, text) in files {
+            rostf.write(path, text);
+        }
+        rostf
+    }
+
+    #[track_caller]
+    fn text_of(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).expect("a text file")
+    }
+
+    fn link(&self, link: &str, target: &str) {
+        let link = self.path(link);
+        fs::create_dir_all(link.parent().expect("a folder")).expect("a writable folder");
+        std::os::unix::fs::symlink(self.path(target), link).expect("a new link");
+    }
+}
