@@ -5,10 +5,11 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
+use rostf_template::{MAX_TEMPLATE_BYTES, is_terraform_template};
 
 use crate::error::Error;
 use crate::folder;
-use crate::input::is_stdin;
+use crate::input::{self, is_stdin};
 
 const SUFFIXES: [&str; 4] = ["yml", "yaml", "json", "template"];
 
@@ -74,8 +75,8 @@ pub(crate) fn targets(paths: &[PathBuf]) -> (Vec<Target>, Vec<Error>) {
 /// Whether `path` is a readable file that a search would pass over for its content.
 pub(crate) fn is_other_file(path: &Path) -> bool {
     path.is_file()
-        && crate::input::read(path, rostf_template::MAX_TEMPLATE_BYTES)
-            .is_ok_and(|input| !rostf_template::is_terraform_template(&input.bytes))
+        && folder::of_sections_file(path).is_none()
+        && input::read(path, MAX_TEMPLATE_BYTES).is_ok_and(|it| !is_terraform_template(&it.bytes))
 }
 
 /// `is_file` follows a link, and rules out a pipe, which would never end.

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::document::Document;
 use super::protocol::Range;
 use crate::check::{Projects, Strictness};
+use crate::folder;
 
 pub(super) struct Fault {
     pub(super) diagnostic: Value,
@@ -20,7 +21,9 @@ pub(super) struct Fault {
 /// Gives nothing for a text that is no Terraform-type template.
 pub(super) fn find(document: &Document, policy: &Policy, schemas: &Schemas) -> Vec<Fault> {
     let (bytes, path) = (document.text.as_bytes(), document.path());
-    if !rostf_template::is_terraform_template(bytes) {
+    // The sections of an unpacked template cannot be judged apart from the files beside them.
+    let is_part = path.as_deref().is_some_and(folder::is_outline);
+    if is_part || !rostf_template::is_terraform_template(bytes) {
         return Vec::new();
     }
     let mut survey = Survey::of_document(&document.uri, bytes, policy);

@@ -22,7 +22,7 @@ pub(super) struct Editor {
     pub(super) text: String,
     input: ChildStdin,
     output: Receiver<Message>,
-    uri: String,
+    pub(super) uri: String,
     version: i32,
 }
 

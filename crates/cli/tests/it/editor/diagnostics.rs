@@ -1,3 +1,5 @@
+use std::fs;
+
 use serde_json::json;
 
 use super::client::{CURSOR, Editor, each};
@@ -59,6 +61,18 @@ fn other_yaml_gets_no_word() {
 }
 
 #[test]
+fn the_outline_of_an_unpacked_template_is_completed_but_not_judged() {
+    let mut editor = Editor::start();
+    editor.rostf.write("app.yml", SHOP);
+    editor.rostf.run(["unpack", "app.yml", "app"]).exits(0);
+    let outline = fs::read_to_string(editor.rostf.path("app/rostf.yml")).unwrap();
+    editor.uri = editor.uri.replace("app.yml", "rostf.yml");
+    assert!(editor.write(&outline).is_empty());
+    let items = editor.ask("completion", &format!("{outline}{CURSOR}"));
+    assert_eq!(items[0]["label"], "Metadata");
+}
+
+#[test]
 fn the_ignores_of_check_hold() {
     let mut editor = Editor::start();
     let ignored = shop_with("local.name", "local.gone # rostf: ignore[undeclared]");
@@ -82,8 +96,7 @@ fn the_ignores_of_check_hold() {
 fn fixed(editor: &mut Editor, marked: &str) -> String {
     let actions = editor.ask("codeAction", marked);
     assert_eq!(actions.as_array().map(Vec::len), Some(1), "{marked}");
-    let uri = editor.document()["uri"].clone();
-    let edits = &actions[0]["edit"]["changes"][uri.as_str().unwrap_or_default()];
+    let edits = &actions[0]["edit"]["changes"][&editor.uri];
     let text = editor.edited(&edits[0]);
     assert!(editor.write(&text).is_empty(), "{text}");
     text

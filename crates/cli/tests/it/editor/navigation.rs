@@ -24,7 +24,7 @@ fn a_name_leads_to_its_declaration_and_that_to_its_section() {
         ("\"ti‸tle\"", "‸title:"),
     ] {
         let found = editor.ask("definition", &at(from));
-        assert_eq!(found["uri"], editor.document()["uri"], "{from}");
+        assert_eq!(found["uri"], editor.uri, "{from}");
         let start = editor.bytes(&found["range"]).start;
         assert_eq!(Some(start), at(to).find(CURSOR), "{from}");
     }
