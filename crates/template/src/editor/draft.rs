@@ -7,7 +7,7 @@ use rostf_syntax::source::{SourceId, Span};
 use rostf_syntax::yaml::{self, Document, Entry, Node};
 
 use super::{Name, NameKind, Slot, hcl, sections};
-use crate::document::{self, MAX_TEMPLATE_BYTES, is_terraform_root, nested};
+use crate::document::{self, MAX_TEMPLATE_BYTES, Written, is_terraform_root, nested};
 use crate::interface::Interface;
 use crate::interface::description::{is_sensitive, name_span};
 use crate::module::{Module, Modules, Variable, string_of};
@@ -48,7 +48,7 @@ impl Draft {
             let has_cursor = |root: &Node| report.sources().outermost(root.span()).contains(offset);
             nested.into_iter().map(|it| it.root).find(has_cursor)?
         };
-        let mut template = document::read(&root, &mut report);
+        let mut template = document::read(&root, Written::default(), &mut report);
         // Taken now, before the JSON in descriptions is embedded one level deeper.
         let inner = report.sources().innermost(file, offset);
         template.modules = Modules::of_workspace(&template.workspace, &mut report);
