@@ -55,8 +55,10 @@ fn a_search_finds_compute_nests_layout() {
         ("nest/schema.yaml", "Outputs:\n  absent: {}\n"),
         ("nest/infrastructure/main.tf", CLEAN),
     ]);
-    let ran = rostf.json(["check"]).exits(1);
-    assert_eq!(places(&ran), ["output-undefined nest/schema.yaml:2:3"]);
+    for line in ["check", "check --only-templates nest/schema.yaml"] {
+        let ran = rostf.json(line.split(' ')).exits(1);
+        assert_eq!(places(&ran), ["output-undefined nest/schema.yaml:2:3"]);
+    }
 }
 
 #[test]
