@@ -4,7 +4,8 @@
 //! [`Run`], which yields [`Event`]s and leaves a [`State`] or a [`Plan`]. When the process that
 //! owned a folder has died, [`Salvage`] recovers what its engine did.
 //!
-//! Everything here blocks, and nothing here knows of a database.
+//! Everything here blocks, and nothing here knows of a database. This crate is internal to the
+//! `rostf` binary and has no stable interface.
 
 mod address;
 mod error;

@@ -1,22 +1,4 @@
-//! Checks and compiles Alibaba Cloud ROS Terraform-type templates.
-//!
-//! [`check`] reads a template and reports all its faults. If none is an error,
-//! [`Analysis::compile`] gives a [`Compiled`] template. Nothing here does I/O.
-//!
-//! ```
-//! use rostf_template::{Policy, check};
-//!
-//! let template = r#"
-//! ROSTemplateFormatVersion: '2015-09-01'
-//! Transform: Aliyun::Terraform-v1.5
-//! Workspace:
-//!   main.tf: resource "random_pet" "name" {}
-//! "#;
-//! let compiled = check("app.yml", template.as_bytes(), &Policy::default()).compile()?;
-//! assert_eq!(compiled.providers()[0].source.to_string(), "hashicorp/random");
-//! # Ok::<(), rostf_template::Diagnostics>(())
-//! ```
-
+#![doc = include_str!("../README.md")]
 #![warn(missing_docs)]
 
 mod address;
@@ -26,8 +8,6 @@ mod compile;
 mod condition;
 mod deployment;
 mod document;
-#[doc(hidden)]
-pub mod editor;
 mod ignore;
 mod interface;
 mod json;
@@ -38,7 +18,6 @@ mod pattern;
 mod policy;
 mod report;
 mod rules;
-pub mod schema;
 mod secret;
 mod suggest;
 mod survey;
@@ -52,31 +31,45 @@ mod values;
 mod version;
 mod workspace;
 
-pub use address::{ProviderSource, RegistryModule};
-pub use analysis::{Analysis, check, check_document, check_folder, check_packed};
-pub use compile::{
-    Compiled, DeclaredResource, EngineFault, FetchedModule, ModuleCall, ModuleTarget,
-    ProviderRequirement, check_fetched_module,
-};
-pub use deployment::{
-    Deployment, ShownParameter, StackIdentity, StackOutput, TerraformOutput, ValueFault,
-    ValueFaultKind,
-};
-pub use document::{MAX_TEMPLATE_BYTES, Origins, is_terraform_template};
+pub use address::ProviderSource;
+pub use analysis::{Analysis, check};
+pub use compile::{Compiled, ProviderRequirement};
+pub use deployment::{StackIdentity, ValueFault, ValueFaultKind};
+pub use document::{MAX_TEMPLATE_BYTES, is_terraform_template};
 pub use ignore::without_ignored;
-pub use module::ResourceMode;
 pub use output::Output;
 pub use parameter::{Constraints, InvalidValue, Parameter, ParameterType};
 pub use policy::Policy;
-pub use rostf_syntax as syntax;
 pub use rostf_syntax::diagnostic::{Diagnostic, Diagnostics, Severity};
-pub use rules::{Rule, RuleSection};
-pub use secret::{MASK, Secret};
-pub use suggest::nearest;
-pub use survey::Survey;
+pub use rostf_syntax::source::Location;
+pub use rules::Rule;
 pub use text::Text;
 pub use text_form::ParseError;
 pub use transform::{Product, Transform};
-pub use values::{Given, OosReference, OosValue, OosValues, Values};
+pub use values::{Given, Values};
 pub use version::{Version, VersionConstraint};
-pub use workspace::{FolderFile, PathError, WorkspacePath};
+
+// The rest serves rostf's other crates, and is not stable.
+#[doc(hidden)]
+pub mod editor;
+#[doc(hidden)]
+pub mod schema;
+#[doc(hidden)]
+pub use {
+    address::RegistryModule,
+    analysis::{check_document, check_folder, check_packed},
+    compile::{
+        DeclaredResource, EngineFault, FetchedModule, ModuleCall, ModuleTarget,
+        check_fetched_module,
+    },
+    deployment::{Deployment, ShownParameter, StackOutput, TerraformOutput},
+    document::Origins,
+    module::ResourceMode,
+    rostf_syntax as syntax,
+    rules::RuleSection,
+    secret::{MASK, Secret},
+    suggest::nearest,
+    survey::Survey,
+    values::{OosReference, OosValue, OosValues},
+    workspace::{FolderFile, PathError, WorkspacePath},
+};

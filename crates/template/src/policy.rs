@@ -68,6 +68,7 @@ impl Policy {
     }
 
     /// Whether a template may call this module.
+    #[doc(hidden)]
     pub fn allows_module(&self, module: &RegistryModule) -> bool {
         let is_same = |namespace: &str| namespace.eq_ignore_ascii_case(module.namespace());
         let in_ros =

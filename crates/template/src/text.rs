@@ -10,6 +10,7 @@ pub struct Text(Value);
 
 impl Text {
     /// Reads a caption. Anything that holds no string is none.
+    #[doc(hidden)]
     pub fn from_json(value: &Value) -> Option<Self> {
         let holds_text = match value {
             Value::Object(languages) => languages.values().any(Value::is_string),

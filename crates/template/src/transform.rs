@@ -20,6 +20,7 @@ pub enum Product {
 
 impl Product {
     /// The registry that this product assumes for an address without a host.
+    #[doc(hidden)]
     pub fn registry_host(self) -> &'static str {
         match self {
             Self::Terraform => "registry.terraform.io",
@@ -115,6 +116,7 @@ impl Transform {
     }
 
     /// Every release of this minor version, oldest first.
+    #[doc(hidden)]
     pub fn releases(self) -> impl Iterator<Item = Version> {
         let (major, minor) = self.minor;
         (0..=self.last_patch).map(move |patch| Version::new(major, minor, patch))

@@ -20,6 +20,7 @@ pub struct ProviderSource {
 
 impl ProviderSource {
     /// The provider that a local name stands for when no `required_providers` gives its source.
+    #[doc(hidden)]
     pub fn implied(local_name: &str) -> Result<Self, ParseError> {
         match local_name {
             "terraform" => BUILTIN.parse(),

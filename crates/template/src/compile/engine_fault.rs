@@ -20,6 +20,7 @@ pub struct EngineFault {
 
 impl Compiled {
     /// Shows an engine's messages at their lines in the template, under the rule name `engine`.
+    #[doc(hidden)]
     pub fn engine_diagnostics(&self, faults: impl IntoIterator<Item = EngineFault>) -> Diagnostics {
         let diagnostics = faults
             .into_iter()

@@ -86,17 +86,20 @@ impl Compiled {
     }
 
     /// The whole tree of calls, each before those of the module that it calls.
+    #[doc(hidden)]
     pub fn module_calls(&self) -> &[ModuleCall] {
         &self.0.reading.inventory.calls
     }
 
     /// The resources and data sources of the root module and of every local call.
+    #[doc(hidden)]
     pub fn resources(&self) -> &[DeclaredResource] {
         &self.0.reading.inventory.resources
     }
 
     /// The Workspace's files, but for those that no engine may see: `*.debug.tf`, and a `.tf`
     /// that a `.tofu` replaces.
+    #[doc(hidden)]
     pub fn files(&self) -> impl Iterator<Item = (&WorkspacePath, &str)> {
         let files = self.template().workspace.files();
         files
@@ -109,6 +112,7 @@ impl Compiled {
     /// # Errors
     ///
     /// A `transform-change` fault at the template's `Transform`.
+    #[doc(hidden)]
     pub fn check_transform_change(&self, from: Transform) -> Result<(), Diagnostics> {
         let mut report = self.report();
         let place = self.template().sections.transform;
@@ -119,6 +123,7 @@ impl Compiled {
     }
 
     /// Holds the template against its providers' schemas.
+    #[doc(hidden)]
     pub fn check_schemas(&self, schemas: &Schemas) -> SchemaCheck {
         let mut report = self.report();
         SchemaCheck {

@@ -53,6 +53,7 @@ pub struct ShownParameter {
 
 impl Compiled {
     /// The entries of the parameter store that [`Compiled::bind_resolved`] needs for these values.
+    #[doc(hidden)]
     pub fn oos_references(&self, values: &Values) -> Vec<OosReference> {
         let reference = |parameter| {
             let value = binding::ros_value(parameter, values)?;
@@ -64,7 +65,7 @@ impl Compiled {
         references
     }
 
-    /// Finds what [`Compiled::bind`] would refuse, for a form that is still being filled in.
+    /// Finds what a deployment would refuse in these values, as for a form being filled in.
     ///
     /// Nothing is looked up in the parameter store, and an assertion that needs a missing or faulty
     /// value is passed over.
@@ -75,16 +76,19 @@ impl Compiled {
     }
 
     /// A deployment that gives no parameter a value. An engine can validate it, and no more.
+    #[doc(hidden)]
     pub fn without_values(&self) -> Deployment {
         Deployment::new(self, &StackIdentity::default(), &Binding::empty(self))
     }
 
     /// [`Compiled::bind_resolved`] with an empty parameter store.
+    #[doc(hidden)]
     pub fn bind(&self, values: &Values, stack: &StackIdentity) -> Result<Deployment, Diagnostics> {
         self.bind_resolved(values, stack, &OosValues::new())
     }
 
     /// Converts and checks the values, then applies the `Rules`. No diagnostic shows a secret.
+    #[doc(hidden)]
     pub fn bind_resolved(
         &self,
         values: &Values,

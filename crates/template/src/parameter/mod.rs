@@ -117,6 +117,7 @@ impl Parameter {
     }
 
     /// The type of its variable; `any` if the variable has none.
+    #[doc(hidden)]
     pub fn variable_type(&self) -> &Type {
         &self.variable_type
     }

@@ -81,6 +81,7 @@ impl Rule {
     }
 
     /// The part of a template that it is about.
+    #[doc(hidden)]
     pub fn section(&self) -> RuleSection {
         let section = SECTIONS
             .iter()

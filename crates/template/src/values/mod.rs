@@ -116,6 +116,7 @@ impl Values {
     }
 
     /// Adds each previous value that is not given anew and still names a parameter of `template`.
+    #[doc(hidden)]
     pub fn fill_from(&mut self, previous: &Self, template: &Compiled) {
         for (name, value) in previous.iter() {
             if self.get(name).is_none() && template.parameter(name).is_some() {
