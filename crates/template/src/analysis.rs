@@ -38,6 +38,13 @@ impl Analysis {
         &self.diagnostics
     }
 
+    /// The template's text with asterisks for the defaults of secret parameters, if it could be
+    /// read far enough to find them.
+    pub fn shown_text(&self) -> Option<&str> {
+        let (sources, (source, _)) = (self.diagnostics.sources(), self.reading.as_ref()?);
+        Some(sources.locate(sources.span(*source)).text)
+    }
+
     /// The template, ready for values.
     ///
     /// # Errors

@@ -53,6 +53,8 @@ pub use version::{Version, VersionConstraint};
 #[doc(hidden)]
 pub mod editor;
 #[doc(hidden)]
+pub mod form;
+#[doc(hidden)]
 pub mod schema;
 #[doc(hidden)]
 pub use {

@@ -4,13 +4,13 @@ use rostf_syntax::source::Span;
 use rostf_syntax::yaml::{Node, NodeKind};
 use serde_json::{Map, Value};
 
+use super::INTERFACE;
 use super::sibling::{Layers, merged};
+use crate::form::link::{self, Part};
 use crate::parameter::{Parameters, Pseudo};
 use crate::report::Report;
 use crate::rules::language::unknown_reference;
 use crate::template::Template;
-
-const INTERFACE: &str = "ALIYUN::ROS::Interface";
 
 /// The section merged with `.metadata`; the section wins for each key of the interface.
 pub(crate) fn read(
@@ -74,16 +74,11 @@ impl References<'_> {
     fn links(&mut self, settings: &Node) {
         match settings.kind() {
             NodeKind::Scalar(scalar) => {
-                for (link, _) in scalar
-                    .text()
-                    .split("${")
-                    .skip(1)
-                    .filter_map(|s| s.split_once('}'))
-                {
-                    // `${!x}` is literal text, and `${.x}` is a field of the same sub-form.
-                    let name = link.split(['.', '[']).next().unwrap_or(link).trim();
-                    if !name.is_empty() && !name.starts_with('!') {
-                        self.check("a link", name, settings.span());
+                for part in link::parts(scalar.text()) {
+                    if let Part::Link(link) = part
+                        && !link.parameter.is_empty()
+                    {
+                        self.check("a link", link.parameter, settings.span());
                     }
                 }
             }

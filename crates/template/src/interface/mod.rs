@@ -15,6 +15,9 @@ use crate::report::Report;
 use crate::template::Template;
 use crate::{Compiled, Output, Parameter, output};
 
+/// The key of `Metadata` that describes the form.
+pub(crate) const INTERFACE: &str = "ALIYUN::ROS::Interface";
+
 #[derive(Debug, Default)]
 pub(crate) struct Interface {
     pub(crate) parameters: Parameters,

@@ -59,6 +59,18 @@ impl Constraints {
         self.max_value.as_ref()
     }
 
+    /// Checks a value against a definition that only a form knows, unless that is malformed. The
+    /// error continues "the value …".
+    pub(crate) fn judge(
+        definition: &Map<String, Value>,
+        kind: ParameterType,
+        value: &Value,
+        conceal: bool,
+    ) -> Result<(), String> {
+        let constraints = Self::read(definition, kind).unwrap_or_default();
+        constraints.check(&kind.convert(value)?, kind, conceal, &Budget::default())
+    }
+
     pub(super) fn read(
         definition: &Map<String, Value>,
         kind: ParameterType,

@@ -80,15 +80,16 @@ impl Parameter {
 
     /// Whether the user must give a value.
     pub fn is_required(&self) -> bool {
-        let Fallbacks {
-            auto_tfvars,
-            ros_default,
-            terraform_tfvars,
-            variable_default,
-        } = &self.fallbacks;
-        [auto_tfvars, ros_default, terraform_tfvars, variable_default]
-            .iter()
-            .all(|fallback| fallback.is_none())
+        self.fallback().is_none()
+    }
+
+    /// The value that applies if the user gives none.
+    pub(crate) fn fallback(&self) -> Option<&Value> {
+        let fallbacks = &self.fallbacks;
+        (fallbacks.auto_tfvars.as_ref())
+            .or(fallbacks.ros_default.as_ref())
+            .or(fallbacks.terraform_tfvars.as_ref())
+            .or(fallbacks.variable_default.as_ref())
     }
 
     /// Whether it is `NoEcho`, or its variable is `sensitive`.

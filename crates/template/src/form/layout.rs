@@ -1,0 +1,93 @@
+//! What `Metadata` says of the form as a whole.
+
+use std::collections::HashSet;
+
+use serde_json::{Map, Value};
+
+use super::Setting;
+use crate::interface::INTERFACE;
+use crate::{Compiled, Parameter, Text};
+
+pub(super) struct Section<'a> {
+    pub(super) label: Option<String>,
+    pub(super) parameters: Vec<&'a Parameter>,
+}
+
+/// One of the `PredefinedParameters`: values that go together.
+#[derive(Clone, Debug)]
+pub struct Preset {
+    name: Text,
+    pub(super) values: Map<String, Value>,
+}
+
+impl Preset {
+    /// What the template calls it.
+    pub fn name(&self) -> &Text {
+        &self.name
+    }
+}
+
+impl Compiled {
+    /// The sets of values that a form may start from.
+    #[doc(hidden)]
+    pub fn presets(&self) -> Vec<Preset> {
+        let preset = |written: &Value| {
+            Some(Preset {
+                name: Text::from_json(written.get("Name")?)?,
+                values: written.get("Parameters")?.as_object()?.clone(),
+            })
+        };
+        let written = self.metadata().get("PredefinedParameters");
+        let written = written.or(self.form_key("PredefinedParameters"));
+        items(written).iter().filter_map(preset).collect()
+    }
+
+    /// The outputs that the template wants shown first, in that order.
+    #[doc(hidden)]
+    pub fn leading_outputs(&self) -> impl Iterator<Item = &str> {
+        names(self.form_key("Outputs"))
+    }
+
+    pub(super) fn form_key(&self, key: &str) -> Option<&Value> {
+        self.metadata().get(INTERFACE)?.get(key)
+    }
+}
+
+/// The groups in order, then the parameters that none of them lists.
+pub(super) fn groups<'a>(template: &'a Compiled, setting: Setting<'_>) -> Vec<Section<'a>> {
+    // Hiding a parameter that has no value would leave a form that can never be submitted.
+    let has_value = |name: &&str| {
+        let has_default = template.parameter(name).is_some_and(|it| !it.is_required());
+        has_default || setting.previous.iter().any(|shown| shown.name == *name)
+    };
+    let mut taken: HashSet<_> = names(template.form_key("Hidden"))
+        .filter(has_value)
+        .collect();
+    let mut sections = Vec::new();
+    for group in items(template.form_key("ParameterGroups")) {
+        let label = group.get("Label");
+        let label = label.map(|label| label.get("default").unwrap_or(label));
+        sections.push(Section {
+            label: (label.and_then(Text::from_json)).map(|it| it.get(setting.language).to_owned()),
+            parameters: names(group.get("Parameters"))
+                .filter(|name| taken.insert(name))
+                .filter_map(|name| template.parameter(name))
+                .collect(),
+        });
+    }
+    let rest = template.parameters().iter();
+    sections.push(Section {
+        label: None,
+        parameters: rest.filter(|it| !taken.contains(it.name())).collect(),
+    });
+    sections.retain(|section| !section.parameters.is_empty());
+    sections
+}
+
+pub(super) fn items(list: Option<&Value>) -> &[Value] {
+    list.and_then(Value::as_array).map_or(&[], Vec::as_slice)
+}
+
+pub(super) fn names(list: Option<&Value>) -> impl Iterator<Item = &str> {
+    items(list).iter().filter_map(Value::as_str)
+}

@@ -1,0 +1,162 @@
+//! What a field is, before anything is typed: its keys, and the parts that it is made of.
+
+use rostf_syntax::hcl::Type;
+use serde_json::{Map, Value};
+
+use crate::parameter::boolean;
+use crate::{Parameter, ParameterType};
+
+const SETTINGS: &str = "AssociationPropertyMetadata";
+
+pub(super) struct Spec {
+    pub(super) name: String,
+    /// A parameter definition.
+    pub(super) keys: Map<String, Value>,
+    pub(super) kind: ParameterType,
+    pub(super) shape: Shape,
+    /// What applies if it is left out; `None` if it cannot be.
+    pub(super) default: Option<Value>,
+    pub(super) is_secret: bool,
+}
+
+pub(super) enum Shape {
+    /// One text.
+    Leaf,
+    /// A list of texts from `AllowedValues`.
+    Several,
+    Record(Vec<Spec>),
+    List(Box<Spec>),
+    Map(Box<Spec>),
+}
+
+impl Spec {
+    pub(super) fn of(parameter: &Parameter) -> Self {
+        let mut keys = parameter.definition().clone();
+        if let Some(allowed) = parameter.constraints().allowed_values() {
+            keys.insert("AllowedValues".into(), allowed.into());
+        }
+        let default = parameter.fallback().cloned();
+        let mut spec = Self::leaf(parameter.name(), keys, parameter.kind(), default);
+        spec.is_secret |= parameter.is_secret();
+        let overwrite = spec.setting("Overwrite").cloned().unwrap_or_default();
+        spec.with_parts(parameter.variable_type(), &overwrite, "")
+    }
+
+    fn leaf(
+        name: &str,
+        keys: Map<String, Value>,
+        kind: ParameterType,
+        default: Option<Value>,
+    ) -> Self {
+        let mut spec = Self {
+            name: name.to_owned(),
+            keys,
+            kind,
+            shape: Shape::Leaf,
+            default: default.map(|default| kind.convert(&default).unwrap_or(default)),
+            is_secret: false,
+        };
+        spec.is_secret = spec.is_set("NoEcho") || spec.widget().ends_with("Password");
+        spec
+    }
+
+    /// A part of a value: `written` is its definition, if the template has one.
+    fn part(name: &str, written: Option<&Value>, wanted: &Type, default: Option<Value>) -> Self {
+        let keys = written.and_then(Value::as_object).cloned();
+        let keys = keys.unwrap_or_default();
+        let named = keys.get("Type").and_then(Value::as_str);
+        let kind = named
+            .and_then(ParameterType::named)
+            .unwrap_or(match wanted {
+                Type::String => ParameterType::String,
+                Type::Number => ParameterType::Number,
+                Type::Bool => ParameterType::Boolean,
+                _ => ParameterType::Json,
+            });
+        let default = keys.get("Default").cloned().or(default);
+        Self::leaf(name, keys, kind, default)
+    }
+
+    /// Derives the parts from the variable's type. `path` is this field's place in `overwrite`.
+    fn with_parts(mut self, wanted: &Type, overwrite: &Value, path: &str) -> Self {
+        let nested = |name: &str, wanted: &Type, default| {
+            let path = match (path, name) {
+                ("", "") => "*".to_owned(),
+                ("", name) => name.to_owned(),
+                (path, "") => format!("{path}.*"),
+                (path, name) => format!("{path}.{name}"),
+            };
+            // A `*` may be left out, except at the end.
+            let written = (overwrite.as_object().into_iter().flatten())
+                .find(|(key, _)| key.replace("*.", "") == path.replace("*.", ""))
+                .map(|(_, written)| written);
+            let written = written.or(self.setting("Parameters").and_then(|all| all.get(name)));
+            Self::part(name, written, wanted, default).with_parts(wanted, overwrite, &path)
+        };
+        let has_options =
+            self.keys.contains_key("AllowedValues") || self.setting("AllowedValues").is_some();
+        let is_text = matches!(self.widget(), "Json" | "Code" | "TextArea" | "FileContent");
+        let fields = self.setting("Parameters").and_then(Value::as_object);
+        let record = |fields: &Map<String, Value>| {
+            let field = |name: &String| nested(name, &Type::Any, Some(Value::Null));
+            Shape::Record(fields.keys().map(field).collect())
+        };
+        let is_list = self.kind == ParameterType::CommaDelimitedList;
+        self.shape = match (wanted, fields) {
+            _ if self.is_secret || is_text => Shape::Leaf,
+            _ if is_list && has_options => Shape::Several,
+            _ if is_list => Shape::List(nested("", &Type::String, None).into()),
+            _ if self.kind != ParameterType::Json || has_options => Shape::Leaf,
+            (Type::Object(fields), _) if !fields.is_empty() => {
+                let attribute = |field: &rostf_syntax::hcl::Field| {
+                    let default = field.default.clone().unwrap_or_default();
+                    nested(&field.name, &field.kind, field.optional.then_some(default))
+                };
+                Shape::Record(fields.iter().map(attribute).collect())
+            }
+            (Type::List(_) | Type::Set(_), Some(fields)) => {
+                let mut item = Self::part("", None, &Type::Any, None);
+                item.shape = record(fields);
+                Shape::List(item.into())
+            }
+            (_, Some(fields)) => record(fields),
+            (Type::List(item) | Type::Set(item), _) if **item != Type::Any => {
+                Shape::List(nested("", item, None).into())
+            }
+            (Type::Map(item), _) if **item != Type::Any => {
+                Shape::Map(nested("", item, None).into())
+            }
+            _ => Shape::Leaf,
+        };
+        self
+    }
+
+    /// The `AssociationProperty`.
+    pub(super) fn widget(&self) -> &str {
+        let widget = self.keys.get("AssociationProperty");
+        widget.and_then(Value::as_str).unwrap_or_default()
+    }
+
+    /// A key of the `AssociationPropertyMetadata`.
+    pub(super) fn setting(&self, key: &str) -> Option<&Value> {
+        self.keys.get(SETTINGS)?.get(key)
+    }
+
+    pub(super) fn is_set(&self, key: &str) -> bool {
+        self.keys.get(key).and_then(boolean) == Some(true)
+    }
+
+    /// Whether it or any part of it is secret.
+    pub(super) fn holds_secret(&self) -> bool {
+        match &self.shape {
+            Shape::Record(fields) => fields.iter().any(Self::holds_secret),
+            Shape::List(item) | Shape::Map(item) => item.holds_secret(),
+            Shape::Leaf | Shape::Several => self.is_secret,
+        }
+    }
+
+    /// Whether leaving it out gives a value that is more than nothing.
+    pub(super) fn has_default(&self) -> bool {
+        (self.default.as_ref()).is_some_and(|default| !default.is_null() && default != "")
+    }
+}

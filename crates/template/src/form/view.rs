@@ -1,0 +1,264 @@
+//! Chooses each field's control, and finds the faults that only a form knows of.
+
+use std::collections::HashSet;
+
+use serde_json::{Map, Value};
+
+use super::choice::Offer;
+use super::draft::{Content, Draft, DraftRow, text_of};
+use super::layout::names;
+use super::scope::{Scope, alike, spelt};
+use super::settle::{Slot, Slots};
+use super::spec::{Shape, Spec};
+use super::{Control, Entries, Fallback, Fault, Field, Row, recipe};
+use crate::parameter::boolean;
+use crate::{Constraints, ParameterType, Text};
+
+pub(super) fn field(slot: &Slot<'_>, slots: &Slots<'_>, entries: &Entries) -> Field {
+    let place = Place {
+        scope: slots.known.scope(),
+        entries,
+        fallback: Some(slot.fallback),
+        locked: false,
+        is_left_out: false,
+    };
+    place.field(&slot.draft, &slot.spec)
+}
+
+/// What a field inherits from those around it.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    scope: Scope<'a>,
+    entries: &'a Entries,
+    /// Only a whole parameter has one.
+    fallback: Option<Fallback>,
+    locked: bool,
+    /// Whether it is part of an optional object that is still empty.
+    is_left_out: bool,
+}
+
+impl Place<'_> {
+    fn field(mut self, draft: &Draft, spec: &Spec) -> Field {
+        let scope = self.scope;
+        let flag = |key| scope.flag(spec.setting(key)).unwrap_or(spec.is_set(key));
+        self.locked |= flag("ReadOnly");
+        let is_whole = self.fallback.is_some();
+        let is_kept = self.fallback == Some(Fallback::Kept);
+        // A list may be empty, and so may a part that is text, unless it only looks so.
+        let needs_text = matches!(spec.shape, Shape::Leaf)
+            && spec.default.is_none()
+            && (is_whole || spec.is_secret || spec.kind != ParameterType::String);
+        let is_covered = is_kept || self.is_left_out || (spec.is_secret && spec.has_default());
+        let required = (flag("Required") || needs_text) && !is_covered;
+
+        let limits = self.limits(spec);
+        let mut faults = Vec::new();
+        if required && draft.is_blank() {
+            faults.push(Fault::Missing);
+        } else if let Some(value) = draft.value(spec).filter(|_| !draft.is_blank()) {
+            faults.extend(self.refusal(draft, spec, &limits, &value));
+            faults.extend(self.clash(spec, &value));
+            faults.extend(self.confirmation(draft, spec));
+        }
+        let text = |key| self.text(spec, key);
+        let default = spec
+            .default
+            .as_ref()
+            .filter(|_| spec.kind == ParameterType::Number);
+        Field {
+            entry: draft.entry.clone(),
+            name: spec.name.clone(),
+            label: text("Label").unwrap_or_else(|| spec.name.clone()),
+            description: text("Description"),
+            placeholder: text("Placeholder")
+                .or(default.map(|default| text_of(spec, default)))
+                .unwrap_or_default(),
+            visible: draft.visible,
+            required,
+            locked: self.locked,
+            control: self.control(draft, spec, &limits, required),
+            faults,
+            overwritten: draft.overwritten,
+            computed: draft.computed.clone(),
+            recipe: recipe::of(spec, scope).filter(|_| !is_kept),
+        }
+    }
+
+    fn language(&self) -> &str {
+        self.scope.known.setting.language
+    }
+
+    fn text(&self, spec: &Spec, key: &str) -> Option<String> {
+        let text = Text::from_json(spec.keys.get(key)?)?;
+        Some(text.get(self.language()).to_owned()).filter(|text| !text.trim().is_empty())
+    }
+
+    /// The definition with the bounds that apply now.
+    fn limits(&self, spec: &Spec) -> Map<String, Value> {
+        let bound = |key: &str| Some((key.to_owned(), self.scope.selected(spec.setting(key))?));
+        let mut limits = spec.keys.clone();
+        limits.extend(["MinValue", "MaxValue"].into_iter().filter_map(bound));
+        limits
+    }
+
+    /// Applies the constraints that the template's own review does not know.
+    fn refusal(
+        &self,
+        draft: &Draft,
+        spec: &Spec,
+        limits: &Map<String, Value>,
+        value: &Value,
+    ) -> Option<Fault> {
+        if self.fallback.is_some() && *limits == spec.keys {
+            return None;
+        }
+        let typed = match &draft.content {
+            Content::Text(text) => Value::from(text.as_str()),
+            _ => value.clone(),
+        };
+        let problem = Constraints::judge(limits, spec.kind, &typed, spec.is_secret).err()?;
+        let advice = self.text(spec, "ConstraintDescription");
+        Some(Fault::Refused(
+            advice.unwrap_or_else(|| format!("the value {problem}")),
+        ))
+    }
+
+    fn clash(&self, spec: &Spec, value: &Value) -> Option<Fault> {
+        let other = names(spec.setting("ExclusiveTo"))
+            .map(|name| name.trim_start_matches("${").trim_end_matches('}'))
+            .filter(|name| *name != spec.name)
+            .find(|name| alike(&self.scope.linked(&format!("${{{name}}}").into()), value))?;
+        let parameter = self.scope.known.template.parameter(other);
+        let label = parameter.and_then(|parameter| parameter.label());
+        let label = label.as_ref().map_or(other, |it| it.get(self.language()));
+        Some(Fault::SameAs(label.to_owned()))
+    }
+
+    fn confirmation(&self, draft: &Draft, spec: &Spec) -> Option<Fault> {
+        if !spec.is_secret || !spec.is_set("Confirm") {
+            return None;
+        }
+        match self.entries.beside("again", &draft.entry) {
+            None | Some("") => Some(Fault::Unconfirmed),
+            again => (again != self.entries.get(&draft.entry)).then_some(Fault::Mistyped),
+        }
+    }
+
+    fn control(
+        self,
+        draft: &Draft,
+        spec: &Spec,
+        limits: &Map<String, Value>,
+        required: bool,
+    ) -> Control {
+        let inner = Self {
+            fallback: None,
+            ..self
+        };
+        match (&draft.content, &spec.shape) {
+            (Content::Text(text), _) => self.text_control(text, spec, limits, required),
+            (Content::Several(chosen), _) => {
+                let offer = Offer::of(spec, self.scope);
+                let choices = offer.map(|offer| offer.choices(spec, chosen, self.language()));
+                Control::Several(choices.unwrap_or_default())
+            }
+            (Content::Record(parts), Shape::Record(fields)) => {
+                let whole = draft.value(spec);
+                let inner = Place {
+                    is_left_out: whole.is_none(),
+                    scope: self
+                        .scope
+                        .within(whole.as_ref().unwrap_or(&Value::Null), spec),
+                    ..inner
+                };
+                let parts = parts.iter().zip(fields);
+                Control::Record(parts.map(|(part, spec)| inner.field(part, spec)).collect())
+            }
+            (Content::Rows(rows), Shape::List(item)) => inner.rows(rows, item, false),
+            (Content::Rows(rows), Shape::Map(item)) => inner.rows(rows, item, true),
+            _ => Control::Record(Vec::new()),
+        }
+    }
+
+    fn rows(self, rows: &[DraftRow], item: &Spec, is_keyed: bool) -> Control {
+        let mut keys = HashSet::new();
+        let row = |row: &DraftRow| {
+            let mut field = self.field(&row.draft, item);
+            if is_keyed && row.key.is_empty() {
+                field.faults = vec![Fault::Missing];
+            } else if is_keyed && !keys.insert(row.key.clone()) {
+                field.faults.push(Fault::RepeatedKey);
+            }
+            Row {
+                id: row.id,
+                key: is_keyed.then(|| row.key.clone()),
+                field,
+            }
+        };
+        Control::Rows(rows.iter().map(row).collect())
+    }
+
+    fn text_control(
+        &self,
+        text: &str,
+        spec: &Spec,
+        limits: &Map<String, Value>,
+        required: bool,
+    ) -> Control {
+        let widget = spec.widget();
+        let is_code = spec.kind == ParameterType::Json || matches!(widget, "Json" | "Code");
+        let is_long =
+            is_code || spec.is_set("TextArea") || matches!(widget, "TextArea" | "FileContent");
+        if spec.is_secret {
+            let own = match spec.has_default() {
+                true => Fallback::Default,
+                false => Fallback::Nothing,
+            };
+            return Control::Secret {
+                confirm: spec.is_set("Confirm"),
+                is_long,
+                fallback: self.fallback.unwrap_or(own),
+            };
+        }
+        let mut offer = Offer::of(spec, self.scope);
+        if spec.kind == ParameterType::Boolean {
+            let is_free = offer
+                .as_ref()
+                .is_none_or(|it| it.has("true") && it.has("false"));
+            let is_plain = is_free && !self.locked && spec.setting("ValueLabelMapping").is_none();
+            match boolean(&text.into()) {
+                Some(is_on) if is_plain && spec.has_default() => return Control::Switch(is_on),
+                _ => offer = offer.or(Some(Offer::of_booleans())),
+            }
+        }
+        if let Some(offer) = offer {
+            let mut chosen = vec![text.to_owned()];
+            // An optional field can be emptied again.
+            if !required && !spec.has_default() && !text.is_empty() {
+                chosen.insert(0, String::new());
+            }
+            let mut choices = offer.choices(spec, &chosen, self.language());
+            choices
+                .iter_mut()
+                .for_each(|it| it.chosen = it.value == text);
+            choices.retain(|choice| choice.chosen || !self.locked);
+            return Control::Select(choices);
+        }
+        let bound = |key| limits.get(key).filter(|it| !it.is_null()).map(spelt);
+        let text = text.to_owned();
+        if spec.kind == ParameterType::Number {
+            let (min, max) = (bound("MinValue"), bound("MaxValue"));
+            return Control::Number { text, min, max };
+        }
+        let had_lines = (spec.default.as_ref()).is_some_and(|it| spelt(it).contains('\n'));
+        if !is_long && !had_lines && !text.contains('\n') {
+            return Control::Line(text);
+        }
+        let suffixes = spec.setting("AcceptFileSuffixes").map(spelt);
+        Control::Area {
+            text,
+            is_code,
+            file: (widget == "FileContent").then(|| suffixes.unwrap_or_default()),
+        }
+    }
+}
