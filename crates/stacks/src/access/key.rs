@@ -169,7 +169,7 @@ impl Service {
     }
 }
 
-fn random<const COUNT: usize>() -> [u8; COUNT] {
+pub(super) fn random<const COUNT: usize>() -> [u8; COUNT] {
     let mut bytes = [0; COUNT];
     getrandom::fill(&mut bytes).expect("the operating system has a random source");
     bytes

@@ -2,6 +2,7 @@
 
 mod key;
 mod nonce;
+mod session;
 mod token;
 
 pub use self::key::{Access, AccessKey};
@@ -10,10 +11,10 @@ use crate::database::Filter;
 use crate::{Result, Service, Timestamp};
 
 impl Service {
-    /// Removes the nonces and client tokens that have served their time.
+    /// Removes the nonces, client tokens and sessions that have served their time.
     pub async fn forget_expired_requests(&self) -> Result<()> {
         let mut db = self.database().write().await?;
-        for table in ["nonces", "client_tokens"] {
+        for table in ["nonces", "client_tokens", "sessions"] {
             let now = Timestamp::now().millis();
             Filter::on(table)
                 .bound("expires_at < ?", Some(now))

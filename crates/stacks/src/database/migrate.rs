@@ -9,6 +9,10 @@ use crate::{Error, Result};
 const MIGRATIONS: &[(&str, &str)] = &[
     ("stacks", include_str!("../../migrations/0001_stacks.sql")),
     ("api", include_str!("../../migrations/0002_api.sql")),
+    (
+        "sessions",
+        include_str!("../../migrations/0003_sessions.sql"),
+    ),
 ];
 
 pub(super) async fn run(pool: &AnyPool, dialect: Dialect) -> Result<()> {

@@ -30,6 +30,8 @@ pub struct Proposal {
     pub values: Values,
     /// Keep earlier values that are not given now. Continuing a creation always does.
     pub keep_values: bool,
+    /// The earlier values that are not kept even then, so that their defaults apply again.
+    pub reset_values: Vec<String>,
     /// `None` keeps an existing stack's tags.
     pub tags: Option<Tags>,
     pub options: StackOptions,
@@ -124,9 +126,11 @@ impl Account {
                 compiled.check_transform_change(transform)?;
             }
             if proposal.keep_values || step == Step::Create {
-                definition
-                    .values
-                    .fill_from(&earlier.definition.values, &compiled);
+                let mut kept = earlier.definition.values.clone();
+                for name in &proposal.reset_values {
+                    kept.remove(name);
+                }
+                definition.values.fill_from(&kept, &compiled);
             }
         }
         let deployment = self.bind(&stack, &definition, &compiled).await?;

@@ -1,5 +1,8 @@
 //! Reading stacks.
 
+use std::collections::BTreeSet;
+
+use rostf_engine::Address;
 use rostf_template::StackOutput;
 use serde_json::Value;
 
@@ -135,6 +138,19 @@ impl Account {
             Some(saved.mask().value(&instance.masked_attributes()))
         });
         Ok((resource, attributes.unwrap_or_default()))
+    }
+
+    /// Each resource block in the stack's state, paired with each block that it depends on.
+    pub async fn dependencies(&self, id: StackId) -> Result<BTreeSet<(Address, Address)>> {
+        let db = &mut *self.database().read().await?;
+        let stack = self.read_stack(db, id).await?;
+        let saved = crate::state::current(db, self.sealer(), &stack).await?;
+        let mut pairs = BTreeSet::new();
+        for instance in saved.iter().flat_map(|saved| saved.state.instances()) {
+            let needed = instance.dependencies.iter();
+            pairs.extend(needed.map(|needed| (instance.address.block(), needed.block())));
+        }
+        Ok(pairs)
     }
 
     /// The template that a stack runs on, as it was given.
