@@ -5,11 +5,12 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use rostf_stacks::Template;
-use rostf_template::{Compiled, MAX_TEMPLATE_BYTES, Origins};
+use rostf_template::{Analysis, Compiled, MAX_TEMPLATE_BYTES, Origins, Policy};
 
 use crate::commands::Context;
 use crate::error::Error;
 use crate::folder::{self, FolderArgs};
+use crate::report::Output;
 
 /// A file's content, and its name for messages.
 pub(crate) struct Input {
@@ -73,29 +74,44 @@ impl TemplateArgs {
     ///
     /// Only the operator's policy applies here. Ignores are for `check` alone.
     pub(crate) fn load(&self, context: &Context) -> Result<Loaded, Error> {
-        let policy = context.settings.policy();
-        let (name, origins, analysis) = match folder::named_by(&self.template) {
-            Some(folder) => {
-                let packed = folder::pack(folder, self.reading, None)?;
-                packed.explain(&context.output);
-                let analysis = packed.check(policy);
-                (packed.name, packed.origins, analysis)
-            }
-            None if self.reading.transform.is_some() => {
-                let message = "--transform is for a folder; a template names its own Transform";
-                return Err(Error::usage(message));
-            }
-            None => {
-                let Input { name, bytes } = read(&self.template, MAX_TEMPLATE_BYTES)?;
-                let analysis = rostf_template::check(&name, &bytes, policy);
-                (name, Origins::default(), analysis)
-            }
-        };
+        let (name, origins, analysis) =
+            self.check(context.settings.policy(), Some(&context.output))?;
         let compiled = analysis.compile()?;
         context.output.diagnostics(compiled.warnings());
         let mut template = Template::new(name, compiled.source());
         template.packed_from = origins;
         Ok(Loaded { compiled, template })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.template
+    }
+
+    /// Reads and checks it, and gives its name too. `notes` is told how a folder was read.
+    pub(crate) fn check(
+        &self,
+        policy: &Policy,
+        notes: Option<&Output>,
+    ) -> Result<(String, Origins, Analysis), Error> {
+        match folder::named_by(&self.template) {
+            Some(folder) => {
+                let packed = folder::pack(folder, self.reading, None)?;
+                if let Some(output) = notes {
+                    packed.explain(output);
+                }
+                let analysis = packed.check(policy);
+                Ok((packed.name, packed.origins, analysis))
+            }
+            None if self.reading.transform.is_some() => {
+                let message = "--transform is for a folder; a template names its own Transform";
+                Err(Error::usage(message))
+            }
+            None => {
+                let Input { name, bytes } = read(&self.template, MAX_TEMPLATE_BYTES)?;
+                let analysis = rostf_template::check(&name, &bytes, policy);
+                Ok((name, Origins::default(), analysis))
+            }
+        }
     }
 }
 

@@ -2,9 +2,11 @@
 //!
 //! `transport` turns connections into requests, `rpc` reads one and has `signature` find its key,
 //! and `api` performs its action. `outbound` holds all that the server itself asks of other hosts.
+//! `console` serves the pages under `/console`.
 //! This crate is internal to the `rostf` binary and has no stable interface.
 
 mod api;
+mod console;
 mod operations;
 mod outbound;
 mod router;
@@ -21,6 +23,7 @@ use std::time::Duration;
 
 use rostf_stacks::Service;
 
+pub use crate::console::FormServer;
 pub use crate::outbound::AllowedHosts;
 use crate::router::Shared;
 pub use crate::settings::{ServerSettings, TlsSettings};

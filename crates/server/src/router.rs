@@ -9,11 +9,12 @@ use rostf_template::Compiled;
 use tokio::sync::Semaphore;
 
 use crate::operations::{self, Metrics, Throttle};
-use crate::{ServerSettings, rpc};
+use crate::{ServerSettings, console, rpc};
 
 pub(crate) fn router(shared: Shared) -> Router {
     let api = Router::new()
         .route("/", any(rpc::handle))
+        .merge(console::router())
         .fallback(rpc::unknown_path);
     operations::observed(api, &shared)
         .merge(operations::probes())

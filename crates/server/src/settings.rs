@@ -4,6 +4,8 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use rostf_stacks::Region;
+use rostf_template::form::Pickers;
 use secrecy::SecretString;
 use serde::{Deserialize, Deserializer};
 
@@ -34,6 +36,11 @@ pub struct ServerSettings {
     pub template_hosts: AllowedHosts,
     /// Where `NotificationURLs` may lead.
     pub notification_hosts: AllowedHosts,
+    /// What the cloud pickers of a form offer.
+    pub pickers: Pickers,
+    /// The region that the form of a new stack starts with. It is set under `[stacks]`.
+    #[serde(skip)]
+    pub region: Region,
 }
 
 /// The server's identity, as PEM files.
@@ -61,6 +68,8 @@ impl Default for ServerSettings {
             metrics_token: None,
             template_hosts: AllowedHosts::default(),
             notification_hosts: AllowedHosts::default(),
+            pickers: Pickers::default(),
+            region: Region::default(),
         }
     }
 }

@@ -11,6 +11,7 @@ mod docs;
 mod drift;
 mod events;
 mod explain;
+mod form;
 mod import;
 mod init;
 mod inspect;
@@ -53,6 +54,7 @@ pub(crate) enum Command {
     Docs(docs::Args),
     Pack(pack::Args),
     Unpack(unpack::Args),
+    Form(form::Args),
     Deploy(deploy::Args),
     Preview(preview::Args),
     Import(import::Args),
@@ -95,6 +97,7 @@ impl Command {
             Self::Docs(args) => docs::run(args, context),
             Self::Pack(args) => pack::run(args, context),
             Self::Unpack(args) => unpack::run(args, context),
+            Self::Form(args) => form::run(args, context),
             Self::Deploy(args) => deploy::run(args, context),
             Self::Preview(args) => preview::run(args, context),
             Self::Import(args) => import::run(args, context),

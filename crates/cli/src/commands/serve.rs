@@ -31,6 +31,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     let mut settings = context.settings.config().server.clone();
     settings.listen = args.listen.unwrap_or(settings.listen);
+    settings.region = context.settings.region()?;
     let output = &context.output;
     if settings.tls.is_none() && !settings.listen.ip().is_loopback() {
         output.warn("without [server.tls], templates and secret values cross the network in clear");

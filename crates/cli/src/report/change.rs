@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use anstyle::Style;
+use rostf_engine::Difference;
 use rostf_stacks::document::{ChangeSetDocument, DriftDocument, OutputChangeDocument};
 use rostf_stacks::document::{PreviewDocument, ResourceChangeDocument};
 use serde_json::Value;
@@ -107,21 +108,12 @@ fn transition(path: &str, before: &Value, after: &Value) -> String {
         Some(word @ ("******" | "(known after apply)")) => word.to_owned(),
         _ => value.to_string(),
     };
-    let name = property_name(path);
+    let name = Difference::dotted(path);
     harmless(&match before {
         Value::Null => format!("{name} = {}", shown(after)),
         _ => format!("{name} = {} -> {}", shown(before), shown(after)),
     })
     .into_owned()
-}
-
-/// A JSON pointer as Terraform's users write it: `/tags/Name` is `tags.Name`.
-fn property_name(pointer: &str) -> String {
-    pointer
-        .trim_start_matches('/')
-        .replace('/', ".")
-        .replace("~1", "/")
-        .replace("~0", "~")
 }
 
 pub(crate) fn of_drift(drift: &DriftDocument) -> String {
@@ -141,7 +133,7 @@ pub(crate) fn of_drift(drift: &DriftDocument) -> String {
             let (expected, actual) = (&found.expected_value, &found.actual_value);
             let line = format!(
                 "{}: expected {expected}, found {actual}",
-                property_name(&found.property_path)
+                Difference::dotted(&found.property_path)
             );
             let _ = writeln!(text, "    {}", harmless(&line));
         }

@@ -6,6 +6,7 @@ mod check;
 mod ci_formats;
 mod clouds;
 mod concurrency;
+mod console;
 mod conventions;
 #[cfg(target_os = "linux")]
 mod crashes;

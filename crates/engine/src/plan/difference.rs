@@ -27,6 +27,14 @@ pub struct Difference {
 }
 
 impl Difference {
+    /// A [`path`](Self::path) as Terraform's users write it: `/tags/Name` is `tags.Name`.
+    pub fn dotted(path: &str) -> String {
+        path.trim_start_matches('/')
+            .replace('/', ".")
+            .replace("~1", "/")
+            .replace("~0", "~")
+    }
+
     /// Providers often read back an unset property as an empty one, which is no real change.
     pub(super) fn is_between_blanks(&self) -> bool {
         is_blank(&self.before) && is_blank(&self.after)

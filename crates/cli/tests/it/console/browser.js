@@ -1,0 +1,86 @@
+// Runs a test in Chromium. It fails on any error in a page, and on any dialog that it did not expect.
+// With ROSTF_TEST_SCREENSHOTS set to a folder, each `shot` is saved there.
+const assert = require("node:assert/strict");
+const { chromium } = require("playwright-core");
+
+const { CHROMIUM, CONSOLE_URL, KEY_ID, KEY_SECRET, ROSTF_TEST_SCREENSHOTS } = process.env;
+const FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+function tools(page) {
+  const byId = (id) => page.locator(`[id="${id}"]`);
+  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  return {
+    page,
+    byId,
+    press,
+    follow: (name) => page.getByRole("link", { name, exact: true }).first().click(),
+    /** Waits until something in view that `selector` finds holds `text`. */
+    sees: (selector, text) =>
+      page.locator(selector).filter({ hasText: text, visible: true }).first().waitFor(),
+    fault: (entry, text) => byId(`faults.${entry}`).getByText(text).waitFor(),
+    noFault: (entry) => byId(`faults.${entry}`).locator("p").waitFor({ state: "detached" }),
+    holds: (id, pattern) =>
+      page.waitForFunction(([id, it]) => it.test(document.getElementById(id).value), [id, pattern]),
+    async signIn(secret = KEY_SECRET) {
+      await byId("id").fill(KEY_ID);
+      await byId("secret").fill(secret);
+      await page.keyboard.press("Enter");
+    },
+    async shot(name) {
+      if (!ROSTF_TEST_SCREENSHOTS) return;
+      await page.evaluate(() => scrollTo(0, 0));
+      await page.screenshot({ path: `${ROSTF_TEST_SCREENSHOTS}/${name}.png`, fullPage: true });
+    },
+    async fitsNarrowScreen(name) {
+      const wide = page.viewportSize();
+      await page.setViewportSize({ width: 375, height: 700 });
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375, name);
+      await this.shot(`${name}-narrow`);
+      await page.setViewportSize(wide);
+    },
+  };
+}
+
+/** No reply may hold a match of `secret`. */
+module.exports = async function run({ locale = "en-US", secret }, test) {
+  const browser = await chromium.launch({ executablePath: CHROMIUM, args: FLAGS });
+  const viewport = { width: 1200, height: 760 };
+  const page = await browser.newPage({ baseURL: CONSOLE_URL, locale, viewport });
+  page.setDefaultTimeout(120_000);
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error.stack));
+  page.on("console", (message) => {
+    // A refused sign-in is logged as a failed load, and htmx logs a request that a later one replaced.
+    const isExpected = /status of 40[034]|^htmx:(sendAbort|afterRequest)/.test(message.text());
+    if (message.type() === "error" && !isExpected) errors.push(message.text());
+  });
+  page.on("dialog", (dialog) => {
+    if (dialog.type() !== "confirm") errors.push(`a dialog says ${dialog.message()}`);
+    dialog.accept();
+  });
+  if (secret) {
+    await page.route(/^(?!.*\/(assets|revision))/, async (route) => {
+      const response = await route.fetch({ maxRedirects: 0, timeout: 0 }).catch(() => null);
+      if (!response) return;
+      const isDownload = "content-disposition" in response.headers();
+      const body = await response.text().catch(() => "");
+      if (!isDownload && secret.test(body)) errors.push(`a secret is in ${response.url()}`);
+      await route.fulfill({ response }).catch(() => {});
+    });
+  }
+  try {
+    await test(tools(page));
+    assert.deepEqual(errors, []);
+  } catch (error) {
+    console.error(error, errors, page.url(), await page.locator("body").innerText());
+    process.exitCode = 1;
+  }
+  await browser.close();
+};

@@ -1,0 +1,158 @@
+// The parts of a form that only the browser can do. The server decides everything else.
+"use strict";
+
+{
+  const sheet = document.getElementById("sheet");
+  const result = document.getElementById("result");
+  const refresh = () => sheet.dispatchEvent(new Event("refresh"));
+  const parameterOf = (entry) => entry.match(/^(?:(?:again|key|computed)\.)?p\.([^.]+)/)?.[1];
+  const touched = new Set();
+
+  function edited(entry) {
+    touched.add(parameterOf(entry));
+    result.replaceChildren();
+  }
+  sheet?.addEventListener("input", ({ target }) => edited(target.name));
+
+  on("click", "[data-add]", (button) => {
+    const list = button.dataset.add;
+    const ids = new FormData(button.form).getAll(list).map(Number);
+    const row = { type: "hidden", name: list, value: Math.max(0, ...ids) + 1 };
+    button.before(Object.assign(document.createElement("input"), row));
+    const focusRow = () =>
+      document.getElementById(`row.${list}.${row.value}`)?.querySelector(".control")?.focus();
+    sheet.addEventListener("htmx:afterSwap", focusRow, { once: true });
+    edited(list);
+    refresh();
+  });
+
+  on("click", "[data-remove]", (button) => {
+    const row = button.closest(".row");
+    row.parentElement.querySelector(":scope > [data-add]").focus();
+    row.remove();
+    edited(button.dataset.remove);
+    refresh();
+  });
+
+  // A file is read here and sent as text. One that is not UTF-8 is refused, not mangled.
+  on("change", "[data-read-into]", async (picker) => {
+    const [file] = picker.files;
+    if (!file) return;
+    const area = document.getElementById(picker.dataset.readInto);
+    try {
+      area.value = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
+    } catch {
+      return toast(picker.dataset.unreadable);
+    } finally {
+      picker.value = "";
+    }
+    const name = document.getElementById(picker.dataset.nameInto);
+    if (name && !name.value) name.value = file.name.replace(/(\.tf)?\.(ya?ml|json)$/, "");
+    area.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+
+  // AutoCompleteInput: an empty field gets a made-up value, which follows its recipe until edited.
+  const below = (limit) => crypto.getRandomValues(new Uint32Array(1))[0] % limit;
+  function makeUp({ prefix, suffix, length, classes }) {
+    const fits = (kind, place) => (place > 0 || kind.start) && (place < length - 1 || kind.end);
+    const draw = (kinds) => {
+      const letters = kinds.flatMap((kind) => [...kind.alphabet]);
+      return letters[below(letters.length)];
+    };
+    const text = Array(length).fill(null);
+    const restricted = classes.toSorted((a, b) => a.start + a.end - (b.start + b.end));
+    for (const kind of restricted) {
+      for (let count = 0; count < kind.min; count++) {
+        const free = [...text.keys()].filter((place) => !text[place] && fits(kind, place));
+        if (free.length) text[free[below(free.length)]] = draw([kind]);
+      }
+    }
+    const any = (place) => draw(classes.filter((kind) => fits(kind, place))) ?? draw(classes);
+    return prefix + text.map((letter, place) => letter ?? any(place)).join("") + suffix;
+  }
+  const madeUp = new WeakMap();
+  function complete() {
+    const due = [...sheet.querySelectorAll("[data-recipe]")].filter((input) => {
+      const last = madeUp.get(input);
+      return last ? last.value === input.value && last.recipe !== input.dataset.recipe : !input.value;
+    });
+    for (const input of sheet.querySelectorAll("[data-recipe]")) {
+      if (!madeUp.has(input)) madeUp.set(input, {});
+    }
+    for (const input of due) {
+      input.value = makeUp(JSON.parse(input.dataset.recipe));
+      madeUp.set(input, { value: input.value, recipe: input.dataset.recipe });
+      touched.add(parameterOf(input.name));
+      const again = document.getElementById(`again.${input.id}`);
+      if (again) again.value = input.value;
+    }
+    if (due.length) refresh();
+  }
+  if (sheet) document.addEventListener("htmx:load", complete, { once: true });
+  sheet?.addEventListener("htmx:afterSwap", complete);
+
+  on("click", "[data-reveal]", (button) => {
+    const input = document.getElementById(button.dataset.reveal);
+    input.type = input.type === "password" ? "text" : "password";
+  });
+
+  // Empty fields are only marked as faulty once the form has been submitted.
+  on("submit", "#form", (form) => form.classList.add("submitted"));
+  on("htmx:afterRequest", "#form", (form, { detail }) => {
+    if (detail.requestConfig.elt !== form) return;
+    const fault = [...form.querySelectorAll(".fault")].find((it) => it.checkVisibility());
+    const control = fault?.closest(".field")?.querySelector(".control");
+    control?.focus({ preventScroll: true });
+    (fault ?? result).scrollIntoView({ block: fault ? "center" : "nearest" });
+  });
+
+  on("htmx:beforeSwap", "#form", (_, { detail }) => {
+    const name = detail.xhr.getResponseHeader("Content-Disposition")?.match(/filename="(.+)"/)?.[1];
+    if (!name) return;
+    detail.shouldSwap = false;
+    const href = URL.createObjectURL(new Blob([detail.xhr.responseText]));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  });
+
+  // `rostf form`: when the file is saved, untouched fields take the template's new defaults.
+  async function watch(url, seen) {
+    const reply = await fetch(url).catch(() => null);
+    const now = reply?.ok ? await reply.text() : seen;
+    if (now !== seen) {
+      const isStale = (entry) => parameterOf(entry) && !touched.has(parameterOf(entry));
+      const leaveOut = ({ detail }) =>
+        [...detail.formData.keys()].filter(isStale).forEach((it) => detail.formData.delete(it));
+      for (const control of sheet.querySelectorAll("[name]")) {
+        control.toggleAttribute("data-follows", Boolean(isStale(control.name)));
+      }
+      sheet.addEventListener("htmx:configRequest", leaveOut, { once: true });
+      refresh();
+    }
+    setTimeout(watch, 500, url, now);
+  }
+  if (sheet?.dataset.watch) watch(sheet.dataset.watch, sheet.dataset.revision);
+
+  // The template editor: line numbers, and a fault's place in the text.
+  const source = document.getElementById("source");
+  const gutter = document.getElementById("gutter");
+  const numberLines = () => {
+    const lines = source.value.split("\n");
+    gutter.textContent = lines.map((_, index) => index + 1).join("\n");
+    gutter.scrollTop = source.scrollTop;
+  };
+  if (source) numberLines();
+  source?.addEventListener("input", numberLines);
+  source?.addEventListener("input", () => result.replaceChildren());
+  source?.addEventListener("scroll", () => (gutter.scrollTop = source.scrollTop));
+  on("click", "[data-line]", (link, event) => {
+    if (!source) return;
+    event.preventDefault();
+    const lines = source.value.split("\n");
+    const line = link.dataset.line - 1;
+    const start = lines.slice(0, line).reduce((sum, text) => sum + text.length + 1, 0);
+    source.focus();
+    source.setSelectionRange(start, start + (lines[line]?.length ?? 0));
+    source.scrollTop = (line - 5) * parseFloat(getComputedStyle(source).lineHeight);
+  });
+}

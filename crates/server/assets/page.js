@@ -1,0 +1,73 @@
+// What every page has: preferences, local times, live updates and the report of a failed request.
+"use strict";
+
+/** Calls `handler` with the nearest element that matches, whenever it was added to the page. */
+function on(type, selector, handler) {
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) handler(element, event);
+  });
+}
+
+function toast(message) {
+  const box = document.getElementById("toast");
+  box.textContent = message ?? "";
+  box.hidden = !message;
+}
+
+{
+  const YEAR = 365 * 24 * 3600;
+  on("change", "[data-preference]", ({ dataset, value }) => {
+    document.cookie = `rostf_${dataset.preference}=${value};path=/console;max-age=${YEAR};samesite=lax`;
+    if (dataset.preference === "theme") document.documentElement.dataset.theme = value;
+    else location.reload();
+  });
+
+  on("click", "[data-back]", (_, event) => {
+    if (history.length < 2) return;
+    event.preventDefault();
+    history.back();
+  });
+
+  on("submit", "form[data-confirm]", (form, event) => {
+    if (!confirm(form.dataset.confirm)) event.preventDefault();
+  });
+
+  const format = new Intl.DateTimeFormat(document.documentElement.lang, {
+    dateStyle: "medium",
+    timeStyle: "medium",
+    hourCycle: "h23",
+  });
+  const showLocalTimes = () => {
+    for (const time of document.querySelectorAll("time")) {
+      time.textContent = format.format(new Date(time.dateTime));
+    }
+  };
+  showLocalTimes();
+  document.addEventListener("htmx:afterSwap", showLocalTimes);
+  for (const log of document.querySelectorAll(".log")) log.scrollTop = log.scrollHeight;
+
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    toast(detail.xhr.status < 400 ? null : detail.xhr.responseText);
+  });
+  document.addEventListener("htmx:sendError", () => toast(document.body.dataset.offline));
+
+  // The address keeps a list's filters, for a reload, a bookmark and the updates below.
+  on("htmx:beforeRequest", "[data-filter]", (_, { detail }) => {
+    history.replaceState(null, "", detail.pathInfo.finalRequestPath);
+  });
+
+  // A live page asks for itself again: often while something runs, and now and then otherwise.
+  const live = document.getElementById("live");
+  const poll = () => {
+    const again = async () => {
+      if (!document.hidden && getSelection().isCollapsed) {
+        const swap = { source: live, target: live, select: "#live > *", swap: "morph" };
+        await htmx.ajax("GET", location.href, swap).catch(() => {});
+      }
+      poll();
+    };
+    setTimeout(again, live.querySelector("[data-busy]") ? 1000 : 8000);
+  };
+  if (live) poll();
+}
