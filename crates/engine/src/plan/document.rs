@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use rostf_template::TerraformOutput;
 use serde_json::Value;
 
 use super::configuration::Configuration;
@@ -62,7 +63,14 @@ impl PlanDocument {
         let mut output_changes = Vec::new();
         for (name, json) in parts(&self.json["output_changes"]) {
             let change = Change::new(json);
-            change.collect_secrets(&mut secrets);
+            // A side that is absent or not yet known has nothing to give away.
+            let may_be_secret = |side: &Value| {
+                let is_blank = side.is_null() || side.as_object().is_some_and(|it| it.is_empty());
+                !is_blank && !TerraformOutput::forwards_plain_value(&name, side)
+            };
+            if may_be_secret(&json["before"]) || may_be_secret(&json["after"]) {
+                change.collect_secrets(&mut secrets);
+            }
             output_changes.extend(change.of_output(name)?);
         }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rostf_template::TerraformOutput;
 use serde_json::Value;
 
 use super::{Instance, Parsed, StateError, StateOutput, id_of};
@@ -55,8 +56,10 @@ impl Document {
             providers: BTreeSet::new(),
             sensitive_values: BTreeSet::new(),
         };
-        for output in state.outputs.values() {
-            Marks::whole(output.sensitive).collect(&output.value, &mut state.sensitive_values);
+        for (name, output) in &state.outputs {
+            let is_plain = TerraformOutput::forwards_plain_value(name, &output.value);
+            Marks::whole(output.sensitive && !is_plain)
+                .collect(&output.value, &mut state.sensitive_values);
         }
         for resource in objects(json, "resources")? {
             let block = block_address(resource)?;

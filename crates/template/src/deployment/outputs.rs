@@ -22,6 +22,14 @@ pub struct TerraformOutput {
     pub sensitive: bool,
 }
 
+impl TerraformOutput {
+    /// Whether a root output only carries a child module's output that is no secret. Such a
+    /// generated output is marked `sensitive` whatever it carries.
+    pub fn forwards_plain_value(name: &str, value: &Value) -> bool {
+        name.starts_with("rostf") && value["sensitive"] == false
+    }
+}
+
 impl fmt::Debug for TerraformOutput {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(MASK)
