@@ -10,6 +10,7 @@ mod deployment;
 mod document;
 mod ignore;
 mod interface;
+mod invention;
 mod json;
 mod module;
 mod output;
@@ -66,6 +67,7 @@ pub use {
     },
     deployment::{Deployment, ShownParameter, StackOutput, TerraformOutput},
     document::Origins,
+    invention::{Invention, Suggest},
     module::ResourceMode,
     rostf_syntax as syntax,
     rules::RuleSection,

@@ -17,7 +17,8 @@ struct Details {
 }
 
 impl SyntaxError {
-    pub(crate) fn new(span: Span, message: impl Into<String>) -> Self {
+    /// A fault at `span`.
+    pub fn new(span: Span, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             message: message.into(),
             span,

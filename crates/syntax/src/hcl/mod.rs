@@ -18,7 +18,7 @@ pub use ast::{
     ForDirective, Ident, IfDirective, Literal, ObjectItem, ObjectKey, Step, Template, TemplateForm,
     TemplatePart, UnaryOperator,
 };
-pub use eval::EvalError;
+pub use eval::{EvalError, Functions};
 pub use parser::{File, parse, parse_expression};
 pub use text::{is_identifier, quote};
 pub use types::{ConversionError, Field, Type};

@@ -4,6 +4,7 @@ use rostf_syntax::diagnostic::{Diagnostic, Diagnostics, Severity};
 use rostf_syntax::source::Span;
 
 use super::Compiled;
+use crate::ResourceMode;
 
 /// A message of Terraform or OpenTofu. Its secrets must be masked already.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +27,31 @@ impl Compiled {
             .into_iter()
             .map(|fault| self.engine_diagnostic(fault));
         Diagnostics::new(self.sources().clone(), diagnostics.collect())
+    }
+
+    /// Where a resource of the module call `module` (dotted names) sets `argument`, or else where
+    /// it is declared. This is for an [`EngineFault`] that the engine gave no place.
+    #[doc(hidden)]
+    pub fn place_of_argument(
+        &self,
+        module: &str,
+        (type_name, name): (&str, &str),
+        argument: &str,
+    ) -> Option<(String, Range<usize>)> {
+        let modules = &self.template().modules;
+        let mut calls = module.split('.').filter(|call| !call.is_empty());
+        let module = calls.try_fold(modules.root()?, |module, call| {
+            modules.called_by(module.calls.get(call)?)
+        })?;
+        let of_type = (ResourceMode::Managed, type_name.to_owned());
+        let resource = module.resources.get(&of_type)?.get(name)?;
+        let body = &resource.block.body;
+        let dynamic = body.blocks_of("dynamic").flat_map(|block| &block.labels);
+        let mut blocks = body.blocks.iter().map(|block| &block.kind).chain(dynamic);
+        let span = (body.attribute(argument).map(|it| it.span))
+            .or_else(|| Some(blocks.find(|kind| kind.as_str() == argument)?.span))
+            .unwrap_or(resource.name.span);
+        Some((self.sources().name(span.source())?.to_owned(), span.range()))
     }
 
     fn engine_diagnostic(&self, fault: EngineFault) -> Diagnostic {

@@ -4,8 +4,9 @@
 //! there is a text to match, and is then compiled in the smallest form that fits that text.
 
 mod dialect;
+mod example;
 
-use fancy_regex::{Expr, RegexBuilder};
+use fancy_regex::{Expr, Regex, RegexBuilder};
 
 use self::dialect::Subject;
 use crate::budget::{Budget, Exhausted};
@@ -60,18 +61,31 @@ impl Pattern {
         budget.timed(|_| self.run(text))?
     }
 
+    /// Every match anywhere in `text`, as Terraform's `regexall` finds them.
+    pub(crate) fn find_all(&self, text: &str) -> Result<Vec<String>, PatternError> {
+        let regex = self.compile("", text)?;
+        let found = regex.find_iter(text).map(|it| Ok(it?.as_str().to_owned()));
+        found
+            .collect::<Result<_, fancy_regex::Error>>()
+            .map_err(|_| PatternError::Backtracks)
+    }
+
     fn run(&self, text: &str) -> Result<bool, PatternError> {
+        let regex = self.compile(r"\A", text)?;
+        let found = regex.find(text).map_err(|_| PatternError::Backtracks)?;
+        Ok(found.is_some_and(|found| found.end() == text.len()))
+    }
+
+    fn compile(&self, anchor: &str, text: &str) -> Result<Regex, PatternError> {
         let translated = dialect::translate(&self.source, Subject::of(text))?;
         if Self::worst_case(&tree(&translated)?, text.len()) > MAX_STEPS {
             return Err(PatternError::TooComplex);
         }
-        let regex = RegexBuilder::new(&format!(r"\A(?:{translated})"))
+        RegexBuilder::new(&format!("{anchor}(?:{translated})"))
             .backtrack_limit(MAX_BACKTRACKS)
             .delegate_size_limit(MAX_PROGRAM_BYTES)
             .build()
-            .map_err(|error| PatternError::Syntax(error.to_string()))?;
-        let found = regex.find(text).map_err(|_| PatternError::Backtracks)?;
-        Ok(found.is_some_and(|found| found.end() == text.len()))
+            .map_err(|error| PatternError::Syntax(error.to_string()))
     }
 
     /// Steps on a text of `length` bytes, backtracking aside. A look-around that can be tried at

@@ -106,6 +106,20 @@ impl VersionConstraint {
         [self.clone(), other.clone()].into_iter().collect()
     }
 
+    /// Some version in the set: one that a bound names, or a neighbour of that.
+    #[doc(hidden)]
+    pub fn example(&self) -> Option<Version> {
+        let near = |Bound { version, .. }: &Bound| {
+            let next = version.patch().saturating_add(1);
+            [
+                version.clone(),
+                Version::new(version.major(), version.minor(), next),
+            ]
+        };
+        let mut candidates = (self.bounds.iter().flat_map(near)).chain([Version::new(0, 0, 1)]);
+        candidates.find(|candidate| self.allows(candidate))
+    }
+
     /// The constraint as `required_version` means it: there, `~> 1` has no upper bound.
     pub(crate) fn for_engine(mut self) -> Self {
         for bound in &mut self.bounds {

@@ -7,7 +7,9 @@ mod traversal;
 
 use serde_json::Value;
 
-use super::ast::{BinaryOperator, Conditional, Expr, ExprKind, Ident, Literal, UnaryOperator};
+use super::ast::{
+    BinaryOperator, Call, Conditional, Expr, ExprKind, Ident, Literal, UnaryOperator,
+};
 use super::types::{self, ConversionError};
 use crate::MAX_DEPTH;
 use crate::diagnostic::SyntaxError;
@@ -40,8 +42,26 @@ impl Expr {
     /// Numbers are exact decimals where Terraform's have 512 bits, so the two may differ from
     /// about the 150th digit on.
     pub fn evaluate(&self) -> Result<Value, EvalError> {
+        self.evaluate_in(Vec::new(), None)
+    }
+
+    /// The value where the names in `scope` are known, and `functions` answers each call.
+    pub fn evaluate_with<'a>(
+        &'a self,
+        scope: Vec<(&'a str, Value)>,
+        functions: &'a Functions<'a>,
+    ) -> Result<Value, EvalError> {
+        self.evaluate_in(scope, Some(functions))
+    }
+
+    fn evaluate_in<'a>(
+        &'a self,
+        scope: Vec<(&'a str, Value)>,
+        functions: Option<&'a Functions<'a>>,
+    ) -> Evaluated {
         let mut evaluator = Evaluator {
-            scope: Vec::new(),
+            scope,
+            functions,
             budget: BASE_BUDGET + BUDGET_PER_BYTE * self.span.range().len(),
             splats: 0,
             whole: self.span,
@@ -50,11 +70,16 @@ impl Expr {
     }
 }
 
+/// Gives the result of a call from those of its arguments. `can` and `try` need the failed ones.
+pub type Functions<'a> =
+    dyn Fn(&Call, Vec<Result<Value, EvalError>>) -> Result<Value, EvalError> + 'a;
+
 type Evaluated<T = Value> = Result<T, EvalError>;
 
 struct Evaluator<'a> {
     /// The names that `for` has bound, innermost last.
     scope: Vec<(&'a str, Value)>,
+    functions: Option<&'a Functions<'a>>,
     budget: usize,
     /// How many splats are being applied, one inside the other.
     splats: usize,
@@ -70,7 +95,7 @@ impl<'a> Evaluator<'a> {
             ExprKind::Number(literal) => self.number(literal),
             ExprKind::Template(template) => self.template(template),
             ExprKind::Variable(name) => self.variable(name),
-            ExprKind::Call(_) => Err(EvalError::Unknown(expression.span)),
+            ExprKind::Call(call) => self.call(call, expression.span),
             ExprKind::Tuple(items) => self.tuple(items),
             ExprKind::Object(items) => self.object(items),
             ExprKind::For(each) => self.for_expression(each),
@@ -89,6 +114,12 @@ impl<'a> Evaluator<'a> {
         convert: fn(&Value) -> Result<T, ConversionError>,
     ) -> Evaluated<T> {
         convert(&self.value(expression)?).map_err(|error| invalid(expression.span, error))
+    }
+
+    fn call(&mut self, call: &'a Call, span: Span) -> Evaluated {
+        let functions = self.functions.ok_or(EvalError::Unknown(span))?;
+        let arguments = call.arguments.iter().map(|it| self.value(it)).collect();
+        self.paid(functions(call, arguments)?)
     }
 
     fn number(&mut self, literal: &Literal) -> Evaluated {
