@@ -57,6 +57,21 @@ impl Address {
         &self.resource_type
     }
 
+    /// The resource block's own name.
+    pub fn name(&self) -> &str {
+        &self.resource.label
+    }
+
+    /// The names of the module calls that lead to it, joined by dots. Empty in the root.
+    pub fn module_key(&self) -> String {
+        let labels: Vec<_> = self.modules.iter().map(|it| it.label.as_str()).collect();
+        labels.join(".")
+    }
+
+    pub(crate) fn key(&self) -> Option<&Key> {
+        self.resource.key.as_ref()
+    }
+
     /// False for a data source.
     pub fn is_managed(&self) -> bool {
         self.mode == Mode::Managed

@@ -16,6 +16,7 @@ mod plan;
 mod run;
 mod sandbox;
 pub mod schema;
+pub mod simulation;
 mod state;
 mod validate;
 mod workdir;

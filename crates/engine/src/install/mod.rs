@@ -19,6 +19,7 @@ mod toolchain;
 
 use std::sync::Arc;
 
+use rostf_template::schema::Schemas;
 use rostf_template::{Compiled, ProviderSource, Transform, VersionConstraint};
 
 pub use self::engines::ExpectedEngine;
@@ -53,8 +54,14 @@ pub struct Request {
     pub pins: Pins,
     /// The providers in the stack's state. They delete what the template no longer has.
     pub state_providers: Vec<ProviderSource>,
-    /// Providers that the caller brings itself. They are left out of the toolchain.
-    pub supplied_providers: Vec<ProviderSource>,
+    /// A simulation needs no more than these of a cloud provider, which is then not installed.
+    pub(crate) schemas: Schemas,
+}
+
+impl Request {
+    fn omits(&self, source: &ProviderSource) -> bool {
+        crate::simulation::is_simulated(source) && self.schemas.get(source).is_some()
+    }
 }
 
 impl Installer {
@@ -80,8 +87,14 @@ impl Installer {
         let engine = engines::find(finder, transform, required, request)?;
         let tree = ModuleTree::fetch(finder, &engine, &request.pins, template.module_calls())?;
         let required = [template.providers(), &tree.providers].concat();
+        let any = VersionConstraint::default();
+        let of_template = required.iter().map(|r| (&r.source, &r.constraint));
+        let of_state = request.state_providers.iter().map(|source| (source, &any));
+        let omitted = (of_template.chain(of_state)).filter(|(source, _)| request.omits(source));
         Ok(Toolchain {
             providers: providers::find(finder, &engine, &required, request)?,
+            omitted: omitted.map(|(s, c)| (s.clone(), c.clone())).collect(),
+            stand_in: None,
             modules: tree.modules,
             engine,
         })
@@ -106,6 +119,10 @@ impl Installer {
     /// The providers that are unpacked in the mirrors and the cache: by source, newest first.
     pub fn installed_providers(&self) -> Vec<Provider> {
         providers::list(&self.settings)
+    }
+
+    pub(crate) fn cache(&self) -> &std::path::Path {
+        &self.settings.cache
     }
 
     fn finder<'a>(&'a self, refresh: bool, progress: &'a dyn Fn(Progress)) -> Finder<'a> {

@@ -36,8 +36,7 @@ pub(super) fn find(
     let of_state = request.state_providers.iter().map(|source| (source, &any));
     for (source, constraint) in of_template.chain(of_state) {
         let key = provider_key(source);
-        let is_supplied = (request.supplied_providers.iter()).any(|s| provider_key(s) == key);
-        if source.is_builtin() || is_supplied {
+        if source.is_builtin() || request.omits(source) {
             continue;
         }
         let is_of_template = required.iter().any(|r| provider_key(&r.source) == key);

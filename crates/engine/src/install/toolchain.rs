@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use rostf_template::{Product, ProviderSource, RegistryModule, Transform, Version};
+use rostf_template::{
+    Product, ProviderSource, RegistryModule, Transform, Version, VersionConstraint,
+};
 use serde::{Deserialize, Serialize};
 
 use super::package::{module_shelf, provider_key};
+use crate::simulation::StandIn;
 
 /// The engine, providers and modules for one template, all on disk.
 #[derive(Clone, Debug)]
@@ -18,6 +21,10 @@ pub struct Toolchain {
     pub providers: Vec<Provider>,
     /// One entry for each call of a registry module and each call inside one, parents first.
     pub modules: Vec<Module>,
+    /// Present in a simulation, where `providers` has only those that stay real.
+    pub stand_in: Option<StandIn>,
+    /// The providers that were left out for a stand-in, with what is asked of each.
+    pub(crate) omitted: Vec<(ProviderSource, VersionConstraint)>,
 }
 
 /// An installed `terraform` or `tofu`.
@@ -111,6 +118,7 @@ impl Toolchain {
             paths.extend(program.filter(|program| !program.starts_with(&provider.directory)));
         }
         paths.extend(self.modules.iter().map(|module| module.package.clone()));
+        paths.extend(self.stand_in.iter().map(|it| it.program.clone()));
         paths.sort();
         paths.dedup();
         paths

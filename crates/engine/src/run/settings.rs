@@ -9,6 +9,7 @@ use std::{env, fmt};
 
 use crate::SandboxMode;
 use crate::sandbox::Grants;
+use crate::simulation::StandIn;
 use crate::workdir::{Layout, Site, relative};
 
 /// The only variables that the engine inherits. None is a cloud's credential.
@@ -65,6 +66,17 @@ pub struct RunSettings {
 }
 
 impl RunSettings {
+    /// These settings as they hold in `site`: a simulation has no credentials and no TCP.
+    pub(super) fn within(&self, site: &Site) -> Self {
+        let mut settings = self.clone();
+        if site.is_simulated {
+            let (name, value) = StandIn::VARIABLE;
+            settings.environment = vec![(name.to_owned(), value.to_owned())];
+            settings.deny_tcp = true;
+        }
+        settings
+    }
+
     pub(super) fn variables(&self, layout: &Layout) -> BTreeMap<String, OsString> {
         let mut variables = BTreeMap::new();
         for name in INHERITED {

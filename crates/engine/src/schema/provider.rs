@@ -65,6 +65,8 @@ fn ask(provider: &Provider, inquiry: Inquiry) -> Result<Schemas, LoadError> {
         engine: installer.engine(transform, &Request::default(), inquiry.progress)?,
         providers: vec![provider.clone()],
         modules: Vec::new(),
+        stand_in: None,
+        omitted: Vec::new(),
     };
     let folder = tempfile::tempdir().map_err(|error| failure(provider, error))?;
     let deployment = requiring(provider, transform)?;

@@ -198,7 +198,7 @@ fn instance(block: &Address, object: &mut Value) -> Result<Instance, StateError>
 }
 
 /// `namespace/name` from `provider["host/namespace/name"].alias`, or 0.12's `provider.name.alias`.
-fn provider_source(configuration: &str) -> Option<String> {
+pub(crate) fn provider_source(configuration: &str) -> Option<String> {
     let source = match configuration.rsplit_once("provider[\"") {
         Some((_, quoted)) => quoted.split('"').next()?.split_once('/')?.1.to_owned(),
         None => {

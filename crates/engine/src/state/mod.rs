@@ -10,6 +10,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use self::document::Document;
+pub(crate) use self::document::provider_source;
 pub(crate) use self::watch::StateWatch;
 use crate::Address;
 use crate::marks::Marks;

@@ -7,14 +7,14 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 
-use rostf_template::{Compiled, ModuleTarget};
+use rostf_template::{Compiled, Deployment, ModuleTarget};
 use serde_json::{Value, json};
 
 use super::layout::{create_folder, relative, write_file};
 use super::{Layout, Site};
-use crate::RunError;
-use crate::install::{Toolchain, platform};
+use crate::install::{Provider, Toolchain, platform};
 use crate::run::Dialect;
+use crate::{RunError, State, simulation};
 
 /// Each engine has its own default host, and either may meet the other's in a state. Offering every
 /// provider under both leaves nothing to rewrite. An entry that is not used costs nothing.
@@ -28,12 +28,23 @@ const VERSION_WAIVER: (&str, &str) = (
     "terraform {\n  required_version = \">= 0\"\n}\n",
 );
 
-pub(super) fn install(site: &Site, toolchain: &Toolchain) -> Result<(), RunError> {
-    match site.dialect {
-        Dialect::Legacy => link_plugins(&site.layout, toolchain)?,
-        Dialect::Modern => link_providers(&site.layout.workspace(), toolchain)?,
+pub(super) fn install(
+    site: &Site,
+    toolchain: &Toolchain,
+    deployment: &Deployment,
+    state: Option<&State>,
+) -> Result<(), RunError> {
+    let layout = &site.layout;
+    let modules = install_modules(&layout.workspace(), &site.template, toolchain)?;
+    let mut providers = toolchain.providers.clone();
+    if let Some(stand_in) = &toolchain.stand_in {
+        let staged = simulation::stage(stand_in, layout, &modules, deployment, state)?;
+        providers.extend(staged);
     }
-    install_modules(&site.layout.workspace(), &site.template, toolchain)
+    match site.dialect {
+        Dialect::Legacy => link_plugins(layout, &providers),
+        Dialect::Modern => link_providers(&layout.workspace(), &providers),
+    }
 }
 
 fn link(target: &Path, folder: &Path, name: impl AsRef<Path>) -> Result<(), RunError> {
@@ -43,11 +54,11 @@ fn link(target: &Path, folder: &Path, name: impl AsRef<Path>) -> Result<(), RunE
 }
 
 /// Terraform 0.12 does need its `init`, which takes a flat folder of programs.
-fn link_plugins(layout: &Layout, toolchain: &Toolchain) -> Result<(), RunError> {
+fn link_plugins(layout: &Layout, providers: &[Provider]) -> Result<(), RunError> {
     let folder = layout.resolve(relative::PLUGINS);
     create_folder(&folder)?;
     let mut linked = BTreeSet::new();
-    for provider in &toolchain.providers {
+    for provider in providers {
         if let Some(name) = provider
             .binary
             .file_name()
@@ -59,10 +70,10 @@ fn link_plugins(layout: &Layout, toolchain: &Toolchain) -> Result<(), RunError> 
     Ok(())
 }
 
-fn link_providers(workspace: &Path, toolchain: &Toolchain) -> Result<(), RunError> {
+fn link_providers(workspace: &Path, providers: &[Provider]) -> Result<(), RunError> {
     // Without `hashes`, the engine does not read each provider through at every start.
     let mut lock_file = String::new();
-    for provider in &toolchain.providers {
+    for provider in providers {
         let (source, version) = (&provider.source, &provider.version);
         for host in PROVIDER_HOSTS {
             let address = format!("{host}/{}/{}", source.namespace(), source.name());
@@ -77,11 +88,12 @@ fn link_providers(workspace: &Path, toolchain: &Toolchain) -> Result<(), RunErro
     write_file(&workspace.join(".terraform.lock.hcl"), lock_file)
 }
 
+/// Gives each module call's key and folder.
 fn install_modules(
     workspace: &Path,
     template: &Compiled,
     toolchain: &Toolchain,
-) -> Result<(), RunError> {
+) -> Result<Vec<(String, String)>, RunError> {
     create_folder(&workspace.join(MODULES))?;
     let mut manifest = vec![json!({"Key": "", "Source": "", "Dir": "."})];
     let mut own_folders = BTreeSet::from(["."]);
@@ -92,6 +104,9 @@ fn install_modules(
         }
     }
     manifest.extend(copy_fetched_modules(workspace, toolchain)?);
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    let folders = (manifest.iter()).map(|entry| (text(&entry["Key"]), text(&entry["Dir"])));
+    let folders = folders.collect();
     let manifest = json!({"Modules": manifest}).to_string();
     write_file(&workspace.join(MODULES).join("modules.json"), manifest)?;
 
@@ -106,7 +121,7 @@ fn install_modules(
             write_file(&workspace.join(folder).join(name), text)?;
         }
     }
-    Ok(())
+    Ok(folders)
 }
 
 /// Copies, as `init` does, so that `path.module` and saved plans are the same on every machine.

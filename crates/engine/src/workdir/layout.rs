@@ -32,6 +32,7 @@ pub(crate) mod relative {
     pub(crate) const SAVED_PLAN: &str = "../input/plan";
     pub(crate) const TAINTED_STATE: &str = "../input/tainted.tfstate";
     pub(crate) const PLUGINS: &str = "../input/plugins";
+    pub(crate) const SIMULATION: &str = "../input/simulation";
     pub(crate) const CLI_SETTINGS: &str = "../input/cli.tfrc";
     pub(crate) const TEMPORARY: &str = "../tmp";
 }

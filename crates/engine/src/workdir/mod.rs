@@ -14,7 +14,7 @@ use std::sync::{Arc, Weak};
 
 use rostf_template::{Compiled, Deployment};
 
-use self::layout::create_folder;
+pub(crate) use self::layout::create_folder;
 pub(crate) use self::layout::{Layout, create_file, read_untrusted, relative, write_file};
 pub use self::salvage::Salvage;
 use crate::install::Toolchain;
@@ -45,6 +45,7 @@ pub(crate) struct Site {
     /// The engine and its providers.
     pub(crate) programs: Vec<PathBuf>,
     pub(crate) files: Arc<BTreeMap<String, String>>,
+    pub(crate) is_simulated: bool,
     template: Compiled,
 }
 
@@ -77,6 +78,7 @@ impl Workdir {
             dialect: Dialect::of(&toolchain.engine),
             programs: toolchain.readable_paths(),
             files: Arc::new(files.collect()),
+            is_simulated: toolchain.stand_in.is_some(),
             template: deployment.compiled().clone(),
         };
         if let Err(error) = site.fill(deployment, toolchain, state) {
@@ -173,7 +175,7 @@ impl Site {
             &layout.resolve(relative::CLI_SETTINGS),
             "disable_checkpoint = true\n",
         )?;
-        dependencies::install(self, toolchain)?;
+        dependencies::install(self, toolchain, deployment, state)?;
         state.map_or(Ok(()), |state| write_file(&layout.state(), state.bytes()))
     }
 

@@ -13,6 +13,7 @@ use rostf_template::syntax::source::Sources;
 
 use super::{Site, write_file};
 use crate::RunError;
+use crate::simulation::OVERRIDES_FILE;
 
 /// Something that can be left out by itself.
 struct Item<'a> {
@@ -27,6 +28,10 @@ struct Item<'a> {
 impl Site {
     /// Blanks what is not needed, so that the rest keeps its place for diagnostics.
     pub(crate) fn strip_root_module(&self) -> Result<(), RunError> {
+        if self.is_simulated {
+            // These would name blocks that are gone.
+            write_file(&self.layout.workspace().join(OVERRIDES_FILE), "")?;
+        }
         let mut items = Vec::new();
         for (file, body) in self.configuration("") {
             for block in &body.blocks {

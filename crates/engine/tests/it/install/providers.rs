@@ -156,14 +156,12 @@ fn a_tampered_provider_is_refused() {
 }
 
 #[test]
-fn the_state_adds_providers_and_the_caller_may_supply_some() {
+fn the_state_adds_providers() {
     let machine = with_random(&["3.9.0"]);
     machine.publish("hashicorp/time", "0.14.0", "5.0");
     let sources = |texts: &[&str]| texts.iter().map(|text| text.parse().unwrap()).collect();
-    let providers = chosen(&machine, &format!("{PET}\n{VPC}"), |request| {
-        request.supplied_providers = sources(&["hashicorp/alicloud"]);
+    let providers = chosen(&machine, PET, |request| {
         request.state_providers = sources(&[
-            "registry.terraform.io/hashicorp/alicloud",
             "registry.terraform.io/hashicorp/random",
             "registry.opentofu.org/hashicorp/time",
             "terraform.io/builtin/terraform",

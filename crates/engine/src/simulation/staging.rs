@@ -1,0 +1,150 @@
+//! Sets a working folder up for a simulation.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::Path;
+
+use rostf_template::schema::{ProviderSchema, SchemaError, TypeSchema};
+use rostf_template::{Deployment, ResourceMode};
+use serde_json::json;
+
+use super::script::{FOLDER_VARIABLE, PROGRAM_PREFIX};
+use super::{SELECTORS_ATTRIBUTE, Script, Selector, SimulatedProvider, StandIn, overrides};
+use crate::install::Provider;
+use crate::workdir::{Layout, create_folder, relative, write_file};
+use crate::{Address, RunError, State};
+
+/// Writes the scripts and overrides, and gives the stand-ins as providers to be linked.
+///
+/// `modules` has each module call's dotted key and folder, the root included.
+pub(crate) fn stage(
+    stand_in: &StandIn,
+    layout: &Layout,
+    modules: &[(String, String)],
+    deployment: &Deployment,
+    state: Option<&State>,
+) -> Result<Vec<Provider>, RunError> {
+    let mut texts = Vec::new();
+    for folder in modules.iter().map(|it| &it.1).collect::<BTreeSet<_>>() {
+        let lies_here = |address: &&Address| {
+            let key = address.module_key();
+            modules.iter().any(|it| (&it.0, &it.1) == (&key, folder))
+        };
+        let selected: Vec<_> = stand_in.addresses().filter(lies_here).collect();
+        let folder = layout.workspace().join(folder);
+        let files = configuration_files(&folder)?;
+        let overrides = overrides::for_module(&files, &selected);
+        if !overrides.is_empty() {
+            write_file(&folder.join(overrides::FILE), overrides)?;
+        }
+        texts.extend(files);
+    }
+    texts.extend(state.map(|state| String::from_utf8_lossy(state.bytes()).into_owned()));
+    // An engine spends most of a small run on decoding schemas, so only the types that are
+    // mentioned are served. One too many does no harm.
+    let is_separator = |it: char| !it.is_alphanumeric() && it != '_' && it != '-';
+    let words: HashSet<_> = texts.iter().flat_map(|it| it.split(is_separator)).collect();
+
+    let folder = layout.resolve(relative::SIMULATION);
+    let identity = deployment.identity();
+    let mut providers = BTreeMap::new();
+    for provider in &stand_in.providers {
+        let source = &provider.source;
+        let key = (source.namespace(), source.name());
+        if providers.contains_key(&key) {
+            continue;
+        }
+        providers.insert(key, stand_in.link(provider, &folder)?);
+        let path = Script::path(&folder, source.name());
+        let script = Script {
+            region: identity.region.clone(),
+            account_id: identity.account_id.clone(),
+            seed: format!("{} {}", identity.name, state.map_or(0, State::serial)),
+            ..stand_in
+                .script(&provider.schema, &words)
+                .map_err(|error| RunError::io("write", &path)(std::io::Error::other(error)))?
+        };
+        write_file(&path, json!(script).to_string())?;
+    }
+    Ok(providers.into_values().collect())
+}
+
+impl StandIn {
+    /// The variable that tells the program where its scripts are.
+    pub(crate) const VARIABLE: (&str, &str) = (FOLDER_VARIABLE, relative::SIMULATION);
+
+    fn addresses(&self) -> impl Iterator<Item = &Address> {
+        self.behaviour.selectors().filter_map(|it| match it {
+            Selector::Address(address) => Some(address),
+            Selector::Type(..) => None,
+        })
+    }
+
+    fn link(&self, provider: &SimulatedProvider, folder: &Path) -> Result<Provider, RunError> {
+        let SimulatedProvider {
+            source, version, ..
+        } = provider;
+        let directory = folder.join(source.namespace()).join(source.name());
+        let binary = directory.join(format!("{PROGRAM_PREFIX}{}_v{version}", source.name()));
+        create_folder(&directory)?;
+        symlink(&self.program, &binary).map_err(RunError::io("create", &binary))?;
+        Ok(Provider {
+            source: source.clone(),
+            version: version.clone(),
+            directory,
+            binary,
+        })
+    }
+
+    fn script(
+        &self,
+        schema: &ProviderSchema,
+        words: &HashSet<&str>,
+    ) -> Result<Script, SchemaError> {
+        let types = |mode: ResourceMode| {
+            let mut types = BTreeMap::new();
+            for name in schema.type_names(mode).filter(|name| words.contains(name)) {
+                let mut served = TypeSchema::clone(&schema.get(mode, name)?.unwrap_or_default());
+                let is_addressed = |it: &Selector| {
+                    matches!(it, Selector::Address(_)) && it.selected_type() == (mode, name)
+                };
+                if self.behaviour.selectors().any(is_addressed) {
+                    let texts = json!({"type": ["list", "string"], "optional": true});
+                    let texts = serde_json::from_value(texts).expect("this is an attribute");
+                    (served.block.attributes).insert(SELECTORS_ATTRIBUTE.to_owned(), texts);
+                }
+                types.insert(name.to_owned(), served);
+            }
+            Ok::<_, SchemaError>(types)
+        };
+        Ok(Script {
+            provider: TypeSchema::clone(&*schema.configuration()?),
+            resource_schemas: types(ResourceMode::Managed)?,
+            data_source_schemas: types(ResourceMode::Data)?,
+            behaviour: self.behaviour.clone(),
+            ..Script::default()
+        })
+    }
+}
+
+/// The texts of a module's files, its override files last.
+fn configuration_files(folder: &Path) -> Result<Vec<String>, RunError> {
+    let mut files = BTreeMap::new();
+    for entry in fs::read_dir(folder).map_err(RunError::io("read", folder))? {
+        let path = entry.map_err(RunError::io("read", folder))?.path();
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let native = name.trim_end_matches(".json");
+        let stem = [".tf", ".tofu"]
+            .iter()
+            .find_map(|it| native.strip_suffix(it));
+        if let Some(stem) = stem.filter(|_| !name.starts_with('.') && path.is_file()) {
+            let bytes = fs::read(&path).map_err(RunError::io("read", &path))?;
+            let is_override = stem == "override" || stem.ends_with("_override");
+            let text = String::from_utf8_lossy(&bytes);
+            let text = text.trim_start_matches('\u{feff}').to_owned();
+            files.insert((is_override, name.to_string()), text);
+        }
+    }
+    Ok(files.into_values().collect())
+}

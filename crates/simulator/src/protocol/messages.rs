@@ -1,0 +1,223 @@
+//! The messages of plugin protocol 5, with only the fields that are used here.
+//!
+//! They are written out so that building needs no `protoc`. The tags are the protocol's.
+
+use std::collections::BTreeMap;
+
+use prost::Message;
+
+#[derive(Message)]
+pub(crate) struct Empty {}
+
+#[derive(Message)]
+pub(crate) struct DynamicValue {
+    #[prost(bytes, tag = "1")]
+    pub(crate) msgpack: Vec<u8>,
+}
+
+#[derive(Message)]
+pub(crate) struct Diagnostic {
+    #[prost(int32, tag = "1")]
+    pub(crate) severity: i32,
+    #[prost(string, tag = "2")]
+    pub(crate) summary: String,
+    #[prost(string, tag = "3")]
+    pub(crate) detail: String,
+    #[prost(message, tag = "4")]
+    pub(crate) attribute: Option<AttributePath>,
+}
+
+#[derive(Message)]
+pub(crate) struct AttributePath {
+    #[prost(message, repeated, tag = "1")]
+    pub(crate) steps: Vec<PathStep>,
+}
+
+/// Exactly one field is set.
+#[derive(Clone, Message)]
+pub(crate) struct PathStep {
+    #[prost(string, optional, tag = "1")]
+    pub(crate) name: Option<String>,
+    #[prost(string, optional, tag = "2")]
+    pub(crate) key: Option<String>,
+    #[prost(int64, optional, tag = "3")]
+    pub(crate) index: Option<i64>,
+}
+
+#[derive(PartialEq, Message)]
+pub(crate) struct Schema {
+    #[prost(uint64, tag = "1")]
+    pub(crate) version: u64,
+    #[prost(message, tag = "2")]
+    pub(crate) block: Option<Block>,
+}
+
+#[derive(PartialEq, Message)]
+pub(crate) struct Block {
+    #[prost(message, repeated, tag = "2")]
+    pub(crate) attributes: Vec<Attribute>,
+    #[prost(message, repeated, tag = "3")]
+    pub(crate) blocks: Vec<NestedBlock>,
+}
+
+#[derive(PartialEq, Message)]
+pub(crate) struct Attribute {
+    #[prost(string, tag = "1")]
+    pub(crate) name: String,
+    #[prost(string, tag = "2")]
+    pub(crate) type_json: String,
+    #[prost(bool, tag = "4")]
+    pub(crate) required: bool,
+    #[prost(bool, tag = "5")]
+    pub(crate) optional: bool,
+    #[prost(bool, tag = "6")]
+    pub(crate) computed: bool,
+    #[prost(bool, tag = "7")]
+    pub(crate) sensitive: bool,
+}
+
+#[derive(PartialEq, Message)]
+pub(crate) struct NestedBlock {
+    #[prost(string, tag = "1")]
+    pub(crate) name: String,
+    #[prost(message, tag = "2")]
+    pub(crate) block: Option<Block>,
+    #[prost(int32, tag = "3")]
+    pub(crate) nesting: i32,
+    #[prost(uint64, tag = "4")]
+    pub(crate) min_items: u64,
+    #[prost(uint64, tag = "5")]
+    pub(crate) max_items: u64,
+}
+
+#[derive(Message)]
+pub(crate) struct SchemaResponse {
+    #[prost(message, tag = "1")]
+    pub(crate) provider: Option<Schema>,
+    #[prost(btree_map = "string, message", tag = "2")]
+    pub(crate) resources: BTreeMap<String, Schema>,
+    #[prost(btree_map = "string, message", tag = "3")]
+    pub(crate) data_sources: BTreeMap<String, Schema>,
+}
+
+/// The request of `PrepareProviderConfig`, which is also its answer.
+#[derive(Message)]
+pub(crate) struct ProviderConfig {
+    #[prost(message, tag = "1")]
+    pub(crate) config: Option<DynamicValue>,
+}
+
+#[derive(Message)]
+pub(crate) struct ConfigureRequest {
+    #[prost(message, tag = "2")]
+    pub(crate) config: Option<DynamicValue>,
+}
+
+/// A configuration to validate or to read a data source with, or a state to refresh.
+#[derive(Message)]
+pub(crate) struct ObjectRequest {
+    #[prost(string, tag = "1")]
+    pub(crate) type_name: String,
+    #[prost(message, tag = "2")]
+    pub(crate) object: Option<DynamicValue>,
+}
+
+#[derive(Message)]
+pub(crate) struct ValidateResponse {
+    #[prost(message, repeated, tag = "1")]
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+/// An object that was upgraded, refreshed or read. Only a refreshed one has private data.
+#[derive(Message)]
+pub(crate) struct StateResponse {
+    #[prost(message, tag = "1")]
+    pub(crate) state: Option<DynamicValue>,
+    #[prost(message, repeated, tag = "2")]
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    #[prost(bytes, tag = "3")]
+    pub(crate) private: Vec<u8>,
+}
+
+#[derive(Message)]
+pub(crate) struct UpgradeRequest {
+    #[prost(string, tag = "1")]
+    pub(crate) type_name: String,
+    #[prost(message, tag = "3")]
+    pub(crate) raw_state: Option<RawState>,
+}
+
+#[derive(Message)]
+pub(crate) struct RawState {
+    #[prost(bytes, tag = "1")]
+    pub(crate) json: Vec<u8>,
+}
+
+/// A change to plan, or one to apply.
+#[derive(Message)]
+pub(crate) struct ChangeRequest {
+    #[prost(string, tag = "1")]
+    pub(crate) type_name: String,
+    #[prost(message, tag = "2")]
+    pub(crate) prior: Option<DynamicValue>,
+    /// As the engine proposes it, or as it was planned.
+    #[prost(message, tag = "3")]
+    pub(crate) next: Option<DynamicValue>,
+    #[prost(message, tag = "4")]
+    pub(crate) config: Option<DynamicValue>,
+}
+
+#[derive(Message)]
+pub(crate) struct PlanResponse {
+    #[prost(message, tag = "1")]
+    pub(crate) planned: Option<DynamicValue>,
+    #[prost(bytes, tag = "3")]
+    pub(crate) private: Vec<u8>,
+}
+
+#[derive(Message)]
+pub(crate) struct ApplyResponse {
+    #[prost(message, tag = "1")]
+    pub(crate) state: Option<DynamicValue>,
+    #[prost(bytes, tag = "2")]
+    pub(crate) private: Vec<u8>,
+    #[prost(message, repeated, tag = "3")]
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Message)]
+pub(crate) struct ImportRequest {
+    #[prost(string, tag = "1")]
+    pub(crate) type_name: String,
+    #[prost(string, tag = "2")]
+    pub(crate) id: String,
+}
+
+#[derive(Message)]
+pub(crate) struct ImportResponse {
+    #[prost(message, repeated, tag = "1")]
+    pub(crate) imported: Vec<Imported>,
+}
+
+#[derive(Message)]
+pub(crate) struct Imported {
+    #[prost(string, tag = "1")]
+    pub(crate) type_name: String,
+    #[prost(message, tag = "2")]
+    pub(crate) state: Option<DynamicValue>,
+    #[prost(bytes, tag = "3")]
+    pub(crate) private: Vec<u8>,
+}
+
+impl Diagnostic {
+    pub(crate) fn error(summary: impl Into<String>, detail: String, steps: &[PathStep]) -> Self {
+        Self {
+            severity: 1,
+            summary: summary.into(),
+            detail,
+            attribute: (!steps.is_empty()).then(|| AttributePath {
+                steps: steps.to_vec(),
+            }),
+        }
+    }
+}
