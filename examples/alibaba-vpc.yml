@@ -1,5 +1,6 @@
 # Creates real resources: it needs an Alibaba Cloud account and the alicloud provider.
 #
+#   rostf rehearse examples/alibaba-vpc.yml     # the provider, but no account
 #   rostf deploy examples/alibaba-vpc.yml --name net --region cn-hangzhou -p zone_id=cn-hangzhou-h
 ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5

@@ -8,8 +8,10 @@ mod error;
 mod folder;
 mod input;
 mod packing;
+mod rehearsal;
 mod report;
 mod settings;
+mod simulation;
 mod stacks;
 
 use std::env;
@@ -71,6 +73,9 @@ struct GlobalOptions {
 }
 
 fn main() -> ExitCode {
+    if let Some(code) = simulation::serve_as_provider() {
+        return code;
+    }
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) => return refuse_arguments(&error).into(),

@@ -18,6 +18,8 @@ CREATE TABLE stacks (
     revision_id       TEXT NOT NULL,
     options           TEXT NOT NULL,
     protected         BIGINT NOT NULL,
+    -- Whether its cloud providers are simulated. It never changes.
+    simulated         BIGINT NOT NULL,
     -- The version in `states` that is in force; 0 for none.
     state_version     BIGINT NOT NULL,
     drift_status      TEXT NOT NULL,
@@ -37,6 +39,12 @@ CREATE TABLE revisions (
     summary    BLOB NOT NULL,
     definition BLOB NOT NULL,
     created_at BIGINT NOT NULL
+);
+
+-- Providers' schemas, by the SHA-256 of their indexed form, for the revisions of simulated stacks.
+CREATE TABLE schemas (
+    digest  TEXT PRIMARY KEY,
+    content BLOB NOT NULL
 );
 
 -- The queue, the locks and the history in one: an operation's row is its job.

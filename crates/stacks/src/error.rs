@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rostf_engine::RunError;
 use rostf_engine::install::InstallError;
+use rostf_engine::schema::LoadError;
 use rostf_template::{Diagnostics, Severity};
 
 use crate::{ChangeSetName, Region, StackName, StackStatus};
@@ -48,6 +49,10 @@ pub enum Error {
     },
     #[error("stack {0} is protected from deletion")]
     Protected(StackName),
+    #[error("stack {0} is simulated, and can never become a real one")]
+    Simulated(StackName),
+    #[error("stack {0} is real, so a simulation cannot act on it")]
+    Real(StackName),
     #[error("the template, values and tags are the same as before")]
     Unchanged,
     /// The request was made for a stack that has changed since.
@@ -161,6 +166,16 @@ fn disk_hint(error: &sqlx::Error) -> &'static str {
     match error.as_database_error().and_then(|cause| cause.code()) {
         Some(code) if code == IOERR_SHMSIZE => ", as when the disk is full",
         _ => "",
+    }
+}
+
+impl From<LoadError> for Error {
+    fn from(error: LoadError) -> Self {
+        match error {
+            LoadError::Install(error) => error.into(),
+            LoadError::Run(error) => error.into(),
+            other => Self::Settings(other.to_string()),
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use rostf_engine::SandboxMode;
 use rostf_engine::install::{InstallSettings, Progress};
+use rostf_engine::simulation::Simulation;
 use secrecy::SecretString;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
@@ -34,6 +35,8 @@ pub struct Settings {
     /// The answers of `Fn::GetAZs`.
     pub zones: BTreeMap<Region, Vec<String>>,
     pub oos: OosSettings,
+    /// Makes every new stack a simulated one, and leaves real stacks alone.
+    pub simulation: Option<Simulation>,
     /// Told of slow or unusual things that happen outside any operation's events.
     pub notify: Arc<dyn Fn(Notice) + Send + Sync>,
 }
@@ -52,6 +55,7 @@ impl Settings {
             accounts: BTreeMap::new(),
             zones: BTreeMap::new(),
             oos: OosSettings::default(),
+            simulation: None,
             notify: Arc::new(|notice| notice.log()),
         }
     }

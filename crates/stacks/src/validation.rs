@@ -33,7 +33,10 @@ impl Account {
         template: &Compiled,
         thoroughness: Thoroughness,
     ) -> Result<Validation> {
-        let toolchain = self.toolchain(template, false, Pins::default(), None).await;
+        let simulation = self.service().settings().simulation.clone();
+        let toolchain = self
+            .toolchain(template, false, Pins::default(), None, simulation)
+            .await;
         let (account, template) = (self.clone(), template.clone());
         // On a thread of its own it also cleans up when the caller stops waiting.
         let (found, unchecked) = crate::blocking(move || match thoroughness {
@@ -72,9 +75,9 @@ impl Account {
             sandbox: settings.sandbox,
             progress: &|progress| (settings.notify)(Notice::Install(progress)),
         };
-        let schemas = SchemaStore::new(&settings.install.cache)
-            .read_installed(template.providers(), inquiry)
-            .map_err(|error| Error::Settings(error.to_string()))?;
+        let mut schemas = settings.simulation.clone().unwrap_or_default().schemas;
+        let store = SchemaStore::new(&settings.install.cache);
+        schemas.extend(store.read_installed(template.providers(), inquiry)?);
         Ok(template.check_schemas(&schemas))
     }
 }

@@ -73,7 +73,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
             let mut new = NewChangeSet::named(set);
             new.description = description;
             with_stacks(context, async |stacks| {
-                let subject = stacks.subject(&args.name, args.region.as_ref()).await?;
+                let subject = args.subject(stacks).await?;
                 let mut planning = stacks.backend.plan(&subject, proposal, new).await?;
                 stacks.follow(&mut *planning).await??;
                 show(stacks, &planning.product()).await

@@ -11,7 +11,8 @@ use crate::stacks::{Approval, ProposalArgs, Subject, with_stacks};
 #[command(after_help = "Examples:
   rostf deploy app.yml --name web -p size=3
   rostf deploy app.yml --name web --params prod.yml --region cn-beijing --yes
-  rostf deploy app.yml --name web --keep-values -p size=5")]
+  rostf deploy app.yml --name web --keep-values -p size=5
+  rostf deploy app.yml --name trial --simulate --fail alicloud_instance.web")]
 pub(crate) struct Args {
     #[command(flatten)]
     proposal: ProposalArgs,
@@ -27,9 +28,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     let (mut proposal, template) = args.proposal.with_template(context)?;
     with_stacks(context, async |stacks| {
-        let subject = stacks
-            .subject(&args.proposal.name, args.proposal.region.as_ref())
-            .await?;
+        let subject = args.proposal.subject(stacks).await?;
         if !args.no_input {
             stacks
                 .ask_for_values(&template, &subject, &mut proposal)

@@ -27,9 +27,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     let proposal = args.proposal.proposal(context)?;
     with_stacks(context, async |stacks| {
-        let subject = stacks
-            .subject(&args.proposal.name, args.proposal.region.as_ref())
-            .await?;
+        let subject = args.proposal.subject(stacks).await?;
         stacks
             .plan_and_apply(&subject, proposal, args.imports, &args.approval)
             .await

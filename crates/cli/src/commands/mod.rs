@@ -26,6 +26,7 @@ mod pack;
 mod param;
 mod preview;
 mod protect;
+mod rehearse;
 mod serve;
 mod show;
 mod state;
@@ -55,6 +56,7 @@ pub(crate) enum Command {
     Pack(pack::Args),
     Unpack(unpack::Args),
     Form(form::Args),
+    Rehearse(rehearse::Args),
     Deploy(deploy::Args),
     Preview(preview::Args),
     Import(import::Args),
@@ -98,6 +100,7 @@ impl Command {
             Self::Pack(args) => pack::run(args, context),
             Self::Unpack(args) => unpack::run(args, context),
             Self::Form(args) => form::run(args, context),
+            Self::Rehearse(args) => rehearse::run(args, context),
             Self::Deploy(args) => deploy::run(args, context),
             Self::Preview(args) => preview::run(args, context),
             Self::Import(args) => import::run(args, context),

@@ -17,7 +17,7 @@ pub(crate) struct Args {
 pub(crate) fn run(Args { proposal: args }: Args, context: &Context) -> Result<Status, Error> {
     let proposal = args.proposal(context)?;
     with_stacks(context, async |stacks| {
-        let subject = stacks.subject(&args.name, args.region.as_ref()).await?;
+        let subject = args.subject(stacks).await?;
         let preview = stacks.backend.preview(&subject, proposal).await?;
         report::stack::warn_of_stand_in(stacks.output, &preview.engine);
         stacks

@@ -39,11 +39,18 @@ pub(crate) fn of_change_set(set: &ChangeSetDocument) -> String {
         .iter()
         .flatten()
         .map(|change| &change.resource_change);
-    diff(resources, set.output_changes.as_deref().unwrap_or_default())
+    label(set.simulated) + &diff(resources, set.output_changes.as_deref().unwrap_or_default())
 }
 
 pub(crate) fn of_preview(preview: &PreviewDocument) -> String {
-    diff(&preview.resources, &preview.output_changes)
+    label(preview.simulated) + &diff(&preview.resources, &preview.output_changes)
+}
+
+fn label(simulated: bool) -> String {
+    match simulated {
+        true => format!("{WARNING}The stack is simulated.{WARNING:#}\n"),
+        false => String::new(),
+    }
 }
 
 fn diff<'a>(
@@ -117,7 +124,7 @@ fn transition(path: &str, before: &Value, after: &Value) -> String {
 }
 
 pub(crate) fn of_drift(drift: &DriftDocument) -> String {
-    let mut text = String::new();
+    let mut text = label(drift.simulated);
     for resource in &drift.resource_drifts {
         let (word, style) = match resource.resource_drift_status.as_str() {
             "MODIFIED" => ("~ modified", WARNING),
@@ -140,7 +147,7 @@ pub(crate) fn of_drift(drift: &DriftDocument) -> String {
     }
     let checked = count(drift.resource_drifts.len(), "resource");
     match drift.drifted_stack_resource_count {
-        0 => format!("{GOOD}No drift{GOOD:#} in {checked}.\n"),
+        0 => format!("{text}{GOOD}No drift{GOOD:#} in {checked}.\n"),
         drifted => format!("{text}\n{drifted} of {checked} drifted. Deploying again undoes it.\n"),
     }
 }

@@ -7,6 +7,7 @@ pub(crate) mod human;
 mod install_meter;
 pub(crate) mod markdown;
 mod output;
+pub(crate) mod rehearsal;
 pub(crate) mod sarif;
 pub(crate) mod stack;
 pub(crate) mod style;

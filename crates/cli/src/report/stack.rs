@@ -67,7 +67,12 @@ pub(crate) fn progress_line(event: &EventDocument) -> String {
 pub(crate) fn outcome(stack: &StackDocument) -> String {
     let (name, status) = (harmless(&stack.stack_name), harmless(&stack.status));
     let style = style_of(&status);
-    let mut text = format!("Stack {name} is {style}{status}{style:#}.\n");
+    let noun = if stack.simulated {
+        "Simulated stack"
+    } else {
+        "Stack"
+    };
+    let mut text = format!("{noun} {name} is {style}{status}{style:#}.\n");
     if status.ends_with("FAILED") {
         let next = match status.starts_with("DELETE") {
             true => format!("Run `rostf destroy {name}` again, with --retain for what must stay."),
@@ -120,6 +125,13 @@ pub(crate) fn details(stack: &StackDocument) -> String {
     let drift = (stack.drift_detection_time.as_ref())
         .map(|time| format!("{} at {time} UTC", stack.stack_drift_status));
     field("Name", &stack.stack_name, Style::new());
+    if stack.simulated {
+        field(
+            "Simulated",
+            "yes: none of its cloud resources exists",
+            WARNING,
+        );
+    }
     field("Status", &stack.status, style_of(&stack.status));
     for (name, value) in [
         ("Reason", stack.status_reason.clone()),
@@ -142,7 +154,7 @@ pub(crate) fn details(stack: &StackDocument) -> String {
     text + &section(["Parameter", "Value"], parameters) + &outputs(stack) + &resources(stack)
 }
 
-fn outputs(stack: &StackDocument) -> String {
+pub(super) fn outputs(stack: &StackDocument) -> String {
     let rows = stack.outputs.iter().flatten().map(|output| {
         let value = match &output.output_error {
             Some(error) => Cell::styled(error, BAD),
@@ -167,8 +179,9 @@ pub(crate) fn resources(stack: &StackDocument) -> String {
 
 pub(crate) fn list(stacks: &[StackDocument]) -> String {
     let rows = stacks.iter().map(|stack| {
+        let label = if stack.simulated { " (simulated)" } else { "" };
         let [name, region, updated, id] = [
-            &stack.stack_name,
+            &format!("{}{label}", stack.stack_name),
             &stack.region_id,
             &stack.update_time,
             &stack.stack_id,
@@ -210,7 +223,7 @@ pub(crate) fn table<const WIDTH: usize>(
     Some(table.to_string())
 }
 
-fn section<const WIDTH: usize>(
+pub(super) fn section<const WIDTH: usize>(
     headings: [&str; WIDTH],
     rows: impl IntoIterator<Item = [Cell; WIDTH]>,
 ) -> String {

@@ -4,12 +4,14 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use jiff::SignedDuration;
-use rostf_stacks::{Proposal, Region, StackName, Tags};
+use rostf_stacks::{Proposal, Region, StackName, Tags, Template};
 use rostf_template::{Compiled, MAX_TEMPLATE_BYTES, Values};
 
+use super::{Stacks, Subject};
 use crate::commands::Context;
 use crate::error::Error;
 use crate::input::{self, Loaded, TemplateArgs};
+use crate::simulation::{self, SimulateArgs};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct StackArgs {
@@ -35,21 +37,12 @@ pub(crate) struct ProposalArgs {
     #[arg(long)]
     pub(crate) region: Option<Region>,
 
-    /// A parameter's value; wins over --params
-    #[arg(short = 'p', long = "param", value_name = "KEY=VALUE")]
-    values: Vec<String>,
-
-    /// A file of values: a YAML or JSON map, ROS's ParameterKey list, or .tfvars
-    #[arg(long = "params", value_name = "FILE")]
-    files: Vec<PathBuf>,
+    #[command(flatten)]
+    values: ValueArgs,
 
     /// Keep the stack's earlier values for the parameters that are not given
     #[arg(long)]
     keep_values: bool,
-
-    /// A tag; if any is given, they replace the stack's tags
-    #[arg(long = "tag", value_name = "KEY=VALUE")]
-    tags: Vec<String>,
 
     /// Stop the operation after this long, such as 90s, 30m or 2h [default: 1h]
     #[arg(long, value_name = "DURATION", value_parser = seconds)]
@@ -78,20 +71,31 @@ pub(crate) struct ProposalArgs {
     /// The value of ALIYUN__ResourceGroupId
     #[arg(long, value_name = "ID")]
     resource_group: Option<String>,
+
+    #[command(flatten)]
+    simulation: SimulateArgs,
 }
 
-impl ProposalArgs {
-    /// Reads the files and checks the template, before anything is opened or created.
-    pub(crate) fn proposal(&self, context: &Context) -> Result<Proposal, Error> {
-        Ok(self.with_template(context)?.0)
-    }
+#[derive(Debug, clap::Args)]
+pub(crate) struct ValueArgs {
+    /// A parameter's value; wins over --params
+    #[arg(short = 'p', long = "param", value_name = "KEY=VALUE")]
+    values: Vec<String>,
 
-    /// The proposal, and its template as compiled.
-    pub(crate) fn with_template(&self, context: &Context) -> Result<(Proposal, Compiled), Error> {
+    /// A file of values: a YAML or JSON map, ROS's ParameterKey list, or .tfvars
+    #[arg(long = "params", value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// A tag; if any is given, they replace the stack's tags
+    #[arg(long = "tag", value_name = "KEY=VALUE")]
+    tags: Vec<String>,
+}
+
+impl ValueArgs {
+    /// A proposal of `template` with these values and tags.
+    pub(crate) fn proposal(&self, template: Template) -> Result<Proposal, Error> {
         let given = pairs("-p", &self.values)?;
         let tags = pairs("--tag", &self.tags)?;
-        let Loaded { compiled, template } = self.template.load(context)?;
-
         let mut proposal = Proposal::default();
         proposal.template = Some(template);
         for file in &self.files {
@@ -101,8 +105,37 @@ impl ProposalArgs {
                 .merge(Values::from_file(&file.name, &file.bytes)?);
         }
         proposal.values.merge(given.into_iter().collect());
-        proposal.keep_values = self.keep_values;
         proposal.tags = (!tags.is_empty()).then(|| Tags::new(tags)).transpose()?;
+        Ok(proposal)
+    }
+}
+
+impl ProposalArgs {
+    /// The stack that the proposal is for.
+    pub(crate) async fn subject(&self, stacks: &Stacks<'_>) -> Result<Subject, Error> {
+        // The API has no way to ask for a simulation, so a server would deploy for real.
+        if self.simulation.simulate && stacks.account().is_err() {
+            let help = "a server simulates if it is started with `rostf serve --simulate`";
+            return Err(Error::usage("--simulate does not go through --endpoint")
+                .with_help(help.to_owned()));
+        }
+        stacks.subject(&self.name, self.region.as_ref()).await
+    }
+
+    /// Reads the files and checks the template, before anything is opened or created.
+    pub(crate) fn proposal(&self, context: &Context) -> Result<Proposal, Error> {
+        Ok(self.with_template(context)?.0)
+    }
+
+    /// The proposal, and its template as compiled.
+    pub(crate) fn with_template(&self, context: &Context) -> Result<(Proposal, Compiled), Error> {
+        let Loaded { compiled, template } = self.template.load(context)?;
+        let mut proposal = self.values.proposal(template)?;
+        proposal.simulation = self.simulation.simulation(context)?;
+        if let Some(simulation) = &proposal.simulation {
+            simulation::check(simulation, &compiled, &context.output)?;
+        }
+        proposal.keep_values = self.keep_values;
         proposal.options.timeout_seconds = self.timeout;
         proposal.options.parallelism = self.parallelism;
         proposal

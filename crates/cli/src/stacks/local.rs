@@ -270,6 +270,8 @@ impl From<rostf_stacks::Error> for Error {
         let help = match &error {
             Refusal::NotFound(Missing::Stack, _) => Some("`rostf list` shows the stacks".into()),
             Refusal::Protected(name) => Some(format!("run `rostf protect {name} --off` first")),
+            Refusal::Simulated(_) => Some("add --simulate, or choose another name".into()),
+            Refusal::Real(_) => Some("give the simulated stack another name".into()),
             Refusal::Busy(name) => Some(format!(
                 "`rostf events {name} --follow` shows it; `rostf cancel {name}` stops it"
             )),

@@ -12,7 +12,7 @@ use rostf_stacks::document::StackDocument;
 use rostf_stacks::{Account, AccountName, Missing, Region, Service, StackId, StackName};
 
 pub(crate) use self::approval::Approval;
-pub(crate) use self::arguments::{ProposalArgs, StackArgs, pairs};
+pub(crate) use self::arguments::{ProposalArgs, StackArgs, ValueArgs, pairs};
 pub(crate) use self::backend::{Backend, Job, Subject};
 use self::local::Local;
 use self::remote::Remote;
@@ -35,21 +35,34 @@ pub(crate) fn with_stacks(
     command: impl AsyncFnOnce(&Stacks<'_>) -> Result<Status, Error>,
 ) -> Result<Status, Error> {
     let output = &context.output;
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build();
-    runtime.map_err(Error::failed)?.block_on(async {
-        if let Some(endpoint) = &context.endpoint {
-            let backend = Box::new(Remote::new(endpoint)?);
-            return command(&Stacks {
-                backend,
-                output,
-                account: None,
-                context,
-            })
-            .await;
-        }
-        let service = Service::open(context.settings.local_service(output)?).await?;
+    let Some(endpoint) = &context.endpoint else {
+        return with_local_stacks(context, context.settings.local_service(output)?, command);
+    };
+    runtime()?.block_on(async {
+        command(&Stacks {
+            backend: Box::new(Remote::new(endpoint)?),
+            output,
+            account: None,
+            context,
+        })
+        .await
+    })
+}
+
+fn runtime() -> Result<tokio::runtime::Runtime, Error> {
+    let mut builder = tokio::runtime::Builder::new_current_thread();
+    builder.enable_all().build().map_err(Error::failed)
+}
+
+/// The same for a service with these `settings`, whatever `--endpoint` says.
+pub(crate) fn with_local_stacks<T>(
+    context: &Context,
+    settings: rostf_stacks::Settings,
+    command: impl AsyncFnOnce(&Stacks<'_>) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let output = &context.output;
+    runtime()?.block_on(async {
+        let service = Service::open(settings).await?;
         let account = service.account(AccountName::default());
         let backend = Box::new(Local {
             account: account.clone(),

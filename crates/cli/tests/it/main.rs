@@ -26,6 +26,7 @@ mod schemas;
 mod search;
 mod secrets;
 mod server;
+mod simulation;
 mod stack_support;
 mod state;
 mod tooling;

@@ -161,9 +161,11 @@ impl From<Error> for ApiError {
                 StatusCode::BAD_REQUEST,
                 "InvalidOperation.DeletionProtection",
             ),
-            Error::WrongStatus { .. } | Error::NotApplicable(_) | Error::Stale(_) => {
-                (StatusCode::BAD_REQUEST, "NotSupported")
-            }
+            Error::WrongStatus { .. }
+            | Error::Simulated(_)
+            | Error::Real(_)
+            | Error::NotApplicable(_)
+            | Error::Stale(_) => (StatusCode::BAD_REQUEST, "NotSupported"),
             Error::NotFound(missing, _) => (StatusCode::NOT_FOUND, not_found_code(missing)),
             Error::StackExists(..) => (StatusCode::CONFLICT, "StackExists"),
             Error::ChangeSetExists(_) => (StatusCode::CONFLICT, "ChangeSetExists"),

@@ -18,6 +18,9 @@ pub struct ChangeSetDocument {
     pub stack_id: String,
     pub stack_name: String,
     pub region_id: String,
+    /// Present only for a simulated stack.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub simulated: bool,
     pub description: String,
     pub create_time: String,
     pub status: String,
@@ -42,6 +45,7 @@ impl ChangeSetDocument {
             stack_id: stack.id.to_string(),
             stack_name: stack.name.to_string(),
             region_id: stack.region.to_string(),
+            simulated: stack.simulated,
             description: set.description.clone(),
             create_time: set.created_at.to_string(),
             status: status.into(),
@@ -182,6 +186,9 @@ impl From<&OutputChange> for OutputChangeDocument {
 pub struct PreviewDocument {
     pub stack_name: String,
     pub region_id: String,
+    /// Present only for a simulated stack.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub simulated: bool,
     pub description: String,
     pub disable_rollback: bool,
     pub timeout_in_minutes: u64,
@@ -221,6 +228,7 @@ impl From<&Preview> for PreviewDocument {
         Self {
             stack_name: stack.name.to_string(),
             region_id: stack.region.to_string(),
+            simulated: stack.simulated,
             description: english(summary.description.as_ref()),
             disable_rollback: true,
             timeout_in_minutes: stack.options.timeout().as_secs().div_ceil(60),

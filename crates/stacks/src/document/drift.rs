@@ -12,6 +12,9 @@ use crate::{DriftDetection, Phase, ResourceDrift};
 pub struct DriftDocument {
     pub drift_detection_id: String,
     pub stack_id: String,
+    /// Present only for a simulated stack.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub simulated: bool,
     pub drift_detection_status: String,
     pub drift_detection_status_reason: String,
     pub drift_detection_time: String,
@@ -24,6 +27,7 @@ impl From<&DriftDetection> for DriftDocument {
     fn from(
         DriftDetection {
             operation,
+            simulated,
             status,
             resources,
         }: &DriftDetection,
@@ -36,6 +40,7 @@ impl From<&DriftDetection> for DriftDocument {
         Self {
             drift_detection_id: operation.id.to_string(),
             stack_id: operation.stack.to_string(),
+            simulated: *simulated,
             drift_detection_status: progress.into(),
             drift_detection_status_reason: operation.reason.clone(),
             drift_detection_time: operation.created_at.to_string(),

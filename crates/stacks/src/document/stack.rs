@@ -13,6 +13,9 @@ pub struct StackDocument {
     pub stack_id: String,
     pub stack_name: String,
     pub region_id: String,
+    /// Present only for a simulated stack.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub simulated: bool,
     pub stack_type: String,
     pub status: String,
     pub status_reason: String,
@@ -45,6 +48,7 @@ impl From<&Stack> for StackDocument {
             stack_id: stack.id.to_string(),
             stack_name: stack.name.to_string(),
             region_id: stack.region.to_string(),
+            simulated: stack.simulated,
             stack_type: "Terraform".into(),
             status: stack.status.to_string(),
             status_reason: stack.status_reason.clone(),

@@ -59,6 +59,8 @@ impl ResourceDrift {
 #[non_exhaustive]
 pub struct DriftDetection {
     pub operation: Operation,
+    /// Whether the stack is simulated.
+    pub simulated: bool,
     pub status: StackDriftStatus,
     /// Empty unless the operation completed.
     pub resources: Vec<ResourceDrift>,
@@ -89,12 +91,14 @@ impl Account {
             Ok(_) | Err(Error::NotFound(..)) => return Err(Missing::DriftDetection.named(id)),
             Err(error) => return Err(error),
         };
+        let simulated = self.stack(operation.stack).await?.simulated;
         let query = sqlx::query("SELECT resources FROM drift_detections WHERE id = $1");
         let db = &mut *self.database().read().await?;
         let Some(row) = query.bind(id.to_string()).fetch_optional(db).await? else {
             let status = StackDriftStatus::NotChecked;
             return Ok(DriftDetection {
                 operation,
+                simulated,
                 status,
                 resources: Vec::new(),
             });
@@ -104,6 +108,7 @@ impl Account {
             .open_json(&place(id), &row.sealed("resources")?)?;
         Ok(DriftDetection {
             operation,
+            simulated,
             status: overall(&resources),
             resources,
         })

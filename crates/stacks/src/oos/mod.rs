@@ -9,7 +9,7 @@ use secrecy::ExposeSecret;
 use serde::Deserialize;
 
 pub use self::store::{ParameterKind, StoredParameter};
-use crate::{Account, Region, Result};
+use crate::{Account, Region, Result, Stack};
 
 /// What a URL must escape: everything but RFC 3986's unreserved characters.
 pub(crate) const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
@@ -25,18 +25,27 @@ pub(crate) const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
 pub struct OosSettings {
     /// The OOS API, such as `https://oos.{region}.aliyuncs.com`. Without it, the built-in store.
     pub endpoint: Option<String>,
+    /// Entries that are not looked up, such as those that a rehearsal invents.
+    #[serde(skip)]
+    pub preset: OosValues,
 }
 
 impl Account {
     /// Looks `references` up. Those that do not exist are left out, for binding to report.
     pub(crate) async fn resolve_oos(
         &self,
-        region: &Region,
+        stack: &Stack,
         references: Vec<OosReference>,
     ) -> Result<OosValues> {
+        let (region, settings) = (&stack.region, &self.service().settings().oos);
+        // A simulated stack uses no credentials, so it has only the built-in store.
+        let endpoint = settings.endpoint.as_ref().filter(|_| !stack.simulated);
         let mut values = OosValues::new();
         for reference in references {
-            let found = match self.service().settings().oos.endpoint.clone() {
+            let found = match endpoint.cloned() {
+                _ if settings.preset.contains_key(&reference) => {
+                    settings.preset.get(&reference).cloned()
+                }
                 None => self.stored_value(region, &reference).await?,
                 Some(endpoint) => {
                     let credentials = self.settings().credentials;

@@ -29,6 +29,7 @@ impl Account {
         let folder = self.folder_for_dispatch(&self.stack(id).await?).await?;
         let mut db = self.database().write().await?;
         let stack = self.lock_stack(&mut db, id).await?;
+        self.require_in_reach(&stack)?;
         if store::live(&mut db, id).await?.is_some() {
             return Err(Error::Busy(stack.name));
         }
@@ -65,6 +66,9 @@ impl Account {
             return Err(Error::Stale(format!(
                 "stack {name} changed during the request; retry"
             )));
+        }
+        for schema in &vetted.schemas {
+            schema.insert(&mut admission.db, self.sealer()).await?;
         }
         revision::insert(&mut admission.db, self.sealer(), seen.id, &vetted.revision).await?;
         Ok(admission)

@@ -151,9 +151,11 @@ impl<'a> Execution<'a> {
             .await?;
         let (exact, pins) = (definition.exact_engine, summary.pins.clone());
         let state = transcript.state.as_ref();
+        let recorded = definition.simulation.as_ref();
+        let simulation = self.account.recall_simulation(recorded).await?;
         let toolchain = self
             .account
-            .toolchain(&template, exact, pins, state)
+            .toolchain(&template, exact, pins, state, simulation)
             .await?;
         let folder = match self.folder.take() {
             Some(folder) => folder,

@@ -148,7 +148,7 @@ async fn lose_an_apply(bench: &Bench) -> (Started, impl FnOnce()) {
 
     let deployment = account.replay(&stack, stack.revision).await.unwrap();
     let tools = account
-        .toolchain(deployment.compiled(), false, <_>::default(), None)
+        .toolchain(deployment.compiled(), false, <_>::default(), None, None)
         .await
         .unwrap();
     let work = bench.service.work_folder();

@@ -5,6 +5,7 @@ mod proposal;
 mod query;
 pub(crate) mod resource;
 pub(crate) mod revision;
+pub(crate) mod simulation;
 mod status;
 pub(crate) mod store;
 
@@ -36,6 +37,8 @@ pub struct Stack {
     pub options: StackOptions,
     /// Whether deletion is refused.
     pub protected: bool,
+    /// Whether its cloud providers are simulated. It never changes.
+    pub simulated: bool,
     pub tags: Tags,
     pub drift_status: StackDriftStatus,
     pub drift_checked_at: Option<Timestamp>,
@@ -96,6 +99,7 @@ impl Stack {
             status_reason: String::new(),
             options: StackOptions::default(),
             protected: false,
+            simulated: false,
             tags: Tags::default(),
             drift_status: StackDriftStatus::NotChecked,
             drift_checked_at: None,

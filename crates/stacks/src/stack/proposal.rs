@@ -2,10 +2,12 @@
 
 use rostf_engine::Address;
 use rostf_engine::install::Toolchain;
+use rostf_engine::simulation::Simulation;
 use rostf_template::{Deployment, Values};
 use serde::{Deserialize, Serialize};
 
 use super::revision::{self, Definition, Revision, Summary};
+use super::simulation::{Recorded, StoredSchema};
 use super::{Stack, StackOptions, Step, Template};
 use crate::error::at_most;
 use crate::id::RevisionId;
@@ -45,6 +47,8 @@ pub struct Proposal {
     pub replace: Vec<String>,
     /// Answer [`Error::Unchanged`], as ROS does, rather than apply the same template again.
     pub refuse_unchanged: bool,
+    /// Makes a new stack a simulated one. An existing stack needs it exactly if it is simulated.
+    pub simulation: Option<Simulation>,
 }
 
 /// The part of a proposal that is about the stack itself. It takes effect when an apply starts.
@@ -74,6 +78,7 @@ pub(crate) struct Vetted {
     pub(crate) revision: Revision,
     pub(crate) deployment: Deployment,
     pub(crate) toolchain: Toolchain,
+    pub(crate) schemas: Vec<StoredSchema>,
     pub(crate) state: Option<SavedState>,
     pub(crate) replace: Vec<Address>,
 }
@@ -89,6 +94,12 @@ impl Account {
         at_most(MOST_VALUES, proposal.values.len(), "values")?;
         let id = RevisionId::random();
         let (mut stack, earlier, state) = self.starting_point(target, id).await?;
+        let asked = (proposal.simulation).or_else(|| self.service().settings().simulation.clone());
+        stack.simulated |= earlier.is_none() && asked.is_some();
+        let recorded = earlier
+            .as_ref()
+            .and_then(|it| it.definition.simulation.as_ref());
+        let simulation = self.simulation_for(&stack, asked, recorded).await?;
         let step = step_for(&stack);
         stack.status_after(step)?;
         let Proposal {
@@ -119,6 +130,7 @@ impl Account {
             resource_group_id: stack.options.resource_group_id.clone().unwrap_or_default(),
             exact_engine: proposal.exact_engine,
             policy: self.service().settings().install.policy.clone(),
+            simulation: None,
         };
         let compiled = definition.compile().await?;
         if let Some(earlier) = &earlier {
@@ -157,8 +169,11 @@ impl Account {
                 proposal.exact_engine,
                 pins.unwrap_or_default(),
                 current,
+                simulation,
             )
             .await?;
+        let schemas;
+        (definition.simulation, schemas) = Recorded::of(&toolchain)?;
         let revision = Revision {
             id,
             summary: Summary::of(&definition.template, &deployment, &toolchain),
@@ -171,6 +186,7 @@ impl Account {
             revision,
             deployment,
             toolchain,
+            schemas,
             state,
             replace,
         })

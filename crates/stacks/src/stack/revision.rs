@@ -4,11 +4,14 @@ use std::fmt;
 
 use rostf_engine::State;
 use rostf_engine::install::{Pins, Request, Toolchain};
+use rostf_engine::schema::Inquiry;
+use rostf_engine::simulation::Simulation;
 use rostf_template::{
     Compiled, Deployment, Origins, Policy, ShownParameter, StackIdentity, Text, Values,
 };
 use serde::{Deserialize, Serialize};
 
+use super::simulation::Recorded;
 use crate::database::{Columns, Connection};
 use crate::id::RevisionId;
 use crate::secret::{Place, Sealer};
@@ -122,6 +125,8 @@ pub(crate) struct Definition {
     /// The policy that admitted the template. Narrowing the operator's policy stops later
     /// updates, but must not leave a stack that cannot be deleted.
     pub(crate) policy: Policy,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) simulation: Option<Recorded>,
 }
 
 #[derive(Clone)]
@@ -198,7 +203,7 @@ impl Account {
 
         let (template, values) = (template.clone(), definition.values.clone());
         let resolved = self
-            .resolve_oos(&stack.region, template.oos_references(&values))
+            .resolve_oos(stack, template.oos_references(&values))
             .await?;
         Ok(crate::blocking(move || template.bind_resolved(&values, &identity, &resolved)).await?)
     }
@@ -221,6 +226,7 @@ impl Account {
         exact_engine: bool,
         pins: Pins,
         state: Option<&State>,
+        simulation: Option<Simulation>,
     ) -> Result<Toolchain> {
         let mut request = Request::default();
         request.exact_engine = exact_engine;
@@ -231,7 +237,16 @@ impl Account {
         let (service, template) = (self.service().clone(), template.clone());
         crate::blocking(move || {
             let report = |progress| (service.settings().notify)(Notice::Install(progress));
-            Ok(service.installer().prepare(&template, &request, &report)?)
+            let Some(simulation) = simulation else {
+                return Ok(service.installer().prepare(&template, &request, &report)?);
+            };
+            let inquiry = Inquiry {
+                installer: service.installer(),
+                transform: template.transform(),
+                sandbox: service.settings().sandbox,
+                progress: &report,
+            };
+            Ok(simulation.prepare(&template, request, inquiry)?)
         })
         .await
     }

@@ -14,7 +14,7 @@ use crate::{Account, AccountName, Error, Missing, OperationId, Result, StackId, 
 use crate::{Tags, Timestamp};
 
 pub(super) const COLUMNS: &str = "id, name, region, status, status_reason, options, protected, \
-     drift_status, drift_checked_at, created_at, updated_at, revision_id, state_version";
+     simulated, drift_status, drift_checked_at, created_at, updated_at, revision_id, state_version";
 
 impl Account {
     /// Reads a stack and keeps every other writer from it until `db` commits.
@@ -62,6 +62,7 @@ fn from_row(row: &Row, tags: Tags) -> Result<Stack> {
         status_reason: row.text("status_reason")?,
         options: row.json("options")?,
         protected: row.integer("protected")? != 0,
+        simulated: row.integer("simulated")? != 0,
         tags,
         drift_status: row.parsed("drift_status")?,
         drift_checked_at: row.optional_time("drift_checked_at")?,
@@ -75,8 +76,9 @@ fn from_row(row: &Row, tags: Tags) -> Result<Stack> {
 pub(crate) async fn insert(db: &mut Connection, owner: &AccountName, stack: &Stack) -> Result<()> {
     sqlx::query(
         "INSERT INTO stacks (id, account, region, name, live_name, status, status_reason,
-             revision_id, options, protected, state_version, drift_status, created_at, updated_at)
-         VALUES ($1, $2, $3, $4, $4, $5, '', $6, $7, $8, 0, $9, $10, $10)",
+             revision_id, options, protected, state_version, drift_status, created_at, updated_at,
+             simulated)
+         VALUES ($1, $2, $3, $4, $4, $5, '', $6, $7, $8, 0, $9, $10, $10, $11)",
     )
     .bind(stack.id.to_string())
     .bind(owner.as_str())
@@ -88,6 +90,7 @@ pub(crate) async fn insert(db: &mut Connection, owner: &AccountName, stack: &Sta
     .bind(i64::from(stack.protected))
     .bind(stack.drift_status.to_string())
     .bind(stack.created_at.millis())
+    .bind(i64::from(stack.simulated))
     .execute(db)
     .await
     .map_err(|e| {

@@ -50,6 +50,8 @@ impl Account {
     /// stack's state, and must not be empty where that is not.
     pub async fn push_state(&self, id: StackId, mut state: State, force: bool) -> Result<u64> {
         let before = self.stack(id).await?;
+        self.require_in_reach(&before)?;
+        before.require_own_kind(&state)?;
         let deployment = self.replay(&before, before.revision).await?;
 
         let mut db = self.database().write().await?;
