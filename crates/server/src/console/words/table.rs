@@ -108,6 +108,7 @@ words! {
     change_sets: "Change sets", "更改集", "変更セット";
     drift: "Drift", "偏差", "ドリフト";
     protected: "Protected", "删除保护", "削除保護";
+    simulated: "Simulated", "模拟", "シミュレーション";
 
     // The library
     add_template: "Add a template", "添加模板", "テンプレートを追加";
