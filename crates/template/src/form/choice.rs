@@ -39,7 +39,8 @@ pub(super) struct Offer {
     options: Vec<(String, Option<String>)>,
     /// For a picker, the values that it knows but does not offer now. It takes any other.
     withheld: Option<Vec<String>>,
-    selects_first: bool,
+    /// What `AutoSelectFirst` chooses: the first value that `ExclusiveTo` leaves free.
+    automatic: Option<String>,
 }
 
 impl Offer {
@@ -52,7 +53,7 @@ impl Offer {
         let mut offer = Self {
             options: Vec::new(),
             withheld: None,
-            selects_first: scope.flag(spec.setting("AutoSelectFirst")) == Some(true),
+            automatic: None,
         };
         let option = |value: &Value| match spec.shape {
             Shape::Several => (spelt(value), None),
@@ -65,6 +66,11 @@ impl Offer {
         if offer.options.is_empty() {
             offer.pick(spec, scope);
         }
+        if scope.flag(spec.setting("AutoSelectFirst")) == Some(true) {
+            let mut values = offer.options.iter().map(|(value, _)| value);
+            let is_free = |value: &&String| scope.rival(spec, &value.as_str().into()).is_none();
+            offer.automatic = values.find(is_free).cloned();
+        }
         let is_known = offer.withheld.as_ref().is_some_and(|it| !it.is_empty());
         (is_known || !offer.options.is_empty()).then_some(offer)
     }
@@ -74,7 +80,7 @@ impl Offer {
         Self {
             options: vec![("true".into(), None), ("false".into(), None)],
             withheld: None,
-            selects_first: false,
+            automatic: None,
         }
     }
 
@@ -139,9 +145,9 @@ impl Offer {
         };
         match &self.withheld {
             _ if self.has(text) => None,
-            _ if text.is_empty() => first.filter(|_| self.selects_first),
+            _ if text.is_empty() => self.automatic.clone(),
             Some(withheld) if !withheld.iter().any(|it| it == text) => None,
-            Some(_) => Some(first.filter(|_| self.selects_first).unwrap_or_default()),
+            Some(_) => Some(self.automatic.clone().unwrap_or_default()),
             None => {
                 let same = self.options.iter().find(is_same_number);
                 let default = spec.default.as_ref().map(|it| text_of(spec, it));

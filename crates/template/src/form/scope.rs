@@ -6,8 +6,9 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::Setting;
-use super::layout::items;
+use super::layout::{items, names};
 use super::link::{self, Link, Part};
+use super::spec::Spec;
 use crate::parameter::{Pseudo, boolean};
 use crate::{Compiled, json};
 
@@ -79,6 +80,14 @@ impl Scope<'_> {
             }
             _ => self.resolve(setting, Purpose::Compare),
         }
+    }
+
+    /// The parameter in a field's `ExclusiveTo` that has this value.
+    pub(super) fn rival<'s>(self, spec: &'s Spec, value: &Value) -> Option<&'s str> {
+        names(spec.setting("ExclusiveTo"))
+            .map(|name| name.trim_start_matches("${").trim_end_matches('}'))
+            .filter(|name| *name != spec.name)
+            .find(|name| alike(&self.follow(&Link::new(name), Purpose::Compare), value))
     }
 
     /// A setting that is a Boolean or `{Condition: C}`.

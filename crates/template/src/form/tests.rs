@@ -171,7 +171,10 @@ fn pickers_take_the_operators_options_and_are_plain_without() {
         (
             "b",
             "string",
-            picker("ZoneId", json!({"ExclusiveTo": ["a"]})),
+            picker(
+                "ZoneId",
+                json!({"ExclusiveTo": ["a"], "AutoSelectFirst": true}),
+            ),
         ),
         (
             "kind",
@@ -187,6 +190,7 @@ fn pickers_take_the_operators_options_and_are_plain_without() {
             picker("ALIYUN::ECS::VPC::VPCId", json!({})),
         ),
     ]);
+    assert_eq!(fill(&template, &[]).given("b"), Some(json!("z-2")));
     let form = fill(&template, &[("p.b", "z-1"), ("p.kind", "big")]);
     assert_eq!(form.given("a"), Some(json!("z-1")));
     assert_eq!(form.field("b").faults, [Fault::SameAs("a".into())]);

@@ -6,8 +6,7 @@ use serde_json::{Map, Value};
 
 use super::choice::Offer;
 use super::draft::{Content, Draft, DraftRow, text_of};
-use super::layout::names;
-use super::scope::{Scope, alike, spelt};
+use super::scope::{Scope, spelt};
 use super::settle::{Slot, Slots};
 use super::spec::{Shape, Spec};
 use super::{Control, Entries, Fallback, Fault, Field, Row, recipe};
@@ -124,10 +123,7 @@ impl Place<'_> {
     }
 
     fn clash(&self, spec: &Spec, value: &Value) -> Option<Fault> {
-        let other = names(spec.setting("ExclusiveTo"))
-            .map(|name| name.trim_start_matches("${").trim_end_matches('}'))
-            .filter(|name| *name != spec.name)
-            .find(|name| alike(&self.scope.linked(&format!("${{{name}}}").into()), value))?;
+        let other = self.scope.rival(spec, value)?;
         let parameter = self.scope.known.template.parameter(other);
         let label = parameter.and_then(|parameter| parameter.label());
         let label = label.as_ref().map_or(other, |it| it.get(self.language()));

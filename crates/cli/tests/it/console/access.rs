@@ -3,6 +3,8 @@
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
+use rostf_testbed::{Postgres, require};
+
 use crate::harness::{Rostf, template};
 use crate::server::{Key, PLAIN, Served, text};
 
@@ -80,7 +82,17 @@ fn sign_in(served: &Served, query: &str, key: &Key, headers: &[&str]) -> String 
 
 #[test]
 fn a_session_outlives_its_server_but_not_its_key_or_signing_out() {
-    let mut served = Served::start(Rostf::new(), "");
+    lifetime_of_sessions(Rostf::new());
+}
+
+#[test]
+fn sessions_are_the_same_on_postgresql() {
+    let postgres = require!(Postgres::shared());
+    lifetime_of_sessions(Rostf::new().with_env("ROSTF_DATABASE_URL", postgres.new_database()));
+}
+
+fn lifetime_of_sessions(rostf: Rostf) {
+    let mut served = Served::start(rostf, "");
     let reply = sign_in(&served, "?next=//example.com", &served.key, &[]);
     assert!(reply.contains("; HttpOnly; SameSite=Lax"), "{reply}");
     assert_eq!(between(&reply, "location: ", "\r"), "/console/stacks");

@@ -113,11 +113,8 @@ fn every_template_shows_all_its_visible_parameters() {
             continue;
         }
         let policy = rostf_template::Policy::default();
-        // One that the checker refuses cannot enter the library.
-        let Ok(template) = rostf_template::check("t", body.as_bytes(), &policy).compile() else {
-            eprintln!("{} has errors", file.display());
-            continue;
-        };
+        let analysis = rostf_template::check("t", body.as_bytes(), &policy);
+        let template = analysis.compile().unwrap();
         let name = file.file_name().unwrap().to_str().unwrap();
         let parameters = [("TemplateName", name), ("TemplateBody", &body)];
         let id = text(&served.call("CreateTemplate", &parameters), "TemplateId");
