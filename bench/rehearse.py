@@ -19,7 +19,6 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-
 from check import ENVIRONMENT, Timing, children_cpu, workspaces
 
 BY_HAND = (
@@ -65,8 +64,10 @@ class Bench:
             write_workspace(template, Path(folder))
             cpu, start = children_cpu(), time.perf_counter()
             for words in BY_HAND:
-                command = [self.terraform, f"-chdir={folder}", *words, "-input=false", "-no-color"]
-                done = subprocess.run(command, env=environment, capture_output=True, check=False)
+                command = [self.terraform, *words, "-input=false", "-no-color"]
+                done = subprocess.run(
+                    command, cwd=folder, env=environment, capture_output=True, check=False
+                )
                 if done.returncode:
                     sys.exit(f"{template}: {words[0]} by hand failed:\n{done.stderr.decode()}")
             return Timing(time.perf_counter() - start, children_cpu() - cpu)
