@@ -161,6 +161,9 @@ fn explain(error: &ScanError, text: &str, id: SourceId) -> SyntaxError {
         return SyntaxError::new(Span::new(id, tab..tab + 1), message)
             .with_help("replace the tab with spaces");
     }
+    if let Some(error) = pasted_mark(text, at, id) {
+        return error;
+    }
     let error_here = SyntaxError::new(span, format!("invalid YAML: {}", error.info()));
     error_here.with_help(match error.kind() {
         ErrorKind::MappingValueNotAllowed | ErrorKind::InvalidColonPlacement => {
@@ -177,6 +180,43 @@ fn explain(error: &ScanError, text: &str, id: SourceId) -> SyntaxError {
         ErrorKind::UnclosedQuotedScalar => "add the closing quote",
         _ => "check the indentation, quotes and brackets here and on the line above",
     })
+}
+
+/// What came along when the text was pasted, and made the parser stop at `at` or a little later.
+fn pasted_mark(text: &str, at: usize, id: SourceId) -> Option<SyntaxError> {
+    let line_start = |end: usize| text[..end].rfind('\n').map_or(0, |newline| newline + 1);
+    let line = line_start(at);
+    let indented = text.len() - text.trim_start().len();
+    let error = |start: usize, length: usize, message: &str, help: &str| {
+        Some(SyntaxError::new(Span::new(id, start..start + length), message).with_help(help))
+    };
+    if text[indented..].starts_with("//") || text[indented..].starts_with("/*") {
+        return error(
+            indented,
+            2,
+            "neither JSON nor YAML has this kind of comment",
+            "remove it",
+        );
+    }
+    if text[line..].starts_with("```") {
+        return error(
+            line,
+            3,
+            "this is a Markdown code fence",
+            "remove the fences",
+        );
+    }
+    let near = line_start(text[..line].trim_end().len());
+    let end = text[at..]
+        .find('\n')
+        .map_or(text.len(), |length| at + length);
+    let colon = near + text[near..end].find(":\u{a0}")?;
+    error(
+        colon + 1,
+        2,
+        "a no-break space follows this colon",
+        "replace it with a plain space",
+    )
 }
 
 /// The tab in the indentation that made the parser stop at `at`.

@@ -155,6 +155,9 @@ fn errors_name_their_cause() {
         ("a: !!binary eA==\n", "`!!binary` is not supported", (1, 4)),
         ("a: !!int x\n", "no `!!int`", (1, 4)),
         ("a: 1\0\nb: 2\n", "NUL", (1, 5)),
+        ("a:\u{a0}1\nb: 2\n", "no-break space", (1, 3)),
+        ("```yaml\na: 1\n```\n", "code fence", (1, 1)),
+        ("// saved\n{\n  \"a\": 1\n}\n", "kind of comment", (1, 1)),
         ("é: b: c\n", "invalid YAML", (1, 5)),
     ];
     for (text, cause, place) in cases {
