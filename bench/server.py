@@ -26,12 +26,15 @@ ROUNDS = 500
 HEAD = "ROSTemplateFormatVersion: '2015-09-01'\nTransform: Aliyun::Terraform-v1.5\nWorkspace:\n"
 SMALL = HEAD + """  main.tf: 'resource "terraform_data" "d" {}'\n"""
 # One resource after another for ten minutes, so that events and states are written all the time.
-BUSY = HEAD + """  main.tf: |
+BUSY = (
+    HEAD
+    + """  main.tf: |
     resource "time_sleep" "tick" {
       count           = 600
       create_duration = "1s"
     }
 """
+)
 
 
 class Server:
@@ -128,7 +131,9 @@ def medians(servers: list[Server]) -> dict[str, list[float]]:
 
 def start_applies(server: Server) -> None:
     for number in range(4):
-        stack = server.call("CreateStack", StackName=f"b{number}", TemplateBody=BUSY, Parallelism="1")
+        stack = server.call(
+            "CreateStack", StackName=f"b{number}", TemplateBody=BUSY, Parallelism="1"
+        )
         for _ in range(600):
             if server.call("ListStackEvents", StackId=stack["StackId"])["TotalCount"] > 3:
                 break
@@ -156,7 +161,9 @@ def main() -> None:
         began = time.perf_counter()
         for _ in range(ROUNDS):
             servers[0].call("ValidateTemplate", TemplateBody=template)
-        print(f"ValidateTemplate, one client: {ROUNDS / (time.perf_counter() - began):.0f} a second")
+        print(
+            f"ValidateTemplate, one client: {ROUNDS / (time.perf_counter() - began):.0f} a second"
+        )
 
         idle = medians(servers)
         start_applies(servers[1])
