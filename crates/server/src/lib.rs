@@ -7,7 +7,7 @@
 
 mod api;
 mod console;
-mod operations;
+mod monitoring;
 mod outbound;
 mod router;
 mod rpc;
@@ -87,7 +87,7 @@ impl Server {
         } = self;
         if probes_only {
             return listener
-                .serve(operations::probes().with_state(shared), shutdown)
+                .serve(monitoring::probes().with_state(shared), shutdown)
                 .await;
         }
         tokio::select! {

@@ -8,7 +8,7 @@ use rostf_stacks::{Account, Preview, Proposal, Service, Target, Thoroughness, Va
 use rostf_template::Compiled;
 use tokio::sync::Semaphore;
 
-use crate::operations::{self, Metrics, Throttle};
+use crate::monitoring::{self, Metrics, Throttle};
 use crate::{ServerSettings, console, rpc};
 
 pub(crate) fn router(shared: Shared) -> Router {
@@ -16,8 +16,8 @@ pub(crate) fn router(shared: Shared) -> Router {
         .route("/", any(rpc::handle))
         .merge(console::router())
         .fallback(rpc::unknown_path);
-    operations::observed(api, &shared)
-        .merge(operations::probes())
+    monitoring::observed(api, &shared)
+        .merge(monitoring::probes())
         .with_state(shared)
 }
 

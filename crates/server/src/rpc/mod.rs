@@ -16,7 +16,7 @@ pub(crate) use self::error::ApiError;
 pub(crate) use self::parameters::Parameters;
 pub(crate) use self::request::Request;
 use crate::api::{Action, Call};
-use crate::operations::ActionName;
+use crate::monitoring::ActionName;
 use crate::router::Shared;
 use crate::signature;
 
