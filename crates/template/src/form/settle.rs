@@ -100,7 +100,7 @@ impl<'a> Slot<'a> {
             _ if self.untouched.as_ref() == Some(&value) && !self.start.is_null() => {
                 Given::Json(self.start.clone())
             }
-            _ => Given::Json(value),
+            _ => Given::Json(with_secrets_of(&self.start, value, &self.spec)),
         })
     }
 
@@ -110,6 +110,32 @@ impl<'a> Slot<'a> {
         let value = (value.unwrap_or_default(), self.spec.holds_secret());
         known.values.insert(self.parameter.name(), value.clone()) != Some(value)
     }
+}
+
+/// Puts back the secret parts that were left empty, as their controls never show them. The items
+/// of a list are passed over: after a removal one would get another's secret.
+fn with_secrets_of(start: &Value, mut value: Value, spec: &Spec) -> Value {
+    let Some(parts) = value.as_object_mut() else {
+        return value;
+    };
+    let specs: Vec<_> = match &spec.shape {
+        Shape::Record(fields) => fields.iter().map(|it| (it.name.clone(), it)).collect(),
+        Shape::Map(item) => parts.keys().map(|key| (key.clone(), &**item)).collect(),
+        _ => Vec::new(),
+    };
+    for (name, spec) in specs {
+        let Some(earlier) = start.get(&name) else {
+            continue;
+        };
+        let typed = parts.get(&name).filter(|it| !it.is_null() && *it != "");
+        let part = match typed {
+            None if spec.is_secret => earlier.clone(),
+            None => continue,
+            Some(typed) => with_secrets_of(earlier, typed.clone(), spec),
+        };
+        parts.insert(name, part);
+    }
+    value
 }
 
 /// The preset's value, or else the stack's, or else the default.

@@ -267,3 +267,26 @@ fn circles_and_doubling_links_come_to_an_end() {
     let circle = json!({"Definitions": {"Loop": {"Fn::Or": ["Loop", "Loop", "Loop"]}}});
     assert!(!fill(&template(&variables, circle), &[]).field("c").visible);
 }
+
+#[test]
+fn a_secret_attribute_that_is_left_empty_is_kept_when_another_changes() {
+    let keys = json!({
+        "AssociationProperty": "Auto",
+        "AssociationPropertyMetadata": {"Overwrite": {"key": {"NoEcho": true}}},
+    });
+    let kind = "object({ user = string, key = optional(string) })";
+    let template = plain(&[("login", kind, keys)]);
+    let previous = [ShownParameter {
+        name: "login".into(),
+        value: r#"{"user": "ann", "key": "old"}"#.into(),
+        masked: false,
+    }];
+    for (typed, key) in [("", "old"), ("new", "new")] {
+        let entries = [("p.login.user", "bob"), ("p.login.key", typed)];
+        let form = fill_after(&template, &previous, &entries);
+        assert_eq!(
+            form.given("login"),
+            Some(json!({"user": "bob", "key": key}))
+        );
+    }
+}
