@@ -25,6 +25,8 @@ pub struct ServerSettings {
     pub tls: Option<TlsSettings>,
     /// How many operations this process runs at once, and how many previews.
     pub concurrency: NonZeroUsize,
+    /// How many connections may be open at once.
+    pub connections: NonZeroUsize,
     /// The limit on one address; 0 for none.
     pub requests_per_second: u32,
     /// How long operations under way may go on once the process is told to stop.
@@ -63,6 +65,7 @@ impl Default for ServerSettings {
             listen: (Ipv4Addr::LOCALHOST, 8080).into(),
             tls: None,
             concurrency: const { NonZeroUsize::new(4).expect("four is not zero") },
+            connections: const { NonZeroUsize::new(512).expect("this is not zero") },
             requests_per_second: 200,
             shutdown_seconds: 20,
             metrics_token: None,

@@ -7,6 +7,7 @@ mod tls;
 
 use std::net::SocketAddr;
 use std::pin::pin;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
@@ -19,7 +20,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::watch;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 
@@ -35,6 +36,8 @@ pub(crate) struct Listener {
     socket: TcpListener,
     address: SocketAddr,
     tls: Option<TlsAcceptor>,
+    /// Clients must not take the descriptors and memory that running operations need.
+    places: Arc<Semaphore>,
 }
 
 impl Listener {
@@ -42,10 +45,12 @@ impl Listener {
         let tls = settings.tls.as_ref().map(tls::acceptor).transpose()?;
         let refused = |cause| StartError::Listen(settings.listen, cause);
         let socket = TcpListener::bind(settings.listen).await.map_err(refused)?;
+        let places = settings.connections.get().min(Semaphore::MAX_PERMITS);
         Ok(Self {
             address: socket.local_addr().map_err(refused)?,
             socket,
             tls,
+            places: Arc::new(Semaphore::new(places)),
         })
     }
 
@@ -64,7 +69,12 @@ impl Listener {
             };
             match accepted {
                 Ok((stream, peer)) => {
+                    let Ok(place) = Arc::clone(&self.places).try_acquire_owned() else {
+                        tracing::warn!(%peer, "refused a connection: `connections` are all open");
+                        continue;
+                    };
                     let connection = Connection {
+                        _place: place,
                         peer,
                         router: router.clone(),
                         stopping: stopping.subscribe(),
@@ -85,6 +95,7 @@ impl Listener {
 }
 
 struct Connection {
+    _place: OwnedSemaphorePermit,
     peer: SocketAddr,
     router: Router,
     stopping: watch::Receiver<()>,
@@ -109,6 +120,7 @@ impl Connection {
 
     async fn serve(self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) {
         let Self {
+            _place,
             peer,
             router,
             mut stopping,

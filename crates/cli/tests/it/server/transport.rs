@@ -1,9 +1,10 @@
-//! Long URLs, on connections that are used again.
+//! Long URLs, on connections that are used again, and the limits on both.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 
 use rostf_template::MAX_TEMPLATE_BYTES;
+use rostf_testbed::wait_until;
 use serde_json::Value;
 
 use super::signatures::signed_query;
@@ -103,4 +104,22 @@ fn a_request_past_the_size_limit_is_refused() {
 
     let (status, reply) = served.post("", &[], &"a".repeat((4 << 20) + 1));
     assert_eq!(outcome((status, reply)), "400 InvalidParameter");
+}
+
+#[test]
+fn a_connection_past_the_limit_is_closed_until_another_ends() {
+    let served = Served::start(Rostf::new(), "connections = 2");
+    let answered = || {
+        let mut connection = TcpStream::connect(served.endpoint()).unwrap();
+        let request = b"GET /healthz HTTP/1.1\r\nHost: h\r\n\r\n";
+        connection.write_all(request).ok()?;
+        connection.read_exact(&mut [0; 12]).ok()?;
+        Some(connection)
+    };
+    let (first, _second) = (answered().unwrap(), answered().unwrap());
+
+    assert!(answered().is_none());
+    assert!(served.log().contains("refused a connection"));
+    drop(first);
+    wait_until("a place is free", || answered().is_some());
 }
