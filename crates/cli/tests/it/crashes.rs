@@ -174,7 +174,7 @@ fn crash(rostf: &Rostf, arguments: &[&str], delay: Duration, wait_for_engine: bo
         wait_until("the engine has stopped by itself", || {
             processes(rostf).is_empty()
         });
-        expected_ids(rostf, before)
+        expected_ids(rostf, before.clone())
     });
 
     let stack = stack(rostf);
@@ -197,10 +197,11 @@ fn crash(rostf: &Rostf, arguments: &[&str], delay: Duration, wait_for_engine: bo
             .all(|(address, id)| shown.get(address) == Some(id)),
         "{context}: {shown:?}"
     );
-    for (address, id) in reported_ids(rostf)
-        .into_iter()
-        .chain(expected.unwrap_or_default())
-    {
+    let reported = reported_ids(rostf);
+    for (address, id) in saved.iter().filter(|(at, id)| before.get(*at) != Some(id)) {
+        assert_eq!(reported.get(address), Some(id), "{context}: no event");
+    }
+    for (address, id) in reported.into_iter().chain(expected.unwrap_or_default()) {
         assert_eq!(saved.get(&address), Some(&id), "{context}: {address}");
     }
     true

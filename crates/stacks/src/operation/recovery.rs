@@ -8,7 +8,7 @@ use std::time::Duration;
 use rostf_engine::Salvage;
 
 use super::conclusion::Ending;
-use super::{Folder, Lease, Operation, Phase, secrets_of, store};
+use super::{Folder, Lease, Operation, Phase, Transcript, secrets_of, store};
 use crate::database::{Connection, Dialect, Signal};
 use crate::stack::{self, resource};
 use crate::state::journal::Journal;
@@ -179,16 +179,19 @@ impl Account {
             journal.close(&current.state);
         }
         journal.save(db, self.sealer(), stack.id).await?;
-        if salvage
-            .events
-            .iter()
-            .any(|event| matches!(event, rostf_engine::Event::Resource(_)))
-        {
+        let mut heard = Transcript::new(current.as_ref(), Journal::default());
+        heard.mask.include(mask);
+        heard.hear(salvage.events);
+        if heard.touched_resources {
             stack::store::adopt_revision(db, stack, operation.revision).await?;
         }
         if is_late {
             resource::settle(db, stack.id, current.as_ref(), Some(operation.id)).await?;
             change_set::store::outdate(db, stack.id).await?;
+        } else {
+            // The log stays unread: the credentials that it may quote went with the owner.
+            heard.digest();
+            resource::record_missed(db, stack.id, operation.id, heard.reports).await?;
         }
         Ok(())
     }

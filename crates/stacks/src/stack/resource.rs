@@ -1,7 +1,7 @@
 //! A stack's resources with ROS's statuses. They follow the engine's events while it runs, and
 //! are brought into line with the state when it ends.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::str::FromStr;
 
@@ -109,6 +109,24 @@ pub(crate) async fn record(
         event::append(db, stack, operation, &events).await?;
     }
     write(db, stack, reports).await
+}
+
+/// Records those of an operation's `reports` that its owner did not live to record.
+pub(crate) async fn record_missed(
+    db: &mut Connection,
+    stack: StackId,
+    operation: OperationId,
+    mut reports: Vec<Report>,
+) -> Result<()> {
+    let events = event::since(db, stack, operation, 0).await?.into_iter();
+    let told: BTreeSet<_> = events
+        .filter_map(|event| Some((event.address?, event.status)))
+        .collect();
+    reports.retain(|report| {
+        report.status.0 != ResourceAction::Init
+            && !told.contains(&(report.address.clone(), report.status.to_string()))
+    });
+    record(db, stack, operation, &reports).await
 }
 
 /// Gives a failed resource, and its event, the error that the engine reports only at its end.
