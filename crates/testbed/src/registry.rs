@@ -47,6 +47,8 @@ pub enum Hosting {
 struct Site {
     replies: HashMap<String, Reply>,
     requests: Vec<String>,
+    /// The requests that wait, while the site is paused.
+    held: Option<Vec<tiny_http::Request>>,
 }
 
 impl Reply {
@@ -215,6 +217,19 @@ impl Registry {
         lock(&self.site).replies.insert(path.to_owned(), reply)
     }
 
+    /// Answers nothing until [`resume`](Self::resume), as over a very slow link.
+    pub fn pause(&self) {
+        lock(&self.site).held.get_or_insert_default();
+    }
+
+    /// Answers again, beginning with the requests that have waited.
+    pub fn resume(&self) {
+        let held = lock(&self.site).held.take();
+        for request in held.into_iter().flatten() {
+            answer(request, &self.site);
+        }
+    }
+
     /// The paths that were asked for since the last call.
     pub fn take_requests(&self) -> Vec<String> {
         std::mem::take(&mut lock(&self.site).requests)
@@ -251,6 +266,9 @@ impl Drop for Registry {
 fn answer(request: tiny_http::Request, site: &Mutex<Site>) {
     let reply = {
         let mut site = lock(site);
+        if let Some(held) = &mut site.held {
+            return held.push(request);
+        }
         site.requests.push(request.url().to_owned());
         site.replies.get(request.url()).cloned()
     };

@@ -32,13 +32,22 @@ impl Account {
     async fn plan_once(&self, vetted: Vetted) -> Result<Preview> {
         let Vetted {
             stack,
-            revision,
+            mut revision,
             deployment,
             toolchain,
             state,
             replace,
             ..
         } = vetted;
+        let toolchain = match toolchain {
+            Some(toolchain) => toolchain,
+            None => {
+                let state = state.as_ref().map(|saved| &saved.state);
+                self.toolchain_of(&revision, deployment.compiled(), state)
+                    .await?
+            }
+        };
+        revision.summary.run_on(&toolchain);
         let folder = self.idle_folder(&stack).await?;
         let journal =
             Journal::load(&mut *self.database().read().await?, self.sealer(), stack.id).await?;

@@ -99,6 +99,16 @@ impl Control {
         self.orders().stop.map(|(stop, _)| stop)
     }
 
+    /// Waits until there is a reason to stop.
+    pub(super) async fn stopped(&self) -> Stop {
+        loop {
+            match self.stop() {
+                Some(stop) => return stop,
+                None => tokio::time::sleep(Duration::from_millis(50)).await,
+            }
+        }
+    }
+
     /// Whether the engine has had all the time to stop that it gets.
     pub(super) fn out_of_grace(&self) -> bool {
         let over =

@@ -139,24 +139,23 @@ impl<'a> Execution<'a> {
             _ => {}
         }
 
-        let Revision {
-            summary,
-            definition,
-            ..
-        } = &self.revision;
+        let definition = &self.revision.definition;
         let template = definition.compile().await?;
         let deployment = self
             .account
             .bind(&self.stack, definition, &template)
             .await?;
-        let (exact, pins) = (definition.exact_engine, summary.pins.clone());
         let state = transcript.state.as_ref();
-        let recorded = definition.simulation.as_ref();
-        let simulation = self.account.recall_simulation(recorded).await?;
-        let toolchain = self
-            .account
-            .toolchain(&template, exact, pins, state, simulation)
-            .await?;
+        let toolchain = tokio::select! {
+            toolchain = self.account.toolchain_of(&self.revision, &template, state) => toolchain?,
+            stop = self.control.stopped() => return Err(Halt::Stopped(stop)),
+        };
+        // The request may have been answered before its downloads had ended.
+        if matches!(task, Task::Apply { .. } | Task::Plan { .. })
+            && self.revision.summary.run_on(&toolchain)
+        {
+            recorder.record_tools(&self.revision).await?;
+        }
         let folder = match self.folder.take() {
             Some(folder) => folder,
             None => self.wait_for_folder().await?,

@@ -9,6 +9,7 @@ use super::control::Stop;
 use super::{Control, Lease, Operation, Phase, Transcript, store};
 use crate::database::{Signal, Transaction};
 use crate::event::log;
+use crate::stack::revision::{self, Revision};
 use crate::stack::{self, resource};
 use crate::state::journal::Journal;
 use crate::{Account, Error, Result, Stack, StateOrigin, state};
@@ -43,6 +44,13 @@ impl Recorder {
             stored_state: from.state.clone(),
             stored_journal: from.journal.clone(),
         }
+    }
+
+    /// Records the versions that `revision` turned out to run on.
+    pub(super) async fn record_tools(&self, revision: &Revision) -> Result<()> {
+        let (mut db, _) = self.fenced().await?;
+        revision::save_summary(&mut db, self.account.sealer(), revision).await?;
+        Ok(db.commit().await?)
     }
 
     /// Records that resources may change from here on, so that no other worker starts again.

@@ -1,10 +1,14 @@
 //! A proposed template and values, and all that is checked before anything is stored.
 
+use std::pin::pin;
+use std::time::Duration;
+
 use rostf_engine::Address;
-use rostf_engine::install::Toolchain;
+use rostf_engine::install::{ExpectedEngine, Toolchain};
 use rostf_engine::simulation::Simulation;
-use rostf_template::{Deployment, Values};
+use rostf_template::{Deployment, Transform, Values};
 use serde::{Deserialize, Serialize};
+use tokio::time::timeout;
 
 use super::revision::{self, Definition, Revision, Summary};
 use super::simulation::{Recorded, StoredSchema};
@@ -12,9 +16,13 @@ use super::{Stack, StackOptions, Step, Template};
 use crate::error::at_most;
 use crate::id::RevisionId;
 use crate::state::{self, SavedState};
-use crate::{Account, Error, Progress, Region, Result, StackId, StackName, Tags};
+use crate::{Account, Dispatch, Error, Progress, Region, Result, StackId, StackName, Tags};
 
 const MOST_VALUES: usize = 200;
+
+/// How long a request waits for a download that a worker can finish. ROS's Node client gives up on
+/// a reply after three seconds.
+const INSTALL_PATIENCE: Duration = Duration::from_millis(1500);
 
 /// The stack that a [`Proposal`] is for.
 #[derive(Clone, Debug)]
@@ -69,7 +77,7 @@ impl Amendment {
     }
 }
 
-/// A proposal that can run: its template and values are sound and its engine is installed.
+/// A proposal that can run: its template and values are sound.
 pub(crate) struct Vetted {
     /// The stack as it was read, with the amendment applied.
     pub(crate) stack: Stack,
@@ -77,10 +85,16 @@ pub(crate) struct Vetted {
     pub(crate) amendment: Amendment,
     pub(crate) revision: Revision,
     pub(crate) deployment: Deployment,
-    pub(crate) toolchain: Toolchain,
+    /// `None` while it is still being fetched, which no simulation's is.
+    pub(crate) toolchain: Option<Toolchain>,
     pub(crate) schemas: Vec<StoredSchema>,
     pub(crate) state: Option<SavedState>,
     pub(crate) replace: Vec<Address>,
+}
+
+enum Tools {
+    Installed(Box<Toolchain>),
+    OnTheirWay(ExpectedEngine),
 }
 
 impl Account {
@@ -161,22 +175,29 @@ impl Account {
         let is_new = earlier.is_none();
         let pins = earlier
             .filter(|_| !proposal.upgrade)
-            .map(|earlier| earlier.summary.pins);
+            .map(|earlier| earlier.summary.pins)
+            .unwrap_or_default();
         let current = state.as_ref().map(|saved| &saved.state);
-        let toolchain = self
-            .toolchain(
-                &compiled,
-                proposal.exact_engine,
-                pins.unwrap_or_default(),
-                current,
-                simulation,
-            )
-            .await?;
-        let schemas;
-        (definition.simulation, schemas) = Recorded::of(&toolchain)?;
+        // A simulated stack is stored with its schemas, so it cannot be stored without them.
+        let may_follow =
+            simulation.is_none() && self.service().settings().dispatch == Dispatch::Queue;
+        let exact = proposal.exact_engine;
+        let install = self.toolchain(&compiled, exact, pins.clone(), current, simulation);
+        let tools = match may_follow {
+            true => self.wait_briefly(install, compiled.transform()).await?,
+            false => Tools::Installed(install.await?.into()),
+        };
+        let mut schemas = Vec::new();
+        let (engine, pins, toolchain) = match tools {
+            Tools::Installed(toolchain) => {
+                (definition.simulation, schemas) = Recorded::of(&toolchain)?;
+                ((&*toolchain).into(), toolchain.pins(), Some(*toolchain))
+            }
+            Tools::OnTheirWay(expected) => (expected.into(), pins, None),
+        };
         let revision = Revision {
             id,
-            summary: Summary::of(&definition.template, &deployment, &toolchain),
+            summary: Summary::of(&definition.template, &deployment, engine, pins),
             definition,
         };
         Ok(Vetted {
@@ -190,6 +211,23 @@ impl Account {
             state,
             replace,
         })
+    }
+
+    /// A download that outlasts the wait goes on, and the operation finds it in the cache.
+    async fn wait_briefly(
+        &self,
+        install: impl Future<Output = Result<Toolchain>>,
+        transform: Transform,
+    ) -> Result<Tools> {
+        let mut install = pin!(install);
+        if let Ok(toolchain) = timeout(INSTALL_PATIENCE, &mut install).await {
+            return Ok(Tools::Installed(toolchain?.into()));
+        }
+        let installer = self.service().installer().clone();
+        match crate::blocking(move || installer.expected_engine(transform)).await {
+            Some(expected) => Ok(Tools::OnTheirWay(expected)),
+            None => Ok(Tools::Installed(install.await?.into())),
+        }
     }
 
     async fn starting_point(

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use rostf_engine::State;
-use rostf_engine::install::{Pins, Request, Toolchain};
+use rostf_engine::install::{ExpectedEngine, Pins, Request, Toolchain};
 use rostf_engine::schema::Inquiry;
 use rostf_engine::simulation::Simulation;
 use rostf_template::{
@@ -142,23 +142,48 @@ impl Definition {
     }
 }
 
+impl From<&Toolchain> for EngineUsed {
+    fn from(Toolchain { engine, .. }: &Toolchain) -> Self {
+        Self {
+            product: engine.product.to_string(),
+            version: engine.version.to_string(),
+            stands_in: engine.stands_in,
+            waives_required_version: engine.waives_required_version,
+        }
+    }
+}
+
+impl From<ExpectedEngine> for EngineUsed {
+    fn from(engine: ExpectedEngine) -> Self {
+        Self {
+            product: engine.product.to_string(),
+            version: engine.version.to_string(),
+            stands_in: engine.stands_in,
+            waives_required_version: false,
+        }
+    }
+}
+
 impl Summary {
-    pub(super) fn of(given: &Template, deployment: &Deployment, toolchain: &Toolchain) -> Self {
-        let (template, engine) = (deployment.compiled(), &toolchain.engine);
+    pub(super) fn of(given: &Template, bound: &Deployment, engine: EngineUsed, pins: Pins) -> Self {
+        let template = bound.compiled();
         Self {
             transform: template.transform().name().into(),
             description: template.description().and_then(Text::from_json),
-            parameters: deployment.shown_parameters().to_vec(),
-            engine: EngineUsed {
-                product: engine.product.to_string(),
-                version: engine.version.to_string(),
-                stands_in: engine.stands_in,
-                waives_required_version: engine.waives_required_version,
-            },
-            pins: toolchain.pins(),
+            parameters: bound.shown_parameters().to_vec(),
+            engine,
+            pins,
             origin: given.origin.clone(),
             interface: template.metadata().get("ALIYUN::ROS::Interface").cloned(),
         }
+    }
+
+    /// Takes note of what the revision really runs on. False if that was known.
+    pub(crate) fn run_on(&mut self, toolchain: &Toolchain) -> bool {
+        let (engine, pins) = (toolchain.into(), toolchain.pins());
+        let is_news = (&self.engine, &self.pins) != (&engine, &pins);
+        (self.engine, self.pins) = (engine, pins);
+        is_news
     }
 }
 
@@ -219,6 +244,20 @@ impl Account {
         .await
     }
 
+    /// Finds or fetches what runs `revision`, whose template is `template`, on `state`.
+    pub(crate) async fn toolchain_of(
+        &self,
+        revision: &Revision,
+        template: &Compiled,
+        state: Option<&State>,
+    ) -> Result<Toolchain> {
+        let (definition, pins) = (&revision.definition, revision.summary.pins.clone());
+        let recorded = definition.simulation.as_ref();
+        let simulation = self.recall_simulation(recorded).await?;
+        self.toolchain(template, definition.exact_engine, pins, state, simulation)
+            .await
+    }
+
     /// Finds or fetches what runs `template` on `state`, keeping to `pins` where they fit.
     pub(crate) async fn toolchain(
         &self,
@@ -273,6 +312,19 @@ pub(crate) async fn insert(
     .bind(Timestamp::now().millis())
     .execute(db)
     .await?;
+    Ok(())
+}
+
+pub(crate) async fn save_summary(
+    db: &mut Connection,
+    sealer: &Sealer,
+    Revision { id, summary, .. }: &Revision,
+) -> Result<()> {
+    sqlx::query("UPDATE revisions SET summary = $2 WHERE id = $1")
+        .bind(id.to_string())
+        .bind(sealer.seal_json(&Place::new("revisions.summary", id), summary))
+        .execute(db)
+        .await?;
     Ok(())
 }
 

@@ -2,6 +2,7 @@
 
 mod command;
 mod deploy;
+mod served;
 
 use rostf_testbed::{Hosting, Provider, Registry, Unavailable};
 use serde_json::json;
