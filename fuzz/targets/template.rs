@@ -3,12 +3,13 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use rostf_template::{Policy, check, check_document};
+use rostf_template::{Policy, Survey, check};
 
 fuzz_target!(|bytes: &[u8]| {
     let policy = Policy::default();
     // This one also looks for templates nested in a native one.
-    check_document("template.yml", bytes, &policy).to_string();
+    let survey = Survey::of_document("template.yml", bytes, &policy);
+    survey.diagnostics().to_string();
 
     let analysis = check("template.yml", bytes, &policy);
     let diagnostics = analysis.diagnostics();

@@ -11,8 +11,7 @@ use crate::module::Modules;
 use crate::report::Report;
 use crate::rules::document::duplicate_key;
 use crate::template::Template;
-use crate::workspace::{FolderFile, Workspace};
-use crate::{Policy, Survey, Transform, rules};
+use crate::{Policy, rules};
 
 /// The result of [`check`].
 #[derive(Debug)]
@@ -100,24 +99,6 @@ pub fn check_packed(name: &str, bytes: &[u8], origins: &Origins, policy: &Policy
         diagnostics: report.finish(),
         reading,
     }
-}
-
-/// The faults that [`Survey::of_document`] finds.
-pub fn check_document(name: &str, bytes: &[u8], policy: &Policy) -> Diagnostics {
-    Survey::of_document(name, bytes, policy).into_diagnostics()
-}
-
-/// Checks loose files as the Workspace of a template with this Transform. Faults point into the
-/// files themselves.
-pub fn check_folder(files: Vec<FolderFile>, transform: Transform, policy: &Policy) -> Diagnostics {
-    let mut report = Report::default();
-    let template = Template {
-        transform: Some(transform),
-        workspace: Workspace::from_folder(files, transform, &mut report),
-        ..Template::default()
-    };
-    analyse(template, policy, &mut report);
-    report.finish()
 }
 
 pub(crate) fn analyse_node(

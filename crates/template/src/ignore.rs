@@ -6,17 +6,21 @@ use rostf_syntax::diagnostic::Diagnostics;
 use rostf_syntax::source::{SourceId, Sources, Span};
 use rostf_syntax::{hcl, yaml};
 
+use crate::Rule;
 use crate::workspace::is_hcl;
 
 /// Drops the faults that a `rostf: ignore[rule, …]` comment covers, in YAML or in HCL.
 ///
 /// A comment covers its own line or, if nothing else is on that line, the next line of code.
+/// A fault that ended the check stays.
+///
 /// This is for an author's tools: [`Analysis::compile`](crate::Analysis::compile) ignores nothing.
 pub fn without_ignored(diagnostics: &Diagnostics) -> Diagnostics {
     let mut by_source = HashMap::new();
     let mut kept = diagnostics.clone();
     kept.retain(|diagnostic, sources| {
-        let Some(span) = diagnostic.span() else {
+        let ends_check = Rule::named(diagnostic.code).is_some_and(Rule::ends_check);
+        let Some(span) = diagnostic.span().filter(|_| !ends_check) else {
             return true;
         };
         let start = sources.outermost(span).start();

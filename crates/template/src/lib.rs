@@ -60,7 +60,7 @@ pub mod schema;
 #[doc(hidden)]
 pub use {
     address::RegistryModule,
-    analysis::{check_document, check_folder, check_packed},
+    analysis::check_packed,
     compile::{
         DeclaredResource, EngineFault, FetchedModule, ModuleCall, ModuleTarget,
         check_fetched_module,
@@ -75,5 +75,5 @@ pub use {
     suggest::nearest,
     survey::Survey,
     values::{OosReference, OosValue, OosValues},
-    workspace::{FolderFile, PathError, WorkspacePath},
+    workspace::{PathError, WorkspacePath},
 };

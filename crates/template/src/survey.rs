@@ -50,11 +50,6 @@ impl Survey {
         &self.diagnostics
     }
 
-    /// The same, to keep.
-    pub fn into_diagnostics(self) -> Diagnostics {
-        self.diagnostics
-    }
-
     /// The first Transform that could be read.
     pub fn transform(&self) -> Option<Transform> {
         (self.readings.iter()).find_map(|(_, reading)| reading.template.transform)

@@ -9,7 +9,6 @@ use rostf_engine::schema::{Inquiry, SchemaStore};
 use rostf_template::schema::Schemas;
 use rostf_template::{Compiled, Diagnostics, Survey, without_ignored};
 
-use super::project::NEVER_IGNORED;
 use super::scratch::Scratch;
 use crate::error::Error;
 use crate::report::{InstallMeter, Output};
@@ -142,9 +141,7 @@ impl Tools {
 
 impl Findings {
     fn add(&mut self, found: &Diagnostics) {
-        if found.iter().any(|one| NEVER_IGNORED.contains(&one.code)) {
-            self.diagnostics.push(found.clone());
-        } else if !found.is_empty() {
+        if !found.is_empty() {
             self.diagnostics.push(without_ignored(found));
         }
     }

@@ -13,9 +13,6 @@ use crate::settings::read_toml;
 
 const FILE_NAME: &str = ".rostf.toml";
 
-/// These end the check, so ignoring one would pass a file of which nothing was checked.
-pub(super) const NEVER_IGNORED: [&str; 2] = ["document-syntax", "document-limit"];
-
 /// The name of a rule that exists and may be ignored.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct IgnoredRule(&'static str);
@@ -24,8 +21,9 @@ impl FromStr for IgnoredRule {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        let name = find_rule(name.trim())?.name();
-        if NEVER_IGNORED.contains(&name) {
+        let rule = find_rule(name.trim())?;
+        let name = rule.name();
+        if rule.ends_check() {
             return Err(format!("`{name}` ends the check, so it cannot be ignored"));
         }
         Ok(Self(name))

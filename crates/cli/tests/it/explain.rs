@@ -40,3 +40,17 @@ fn the_page_of_rules_is_fresh() {
         "run `cargo run -- explain --all > docs/rules.md`"
     );
 }
+
+#[test]
+fn the_engines_faults_are_a_rule_like_the_others() {
+    let rostf = Rostf::new();
+    let rule = rostf.json(["explain", "engine"]).exits(0).json();
+    rostf.write("example.yml", rule["example"].as_str().unwrap());
+    assert_eq!(
+        rostf.json(["check", "--engine"]).exits(1).rules(),
+        ["engine"]
+    );
+    rostf
+        .run(["check", "--engine", "--ignore", "engine"])
+        .exits(0);
+}

@@ -5,6 +5,7 @@ use rostf_syntax::source::Span;
 
 use super::Compiled;
 use crate::ResourceMode;
+use crate::rules::engine;
 
 /// A message of Terraform or OpenTofu. Its secrets must be masked already.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,7 +56,7 @@ impl Compiled {
     }
 
     fn engine_diagnostic(&self, fault: EngineFault) -> Diagnostic {
-        let mut diagnostic = Diagnostic::new("engine", fault.severity, fault.summary);
+        let mut diagnostic = Diagnostic::new(engine::RULE.name, fault.severity, fault.summary);
         diagnostic.help = Some(fault.detail).filter(|detail| !detail.is_empty());
         let Some((path, range)) = fault.place else {
             return diagnostic;

@@ -52,6 +52,8 @@ pub(crate) struct Module {
     pub(crate) resources: IndexMap<(ResourceMode, String), IndexMap<String, Resource>>,
     /// By local name.
     pub(crate) required_providers: IndexMap<String, RequiredProvider>,
+    /// The `required_providers` blocks outside override files.
+    pub(crate) requirement_blocks: Vec<Span>,
     pub(crate) required_versions: Vec<Attribute>,
     /// The names in blocks that are misspelt or malformed.
     doubtful_names: HashSet<String>,
@@ -162,7 +164,7 @@ impl Module {
                 continue;
             };
             let blocks = module.admit(body, report);
-            module.read_settings(&blocks, file.is_override, report);
+            module.read_settings(&blocks, file.is_override);
             let list = if file.is_override {
                 &mut overrides
             } else {

@@ -7,9 +7,7 @@ use rostf_syntax::source::Span;
 
 use super::schema::TERRAFORM_BLOCKS;
 use super::{Module, Resource, key_of, of_kind, string_of};
-use crate::report::Report;
-use crate::rules::content::{backend, duplicate_declaration};
-
+use crate::rules::content::backend;
 use crate::{ParseError, ProviderSource};
 
 /// An entry of `required_providers`.
@@ -73,12 +71,7 @@ impl Resource {
 
 impl Module {
     /// Reads the `terraform` blocks of one file. Override files must come last.
-    pub(super) fn read_settings(
-        &mut self,
-        blocks: &[Arc<Block>],
-        is_override: bool,
-        report: &mut Report,
-    ) {
+    pub(super) fn read_settings(&mut self, blocks: &[Arc<Block>], is_override: bool) {
         let settings = || of_kind(blocks, "terraform").map(|block| &block.body);
         let versions = settings().filter_map(|body| body.attribute("required_version"));
         let versions: Vec<_> = versions.cloned().collect();
@@ -96,15 +89,14 @@ impl Module {
             .map(|it| it.name.to_string());
         self.doubtful_names.extend(names);
 
-        let requirements = settings().flat_map(|body| body.blocks_of("required_providers"));
-        for entry in requirements.flat_map(|block| &block.body.attributes) {
-            let name = &entry.name;
-            let required = RequiredProvider::read(entry);
-            let earlier = self.required_providers.insert(name.to_string(), required);
-            if let Some(earlier) = earlier.filter(|_| !is_override) {
-                let what = format!("required provider `{name}`");
-                duplicate_declaration::found(&what, earlier.name, name.span, report);
+        for block in settings().flat_map(|body| body.blocks_of("required_providers")) {
+            if !is_override {
+                self.requirement_blocks.push(block.kind.span);
             }
+            let entries = block.body.attributes.iter();
+            self.required_providers.extend(
+                entries.map(|entry| (entry.name.to_string(), RequiredProvider::read(entry))),
+            );
         }
     }
 

@@ -4,6 +4,7 @@
 
 pub(crate) mod content;
 pub(crate) mod document;
+pub(crate) mod engine;
 pub(crate) mod language;
 pub(crate) mod outputs;
 pub(crate) mod parameters;
@@ -15,6 +16,7 @@ pub(crate) mod workspace;
 use rostf_syntax::diagnostic::{Diagnostic, Severity};
 use rostf_syntax::source::Span;
 
+use self::document::{document_limit, document_syntax};
 use crate::Policy;
 use crate::module::Module;
 use crate::module::usage::{FunctionCall, Usage};
@@ -32,6 +34,7 @@ static SECTIONS: &[(&str, &[&Rule])] = &[
     ("Outputs", outputs::RULES),
     ("Metadata, Mappings, Conditions and Rules", language::RULES),
     ("Provider schema", schema::RULES),
+    ("Engine", &[&engine::RULE]),
 ];
 
 /// One kind of fault, with its explanation in Markdown.
@@ -44,7 +47,7 @@ pub struct Rule {
     pub(crate) example: &'static str,
     pub(crate) fix: &'static str,
     /// Missing for a rule that is applied while its part of the template is being read, and for
-    /// one that needs a schema.
+    /// one that needs a schema or an engine.
     pub(crate) check: Option<fn(&Context<'_>, &mut Report)>,
 }
 
@@ -78,6 +81,13 @@ impl Rule {
     /// How grave its faults are, unless its explanation names an exception.
     pub fn severity(&self) -> Severity {
         self.severity
+    }
+
+    /// Whether its fault is the only one reported. Ignoring it would pass a file of which nothing
+    /// was checked.
+    #[doc(hidden)]
+    pub fn ends_check(&self) -> bool {
+        [document_syntax::RULE.name, document_limit::RULE.name].contains(&self.name)
     }
 
     /// The part of a template that it is about.

@@ -20,17 +20,6 @@ use crate::rules::content::hcl_syntax;
 use crate::rules::document::section_shape;
 use crate::rules::workspace::workspace_size;
 
-/// A file of a plain Terraform folder, for [`check_folder`](crate::check_folder).
-#[derive(Clone, Debug)]
-pub struct FolderFile {
-    /// Its path from the folder, with `/` between the names.
-    pub path: String,
-    /// What diagnostics call it.
-    pub name: String,
-    /// Its content.
-    pub bytes: Vec<u8>,
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct Workspace {
     /// Where the section's key stands. A folder has none.
@@ -96,18 +85,6 @@ impl Workspace {
             (file.key().to_owned(), file.key_span(), source)
         });
         Self::new(key, entries.collect(), transform, report)
-    }
-
-    pub(crate) fn from_folder(
-        files: Vec<FolderFile>,
-        transform: Transform,
-        report: &mut Report,
-    ) -> Self {
-        let entries = files.into_iter().map(|file| {
-            let (start, source) = add_loose_file(&file.name, &file.bytes, report);
-            (file.path, start, source)
-        });
-        Self::new(None, entries.collect(), Some(transform), report)
     }
 
     fn new(

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use rostf_template::{Diagnostics, FolderFile, Policy, check_folder};
+use rostf_template::{Diagnostics, Policy, check};
 use rostf_testbed::{Engine, Unavailable, require};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// No Transform has OpenTofu 1.9, but it is the same as 1.8 in all that is tried here.
 const PAIRS: [(Engine, &str); 4] = [
@@ -37,17 +37,21 @@ const MODULES: &[&str] = &[
     r#"moved {; from = module.a; to = module.b; }"#,
     r#"removed { from = module.a }"#,
     r#"check "a" {; assert {; condition = path.cwd != ""; error_message = "No."; }; }"#,
+    r#"terraform {; required_providers {}; }; terraform {; required_providers {}; }"#,
+    r#"terraform {; required_providers {}; required_providers {}; }"#,
     r#"terraform { required_version = "~> 0" }"#,
     r#"terraform { required_version = "~> 1.3.0" }"#,
 ];
 
 fn ours(transform: &str, text: &str) -> Diagnostics {
-    let file = FolderFile {
-        path: "main.tf".into(),
-        name: "main.tf".into(),
-        bytes: text.into(),
-    };
-    check_folder(vec![file], transform.parse().unwrap(), &Policy::default())
+    let template = json!({
+        "ROSTemplateFormatVersion": "2015-09-01",
+        "Transform": transform,
+        "Workspace": {"main.tf": text},
+    });
+    let template = template.to_string();
+    let analysis = check("app.json", template.as_bytes(), &Policy::default());
+    analysis.diagnostics().clone()
 }
 
 /// The errors of `validate`.
@@ -109,10 +113,11 @@ fn each_engine_has_the_functions_that_the_checker_grants_it() {
         let theirs: BTreeSet<_> = lines.map(name_on).collect();
 
         let diagnostics = ours(transform, &calls);
-        let refused = diagnostics
-            .records()
-            .filter(|fault| fault.rule != "file-path");
-        let ours: BTreeSet<_> = refused.map(|fault| name_on(fault.line.unwrap())).collect();
+        let refused = diagnostics.iter().filter(|fault| fault.code != "file-path");
+        let starts = refused.map(|fault| fault.span().unwrap().start());
+        let ours: BTreeSet<_> = starts
+            .map(|start| name_on(calls[..start].matches('\n').count() + 1))
+            .collect();
         assert_eq!(ours, theirs, "{transform}");
     }
 }

@@ -52,3 +52,16 @@ fn an_ignored_error_still_does_not_compile() {
         ["provider-source app.yml:4:14"]
     );
 }
+
+#[test]
+fn a_fault_that_ends_the_check_stays() {
+    let deep = format!("{}{}", "[".repeat(300), "]".repeat(300));
+    let analysis = check(&format!(
+        "Workspace:\n  a.tf: 'locals {{ a = {deep} }}' # rostf: ignore[document-limit]"
+    ));
+    let kept = without_ignored(analysis.diagnostics());
+    assert_eq!(
+        Vec::from_iter(kept.iter().map(|it| it.code)),
+        ["document-limit"]
+    );
+}

@@ -5,10 +5,10 @@
 mod compiled;
 mod engines;
 mod fetched_modules;
-mod folders;
 mod ignores;
 mod language;
 mod nested;
+mod recognition;
 
 use rostf_template::{Analysis, Diagnostics, Policy};
 

@@ -82,3 +82,18 @@ fn a_folder_deploys_and_the_engines_errors_stand_in_its_files() {
         assert_eq!(places(&ran.exits(1)), ["engine tf/m/m.tf:2:64"]);
     }
 }
+
+#[test]
+fn files_are_read_as_they_were_saved() {
+    let rostf = Rostf::new();
+    let main = "\u{feff}module m { source = \"./m\" }\r\nlocals { a = module.m.b }\r\n";
+    rostf.write("infra/main.tf", main);
+    rostf.write("infra/m/main.tf", "\n\nresource null_resource a {}");
+    assert_eq!(
+        places(&rostf.json(["check", "infra"]).exits(1)),
+        [
+            "provider-source infra/m/main.tf:3:10",
+            "undeclared infra/main.tf:2:23",
+        ]
+    );
+}

@@ -1,16 +1,17 @@
-use rostf_syntax::diagnostic::Severity;
+use rostf_syntax::diagnostic::{Diagnostic, Severity};
 use rostf_syntax::hcl::Block;
 use rostf_syntax::source::Span;
 
+use crate::Transform;
 use crate::report::Report;
-use crate::rules::Rule;
+use crate::rules::{Context, Rule};
 
 pub(crate) static RULE: Rule = Rule {
     name: "duplicate-declaration",
     severity: Severity::Error,
     what: "A module declares something twice. That is a variable, output, local value, resource, \
-           data source, module call or check with one name, a provider with one alias, or an \
-           entry of `required_providers`.",
+           data source, module call or check with one name, a provider with one alias, or \
+           (after Terraform 0.12) a `required_providers` block.",
     why: "All files of a folder make one module, and the engine refuses a name that could mean \
           two things.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
@@ -23,8 +24,22 @@ Workspace:
 "#,
     fix: "Remove or rename one. To change a declaration from another file, name that file \
           `*_override.tf`.",
-    check: None,
+    check: Some(requirement_blocks),
 };
+
+fn requirement_blocks(context: &Context<'_>, report: &mut Report) {
+    if context.template.transform == Some(Transform::V0_12) {
+        return;
+    }
+    for module in context.modules() {
+        if let [first, later @ ..] = &module.requirement_blocks[..] {
+            for second in later {
+                let fault = twice("`required_providers` block", *first, *second);
+                report.push(fault.with_help("move its entries into the first"));
+            }
+        }
+    }
+}
 
 pub(crate) fn block(first: &Block, second: &Block, report: &mut Report) {
     let labels: Vec<_> = second.labels.iter().map(|label| label.as_str()).collect();
@@ -39,10 +54,12 @@ pub(crate) fn block(first: &Block, second: &Block, report: &mut Report) {
 }
 
 pub(crate) fn found(what: &str, first: Span, second: Span, report: &mut Report) {
-    let fault = RULE
-        .at(second, format!("the {what} is declared twice"))
-        .with_label(first, "first declared here");
-    report.push(fault.with_help("remove or rename one of them"));
+    report.push(twice(what, first, second).with_help("remove or rename one of them"));
+}
+
+fn twice(what: &str, first: Span, second: Span) -> Diagnostic {
+    RULE.at(second, format!("the {what} is declared twice"))
+        .with_label(first, "first declared here")
 }
 
 #[cfg(test)]
@@ -64,6 +81,7 @@ mod tests {
             "data aws_region a {}",
             "module a { source = \"alibaba/a/alicloud\" }",
             "provider aws { alias = \"a\" }",
+            "terraform {\n required_providers { aws = \">= 3\" }\n}",
         ] {
             assert_files(&[("a.tf", text), ("b.tf", text)], &[RULE.name]);
             assert_files(

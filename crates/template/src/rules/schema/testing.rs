@@ -11,7 +11,7 @@ fn diagnostics(template: &str) -> Diagnostics {
     let schemas = (schemas.into_iter()).map(|it| it.with_version(Version::new(1, 2, 3)));
     let mut survey = Survey::of_document("app.yml", template.as_bytes(), &Policy::default());
     assert_eq!(survey.check_schemas(&schemas.collect()), []);
-    survey.into_diagnostics()
+    survey.diagnostics().clone()
 }
 
 /// Checks a rule's documented example, which must break that rule and no other.
