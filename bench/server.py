@@ -142,6 +142,11 @@ def start_applies(server: Server) -> None:
             raise SystemExit("an apply did not begin")
 
 
+def report(load: str, servers: list[Server]) -> None:
+    for name, (few, many) in medians(servers).items():
+        print(f"{name:11}{load:23}{few:9.2f} ms{many:9.2f} ms{many / few:7.2f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rostf")
@@ -165,14 +170,10 @@ def main() -> None:
             f"ValidateTemplate, one client: {ROUNDS / (time.perf_counter() - began):.0f} a second"
         )
 
-        idle = medians(servers)
+        print(f"{'':34}{'100 stacks':>12}{options.stacks:>12}{'ratio':>7}")
+        report("idle", servers)
         start_applies(servers[1])
-        for name, (_, busy) in medians(servers).items():
-            few, many = idle[name]
-            print(
-                f"{name}: {few:.2f} ms with 100 stacks; {many / few:.2f} times that with "
-                f"{options.stacks}, and {busy / few:.2f} with 4 applies running too"
-            )
+        report("4 applies on the larger", servers)
 
 
 if __name__ == "__main__":
