@@ -32,3 +32,5 @@ mod stack_support;
 mod state;
 mod stored;
 mod tooling;
+#[cfg(target_os = "linux")]
+mod unconfined;

@@ -132,6 +132,20 @@ resource "alicloud_instance" "i" {
 }
 
 #[test]
+fn a_folder_rehearses_and_faults_stand_in_its_files() {
+    let rostf = Rostf::with_cloud_app("");
+    rostf.write("infra/main.tf", NETWORK);
+    let line = "rehearse infra --schema schema.json";
+    assert_eq!(items(&rostf.result(line), "Resources").len(), 3);
+
+    let third = "\noutput \"third\" { value = alicloud_vswitch.zone[2].id }";
+    rostf.write("infra/third.tf", third);
+    let failed = rostf.json(line.split(' ')).exits(1);
+    assert_eq!(failed.each("file"), ["infra/third.tf"]);
+    assert_eq!(failed.json()["diagnostics"][0]["line"], 2);
+}
+
+#[test]
 fn the_schema_rules_come_first() {
     let rostf = Rostf::with_cloud_app(r#"resource "alicloud_vcp" "main" {}"#);
     assert_eq!(rostf.rehearse("").exits(1).rules(), ["unknown-type"]);
