@@ -6,9 +6,7 @@ use std::net::{Ipv4Addr, TcpListener};
 use rostf_engine::{Artifact, Command, Confinement, Outcome, PlanMode, SandboxMode};
 use rostf_testbed::{Engine, Unavailable, require};
 
-use crate::fixture::{
-    APPLY, Finished, Fixture, Tested, address, await_start, on_every_engine, processes_in,
-};
+use crate::fixture::{APPLY, Finished, Fixture, Tested, address, on_every_engine};
 
 on_every_engine!(files_outside_the_folder_are_out_of_reach);
 
@@ -104,6 +102,8 @@ fn a_plan_names_provisioners_that_no_checker_saw() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_environment_holds_only_what_was_meant() {
+    use crate::fixture::{await_start, processes_in};
+
     let main = r#"resource "time_sleep" "slow" { create_duration = "10m" }"#;
     let mut fixture = require!(Fixture::new(Engine::TERRAFORM_1_5, main));
     fixture.settings.environment = [

@@ -1,5 +1,10 @@
 //! Many processes on one PostgreSQL database, some of which die or stall.
 
+#![cfg_attr(
+    not(target_os = "linux"),
+    expect(unused, reason = "the largest test needs /proc")
+)]
+
 use std::fs;
 use std::process::Stdio;
 
