@@ -167,3 +167,16 @@ fn the_authors_form_answers_only_its_own_pages() {
     );
     assert_eq!(outcome("POST /console/form", &["Origin: null"]), "403");
 }
+
+#[test]
+fn the_form_of_a_new_stack_says_whether_it_will_be_simulated() {
+    for (options, simulated) in [(&[][..], false), (&["--simulate"], true)] {
+        let served = Served::start_with(Rostf::new(), "", options);
+        let parameters = [("TemplateName", "t"), ("TemplateBody", &template(PLAIN))];
+        let id = text(&served.call("CreateTemplate", &parameters), "TemplateId");
+        let session = Session::open(&served, &served.key);
+        let page = session.get(&served, &format!("/deploy?template={id}&version=v1"));
+        assert_eq!(status(&page), "200");
+        assert_eq!(page.contains(">Simulated<"), simulated, "{page}");
+    }
+}

@@ -33,6 +33,7 @@ struct DeployPage<'a> {
     /// The library template's name and version.
     source: Option<String>,
     stack: Option<&'a Stack>,
+    simulated: bool,
     library: Vec<LibraryTemplate>,
     query: Query,
     sheet: Html,
@@ -155,6 +156,10 @@ pub(in crate::console) async fn open(
         library: match stack {
             Some(_) => account.library_templates(&all, MOST_OFFERED).await?.items,
             None => Vec::new(),
+        },
+        simulated: match stack {
+            Some(stack) => stack.simulated,
+            None => account.service().settings().simulation.is_some(),
         },
         frame,
         source,
