@@ -5,7 +5,6 @@ import argparse
 import json
 import os
 import random
-import resource
 import statistics
 import subprocess
 import sys
@@ -14,6 +13,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+
+from check import Timing, children_cpu
 
 # Resources in the stack, and the ratio of wall times that is aimed at.
 GOALS = {3: 0.35, 500: 0.75}
@@ -32,12 +33,6 @@ output "ids" {
   value = random_id.item[*].hex
 }
 """
-
-
-@dataclass(frozen=True)
-class Timing:
-    wall: float
-    cpu: float
 
 
 @dataclass(frozen=True)
@@ -111,11 +106,6 @@ class Bench:
             timings = {way: self.measure(way, count) for way in order.sample(ways, len(ways))}
             results.append((timings[self.by_rostf], timings[self.by_hand]))
         return results
-
-
-def children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def report(count: int, results: list[tuple[Timing, Timing]]) -> None:
