@@ -23,6 +23,7 @@ mod operation;
 mod secret;
 mod service;
 mod settings;
+pub mod signing;
 mod stack;
 mod state;
 mod tag;

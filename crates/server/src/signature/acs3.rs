@@ -2,9 +2,10 @@
 
 use hmac::{Hmac, KeyInit, Mac};
 use rostf_stacks::Timestamp;
+use rostf_stacks::signing::canonical;
 use sha2::{Digest, Sha256};
 
-use super::{Claim, canonical, incomplete};
+use super::{Claim, incomplete};
 use crate::rpc::{ApiError, Request, VERSION};
 
 const SCHEME: &str = "ACS3-HMAC-SHA256";

@@ -5,7 +5,6 @@ mod v1;
 
 use std::time::Duration;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, PercentEncode, utf8_percent_encode};
 use rostf_stacks::{AccessKey, Service, Timestamp};
 use secrecy::ExposeSecret;
 
@@ -15,11 +14,6 @@ use crate::rpc::{ApiError, Request};
 const CLOCK_WINDOW: Duration = Duration::from_mins(15);
 /// A request dated ahead stays valid for two windows, and its nonce must outlast it.
 const NONCE_MEMORY: Duration = Duration::from_mins(31);
-const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
-    .remove(b'-')
-    .remove(b'_')
-    .remove(b'.')
-    .remove(b'~');
 
 /// What a request says of its signing.
 struct Claim<'a> {
@@ -95,20 +89,6 @@ fn incomplete(message: impl Into<String>) -> ApiError {
     ApiError::bad_request("IncompleteSignature", message)
 }
 
-fn encode(text: &str) -> PercentEncode<'_> {
-    utf8_percent_encode(text, RESERVED)
-}
-
-/// Parameters in the one spelling that both schemes sign, whatever the client left unescaped.
-fn canonical<'a>(parameters: impl Iterator<Item = (&'a str, &'a str)>) -> String {
-    let mut parameters: Vec<_> = parameters.collect();
-    parameters.sort_unstable();
-    let fields = parameters
-        .iter()
-        .map(|(name, value)| format!("{}={}", encode(name), encode(value)));
-    fields.collect::<Vec<_>>().join("&")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -119,14 +99,5 @@ mod tests {
         let accepts = |time| check_time(&format!("2026-01-01T{time}"), now).is_ok();
         assert!(accepts("11:45:00Z") && accepts("12:15:00Z"));
         assert!(!accepts("11:44:59Z") && !accepts("12:15:01Z") && !accepts("12:00:00"));
-    }
-
-    #[test]
-    fn names_sort_by_their_bytes() {
-        let parameters = [("P.2.K", "a b"), ("P.10.K", ""), ("P", "*~")];
-        assert_eq!(
-            canonical(parameters.into_iter()),
-            "P=%2A~&P.10.K=&P.2.K=a%20b"
-        );
     }
 }

@@ -1,20 +1,12 @@
 //! A client for the two actions of the OOS API that give a parameter's value.
-//!
-//! Alibaba Cloud publishes no Rust SDK, and signature version 1 is a dozen lines.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-use hmac::{Hmac, KeyInit, Mac};
-use percent_encoding::utf8_percent_encode;
 use rostf_template::{OosReference, OosValue};
 use serde::Deserialize;
-use sha1::Sha1;
 
-use super::RESERVED;
-use crate::{Credentials, Error, Region, Result, Timestamp};
+use crate::{Credentials, Error, Region, Result, Timestamp, signing};
 
 const KEY_ID: &[&str] = &["ALIBABA_CLOUD_ACCESS_KEY_ID", "ALICLOUD_ACCESS_KEY"];
 const KEY_SECRET: &[&str] = &["ALIBABA_CLOUD_ACCESS_KEY_SECRET", "ALICLOUD_SECRET_KEY"];
@@ -74,13 +66,14 @@ pub(super) fn fetch(
             .first(TOKEN)
             .map(|token| ("SecurityToken", token.into())),
     );
-    query.insert("Signature", signature(&query, secret));
+    let signed = signing::string_to_sign("POST", pairs(&query));
+    query.insert("Signature", signing::sign(&signed, secret));
 
     // In the body, the token stays out of URLs and so out of error messages.
     let mut response = rostf_engine::http::agent(Duration::from_secs(30))
         .post(endpoint.replace("{region}", region.as_str()))
         .content_type("application/x-www-form-urlencoded")
-        .send(canonical(&query))
+        .send(signing::canonical(pairs(&query)))
         .map_err(|error| failed(error.to_string()))?;
     let body = response
         .body_mut()
@@ -100,51 +93,6 @@ pub(super) fn fetch(
     }
 }
 
-fn canonical(query: &BTreeMap<&str, String>) -> String {
-    let pair =
-        |(name, value): (_, &String)| format!("{name}={}", utf8_percent_encode(value, RESERVED));
-    query.iter().map(pair).collect::<Vec<_>>().join("&")
-}
-
-fn signature(query: &BTreeMap<&str, String>, secret: &str) -> String {
-    let text = format!(
-        "POST&%2F&{}",
-        utf8_percent_encode(&canonical(query), RESERVED)
-    );
-    let mac = Hmac::<Sha1>::new_from_slice(format!("{secret}&").as_bytes());
-    STANDARD.encode(
-        mac.expect("HMAC takes any key")
-            .chain_update(text)
-            .finalize()
-            .into_bytes(),
-    )
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn signs_as_the_official_clients_do() {
-        let query = [
-            ("AccessKeyId", "testid"),
-            ("Action", "ValidateTemplate"),
-            ("Format", "JSON"),
-            ("SignatureMethod", "HMAC-SHA1"),
-            ("SignatureNonce", "n1"),
-            ("SignatureType", ""),
-            ("SignatureVersion", "1.0"),
-            ("TemplateBody", "a b*~é"),
-            ("Timestamp", "2026-01-01T00:00:00Z"),
-            ("Version", "2019-09-10"),
-        ];
-        let query = query
-            .into_iter()
-            .map(|(name, value)| (name, value.into()))
-            .collect();
-        assert_eq!(
-            signature(&query, "testsecret"),
-            "He+jLIpylgiqEiTaSU4999ItrCM="
-        );
-    }
+fn pairs<'a>(query: &'a BTreeMap<&str, String>) -> impl Iterator<Item = (&'a str, &'a str)> {
+    query.iter().map(|(name, value)| (*name, value.as_str()))
 }

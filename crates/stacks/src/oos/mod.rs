@@ -3,20 +3,12 @@
 mod api;
 mod store;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
 use rostf_template::{OosReference, OosValue, OosValues};
 use secrecy::ExposeSecret;
 use serde::Deserialize;
 
 pub use self::store::{ParameterKind, StoredParameter};
 use crate::{Account, Region, Result, Stack};
-
-/// What a URL must escape: everything but RFC 3986's unreserved characters.
-pub(crate) const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
-    .remove(b'-')
-    .remove(b'_')
-    .remove(b'.')
-    .remove(b'~');
 
 /// Where OOS references are looked up.
 #[derive(Clone, Debug, Default, Deserialize)]

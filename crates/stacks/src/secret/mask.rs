@@ -7,10 +7,9 @@ use std::ops::Range;
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
-use percent_encoding::utf8_percent_encode;
 use serde_json::Value;
 
-use crate::oos::RESERVED;
+use crate::signing;
 
 /// A spelling shorter than this turns up inside ordinary words, so it only counts on its own.
 const SHORTEST_INSIDE_A_WORD: usize = 4;
@@ -143,7 +142,7 @@ fn spellings(secret: &str) -> BTreeSet<String> {
         json_escaped(secret, |c| !c.is_ascii()),
         json,
         go,
-        utf8_percent_encode(secret, RESERVED).to_string(),
+        signing::encode(secret).to_string(),
     ]);
     // Logs come a line at a time, and engines indent what they quote.
     let lines = secret
