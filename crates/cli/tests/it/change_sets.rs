@@ -38,6 +38,27 @@ fn a_preview_shows_a_diff_and_changes_nothing() {
 }
 
 #[test]
+fn a_preview_leaves_out_the_outputs_that_carry_a_child_modules() {
+    // The second name makes the generated names take another prefix.
+    for own in ["plain", "rostf_own"] {
+        let rostf = Rostf::new();
+        let main = format!("module \"m\" {{ source = \"./m\" }}\noutput \"{own}\" {{ value = 1 }}");
+        let template = json!({
+            "ROSTemplateFormatVersion": "2015-09-01",
+            "Transform": "Aliyun::Terraform-v1.5",
+            "Workspace": {"main.tf": main, "m/main.tf": "output \"inner\" { value = 2 }"},
+            "Outputs": {own: {"Value": null}, "inner": {"Value": null}},
+        });
+        rostf.write("app.yml", template.to_string());
+        let preview = rostf.result("preview app.yml --name web");
+        assert_eq!(
+            fields(items(&preview, "OutputChanges"), &["OutputKey"]),
+            [own]
+        );
+    }
+}
+
+#[test]
 fn an_update_is_shown_and_waits_for_approval() {
     let rostf = Rostf::with_app(SIZED);
     let created = rostf.deploy("").exits(0).json();

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use rostf_engine::{Action, Address, Command, Difference, OutputChange, Plan, PlanMode};
 use rostf_engine::{ResourceChange, State};
-use rostf_template::Deployment;
+use rostf_template::{Deployment, TerraformOutput};
 use serde::{Deserialize, Serialize};
 
 use super::Import;
@@ -47,7 +47,8 @@ impl Changes {
         let mut outputs = plan.output_changes().to_vec();
         // The others are the wiring that carries a child module's outputs to the root.
         outputs.retain(|change| {
-            !change.name.starts_with("rostf_") || declared.iter().any(|o| o.name() == change.name)
+            !TerraformOutput::is_generated(&change.name)
+                || declared.iter().any(|o| o.name() == change.name)
         });
         for change in &mut outputs {
             change.sensitive |= declared

@@ -6,6 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::wiring::Wiring;
 use super::{Deployment, masking};
 use crate::budget::Budget;
 use crate::condition::{Evaluator, Halt};
@@ -23,10 +24,15 @@ pub struct TerraformOutput {
 }
 
 impl TerraformOutput {
+    /// Whether a root output has the kind of name that carries a child module's output.
+    pub fn is_generated(name: &str) -> bool {
+        Wiring::could_name(name)
+    }
+
     /// Whether a root output only carries a child module's output that is no secret. Such a
     /// generated output is marked `sensitive` whatever it carries.
     pub fn forwards_plain_value(name: &str, value: &Value) -> bool {
-        name.starts_with("rostf") && value["sensitive"] == false
+        Self::is_generated(name) && value["sensitive"] == false
     }
 }
 

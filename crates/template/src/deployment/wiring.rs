@@ -42,6 +42,14 @@ impl Wiring {
         Self { prefix }
     }
 
+    /// Whether a name starts with any prefix that [`Wiring::new`] can choose.
+    pub(super) fn could_name(name: &str) -> bool {
+        name.strip_prefix("rostf").is_some_and(|rest| {
+            let rest = rest.trim_start_matches(|it: char| it.is_ascii_digit());
+            rest.starts_with('_')
+        })
+    }
+
     /// The root variable that receives a parameter's value.
     pub(super) fn variable(&self, parameter: &Parameter) -> String {
         let prefix = if parameter.module_calls.is_empty() {
