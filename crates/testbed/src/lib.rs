@@ -23,7 +23,7 @@ pub use kubernetes::Kubernetes;
 pub use moto::Moto;
 pub use npm::npm_packages;
 pub use postgres::Postgres;
-pub use process::{ChildGuard, free_port, wait_until};
+pub use process::{ChildGuard, free_port, let_the_provider_begin, wait_until};
 pub use python::python_env;
 pub use registry::{Hosting, Registry, Reply, zip};
 pub use skip::{Unavailable, or_skip};

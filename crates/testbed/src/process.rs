@@ -98,6 +98,13 @@ pub fn wait_until(what: &str, condition: impl FnMut() -> bool) {
     assert!(poll(PATIENCE, condition), "timed out waiting until {what}");
 }
 
+/// Call between a resource's start and a request to stop. Terraform reports the start before it
+/// calls the provider, and a call that begins after the request is not interrupted. Nothing shows
+/// when the call has begun, so this can only wait.
+pub fn let_the_provider_begin() {
+    thread::sleep(Duration::from_secs(1));
+}
+
 fn poll(limit: Duration, mut condition: impl FnMut() -> bool) -> bool {
     let deadline = Instant::now() + limit;
     let mut pause = Duration::from_millis(2);

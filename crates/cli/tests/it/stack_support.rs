@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
-use rostf_testbed::{ChildGuard, wait_until};
+use rostf_testbed::{ChildGuard, let_the_provider_begin, wait_until};
 use serde_json::{Map, Value, json};
 
 use crate::harness::{Ran, Rostf, template};
@@ -73,6 +73,7 @@ impl Rostf {
             shown.code == 0
                 && statuses(&shown.json()).contains(&"time_sleep.slow CREATE_IN_PROGRESS".into())
         });
+        let_the_provider_begin();
         child
     }
 }

@@ -10,7 +10,7 @@ use rostf_engine::{
     RunSettings, SandboxMode, Severity, State, Workdir,
 };
 use rostf_template::{Compiled, Policy, StackIdentity, Values};
-use rostf_testbed::{Engine, Provider, Unavailable, wait_until};
+use rostf_testbed::{Engine, Provider, Unavailable, let_the_provider_begin, wait_until};
 use serde_json::{Map, Value, json};
 use tempfile::TempDir;
 
@@ -261,6 +261,7 @@ pub(crate) fn await_start(run: &mut Run, instance: &str) {
         assert!(progress.exit.is_none(), "{progress:#?}");
         reached(&progress.events, Phase::Started).contains(&format!("Create {instance}"))
     });
+    let_the_provider_begin();
 }
 
 /// The ids and programs of the processes whose current folder lies in `workdir`. Linux only.

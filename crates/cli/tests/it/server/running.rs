@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use rostf_testbed::wait_until;
+use rostf_testbed::{let_the_provider_begin, wait_until};
 use rustix::process::Signal;
 
 use super::{PLAIN, Served, outcome, text};
@@ -15,6 +15,7 @@ fn start_slow(served: &Served) -> String {
         let resources = served.call("ListStackResources", &[("StackId", &id)]);
         statuses(&resources).contains(&"time_sleep.slow CREATE_IN_PROGRESS".into())
     });
+    let_the_provider_begin();
     id
 }
 

@@ -8,7 +8,7 @@
 use std::fs;
 use std::process::Stdio;
 
-use rostf_testbed::{ChildGuard, Postgres, require, wait_until};
+use rostf_testbed::{ChildGuard, Postgres, let_the_provider_begin, require, wait_until};
 use rustix::process::Signal;
 
 use super::{PLAIN, Served};
@@ -84,6 +84,7 @@ fn a_hundred_stacks_complete_while_one_worker_is_killed_and_another_paused() {
     wait_until("all four are under way", || {
         slow.iter().all(|id| is_sleeping(&served, id))
     });
+    let_the_provider_begin();
     let engines = |worker: &Worker| slow.iter().filter(|id| worker.has_engine_for(id)).count();
     assert_eq!((engines(&killed), engines(&paused)), (2, 2));
     let first_id = |id: &str| {
