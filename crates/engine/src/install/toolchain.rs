@@ -147,12 +147,6 @@ struct ModulePin {
 }
 
 impl Pins {
-    /// The engine.
-    pub fn engine(&self) -> Option<(Product, &Version)> {
-        let pin = self.engine.as_ref()?;
-        Some((pin.transform.product(), &pin.version))
-    }
-
     /// Each provider's source and version.
     pub fn providers(&self) -> impl Iterator<Item = (&str, &Version)> {
         (self.providers.iter()).map(|(source, version)| (source.as_str(), version))

@@ -128,11 +128,6 @@ impl Run {
         Ok(run)
     }
 
-    /// What the engine runs under.
-    pub fn confinement(&self) -> Confinement {
-        self.confinement
-    }
-
     /// Waits until there are events, the run ends or `timeout` has passed.
     pub fn poll(&mut self, timeout: Duration) -> Progress {
         let start = Instant::now();

@@ -57,8 +57,6 @@ pub struct RunSettings {
     pub sandbox: SandboxMode,
     /// Further files and folders that it may read.
     pub readable: Vec<PathBuf>,
-    /// Further files and folders that it may read and execute.
-    pub executable: Vec<PathBuf>,
     /// Deny it TCP connections. Needs the sandbox, on Linux 6.7 or later.
     pub deny_tcp: bool,
     /// How long an engine may take to stop once it has [expired](crate::Run::expire_in).
@@ -103,7 +101,7 @@ impl RunSettings {
                 .chain([site.layout.input()])
                 .chain(self.readable.clone())
                 .collect(),
-            executable: [&site.programs[..], &self.executable].concat(),
+            executable: site.programs.clone(),
             writable: site.layout.writable(),
             tcp: !self.deny_tcp,
         }

@@ -46,10 +46,6 @@ impl Document {
             serial: json["serial"]
                 .as_u64()
                 .ok_or_else(|| shape("it has no `serial`"))?,
-            terraform_version: json["terraform_version"]
-                .as_str()
-                .unwrap_or_default()
-                .to_owned(),
             instances: Vec::new(),
             has_deposed: false,
             outputs: outputs(json),

@@ -23,7 +23,6 @@ struct Parsed {
     bytes: Vec<u8>,
     lineage: String,
     serial: u64,
-    terraform_version: String,
     instances: Vec<Instance>,
     has_deposed: bool,
     outputs: BTreeMap<String, StateOutput>,
@@ -112,11 +111,6 @@ impl State {
     /// A number that grows with each change within a lineage.
     pub fn serial(&self) -> u64 {
         self.0.serial
-    }
-
-    /// The version of the engine that wrote it.
-    pub fn terraform_version(&self) -> &str {
-        &self.0.terraform_version
     }
 
     /// The managed objects, by address, without those that only wait to be destroyed.

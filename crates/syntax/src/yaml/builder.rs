@@ -61,11 +61,10 @@ enum Content {
 impl Builder {
     pub(super) fn scalar(
         &mut self,
-        mut scalar: Scalar,
+        scalar: Scalar,
         span: Span,
         properties: Properties,
     ) -> Result<(), SyntaxError> {
-        scalar.is_written = true;
         let size = Size {
             bytes: scalar.text.len(),
             nodes: 1,

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 use smol_str::SmolStr;
 
-use super::scalar::{Resolved, Scalar, Style, Typing};
+use super::scalar::{Resolved, Scalar, Style};
 use crate::source::{Quoting, SourceId, Sources, Span};
 
 /// A value and where it stands. A clone shares the content, as an alias does.
@@ -40,27 +40,6 @@ pub struct Entry {
 }
 
 impl Node {
-    /// A tree for a value that has no text of its own. Every node of it stands at `span`.
-    pub fn from_json(value: &Value, span: Span) -> Self {
-        let scalar = |text: &str, style, typing| NodeKind::Scalar(Scalar::new(text, style, typing));
-        let kind = match value {
-            Value::String(text) => scalar(text, Style::DoubleQuoted, Typing::Text),
-            Value::Array(items) => {
-                let items = items.iter().map(|item| Self::from_json(item, span));
-                NodeKind::Sequence(items.collect())
-            }
-            Value::Object(entries) => {
-                NodeKind::Mapping(Mapping::new(entries.iter().map(|(key, value)| Entry {
-                    key: key.into(),
-                    key_span: span,
-                    value: Self::from_json(value, span),
-                })))
-            }
-            other => scalar(&other.to_string(), Style::Plain, Typing::Json),
-        };
-        Self { kind, span }
-    }
-
     /// Where the value stands: a quoted scalar with its quotes, a block scalar without its header,
     /// an alias at its anchor, and a value that was left out at its key.
     pub fn span(&self) -> Span {
@@ -152,7 +131,7 @@ impl Node {
     pub fn embed(&self, sources: &mut Sources, name: Option<&str>) -> Option<SourceId> {
         let scalar = self.as_scalar()?;
         let quoting = match scalar.style() {
-            _ if scalar.text().trim().is_empty() || !scalar.is_written => Quoting::Opaque,
+            _ if scalar.text().trim().is_empty() => Quoting::Opaque,
             Style::SingleQuoted => Quoting::SingleQuoted,
             Style::DoubleQuoted => Quoting::DoubleQuoted,
             Style::Plain | Style::Literal | Style::Folded => Quoting::Verbatim,

@@ -11,8 +11,6 @@ pub struct Scalar {
     pub(super) text: SmolStr,
     style: Style,
     typing: Typing,
-    /// Whether its node's span holds this text.
-    pub(super) is_written: bool,
 }
 
 /// The way a scalar is written. A JSON string is double-quoted, any other JSON scalar plain.
@@ -57,7 +55,6 @@ impl Scalar {
             text: text.into(),
             style,
             typing,
-            is_written: false,
         }
     }
 

@@ -2,7 +2,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use rostf_syntax::diagnostic::SyntaxError;
-use rostf_syntax::yaml::{Document, Node, parse_json};
+use rostf_syntax::yaml::{Document, parse_json};
 use serde_json::{Value, json};
 
 use crate::harness::{document, position, samples, source};
@@ -23,7 +23,6 @@ fn json_that_yaml_would_misread_is_read_as_json() {
     assert_eq!(root.to_json(), expected);
     let number = &root.get("a").unwrap().as_sequence().unwrap()[1];
     assert!(!number.as_scalar().unwrap().is_ambiguous());
-    assert_eq!(Node::from_json(&expected, root.span()).to_json(), expected);
 }
 
 #[test]
