@@ -3,9 +3,10 @@
 use std::fmt::Write;
 
 use anstyle::Style;
-use rostf_engine::Difference;
+use rostf_engine::{Difference, UNKNOWN};
 use rostf_stacks::document::{ChangeSetDocument, DriftDocument, OutputChangeDocument};
 use rostf_stacks::document::{PreviewDocument, ResourceChangeDocument};
+use rostf_template::MASK;
 use serde_json::Value;
 
 use super::style::{BAD, DIM, GOOD, WARNING};
@@ -112,7 +113,7 @@ fn diff<'a>(
 
 fn transition(path: &str, before: &Value, after: &Value) -> String {
     let shown = |value: &Value| match value.as_str() {
-        Some(word @ ("******" | "(known after apply)")) => word.to_owned(),
+        Some(word @ (MASK | UNKNOWN)) => word.to_owned(),
         _ => value.to_string(),
     };
     let name = Difference::dotted(path);

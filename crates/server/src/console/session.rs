@@ -6,7 +6,7 @@ use axum::http::header::SET_COOKIE;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
-use rostf_stacks::{Access, Account};
+use rostf_stacks::{Access, AccessKey, Account};
 use rostf_template::form::Entries;
 use secrecy::ExposeSecret;
 
@@ -125,8 +125,7 @@ pub(super) async fn sign_in(
 ) -> Reply {
     let typed = |name| form.get(name).unwrap_or_default().trim();
     let id = typed("id");
-    let is_id = id.starts_with("ROSTF") && id.chars().all(|it| it.is_ascii_alphanumeric());
-    let key_id = if is_id { id } else { "" };
+    let key_id = if AccessKey::is_id(id) { id } else { "" };
     let key = shared.service().access_key(key_id).await?;
     let Some(key) = key.filter(|key| key.has_secret(typed("secret")) && key.revoked_at.is_none())
     else {

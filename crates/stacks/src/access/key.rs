@@ -38,6 +38,11 @@ pub struct AccessKey {
 }
 
 impl AccessKey {
+    /// Whether a text has the form of a key's id.
+    pub fn is_id(text: &str) -> bool {
+        text.starts_with(ID_PREFIX) && text.chars().all(|it| it.is_ascii_alphanumeric())
+    }
+
     /// Whether `given` is this key's secret. The time taken does not tell how close it was.
     pub fn has_secret(&self, given: &str) -> bool {
         self.secret

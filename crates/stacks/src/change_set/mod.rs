@@ -64,6 +64,11 @@ pub enum ChangeSetStage {
 }
 
 impl ChangeSetStage {
+    /// Whether a change set at this stage may be deleted.
+    pub fn is_deletable(self) -> bool {
+        matches!(self, Self::Available | Self::Failed | Self::Obsolete)
+    }
+
     /// ROS's `Status` and `ExecutionStatus`.
     pub fn statuses(self) -> (&'static str, &'static str) {
         match self {
@@ -203,13 +208,11 @@ impl Account {
 
     /// Deletes a change set that was not executed. A stack under review stays.
     pub async fn delete_change_set(&self, id: ChangeSetId) -> Result<()> {
-        use ChangeSetStage::{Available, Failed, Obsolete};
-
         let stack = self.change_set(id).await?.stack;
         let mut db = self.database().write().await?;
         let stack = self.lock_stack(&mut db, stack).await?;
         let set = store::load(&mut db, id).await?;
-        if !matches!(set.stage, Available | Failed | Obsolete) {
+        if !set.stage.is_deletable() {
             return Err(set.refusal("deleted"));
         }
         store::remove(&mut db, id).await?;

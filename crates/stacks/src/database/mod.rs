@@ -149,7 +149,7 @@ impl Database {
         &self.signals
     }
 
-    /// A connection for queries that change nothing.
+    /// A connection outside a transaction, for reads and for a write of one statement.
     pub(crate) async fn read(&self) -> Result<PoolConnection<Any>> {
         Ok(self.pool.acquire().await?)
     }

@@ -9,7 +9,7 @@ use crate::database::{Columns, Connection};
 use crate::operation::{Task, Transcript};
 use crate::secret::{Place, Sealer};
 use crate::{Account, Error, Missing, Operation, OperationId, OperationKind, Result, StackId};
-use crate::{StackStatus, Started, Timestamp, state};
+use crate::{Started, Timestamp, state};
 
 /// Whether any resource of a stack had drifted when it was last looked at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
@@ -71,7 +71,7 @@ impl Account {
     pub async fn detect_drift(&self, stack: StackId, only: &[String]) -> Result<Started> {
         let mut admission = self.admit(stack).await?;
         let (db, stack) = admission.parts();
-        if [StackStatus::Review, StackStatus::DELETED].contains(&stack.status) {
+        if !stack.status.can_drift() {
             return Err(stack.refusal("checked for drift"));
         }
         let only = state::addresses(

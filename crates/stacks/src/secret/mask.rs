@@ -27,7 +27,7 @@ pub struct Mask {
 
 impl Mask {
     /// What stands in for a secret.
-    pub const HIDDEN: &str = "******";
+    pub const HIDDEN: &str = rostf_template::MASK;
 
     pub(crate) fn of(secrets: impl IntoIterator<Item = String>) -> Self {
         let mut mask = Self::default();

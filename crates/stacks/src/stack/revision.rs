@@ -307,8 +307,8 @@ pub(crate) async fn insert(
     )
     .bind(id.to_string())
     .bind(stack.to_string())
-    .bind(sealer.seal_json(&Place::new("revisions.summary", id), summary))
-    .bind(sealer.seal_json(&Place::new("revisions.definition", id), definition))
+    .bind(sealer.seal_json(&summary_place(*id), summary))
+    .bind(sealer.seal_json(&definition_place(*id), definition))
     .bind(Timestamp::now().millis())
     .execute(db)
     .await?;
@@ -322,7 +322,7 @@ pub(crate) async fn save_summary(
 ) -> Result<()> {
     sqlx::query("UPDATE revisions SET summary = $2 WHERE id = $1")
         .bind(id.to_string())
-        .bind(sealer.seal_json(&Place::new("revisions.summary", id), summary))
+        .bind(sealer.seal_json(&summary_place(*id), summary))
         .execute(db)
         .await?;
     Ok(())
@@ -335,16 +335,24 @@ pub(crate) async fn summary(
 ) -> Result<Summary> {
     let query = sqlx::query("SELECT summary FROM revisions WHERE id = $1").bind(id.to_string());
     let sealed = query.fetch_one(db).await?.sealed("summary")?;
-    sealer.open_json(&Place::new("revisions.summary", id), &sealed)
+    sealer.open_json(&summary_place(id), &sealed)
 }
 
 pub(crate) async fn load(db: &mut Connection, sealer: &Sealer, id: RevisionId) -> Result<Revision> {
     let query = sqlx::query("SELECT definition FROM revisions WHERE id = $1").bind(id.to_string());
     let sealed = query.fetch_one(&mut *db).await?.sealed("definition")?;
-    let definition = sealer.open_json(&Place::new("revisions.definition", id), &sealed)?;
+    let definition = sealer.open_json(&definition_place(id), &sealed)?;
     Ok(Revision {
         id,
         summary: summary(db, sealer, id).await?,
         definition,
     })
+}
+
+fn summary_place(id: RevisionId) -> Place {
+    Place::new("revisions.summary", id)
+}
+
+fn definition_place(id: RevisionId) -> Place {
+    Place::new("revisions.definition", id)
 }

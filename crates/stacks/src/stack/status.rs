@@ -63,6 +63,11 @@ impl StackStatus {
     /// The status of a stack that is gone.
     pub const DELETED: Self = Self::Of(Action::Delete, Progress::Complete);
 
+    /// Whether the stack has been deployed and not deleted, so that it can be checked for drift.
+    pub fn can_drift(self) -> bool {
+        ![Self::Review, Self::DELETED].contains(&self)
+    }
+
     /// The status after `step`, or `None` where ROS does not allow that step.
     pub(crate) fn after(self, step: Step) -> Option<Self> {
         use Action::{Create, Delete, ImportCreate, ImportUpdate, Update};

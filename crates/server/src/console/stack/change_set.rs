@@ -60,6 +60,6 @@ impl ChangeSetPage {
     }
 
     fn is_deletable(&self) -> bool {
-        self.is_executable() || matches!(self.set.stage, Stage::Failed | Stage::Obsolete)
+        self.set.stage.is_deletable()
     }
 }

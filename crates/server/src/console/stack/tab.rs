@@ -2,7 +2,7 @@
 
 use askama::Template;
 use rostf_stacks::{Account, ChangeSet, Event, EventFilter, LogLine, Operation, OperationId};
-use rostf_stacks::{OperationKind, Phase, Resource, Result, Stack, StackId, StackStatus};
+use rostf_stacks::{OperationKind, Phase, Resource, Result, Stack, StackId};
 
 use crate::console::changes;
 use crate::console::html::Html;
@@ -127,7 +127,7 @@ pub(super) async fn drift(
         frame,
         stack,
         can_check: frame.can_write()
-            && ![StackStatus::Review, StackStatus::DELETED].contains(&stack.status)
+            && stack.status.can_drift()
             && operations.iter().all(|it| it.phase.has_ended()),
         failure: failed.map(|operation| operation.reason.as_str()),
         differences: found.map(|found| changes::of_drift(&found.resources, frame.w)),
