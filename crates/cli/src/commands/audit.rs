@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::Context;
 use crate::error::{Error, Status};
-use crate::report::stack::table;
+use crate::report::table;
 use crate::stacks::with_stacks;
 
 /// List who changed what, through the API or the command line, newest first

@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::Context;
 use crate::error::{Error, Status};
-use crate::report::stack::{status_cell, table};
-use crate::report::{self, harmless};
+use crate::report::stack::status_cell;
+use crate::report::{self, harmless, table};
 use crate::stacks::{ProposalArgs, StackArgs, Stacks, with_stacks};
 
 /// Plan a change now, and apply exactly that plan later

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::Context;
 use crate::error::{Error, Status};
-use crate::report::stack::table;
+use crate::report::table;
 use crate::stacks::with_stacks;
 
 /// Manage the access keys that sign requests to `rostf serve`

@@ -9,8 +9,7 @@ use serde_json::{Value, json};
 use super::Context;
 use crate::error::{Error, Status};
 use crate::input;
-use crate::report::harmless;
-use crate::report::stack::table;
+use crate::report::{harmless, table};
 use crate::stacks::with_stacks;
 
 /// More than the longest value can take, so that the store is the one to refuse it.

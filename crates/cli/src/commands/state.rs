@@ -9,7 +9,7 @@ use serde_json::json;
 use super::Context;
 use crate::error::{Error, Status};
 use crate::input;
-use crate::report::stack::table;
+use crate::report::table;
 use crate::stacks::{StackArgs, with_stacks};
 
 const LARGEST_STATE: usize = 256 << 20;

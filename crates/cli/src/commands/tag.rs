@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::Context;
 use crate::error::{Error, Status};
-use crate::report::stack::table;
+use crate::report::table;
 use crate::stacks::{StackArgs, pairs, with_stacks};
 
 /// Set, remove or show a stack's tags

@@ -16,5 +16,5 @@ mod text;
 
 pub(crate) use install_meter::InstallMeter;
 pub(crate) use output::{Format, Output};
-pub(crate) use table::{Cell, Table};
+pub(crate) use table::{Cell, Table, table};
 pub(crate) use text::{count, first_sentence, harmless, shortened};

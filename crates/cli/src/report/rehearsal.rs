@@ -1,6 +1,7 @@
 //! The end of a rehearsal, for a person.
 
 use super::style::{BAD, DIM, GOOD};
+use super::table::section;
 use super::{count, harmless, stack};
 use crate::rehearsal::{Review, Step};
 
@@ -10,7 +11,7 @@ pub(crate) fn outcome(review: &Review) -> String {
     let invented = parameters
         .filter(|it| review.invented.contains(&it.parameter_key))
         .map(|it| [&it.parameter_key, &it.parameter_value].map(|text| text.as_str().into()));
-    let tables = stack::section(["Parameter", "Invented value"], invented)
+    let tables = section(["Parameter", "Invented value"], invented)
         + &stack::resources(stack)
         + &stack::outputs(stack);
     let verdict = match &review.failure {

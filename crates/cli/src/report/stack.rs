@@ -7,7 +7,8 @@ use rostf_stacks::document::{EngineDocument, EventDocument, StackDocument};
 use serde_json::Value;
 
 use super::style::{BAD, DIM, GOOD, HEADING, WARNING};
-use super::{Cell, Output, Table, harmless};
+use super::table::{section, table};
+use super::{Cell, Output, harmless};
 
 /// The width of `CREATE_IN_PROGRESS`, the longest of the usual statuses.
 const STATUS_WIDTH: usize = 18;
@@ -209,25 +210,4 @@ pub(crate) fn events(events: &[EventDocument]) -> String {
     });
     table(["Time (UTC)", "Status", "Subject", "Id or reason"], rows)
         .unwrap_or_else(|| "No events.\n".into())
-}
-
-/// A table, or nothing if it would have no rows.
-pub(crate) fn table<const WIDTH: usize>(
-    headings: [&str; WIDTH],
-    rows: impl IntoIterator<Item = [Cell; WIDTH]>,
-) -> Option<String> {
-    let mut rows = rows.into_iter().peekable();
-    rows.peek()?;
-    let mut table = Table::new(headings);
-    rows.for_each(|row| table.row(row));
-    Some(table.to_string())
-}
-
-pub(super) fn section<const WIDTH: usize>(
-    headings: [&str; WIDTH],
-    rows: impl IntoIterator<Item = [Cell; WIDTH]>,
-) -> String {
-    table(headings, rows)
-        .map(|table| format!("\n{table}"))
-        .unwrap_or_default()
 }

@@ -80,6 +80,27 @@ impl<const COLUMNS: usize> fmt::Display for Table<COLUMNS> {
     }
 }
 
+/// A table, or nothing if it would have no rows.
+pub(crate) fn table<const WIDTH: usize>(
+    headings: [&str; WIDTH],
+    rows: impl IntoIterator<Item = [Cell; WIDTH]>,
+) -> Option<String> {
+    let mut rows = rows.into_iter().peekable();
+    rows.peek()?;
+    let mut table = Table::new(headings);
+    rows.for_each(|row| table.row(row));
+    Some(table.to_string())
+}
+
+pub(super) fn section<const WIDTH: usize>(
+    headings: [&str; WIDTH],
+    rows: impl IntoIterator<Item = [Cell; WIDTH]>,
+) -> String {
+    table(headings, rows)
+        .map(|table| format!("\n{table}"))
+        .unwrap_or_default()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
