@@ -201,6 +201,15 @@ fn crash(rostf: &Rostf, arguments: &[&str], delay: Duration, wait_for_engine: bo
     for (address, id) in saved.iter().filter(|(at, id)| before.get(*at) != Some(id)) {
         assert_eq!(reported.get(address), Some(id), "{context}: no event");
     }
+    if stack["Status"].to_string().contains("COMPLETE") && saved != before {
+        // The kill came after the end, which removes the folder that `expected` was read from.
+        assert_eq!(
+            (saved.len(), &saved),
+            (CHAIN_LENGTH, &reported),
+            "{context}"
+        );
+        return true;
+    }
     for (address, id) in reported.into_iter().chain(expected.unwrap_or_default()) {
         assert_eq!(saved.get(&address), Some(&id), "{context}: {address}");
     }
