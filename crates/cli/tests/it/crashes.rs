@@ -8,12 +8,12 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use rostf_engine::{Action, Event, Phase, Salvage, State};
-use rostf_testbed::{ChildGuard, wait_until};
+use rostf_testbed::{ChildGuard, let_the_provider_begin, wait_until};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
 use crate::harness::Rostf;
-use crate::stack_support::items;
+use crate::stack_support::{fields, items};
 
 const SEED: u64 = 0x2545_F491_4F6C_DD1D;
 
@@ -158,8 +158,21 @@ fn id_at_address(resource: &Value) -> Option<(String, Option<String>)> {
     Some((resource["Address"].as_str()?.to_owned(), id))
 }
 
+/// Whether the status reason gives this resource with its id.
+fn names(stack: &Value, (address, id): (&String, &Option<String>)) -> bool {
+    let named = format!("{address} (id {})", id.as_deref().expect("an id"));
+    let reason = stack["StatusReason"].as_str().expect("a reason");
+    reason.contains(&named)
+}
+
 /// Kills a command after `delay` and checks what is left. False if it had ended by then.
-fn crash(rostf: &Rostf, arguments: &[&str], delay: Duration, wait_for_engine: bool) -> bool {
+fn crash(
+    rostf: &Rostf,
+    transform: &str,
+    arguments: &[&str],
+    delay: Duration,
+    wait_for_engine: bool,
+) -> bool {
     let context = format!("{arguments:?} killed after {delay:?}");
     let before = stack(rostf).map(|_| saved_ids(rostf)).unwrap_or_default();
     let mut child = spawn(rostf, arguments);
@@ -210,8 +223,12 @@ fn crash(rostf: &Rostf, arguments: &[&str], delay: Duration, wait_for_engine: bo
         );
         return true;
     }
+    // Stopped just as it ends, OpenTofu can empty its state file, and only the journal is left.
+    let stopped_at_end = reported.len() == CHAIN_LENGTH && transform.starts_with("OpenTofu");
     for (address, id) in reported.into_iter().chain(expected.unwrap_or_default()) {
-        assert_eq!(saved.get(&address), Some(&id), "{context}: {address}");
+        if !(stopped_at_end && names(&stack, (&address, &id))) {
+            assert_eq!(saved.get(&address), Some(&id), "{context}: {address}");
+        }
     }
     true
 }
@@ -236,7 +253,7 @@ fn survives_random_kills(transform: &str) {
     while kills.iter().any(|count| *count < KILLS) {
         for (which, arguments) in operations.iter().enumerate() {
             let delay = durations[which].mul_f64(random.fraction());
-            if crash(&rostf, arguments, delay, kills[which] % 3 != 0) {
+            if crash(&rostf, transform, arguments, delay, kills[which] % 3 != 0) {
                 kills[which] += 1;
             } else {
                 // The machine has become less busy.
@@ -272,6 +289,7 @@ resource "time_sleep" "slow" {
   create_duration = var.wait
   depends_on      = [random_id.importable, random_pet.other]
 }"#;
+const IMPORTABLE: &str = "random_id.importable";
 
 /// A deployment that has made two resources and waits for the third, with the ids it reported.
 fn half_way(transform: &str) -> (Rostf, ChildGuard, Ids) {
@@ -298,16 +316,14 @@ fn assert_accounted_for(rostf: &Rostf, reported: &Ids) {
     assert!(reason.contains("may exist: time_sleep.slow"), "{reason}");
     let saved = saved_ids(rostf);
     for (address, id) in reported {
-        let named = format!("{address} (id {})", id.as_deref().expect("an id"));
         assert!(
-            saved.get(address) == Some(id) || reason.contains(&named),
+            saved.get(address) == Some(id) || names(&failed, (address, id)),
             "{address}: {reason}"
         );
     }
 
     rostf.deploy("-p wait=1ms").exits(0);
-    let kept = "random_id.importable";
-    assert_eq!(saved_ids(rostf)[kept], reported[kept]);
+    assert_eq!(saved_ids(rostf)[IMPORTABLE], reported[IMPORTABLE]);
 }
 
 #[test]
@@ -331,6 +347,96 @@ fn the_same_holds_when_rostf_and_its_engine_die_together() {
         child.wait().unwrap();
         assert_accounted_for(&rostf, &reported);
     }
+}
+
+/// A new `size` replaces both. An import of `importable` restores all that the template says.
+const REPLACED: &str = r#"
+variable "size" { default = 8 }
+variable "wait" { default = "1ms" }
+resource "random_id" "importable" {
+  byte_length = var.size
+  lifecycle { create_before_destroy = NEW_FIRST }
+}
+resource "time_sleep" "slow" {
+  create_duration = var.wait
+  triggers        = { size = var.size }
+  depends_on      = [AFTER]
+}"#;
+
+/// When an update deletes the old `importable`.
+#[derive(Clone, Copy, PartialEq)]
+enum Deletion {
+    First,
+    AfterItsReplacement,
+    AfterSlow,
+}
+
+/// An update that has made a new `importable` and waits for `slow`, with the id it reported.
+fn replacing(deletion: Deletion) -> (Rostf, ChildGuard, Ids) {
+    let is_put_off = deletion == Deletion::AfterSlow;
+    let main = REPLACED
+        .replace("NEW_FIRST", &(deletion != Deletion::First).to_string())
+        .replace("AFTER", if is_put_off { IMPORTABLE } else { "" });
+    let rostf = Rostf::with_workspace("OpenTofu-v1.8", &[("main.tf", &main)]);
+    rostf.deploy("").exits(0);
+    let update = "deploy app.yml --name web --yes -p size=9 -p wait=10m";
+    let child = spawn(&rostf, &update.split(' ').collect::<Vec<_>>());
+    wait_until("only the slow resource is left to make", || {
+        let events = rostf.result("events web");
+        let events = fields(items(&events, "Events"), &["Address", "Status"]);
+        let count = |event: &str| events.iter().filter(|each| *each == event).count();
+        count("time_sleep.slow CREATE_IN_PROGRESS") == 2
+            && count("random_id.importable CREATE_COMPLETE") == 2
+            && count("random_id.importable DELETE_COMPLETE") == usize::from(!is_put_off)
+    });
+    let_the_provider_begin();
+    let reported = reported_ids(&rostf);
+    assert_ne!(saved_ids(&rostf)[IMPORTABLE], reported[IMPORTABLE]);
+    (rostf, child, reported)
+}
+
+#[test]
+fn a_replacement_that_a_killed_engine_made_takes_the_place_of_the_deleted_object() {
+    for deletion in [Deletion::First, Deletion::AfterItsReplacement] {
+        let (rostf, mut child, reported) = replacing(deletion);
+        kill_process(engine(&rostf), Signal::KILL).unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(1));
+        assert_eq!(saved_ids(&rostf)[IMPORTABLE], reported[IMPORTABLE]);
+        assert_eq!(
+            stack(&rostf).unwrap()["StatusReason"],
+            "The engine was killed. Being created, and may exist: time_sleep.slow."
+        );
+    }
+}
+
+#[test]
+fn an_object_that_was_not_yet_deleted_keeps_its_place_and_its_replacement_is_named() {
+    let (rostf, mut child, reported) = replacing(Deletion::AfterSlow);
+    let old = saved_ids(&rostf);
+    kill_process(engine(&rostf), Signal::KILL).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+    assert_eq!(saved_ids(&rostf), old);
+    let failed = stack(&rostf).unwrap();
+    assert!(reported.iter().all(|made| names(&failed, made)), "{failed}");
+}
+
+/// OpenTofu does this to itself when it is told to stop in the last moment of an apply.
+#[test]
+fn a_state_file_left_empty_is_made_good_by_the_next_deployment() {
+    let (rostf, mut child, reported) = replacing(Deletion::First);
+    let old = saved_ids(&rostf);
+    child.signal(Signal::KILL);
+    child.wait().unwrap();
+    wait_until("the engine has stopped", || processes(&rostf).is_empty());
+    let state = working_folders(&rostf)[0].join("engine/state/terraform.tfstate");
+    assert!(state.exists());
+    fs::write(state, "").unwrap();
+
+    let failed = stack(&rostf).unwrap();
+    assert!(reported.iter().all(|made| names(&failed, made)), "{failed}");
+    assert_eq!(saved_ids(&rostf), old);
+    rostf.deploy("-p size=9 -p wait=1ms").exits(0);
+    assert_eq!(saved_ids(&rostf)[IMPORTABLE], reported[IMPORTABLE]);
 }
 
 #[test]

@@ -153,6 +153,16 @@ impl State {
         })
     }
 
+    /// The next version of this state, without the object at `address` if that is `id`.
+    pub(crate) fn without_object(&self, address: &Address, id: &str) -> Option<Self> {
+        let is_there = self.instance(address)?.id.as_deref() == Some(id);
+        is_there.then(|| {
+            self.edited(self.serial().saturating_add(1), |at, object| {
+                at != address || object.get("deposed").is_some()
+            })
+        })
+    }
+
     /// This state under another serial.
     pub fn with_serial(&self, serial: u64) -> Self {
         self.edited(serial, |_, _| true)

@@ -20,7 +20,7 @@ pub use self::salvage::Salvage;
 use crate::install::Toolchain;
 use crate::run::Dialect;
 use crate::state::StateWatch;
-use crate::{Command, Run, RunError, RunSettings, State};
+use crate::{Address, Command, Run, RunError, RunSettings, State};
 
 /// Above `terraform.tfvars` and below `*.auto.tfvars`, which is where ROS puts its parameters.
 const VARIABLES_FILE: &str = "terraform.tfvars.json";
@@ -116,6 +116,19 @@ impl Workdir {
             self.state.newest().cloned(),
             token,
         )
+    }
+
+    /// Drops the object at `address` from the state, if its id is `id`.
+    ///
+    /// A killed engine may have deleted it without saving, and nothing can be imported over it.
+    pub fn forget(&mut self, address: &Address, id: &str) -> Result<(), RunError> {
+        self.ensure_idle()?;
+        self.unreported |= self.state.refresh();
+        let newest = self.state.newest();
+        match newest.and_then(|state| state.without_object(address, id)) {
+            Some(state) => self.site.restore(&state),
+            None => Ok(()),
+        }
     }
 
     /// The newest state, if it is newer than the last one returned or the one first given.

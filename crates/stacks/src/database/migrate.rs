@@ -13,6 +13,10 @@ const MIGRATIONS: &[(&str, &str)] = &[
         "sessions",
         include_str!("../../migrations/0003_sessions.sql"),
     ),
+    (
+        "replacements",
+        include_str!("../../migrations/0004_replacements.sql"),
+    ),
 ];
 
 pub(super) async fn run(pool: &AnyPool, dialect: Dialect) -> Result<()> {

@@ -155,6 +155,9 @@ impl<'a> Session<'a> {
         }
         let mut lost = Vec::new();
         for (address, id) in journal.importable() {
+            if let Some(replaced) = journal.replaced_at(&address) {
+                self.workdir.forget(&address, replaced)?;
+            }
             let import = Command::Import {
                 address: address.clone(),
                 id: id.clone(),
