@@ -307,6 +307,13 @@ fn engine(rostf: &Rostf) -> Pid {
     applying.expect("an engine runs").0
 }
 
+/// Kills the engine of a deployment, which must then fail.
+#[track_caller]
+fn kill_engine(rostf: &Rostf, deployment: &mut ChildGuard) {
+    kill_process(engine(rostf), Signal::KILL).expect("our engine");
+    assert_eq!(deployment.wait().expect("our child").code(), Some(1));
+}
+
 /// Each reported resource is in the state or named with its id, and a deployment can go on.
 fn assert_accounted_for(rostf: &Rostf, reported: &Ids) {
     let failed = stack(rostf).expect("the stack exists");
@@ -330,8 +337,7 @@ fn assert_accounted_for(rostf: &Rostf, reported: &Ids) {
 fn what_a_killed_engine_made_is_kept_or_named() {
     for transform in ["Terraform-v1.5", "OpenTofu-v1.8"] {
         let (rostf, mut child, reported) = half_way(transform);
-        kill_process(engine(&rostf), Signal::KILL).unwrap();
-        assert_eq!(child.wait().unwrap().code(), Some(1));
+        kill_engine(&rostf, &mut child);
         assert_accounted_for(&rostf, &reported);
     }
 }
@@ -399,8 +405,7 @@ fn replacing(deletion: Deletion) -> (Rostf, ChildGuard, Ids) {
 fn a_replacement_that_a_killed_engine_made_takes_the_place_of_the_deleted_object() {
     for deletion in [Deletion::First, Deletion::AfterItsReplacement] {
         let (rostf, mut child, reported) = replacing(deletion);
-        kill_process(engine(&rostf), Signal::KILL).unwrap();
-        assert_eq!(child.wait().unwrap().code(), Some(1));
+        kill_engine(&rostf, &mut child);
         assert_eq!(saved_ids(&rostf)[IMPORTABLE], reported[IMPORTABLE]);
         assert_eq!(
             stack(&rostf).unwrap()["StatusReason"],
@@ -413,8 +418,7 @@ fn a_replacement_that_a_killed_engine_made_takes_the_place_of_the_deleted_object
 fn an_object_that_was_not_yet_deleted_keeps_its_place_and_its_replacement_is_named() {
     let (rostf, mut child, reported) = replacing(Deletion::AfterSlow);
     let old = saved_ids(&rostf);
-    kill_process(engine(&rostf), Signal::KILL).unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(1));
+    kill_engine(&rostf, &mut child);
     assert_eq!(saved_ids(&rostf), old);
     let failed = stack(&rostf).unwrap();
     assert!(reported.iter().all(|made| names(&failed, made)), "{failed}");

@@ -58,8 +58,4 @@ impl ChangeSetPage {
     fn is_executable(&self) -> bool {
         self.set.stage == Stage::Available
     }
-
-    fn is_deletable(&self) -> bool {
-        self.set.stage.is_deletable()
-    }
 }
