@@ -23,7 +23,6 @@ mod operation;
 mod secret;
 mod service;
 mod settings;
-pub mod signing;
 mod stack;
 mod state;
 mod tag;
@@ -31,6 +30,8 @@ mod tag;
 mod tests;
 mod time;
 mod validation;
+
+pub use rostf_cloud::signing;
 
 pub use crate::access::{Accepted, Access, AccessKey, ClientToken};
 pub use crate::audit::{AuditEntry, AuditFilter};

@@ -15,7 +15,7 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'.')
     .remove(b'~');
 
-pub(crate) fn encode(text: &str) -> PercentEncode<'_> {
+pub fn encode(text: &str) -> PercentEncode<'_> {
     utf8_percent_encode(text, RESERVED)
 }
 
@@ -38,7 +38,7 @@ pub fn string_to_sign<'a>(
     format!("{method}&%2F&{}", encode(&canonical(signed)))
 }
 
-pub(crate) fn sign(signed: &str, secret: &str) -> String {
+pub fn sign(signed: &str, secret: &str) -> String {
     STANDARD.encode(mac(signed, secret).finalize().into_bytes())
 }
 
