@@ -5,6 +5,7 @@
 //! cannot have it, which a test passes to [`require!`]. Any other failure is a panic.
 
 mod cache;
+mod cloud;
 mod conda;
 mod engines;
 mod kubernetes;
@@ -17,6 +18,7 @@ mod registry;
 mod skip;
 
 pub use cache::{install_once, rostf_cache, test_cache};
+pub use cloud::{Call, IssuedKey, MockCloud};
 pub use conda::conda_env;
 pub use engines::{Engine, Provider, ProviderPackage, QUIET_ENVIRONMENT};
 pub use kubernetes::Kubernetes;

@@ -1,3 +1,4 @@
 //! The testbed gives the parts that it promises.
 
+mod cloud;
 mod parts;
