@@ -2,11 +2,10 @@
 
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::ops::{Deref, DerefMut};
-use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{env, thread};
 
 use rustix::process::{Pid, Signal, kill_process};
 
@@ -136,17 +135,14 @@ pub fn free_port() -> u16 {
     }
 }
 
-pub(crate) fn find_program(name: &str) -> Option<PathBuf> {
-    env::split_paths(&env::var_os("PATH")?)
-        .map(|folder| folder.join(name))
-        .find(|path| path.is_file())
-}
-
 /// Runs a package manager to its end. Its failure means that the part cannot be had.
 pub(crate) fn run_installer(command: &mut Command) -> Result<(), Unavailable> {
     let cause = match command.stdin(Stdio::null()).output() {
         Ok(output) if output.status.success() => return Ok(()),
-        Ok(output) => String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into(),
+        Ok(output) => {
+            let printed = [output.stdout, output.stderr].concat();
+            format!("{}\n{}", output.status, String::from_utf8_lossy(&printed))
+        }
         Err(error) => error.to_string(),
     };
     Err(Unavailable::new(format!("{command:?} failed: {cause}")))
