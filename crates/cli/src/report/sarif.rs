@@ -1,5 +1,7 @@
 //! SARIF 2.1.0, which code scanning services read.
 
+use std::path::Path;
+
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rostf_template::syntax::source::Location;
 use rostf_template::{Diagnostic, Diagnostics, Rule};
@@ -18,9 +20,10 @@ const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
 
 /// A log of one run. `failures` tell of the files that could not be checked.
 pub(crate) fn log(files: &[Diagnostics], failures: &[&str]) -> Value {
-    let results = files
-        .iter()
-        .flat_map(|file| file.iter().map(move |found| result(found, file)));
+    let results = files.iter().flat_map(|file| {
+        let main_file = main_file(file);
+        file.iter().map(move |found| result(found, file, main_file))
+    });
     let notifications = failures
         .iter()
         .map(|text| json!({ "level": "error", "message": { "text": text } }));
@@ -52,19 +55,35 @@ fn descriptor(rule: &Rule) -> Value {
     })
 }
 
-fn result(diagnostic: &Diagnostic, file: &Diagnostics) -> Value {
+/// The file that gets the results with no location of their own. GitHub rejects a whole log if one
+/// result has no location.
+///
+/// A folder is checked as a packed template that exists only in memory, so the first file on disk
+/// is preferred. Standard input has none, and keeps its name `<stdin>`.
+fn main_file(checked: &Diagnostics) -> &str {
+    let names = || checked.sources().file_names();
+    let on_disk = names().find(|name| Path::new(name).is_file());
+    on_disk.or_else(|| names().next()).unwrap_or(".")
+}
+
+fn result(diagnostic: &Diagnostic, file: &Diagnostics, main_file: &str) -> Value {
     let text = match &diagnostic.help {
         Some(help) => format!("{}\nhelp: {help}", diagnostic.summary),
         None => diagnostic.summary.clone(),
     };
     let mut places = diagnostic.labels.iter().map(|label| {
-        let mut place = location(file.sources().locate(label.span));
+        let at = file.sources().locate(label.span);
+        let mut place = if at.file == main_file || Path::new(at.file).is_file() {
+            location(at.file, region(at))
+        } else {
+            first_line(main_file)
+        };
         if !label.message.is_empty() {
             place["message"] = json!({ "text": label.message });
         }
         place
     });
-    let primary = places.next();
+    let primary = places.next().unwrap_or_else(|| first_line(main_file));
     // The id keeps two labels on one spot apart, as the schema demands.
     let related = places.enumerate().map(|(id, mut place)| {
         place["id"] = id.into();
@@ -74,23 +93,27 @@ fn result(diagnostic: &Diagnostic, file: &Diagnostics) -> Value {
         "ruleId": diagnostic.code,
         "level": diagnostic.severity,
         "message": { "text": text },
-        "locations": Value::from_iter(primary),
+        "locations": [primary],
         "relatedLocations": Value::from_iter(related),
     })
 }
 
-fn location(at: Location<'_>) -> Value {
-    let scheme = if at.file.starts_with('/') {
-        "file://"
-    } else {
-        ""
-    };
-    let uri = format!("{scheme}{}", utf8_percent_encode(at.file, ESCAPED_IN_PATHS));
-    let region = json!({
+fn region(at: Location<'_>) -> Value {
+    json!({
         "startLine": at.line,
         "startColumn": at.column,
         "endLine": at.end_line,
         "endColumn": at.end_column,
-    });
+    })
+}
+
+fn first_line(file: &str) -> Value {
+    let start = json!({ "startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 1 });
+    location(file, start)
+}
+
+fn location(file: &str, region: Value) -> Value {
+    let scheme = if file.starts_with('/') { "file://" } else { "" };
+    let uri = format!("{scheme}{}", utf8_percent_encode(file, ESCAPED_IN_PATHS));
     json!({ "physicalLocation": { "artifactLocation": { "uri": uri }, "region": region } })
 }

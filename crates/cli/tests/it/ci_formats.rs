@@ -62,6 +62,53 @@ fn sarif_gives_the_rule_and_place_of_each_fault() {
     assert_eq!(first["region"]["startLine"], 8);
 }
 
+/// The file and line of the one result whose message has this text. Panics if any result of the
+/// log has no location.
+#[track_caller]
+fn sarif_location(ran: Ran, message: &str) -> (String, u64) {
+    let log = ran.exits(1).json();
+    let mut found = Vec::new();
+    for result in log["runs"][0]["results"].as_array().unwrap() {
+        let place = &result["locations"][0]["physicalLocation"];
+        let uri = place["artifactLocation"]["uri"].as_str();
+        let location = uri.zip(place["region"]["startLine"].as_u64());
+        let (uri, line) = location.unwrap_or_else(|| panic!("no location: {result}"));
+        if (result["message"]["text"].as_str().unwrap()).contains(message) {
+            found.push((uri.to_owned(), line));
+        }
+    }
+    assert_eq!(found.len(), 1, "{log}");
+    found.remove(0)
+}
+
+#[test]
+fn a_sarif_result_without_a_span_points_at_the_checked_file() {
+    let outputs = (0..501).map(|n| format!("output \"o{n}\" {{ value = var.v{n} }}\n"));
+    let hcl = String::from_iter(outputs);
+    let rostf = Rostf::new();
+    rostf.write("a.yml", template(PROVISIONER));
+    rostf.write("b.yml", template(&hcl));
+    rostf.write("folder/main.tf", &hcl);
+    let notice = "only the first 500";
+
+    let ran = rostf.run(["check", "a.yml", "b.yml", "--format", "sarif"]);
+    assert_eq!(sarif_location(ran, notice), ("b.yml".into(), 1));
+    let ran = rostf.run(["check", "folder", "--format", "sarif"]);
+    assert_eq!(sarif_location(ran, notice), ("folder/main.tf".into(), 1));
+    let ran = rostf.run_with_input(["check", "-", "--format", "sarif"], template(&hcl));
+    assert_eq!(sarif_location(ran, notice), ("%3Cstdin%3E".into(), 1));
+}
+
+#[test]
+fn a_sarif_result_about_a_whole_folder_points_at_a_file_that_exists() {
+    let rostf = Rostf::new();
+    for n in 0..60 {
+        rostf.write(&format!("folder/f{n:02}.tf"), "");
+    }
+    let ran = rostf.run(["check", "folder", "--format", "sarif"]);
+    assert_eq!(sarif_location(ran, "60"), ("folder/f00.tf".into(), 1));
+}
+
 #[test]
 fn sarif_is_valid_by_the_standards_own_schema() {
     let packages = ["@microsoft/jest-sarif@1.0.0-beta.0", "ajv@6.15.0"];

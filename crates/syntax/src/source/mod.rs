@@ -113,6 +113,14 @@ impl Sources {
         }
     }
 
+    /// The names of the sources that are files, in the order they were added.
+    pub fn file_names(&self) -> impl Iterator<Item = &str> {
+        self.sources.iter().filter_map(|source| match &source.home {
+            Home::File { name, .. } => Some(&**name),
+            Home::Embedded { .. } => None,
+        })
+    }
+
     /// The span of a whole source.
     pub fn span(&self, id: SourceId) -> Span {
         Span::new(id, 0..self.text(id).len())
