@@ -75,6 +75,17 @@ fn a_warning_fails_only_when_warnings_are_denied() {
 }
 
 #[test]
+fn an_endpoints_file_is_a_warning_at_its_key_and_the_template_passes() {
+    let rostf = Rostf::new();
+    let files = "  endpoints.xml: <Endpoints/>\n  files/endpoints.xml: <Endpoints/>\n";
+    rostf.write("app.yml", template(CLEAN) + files);
+    let ran = rostf.json(["check", "app.yml"]).exits(0);
+    assert_eq!(ran.rules(), ["endpoints-file"]);
+    assert_eq!(ran.each("severity"), ["warning"]);
+    assert_eq!(ran.json()["diagnostics"][0]["line"], 6);
+}
+
+#[test]
 fn a_long_json_line_is_cut_around_the_fault_and_keeps_its_column() {
     let padding = format!("# {}\n", "注释".repeat(20_000));
     let source = as_json_template(&format!("{padding}{PROVISIONER}\n{padding}"));

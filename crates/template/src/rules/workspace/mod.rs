@@ -1,5 +1,6 @@
 //! Rules about the number of files and their paths.
 
+pub(crate) mod endpoints_file;
 pub(crate) mod no_root_module;
 pub(crate) mod path_depth;
 mod path_faults;
@@ -19,4 +20,5 @@ pub(super) static RULES: &[&Rule] = &[
     &path_suffix::RULE,
     &tfvars_name::RULE,
     &no_root_module::RULE,
+    &endpoints_file::RULE,
 ];
