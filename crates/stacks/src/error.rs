@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use rostf_cloud::CredentialError;
 use rostf_engine::RunError;
 use rostf_engine::install::InstallError;
 use rostf_engine::schema::LoadError;
@@ -25,6 +26,9 @@ pub enum Error {
     Install(#[from] InstallError),
     #[error(transparent)]
     Run(#[from] RunError),
+    /// The account's Alibaba Cloud credential could not be obtained.
+    #[error(transparent)]
+    Credentials(#[from] CredentialError),
     /// An argument is malformed or past a limit.
     #[error("{0}")]
     Invalid(String),
@@ -135,6 +139,7 @@ impl Error {
                 .flat_map(listed)
                 .chain(error.help())
                 .collect(),
+            Self::Credentials(error) => error.help().into_iter().collect(),
             _ => Vec::new(),
         };
         [self.to_string()]

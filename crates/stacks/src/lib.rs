@@ -13,6 +13,7 @@ pub mod document;
 mod drift;
 mod error;
 mod event;
+mod health;
 mod home;
 mod id;
 mod library;
@@ -31,18 +32,19 @@ mod tests;
 mod time;
 mod validation;
 
-pub use rostf_cloud::signing;
+pub use rostf_cloud::{RoleName, signing};
 
 pub use crate::access::{Accepted, Access, AccessKey, ClientToken};
 pub use crate::audit::{AuditEntry, AuditFilter};
 pub use crate::change_set::{
     ChangeSet, ChangeSetKind, ChangeSetStage, Changes, Import, NewChangeSet, Preview,
 };
-pub use crate::credentials::Credentials;
+pub use crate::credentials::{CloudIdentity, Credentials};
 pub use crate::database::{Page, Paged};
 pub use crate::drift::{DriftDetection, ResourceDrift, ResourceDriftStatus, StackDriftStatus};
 pub use crate::error::{Error, Missing, Result};
 pub use crate::event::{Event, EventFilter, LogLine, LogStream};
+pub use crate::health::check_database;
 pub use crate::id::{ChangeSetId, OperationId, StackId, TemplateId};
 pub use crate::library::{
     LibraryTemplate, NewTemplate, TemplateChange, TemplateFilter, TemplateVersion,

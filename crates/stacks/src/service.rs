@@ -121,7 +121,8 @@ impl Account {
         }
     }
 
-    pub(crate) fn settings(&self) -> AccountSettings {
+    /// The account's part of the config file.
+    pub fn settings(&self) -> AccountSettings {
         self.service
             .settings()
             .accounts

@@ -39,6 +39,8 @@ pub struct Settings {
     pub simulation: Option<Simulation>,
     /// Told of slow or unusual things that happen outside any operation's events.
     pub notify: Arc<dyn Fn(Notice) + Send + Sync>,
+    /// Told of a risk to an operation, before its engine starts. The operation's log has it too.
+    pub warn: Arc<dyn Fn(&str) + Send + Sync>,
 }
 
 impl Settings {
@@ -57,6 +59,7 @@ impl Settings {
             oos: OosSettings::default(),
             simulation: None,
             notify: Arc::new(|notice| notice.log()),
+            warn: Arc::new(|warning| tracing::warn!("{warning}")),
         }
     }
 }

@@ -69,11 +69,14 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
             proposal: args,
             description,
         } => {
-            let proposal = args.proposal(context)?;
+            let (proposal, template) = args.proposal(context)?;
             let mut new = NewChangeSet::named(set);
             new.description = description;
             with_stacks(context, async |stacks| {
-                let subject = args.subject(stacks).await?;
+                let subject = args.subject(stacks, &template).await?;
+                stacks
+                    .output
+                    .note(stacks.destination(&subject, &proposal, &template).await?);
                 let mut planning = stacks.backend.plan(&subject, proposal, new).await?;
                 stacks.follow(&mut *planning).await??;
                 show(stacks, &planning.product()).await
@@ -84,6 +87,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
             show(stacks, &set.find(stacks).await?).await
         }),
         Action::Execute(set) => with_stacks(context, async |stacks| {
+            let stack = stacks.find(&set.stack).await?;
+            stacks.output.note(stacks.in_region(stack.region_id));
             stacks
                 .conclude(stacks.backend.execute(&set.find(stacks).await?).await?)
                 .await

@@ -26,9 +26,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
-    let (mut proposal, template) = args.proposal.with_template(context)?;
+    let (mut proposal, template) = args.proposal.proposal(context)?;
     with_stacks(context, async |stacks| {
-        let subject = args.proposal.subject(stacks).await?;
+        let subject = args.proposal.subject(stacks, &template).await?;
+        let destination = stacks.destination(&subject, &proposal, &template).await?;
         if !args.no_input {
             stacks
                 .ask_for_values(&template, &subject, &mut proposal)
@@ -36,9 +37,10 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
         }
         if matches!(subject, Subject::Existing(_)) && !args.approval.yes {
             return stacks
-                .plan_and_apply(&subject, proposal, Vec::new(), &args.approval)
+                .plan_and_apply(&subject, proposal, Vec::new(), &args.approval, &destination)
                 .await;
         }
+        stacks.output.note(destination);
         stacks
             .conclude(stacks.backend.deploy(&subject, proposal).await?)
             .await

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use rostf_stacks::{Deletion, Retain};
+use rostf_stacks::{Deletion, Retain, RoleName};
 
 use super::Context;
 use crate::error::{Error, Status};
@@ -30,6 +30,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N")]
     parallelism: Option<NonZeroU32>,
 
+    /// Assume this RAM role, in place of the stack's own
+    #[arg(long, value_name = "NAME")]
+    ram_role: Option<RoleName>,
+
     #[command(flatten)]
     approval: Approval,
 }
@@ -37,6 +41,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     let mut deletion = Deletion::default();
     deletion.parallelism = args.parallelism;
+    deletion.ram_role_name.clone_from(&args.ram_role);
     let fate;
     (deletion.retain, fate) = match &*args.retain {
         _ if args.retain_all => (Retain::Everything, "leave its resources in place".into()),
@@ -48,13 +53,23 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     };
     with_stacks(context, async |stacks| {
         let stack = stacks.find(&args.stack).await?;
+        let details = stacks.backend.details(&stack.stack_id).await?;
+        // Without a resource to delete, the operation needs no credentials.
+        let destination = if args.retain_all || details.resources.iter().flatten().next().is_none()
+        {
+            stacks.in_region(stack.region_id.clone())
+        } else {
+            stacks.destination_of(&stack, args.ram_role).await?
+        };
         // A protected stack is refused below, without a pointless question.
         if !args.approval.yes && stack.deletion_protection != "Enabled" {
-            let details = stacks.backend.details(&stack.stack_id).await?;
             stacks.output.note(report::stack::resources(&details));
+            stacks.output.note(destination);
             args.approval
                 .ask(&format!("Delete stack {} and {fate}?", stack.stack_name))
                 .await?;
+        } else {
+            stacks.output.note(destination);
         }
         stacks
             .conclude(stacks.backend.delete(&stack.stack_id, deletion).await?)

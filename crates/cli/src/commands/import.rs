@@ -25,11 +25,18 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
-    let proposal = args.proposal.proposal(context)?;
+    let (proposal, template) = args.proposal.proposal(context)?;
     with_stacks(context, async |stacks| {
-        let subject = args.proposal.subject(stacks).await?;
+        let subject = args.proposal.subject(stacks, &template).await?;
+        let destination = stacks.destination(&subject, &proposal, &template).await?;
         stacks
-            .plan_and_apply(&subject, proposal, args.imports, &args.approval)
+            .plan_and_apply(
+                &subject,
+                proposal,
+                args.imports,
+                &args.approval,
+                &destination,
+            )
             .await
     })
 }

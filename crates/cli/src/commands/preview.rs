@@ -15,9 +15,12 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(Args { proposal: args }: Args, context: &Context) -> Result<Status, Error> {
-    let proposal = args.proposal(context)?;
+    let (proposal, template) = args.proposal(context)?;
     with_stacks(context, async |stacks| {
-        let subject = args.subject(stacks).await?;
+        let subject = args.subject(stacks, &template).await?;
+        stacks
+            .output
+            .note(stacks.destination(&subject, &proposal, &template).await?);
         let preview = stacks.backend.preview(&subject, proposal).await?;
         report::stack::warn_of_stand_in(stacks.output, &preview.engine);
         stacks

@@ -59,6 +59,9 @@ pub(crate) fn progress_line(event: &EventDocument) -> String {
             let id = harmless(&event.physical_resource_id);
             format!("{}  {DIM}{id}{DIM:#}", harmless(address))
         }
+        None if event.status_reason.starts_with("Warning:") => {
+            harmless(&event.status_reason).into_owned()
+        }
         None => format!("stack {}", harmless(&event.logical_resource_id)),
     };
     format!("{style}{status:STATUS_WIDTH$}{style:#}  {subject}")

@@ -33,6 +33,9 @@ impl Config {
         let folder = file.parent().unwrap_or(&file);
         config.install.resolve_paths(folder);
         config.server.resolve_paths(folder);
+        for account in config.accounts.values_mut() {
+            account.credentials.resolve_paths(folder);
+        }
         Ok(config)
     }
 }

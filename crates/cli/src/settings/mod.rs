@@ -12,6 +12,7 @@ use rostf_engine::install::{Downloads, InstallSettings};
 use rostf_template::Policy;
 
 pub(crate) use self::config::Config;
+pub(crate) use self::service::profile_region;
 pub(crate) use self::toml_file::read_toml;
 use crate::error::Error;
 

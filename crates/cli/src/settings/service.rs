@@ -1,9 +1,11 @@
 //! The settings of the stack service.
 
+use std::collections::BTreeSet;
 use std::env;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use rostf_cloud::Selection;
 use rostf_engine::SandboxMode;
 use rostf_stacks::{AccountName, Notice, Region};
 use serde::Deserialize;
@@ -32,12 +34,17 @@ enum Sandbox {
 impl Settings {
     /// The region of new stacks and of stored parameters, where a command names none.
     pub(crate) fn region(&self) -> Result<Region, Error> {
+        Ok(self.configured_region()?.unwrap_or_default())
+    }
+
+    /// The region that a variable or the config file names.
+    pub(crate) fn configured_region(&self) -> Result<Option<Region>, Error> {
         match ["ALIBABA_CLOUD_REGION", "ALICLOUD_REGION"]
             .into_iter()
             .find_map(variable)
         {
-            Some(region) => Ok(region.parse()?),
-            None => Ok(self.config().stacks.region.clone().unwrap_or_default()),
+            Some(region) => Ok(Some(region.parse()?)),
+            None => Ok(self.config().stacks.region.clone()),
         }
     }
 
@@ -81,6 +88,16 @@ impl Settings {
             .credentials
             .inherit(environment);
 
+        // A deployment plans and then applies, and both operations can give the same warning.
+        let (shown, warnings) = (Mutex::new(BTreeSet::new()), output.clone());
+        settings.warn = Arc::new(move |warning| {
+            if shown
+                .lock()
+                .is_ok_and(|mut it| it.insert(warning.to_owned()))
+            {
+                warnings.warn(warning);
+            }
+        });
         let (meter, output) = (InstallMeter::new(output), output.clone());
         settings.notify = Arc::new(move |notice| match notice {
             Notice::Install(progress) => meter.show(&progress),
@@ -91,6 +108,12 @@ impl Settings {
         });
         Ok(settings)
     }
+}
+
+/// The `region_id` of the aliyun CLI profile that `selection` reads, if it has one.
+pub(crate) fn profile_region(selection: &Selection) -> Result<Option<Region>, Error> {
+    let region = selection.region().map(str::parse).transpose();
+    region.map_err(|error| Error::usage(format!("the region_id of {selection}: {error}")))
 }
 
 fn variable(name: &str) -> Option<String> {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use rostf_stacks::{Deletion, Import, NewChangeSet, Proposal, Timestamp};
 
-use super::{Stacks, Subject};
+use super::{Destination, Stacks, Subject};
 use crate::error::{Error, Status};
 use crate::report;
 
@@ -52,6 +52,7 @@ impl Stacks<'_> {
         proposal: Proposal,
         imports: Vec<Import>,
         approval: &Approval,
+        destination: &Destination,
     ) -> Result<Status, Error> {
         let backend = &self.backend;
         if let Subject::Existing(stack) = subject {
@@ -69,7 +70,7 @@ impl Stacks<'_> {
         let set = planning.product();
         let approved = async {
             self.follow(&mut *planning).await??;
-            self.review(&set, approval).await
+            self.review(&set, approval, destination).await
         };
         if let Err(error) = approved.await {
             backend.delete_change_set(&set).await?;
@@ -85,9 +86,15 @@ impl Stacks<'_> {
     }
 
     /// Shows a change set, and asks for approval unless it leaves every resource as it is.
-    async fn review(&self, set: &str, approval: &Approval) -> Result<(), Error> {
+    async fn review(
+        &self,
+        set: &str,
+        approval: &Approval,
+        destination: &Destination,
+    ) -> Result<(), Error> {
         let set = self.backend.change_set(set).await?;
         self.output.note(report::change::of_change_set(&set));
+        self.output.note(destination);
         if set.changes.iter().flatten().next().is_none() {
             return Ok(());
         }

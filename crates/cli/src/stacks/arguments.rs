@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use jiff::SignedDuration;
-use rostf_stacks::{Proposal, Region, StackName, Tags, Template};
+use rostf_stacks::{Proposal, Region, RoleName, StackName, Tags, Template};
 use rostf_template::{Compiled, MAX_TEMPLATE_BYTES, Values};
 
 use super::{Stacks, Subject};
@@ -33,7 +33,8 @@ pub(crate) struct ProposalArgs {
     #[arg(long, short)]
     pub(crate) name: StackName,
 
-    /// The stack's region [default for a new stack: the configured one, else cn-hangzhou]
+    /// The stack's region [default for a new stack: the configured one, else the aliyun
+    /// profile's, else cn-hangzhou]
     #[arg(long)]
     pub(crate) region: Option<Region>,
 
@@ -71,6 +72,10 @@ pub(crate) struct ProposalArgs {
     /// The value of ALIYUN__ResourceGroupId
     #[arg(long, value_name = "ID")]
     resource_group: Option<String>,
+
+    /// Assume this RAM role for this operation and the stack's later ones
+    #[arg(long, value_name = "NAME")]
+    ram_role: Option<RoleName>,
 
     #[command(flatten)]
     simulation: SimulateArgs,
@@ -112,23 +117,25 @@ impl ValueArgs {
 
 impl ProposalArgs {
     /// The stack that the proposal is for.
-    pub(crate) async fn subject(&self, stacks: &Stacks<'_>) -> Result<Subject, Error> {
+    pub(crate) async fn subject(
+        &self,
+        stacks: &Stacks<'_>,
+        template: &Compiled,
+    ) -> Result<Subject, Error> {
         // The API has no way to ask for a simulation, so a server would deploy for real.
         if self.simulation.simulate && stacks.account().is_err() {
             let help = "a server simulates if it is started with `rostf serve --simulate`";
             return Err(Error::usage("--simulate does not go through --endpoint")
                 .with_help(help.to_owned()));
         }
-        stacks.subject(&self.name, self.region.as_ref()).await
+        let real_template = (!self.simulation.simulate).then_some(template);
+        stacks
+            .subject(&self.name, self.region.as_ref(), real_template)
+            .await
     }
 
     /// Reads the files and checks the template, before anything is opened or created.
-    pub(crate) fn proposal(&self, context: &Context) -> Result<Proposal, Error> {
-        Ok(self.with_template(context)?.0)
-    }
-
-    /// The proposal, and its template as compiled.
-    pub(crate) fn with_template(&self, context: &Context) -> Result<(Proposal, Compiled), Error> {
+    pub(crate) fn proposal(&self, context: &Context) -> Result<(Proposal, Compiled), Error> {
         let Loaded { compiled, template } = self.template.load(context)?;
         let mut proposal = self.values.proposal(template)?;
         proposal.simulation = self.simulation.simulation(context)?;
@@ -142,6 +149,7 @@ impl ProposalArgs {
             .options
             .resource_group_id
             .clone_from(&self.resource_group);
+        proposal.options.ram_role_name.clone_from(&self.ram_role);
         proposal.replace.clone_from(&self.replace);
         proposal.exact_engine = self.exact_engine;
         proposal.upgrade = self.upgrade;

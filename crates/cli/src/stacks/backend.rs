@@ -36,6 +36,9 @@ pub(crate) type Running = Result<Box<dyn Job>, Error>;
 /// Stacks and change sets are named by id.
 #[async_trait(?Send)]
 pub(crate) trait Backend {
+    /// The account that the stacks belong to, for a person to recognise it by.
+    fn account_description(&self) -> String;
+
     /// The live stack called `name`, which without a region must be the only one.
     async fn named(
         &self,

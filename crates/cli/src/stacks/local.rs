@@ -96,6 +96,14 @@ fn documents<'a, T: 'a, D: From<&'a T>>(items: &'a [T]) -> Vec<D> {
 
 #[async_trait(?Send)]
 impl Backend for Local {
+    fn account_description(&self) -> String {
+        let name = self.account.name();
+        match self.account.settings().id {
+            Some(id) => format!("{name} ({id})"),
+            None => name.to_string(),
+        }
+    }
+
     async fn named(
         &self,
         name: &StackName,
@@ -272,6 +280,7 @@ impl From<rostf_stacks::Error> for Error {
             Refusal::Protected(name) => Some(format!("run `rostf protect {name} --off` first")),
             Refusal::Simulated(_) => Some("add --simulate, or choose another name".into()),
             Refusal::Real(_) => Some("give the simulated stack another name".into()),
+            Refusal::Credentials(error) => error.help(),
             Refusal::Busy(name) => Some(format!(
                 "`rostf events {name} --follow` shows it; `rostf cancel {name}` stops it"
             )),

@@ -3,6 +3,7 @@
 mod approval;
 mod arguments;
 mod backend;
+mod destination;
 mod local;
 mod progress;
 mod questions;
@@ -10,10 +11,12 @@ mod remote;
 
 use rostf_stacks::document::StackDocument;
 use rostf_stacks::{Account, AccountName, Missing, Region, Service, StackId, StackName};
+use rostf_template::Compiled;
 
 pub(crate) use self::approval::Approval;
 pub(crate) use self::arguments::{ProposalArgs, StackArgs, ValueArgs, pairs};
 pub(crate) use self::backend::{Backend, Job, Subject};
+pub(crate) use self::destination::Destination;
 use self::local::Local;
 use self::remote::Remote;
 use crate::commands::Context;
@@ -49,7 +52,7 @@ pub(crate) fn with_stacks(
     })
 }
 
-fn runtime() -> Result<tokio::runtime::Runtime, Error> {
+pub(crate) fn runtime() -> Result<tokio::runtime::Runtime, Error> {
     let mut builder = tokio::runtime::Builder::new_current_thread();
     builder.enable_all().build().map_err(Error::failed)
 }
@@ -105,18 +108,27 @@ impl Stacks<'_> {
         }
     }
 
-    /// The stack called `name`, whether it exists or not.
+    /// The stack called `name`, whether it exists or not. `real_template` is the template that a
+    /// new stack would run with cloud credentials, whose profile can supply the region.
     pub(crate) async fn subject(
         &self,
         name: &StackName,
         region: Option<&Region>,
+        real_template: Option<&Compiled>,
     ) -> Result<Subject, Error> {
-        Ok(match self.backend.named(name, region).await? {
-            Some(stack) => Subject::Existing(Box::new(stack)),
-            None => Subject::New {
-                name: name.clone(),
-                region: self.region(region)?,
-            },
+        if let Some(stack) = self.backend.named(name, region).await? {
+            return Ok(Subject::Existing(Box::new(stack)));
+        }
+        let mut region = match region {
+            Some(given) => Some(given.clone()),
+            None => self.context.settings.configured_region()?,
+        };
+        if let (None, Some(template)) = (&region, real_template) {
+            region = self.profile_region(template)?;
+        }
+        Ok(Subject::New {
+            name: name.clone(),
+            region: region.unwrap_or_default(),
         })
     }
 

@@ -43,6 +43,11 @@ impl Rostf {
         self.path(".home")
     }
 
+    /// The user's home folder, which does not exist until a test writes in it.
+    pub(crate) fn user_home(&self) -> PathBuf {
+        self.path(".user")
+    }
+
     pub(crate) fn write(&self, relative: &str, content: impl AsRef<[u8]>) -> PathBuf {
         let path = self.path(relative);
         fs::create_dir_all(path.parent().expect("a file's path")).expect("a writable folder");
@@ -52,7 +57,10 @@ impl Rostf {
 
     pub(crate) fn command(&self, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
         let mut command = self.program(env!("CARGO_BIN_EXE_rostf"));
-        command.args(arguments);
+        // The developer's aliyun profiles and Terraform settings must not reach a test.
+        command.env("HOME", self.user_home());
+        command.env_remove("XDG_CONFIG_HOME");
+        command.envs(self.environment.clone()).args(arguments);
         command
     }
 

@@ -10,6 +10,7 @@ mod console;
 mod conventions;
 #[cfg(target_os = "linux")]
 mod crashes;
+mod credentials;
 mod deploy;
 mod editor;
 mod explain;

@@ -4,7 +4,7 @@
 //! workspace/     the template's files; the engine's current folder     the engine writes
 //! state/         the state, its backup and a new plan                  the engine writes
 //! home/ tmp/     HOME and TMPDIR                                       the engine writes
-//! input/         the CLI settings, a plan to apply, 0.12's plugins     the engine reads
+//! input/         CLI settings, a plan, a token, 0.12's plugins         the engine reads
 //! streams/       what each process printed                             ours
 //! group          the process group that runs here now                  ours
 //! reserve        disk space kept for saving the state                  ours
@@ -29,6 +29,7 @@ const LARGEST_FILE: u64 = 1 << 30;
 pub(crate) mod relative {
     pub(crate) const STATE: &str = "../state/terraform.tfstate";
     pub(crate) const NEW_PLAN: &str = "../state/plan";
+    pub(crate) const INPUT: &str = "../input";
     pub(crate) const SAVED_PLAN: &str = "../input/plan";
     pub(crate) const TAINTED_STATE: &str = "../input/tainted.tfstate";
     pub(crate) const PLUGINS: &str = "../input/plugins";
@@ -66,7 +67,7 @@ impl Layout {
     }
 
     pub(crate) fn input(&self) -> PathBuf {
-        self.root.join("input")
+        self.resolve(relative::INPUT)
     }
 
     pub(crate) fn streams(&self) -> PathBuf {
@@ -143,6 +144,13 @@ pub(crate) fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<(), R
     create_file(path)?
         .write_all(content.as_ref())
         .map_err(RunError::io("write", path))
+}
+
+/// Writes a file so that a reader finds its old or its new content at every moment.
+pub(super) fn replace_file(path: &Path, content: &[u8]) -> Result<(), RunError> {
+    let draft = path.with_extension("new");
+    write_file(&draft, content)?;
+    fs::rename(&draft, path).map_err(RunError::io("write", path))
 }
 
 /// Reads a file that an engine may have replaced with a link, a pipe or something huge.

@@ -15,6 +15,7 @@ use std::sync::{Arc, Weak};
 use rostf_template::{Compiled, Deployment};
 
 pub(crate) use self::layout::create_folder;
+use self::layout::replace_file;
 pub(crate) use self::layout::{Layout, create_file, read_untrusted, relative, write_file};
 pub use self::salvage::Salvage;
 use crate::install::Toolchain;
@@ -97,6 +98,23 @@ impl Workdir {
     /// The folder.
     pub fn path(&self) -> &Path {
         self.site.layout.root()
+    }
+
+    /// Writes or replaces the file `name` in a folder that the engine can read and cannot write.
+    /// A running engine sees the old content or the new content, never a part of either.
+    ///
+    /// Returns the file's path relative to the engine's current folder.
+    pub fn write_input(&self, name: &'static str, content: &str) -> Result<String, RunError> {
+        let relative = format!("{}/{name}", relative::INPUT);
+        replace_file(&self.site.layout.resolve(&relative), content.as_bytes())?;
+        Ok(relative)
+    }
+
+    /// Lets the providers of later runs execute `program` in the sandbox.
+    pub fn allow_program(&mut self, program: PathBuf) -> Result<(), RunError> {
+        let site = Arc::get_mut(&mut self.site).ok_or(RunError::Busy)?;
+        site.programs.push(program);
+        Ok(())
     }
 
     /// Starts a command. Each one continues from the state that the last has left.
@@ -198,8 +216,6 @@ impl Site {
         if read_untrusted(&path).is_ok_and(|bytes| bytes == state.bytes()) {
             return Ok(());
         }
-        let draft = path.with_extension("restored");
-        write_file(&draft, state.bytes())?;
-        std::fs::rename(&draft, &path).map_err(RunError::io("write", &path))
+        replace_file(&path, state.bytes())
     }
 }

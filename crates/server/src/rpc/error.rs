@@ -154,6 +154,7 @@ impl From<Error> for ApiError {
             Error::Engine(_) | Error::Install(_) | Error::Oos(_) => {
                 (StatusCode::BAD_REQUEST, GENERAL_FAULT)
             }
+            Error::Credentials(_) => (StatusCode::BAD_REQUEST, "CloudCredentialsUnavailable"),
             Error::Invalid(_) => (StatusCode::BAD_REQUEST, "InvalidParameter"),
             Error::Quota(_) => (StatusCode::BAD_REQUEST, "RequestLimitExceeded"),
             Error::TokenReused => (StatusCode::BAD_REQUEST, "InvalidIdempotenceParameter"),

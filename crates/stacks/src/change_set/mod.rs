@@ -16,7 +16,7 @@ use crate::id::RevisionId;
 use crate::operation::Task;
 use crate::stack::{Amendment, Step};
 use crate::{Account, ChangeSetId, ChangeSetName, Error, OperationId, OperationKind, Proposal};
-use crate::{Result, Stack, StackId, Started, Target, Timestamp};
+use crate::{Result, Stack, StackId, StackOptions, Started, Target, Timestamp};
 
 const MOST_PER_STACK: usize = 20;
 const LONGEST_DESCRIPTION: usize = 1024;
@@ -231,6 +231,11 @@ impl ChangeSet {
     /// How long its execution may take.
     pub fn timeout(&self) -> std::time::Duration {
         self.amendment.options.timeout()
+    }
+
+    /// The options that `stack` will have once this change set is executed.
+    pub(crate) fn options_for(&self, stack: &Stack) -> StackOptions {
+        self.amendment.options.clone().or(&stack.options)
     }
 
     fn refusal(&self, wanted: &str) -> Error {

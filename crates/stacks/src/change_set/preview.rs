@@ -3,6 +3,7 @@
 use tokio::runtime::Handle;
 
 use super::{ChangeSetKind, Changes};
+use crate::credentials::RunCredentials;
 use crate::operation::{Control, Session, Transcript};
 use crate::stack::Vetted;
 use crate::state::journal::Journal;
@@ -34,6 +35,7 @@ impl Account {
             stack,
             mut revision,
             deployment,
+            access,
             toolchain,
             state,
             replace,
@@ -48,6 +50,7 @@ impl Account {
             }
         };
         revision.summary.run_on(&toolchain);
+        let credentials = RunCredentials::new(&access, &stack, &toolchain).await?;
         let folder = self.idle_folder(&stack).await?;
         let journal =
             Journal::load(&mut *self.database().read().await?, self.sealer(), stack.id).await?;
@@ -55,7 +58,7 @@ impl Account {
         let control = Control::default();
         control.time_out_after(stack.options.timeout());
         let planned = async {
-            let tools = (&deployment, &toolchain);
+            let tools = (&deployment, &toolchain, credentials);
             let mut session =
                 Session::open(self, &stack, tools, &folder, &control, &mut transcript)?;
             super::plan(&mut session, &deployment, &replace, &[]).await

@@ -49,7 +49,7 @@ impl Account {
     }
 }
 
-pub(super) async fn load(db: &mut Connection, id: ChangeSetId) -> Result<ChangeSet> {
+pub(crate) async fn load(db: &mut Connection, id: ChangeSetId) -> Result<ChangeSet> {
     let found = select(db, "id = ?", id.to_string()).await?.pop();
     found.ok_or_else(|| Missing::ChangeSet.named(id))
 }

@@ -35,9 +35,19 @@ pub(super) async fn run(pool: &AnyPool, dialect: Dialect) -> Result<()> {
         .await
     {
         Ok(()) => Ok(()),
-        Err(MigrateError::VersionMissing(version)) => Err(Error::Settings(format!(
-            "the database has schema version {version}, from a newer rostf; upgrade this one"
-        ))),
+        Err(MigrateError::VersionMissing(version)) => Err(from_newer_rostf(version)),
         Err(error) => Err(sqlx::Error::from(error).into()),
     }
+}
+
+/// How many migrations a database with the schema `version` lacks.
+pub(super) fn pending(version: i64) -> Result<usize> {
+    let applied = usize::try_from(version).unwrap_or_default();
+    (MIGRATIONS.len().checked_sub(applied)).ok_or_else(|| from_newer_rostf(version))
+}
+
+fn from_newer_rostf(version: i64) -> Error {
+    Error::Settings(format!(
+        "the database has schema version {version}, from a newer rostf; upgrade this one"
+    ))
 }

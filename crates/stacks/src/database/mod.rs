@@ -2,6 +2,7 @@
 
 mod batch;
 mod filter;
+mod inspect;
 mod migrate;
 mod row;
 mod signal;
@@ -19,6 +20,7 @@ use sqlx::{Any, AnyPool, Connection as _, Executor};
 pub(crate) use self::batch::{insert_rows, storable};
 pub(crate) use self::filter::Filter;
 pub use self::filter::{Page, Paged};
+pub(crate) use self::inspect::inspect;
 pub(crate) use self::row::{Columns, Row, to_json};
 pub(crate) use self::signal::{Signal, Signals};
 use crate::{Error, Result, home};
@@ -29,6 +31,8 @@ pub(crate) type Transaction = sqlx::Transaction<'static, Any>;
 /// `synchronous = FULL`: a state that was reported saved survives a power cut.
 const SQLITE_SESSION: &str = "PRAGMA busy_timeout = 60000; PRAGMA journal_mode = WAL; \
                               PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON";
+
+pub(crate) const SQLITE_FILE: &str = "rostf.db";
 
 /// A process that is paused inside a transaction must not hold its row locks for ever.
 const POSTGRES_SESSION: &str = "SET idle_in_transaction_session_timeout = '10s'";
@@ -89,30 +93,19 @@ impl Database {
     }
 
     async fn open_postgres(url: &SecretString) -> Result<Self> {
-        let text = url.expose_secret();
-        if !text.starts_with("postgres://") && !text.starts_with("postgresql://") {
-            return Err(Error::Settings(
-                "the database URL must start with postgres://".into(),
-            ));
-        }
-        Self::connect(text, Dialect::Postgres, Signals::new(Some(url.clone()))).await
+        let signals = Signals::new(Some(url.clone()));
+        Self::connect(postgres_url(url)?, Dialect::Postgres, signals).await
     }
 
     async fn open_sqlite(home: &Path) -> Result<Self> {
-        let path = home.join("rostf.db");
+        let path = home.join(SQLITE_FILE);
         // SQLite neither waits when it changes to WAL nor locks for migrations.
         let _first_use = lock(&home.join("rostf.db.lock")).await?;
         // Closing any descriptor of an open database drops SQLite's locks, so touch it only once.
         if !path.exists() {
             home::private_file(&path)?;
         }
-        let encoded = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
-        Self::connect(
-            &format!("sqlite://{encoded}"),
-            Dialect::Sqlite,
-            Signals::new(None),
-        )
-        .await
+        Self::connect(&sqlite_url(&path), Dialect::Sqlite, Signals::new(None)).await
     }
 
     async fn connect(url: &str, dialect: Dialect, signals: Signals) -> Result<Self> {
@@ -176,6 +169,21 @@ impl Database {
     pub(crate) async fn close(&self) {
         self.pool.close().await;
     }
+}
+
+fn postgres_url(url: &SecretString) -> Result<&str> {
+    let text = url.expose_secret();
+    if !text.starts_with("postgres://") && !text.starts_with("postgresql://") {
+        return Err(Error::Settings(
+            "the database URL must start with postgres://".into(),
+        ));
+    }
+    Ok(text)
+}
+
+fn sqlite_url(path: &Path) -> String {
+    let encoded = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+    format!("sqlite://{encoded}")
 }
 
 async fn lock(path: &Path) -> Result<File> {

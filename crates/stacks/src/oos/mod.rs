@@ -8,6 +8,7 @@ use secrecy::ExposeSecret;
 use serde::Deserialize;
 
 pub use self::store::{ParameterKind, StoredParameter};
+use crate::credentials::CloudAccess;
 use crate::{Account, Region, Result, Stack};
 
 /// Where OOS references are looked up.
@@ -27,6 +28,7 @@ impl Account {
     pub(crate) async fn resolve_oos(
         &self,
         stack: &Stack,
+        access: &CloudAccess,
         references: Vec<OosReference>,
     ) -> Result<OosValues> {
         let (region, settings) = (&stack.region, &self.service().settings().oos);
@@ -40,12 +42,10 @@ impl Account {
                 }
                 None => self.stored_value(region, &reference).await?,
                 Some(endpoint) => {
-                    let credentials = self.settings().credentials;
+                    let identity = access.required().await?;
                     let (region, reference) = (region.clone(), reference.clone());
-                    crate::blocking(move || {
-                        api::fetch(&endpoint, &credentials, &region, &reference)
-                    })
-                    .await?
+                    crate::blocking(move || api::fetch(&endpoint, &identity, &region, &reference))
+                        .await?
                 }
             };
             values.extend(found.map(|value| (reference, value)));

@@ -11,10 +11,13 @@ use super::{
     Control, Folder, Halt, Lease, Operation, OperationKind, Session, Task, Transcript, store,
 };
 use crate::change_set::{self, Planned, SavedPlan};
+use crate::credentials::RunCredentials;
 use crate::stack::resource::STATE_CHANGED;
 use crate::stack::revision::{self, Revision};
 use crate::state::journal::Journal;
-use crate::{Account, Error, Progress, Result, Service, Stack, StackOptions, drift, state};
+use crate::{
+    Account, Dispatch, Error, Progress, Result, Service, Stack, StackOptions, drift, state,
+};
 
 /// On an error the folder stays, and recovery saves what it holds.
 pub(super) async fn run(
@@ -57,6 +60,8 @@ struct Execution<'a> {
     account: Account,
     operation: Operation,
     stack: Stack,
+    /// The options that decide the operation's cloud identity.
+    options: StackOptions,
     revision: Revision,
     lease: Lease,
     control: &'a Control,
@@ -85,17 +90,26 @@ impl<'a> Execution<'a> {
         if let Some(cancel) = operation.cancel {
             control.request(cancel.into());
         }
-        control.time_out_after(match operation.kind {
-            OperationKind::Create | OperationKind::Update | OperationKind::Import => {
-                stack.options.timeout()
-            }
-            _ => stack.options.timeout().max(StackOptions::DEFAULT_TIMEOUT),
-        });
+        let mut options = stack.options.clone();
+        if !matches!(
+            operation.kind,
+            OperationKind::Create | OperationKind::Update | OperationKind::Import
+        ) {
+            let timeout = options.timeout().max(StackOptions::DEFAULT_TIMEOUT);
+            options.timeout_seconds = Some(timeout.as_secs());
+        }
+        control.time_out_after(options.timeout());
+        // A plan uses the role and the timeout of the execution that it prepares. So it reads the
+        // same resources, and it warns of a short-lived token before anybody approves it.
+        if let Task::Plan { change_set, .. } = operation.task {
+            options = (change_set::store::load(db, change_set).await?).options_for(&stack);
+        }
         Ok((
             Self {
                 account,
                 operation,
                 stack,
+                options,
                 revision,
                 lease,
                 control,
@@ -141,9 +155,10 @@ impl<'a> Execution<'a> {
 
         let definition = &self.revision.definition;
         let template = definition.compile().await?;
+        let access = self.account.cloud_access(&self.options, &template);
         let deployment = self
             .account
-            .bind(&self.stack, definition, &template)
+            .bind(&self.stack, definition, &template, &access)
             .await?;
         let state = transcript.state.as_ref();
         let toolchain = tokio::select! {
@@ -156,12 +171,23 @@ impl<'a> Execution<'a> {
         {
             recorder.record_tools(&self.revision).await?;
         }
+        let credentials = tokio::select! {
+            credentials = RunCredentials::new(&access, &self.stack, &toolchain) => credentials?,
+            stop = self.control.stopped() => return Err(Halt::Stopped(stop)),
+        };
+        // A caller of the API sees events, and not the warnings of the worker's process.
+        if let Some(warning) = credentials.warning()
+            && self.operation.dispatch == Dispatch::Queue
+            && self.operation.kind.changes_stack()
+        {
+            recorder.record_warning(warning).await?;
+        }
         let folder = match self.folder.take() {
             Some(folder) => folder,
             None => self.wait_for_folder().await?,
         };
         let folder = self.folder.insert(folder);
-        let tools = (&deployment, &toolchain);
+        let tools = (&deployment, &toolchain, credentials);
         let session = Session::open(
             &self.account,
             &self.stack,

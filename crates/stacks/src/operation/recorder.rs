@@ -8,7 +8,7 @@ use super::conclusion::Ending;
 use super::control::Stop;
 use super::{Control, Lease, Operation, Phase, Transcript, store};
 use crate::database::{Signal, Transaction};
-use crate::event::log;
+use crate::event::{self, NewEvent, log};
 use crate::stack::revision::{self, Revision};
 use crate::stack::{self, resource};
 use crate::state::journal::Journal;
@@ -51,6 +51,15 @@ impl Recorder {
         let (mut db, _) = self.fenced().await?;
         revision::save_summary(&mut db, self.account.sealer(), revision).await?;
         Ok(db.commit().await?)
+    }
+
+    /// Adds an event that repeats the stack's status, with `warning` as its reason.
+    pub(super) async fn record_warning(&self, warning: &str) -> Result<()> {
+        let (mut db, mut stack) = self.fenced().await?;
+        stack.status_reason = format!("Warning: {warning}.");
+        let events = [NewEvent::of_stack(&stack)];
+        event::append(&mut db, stack.id, self.operation.id, &events).await?;
+        self.account.database().commit(db, Signal::Progress).await
     }
 
     /// Records that resources may change from here on, so that no other worker starts again.

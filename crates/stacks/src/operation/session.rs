@@ -8,8 +8,11 @@ use rostf_template::Deployment;
 
 use super::recorder::Recorder;
 use super::{Control, Folder, Halt, Transcript};
+use crate::credentials::{RenewedToken, RunCredentials};
 use crate::stack::resource::Report;
-use crate::{Account, Error, Progress, ResourceAction, ResourceStatus, Stack, Timestamp};
+use crate::{
+    Account, Error, LogLine, LogStream, Progress, ResourceAction, ResourceStatus, Stack, Timestamp,
+};
 
 const POLL: Duration = Duration::from_millis(50);
 
@@ -17,6 +20,7 @@ const POLL: Duration = Duration::from_millis(50);
 pub(crate) struct Session<'a> {
     workdir: Workdir,
     settings: RunSettings,
+    token: Option<RenewedToken>,
     control: &'a Control,
     pub(crate) transcript: &'a mut Transcript,
     /// A preview records nothing.
@@ -31,44 +35,44 @@ pub(crate) fn secrets_of(deployment: &Deployment) -> impl Iterator<Item = String
         .map(|secret| secret.expose().clone())
 }
 
+/// A line of the operation's log that comes from rostf, and not from the engine.
+fn warning_line(warning: &str) -> LogLine {
+    LogLine {
+        command: "rostf".into(),
+        stream: LogStream::Stderr,
+        text: format!("Warning: {warning}."),
+    }
+}
+
 impl<'a> Session<'a> {
     /// Lays out `folder` for `deployment`, starting from the transcript's state.
     pub(crate) fn open(
         account: &Account,
         stack: &Stack,
-        (deployment, toolchain): (&Deployment, &Toolchain),
+        (deployment, toolchain, credentials): (&Deployment, &Toolchain, RunCredentials),
         folder: &Folder,
         control: &'a Control,
         transcript: &'a mut Transcript,
     ) -> Result<Self, Halt> {
-        let providers: Vec<_> = toolchain
-            .providers
-            .iter()
-            .map(|p| p.source.name())
-            .collect();
-        let credentials = account
-            .settings()
-            .credentials
-            .for_run(&providers, &stack.region);
-        transcript
-            .mask
-            .add(secrets_of(deployment).chain(credentials.secrets()));
         let service = account.service().settings();
-        let settings = RunSettings {
+        let mut settings = RunSettings {
             parallelism: stack.options.parallelism,
-            environment: credentials
-                .variables()
-                .map(|(k, v)| (k.into(), v.into()))
-                .collect(),
             sandbox: service.sandbox,
             expiry_grace: service.lease / 4,
             ..RunSettings::default()
         };
+        if let Some(warning) = credentials.warning() {
+            (service.warn)(warning);
+            transcript.logs.push(warning_line(warning));
+        }
+        transcript.mask.add(secrets_of(deployment));
         let state = transcript.state.as_ref();
-        let workdir = Workdir::create(&folder.engine(), deployment, toolchain, state)?;
+        let mut workdir = Workdir::create(&folder.engine(), deployment, toolchain, state)?;
+        let token = credentials.hand_over(&mut workdir, &mut settings, &mut transcript.mask)?;
         Ok(Self {
             workdir,
             settings,
+            token,
             control,
             transcript,
             recorder: None,
@@ -95,6 +99,7 @@ impl<'a> Session<'a> {
             if let Some(left) = self.control.licence_left() {
                 run.expire_in(left);
             }
+            self.renew_token();
             let progress = run.poll(POLL);
             self.transcript.hear(progress.events);
             if let Some(exit) = progress.exit {
@@ -123,6 +128,15 @@ impl<'a> Session<'a> {
             (_, Some(stop)) => Err(Halt::Stopped(stop)),
             (Outcome::Failed, None) => Err(Halt::Failed),
             (Outcome::Stopped | Outcome::Killed, None) => Err(Halt::Killed),
+        }
+    }
+
+    fn renew_token(&mut self) {
+        if let Some(token) = &self.token
+            && let Err(error) = token.update(&self.workdir, &mut self.transcript.mask)
+        {
+            let warning = format!("the security token was not renewed: {error}");
+            (self.transcript.logs).push(warning_line(&self.transcript.mask.text(&warning)));
         }
     }
 

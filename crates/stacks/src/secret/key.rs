@@ -13,6 +13,8 @@ use sha2::{Digest, Sha256};
 use crate::database::Database;
 use crate::{Error, Result};
 
+const KEY_FILE: &str = "key";
+
 pub(super) type KeyId = [u8; 8];
 
 pub(super) struct Key(SecretBox<[u8; 32]>);
@@ -24,32 +26,51 @@ impl Key {
         home: &Path,
         given: Option<&SecretString>,
     ) -> Result<Self> {
-        let path = home.join("key");
         let recorded = recorded_id(database).await?;
-        let (key, origin) = match given {
-            Some(text) => (Self::parse(text, "ROSTF_KEY")?, "ROSTF_KEY".to_owned()),
-            None if path.exists() => (Self::read(&path)?, path.display().to_string()),
-            None if recorded.is_none() => (Self::create(&path)?, path.display().to_string()),
+        let (key, origin) = match Self::find(home, given, recorded.is_some())? {
+            Some(found) => found,
             None => {
-                return Err(Error::Settings(format!(
-                    "the database is sealed with a key, and {} is missing; \
-                     restore that file or set ROSTF_KEY to what it held",
-                    path.display()
-                )));
+                let path = home.join(KEY_FILE);
+                (Self::create(&path)?, path.display().to_string())
             }
         };
-        let id = hex::encode(key.id());
         let recorded = match recorded {
             Some(recorded) => recorded,
-            None => record_id(database, &id).await?,
+            None => record_id(database, &hex::encode(key.id())).await?,
         };
+        key.require_id(&recorded, &origin)?;
+        Ok(key)
+    }
+
+    /// The key that is given or saved, and where it is from. Only a database that has not been
+    /// sealed may have none.
+    fn find(
+        home: &Path,
+        given: Option<&SecretString>,
+        is_sealed: bool,
+    ) -> Result<Option<(Self, String)>> {
+        let path = home.join(KEY_FILE);
+        match given {
+            Some(text) => Ok(Some((Self::parse(text, "ROSTF_KEY")?, "ROSTF_KEY".into()))),
+            None if path.exists() => Ok(Some((Self::read(&path)?, path.display().to_string()))),
+            None if !is_sealed => Ok(None),
+            None => Err(Error::Settings(format!(
+                "the database is sealed with a key, and {} is missing; \
+                 restore that file or set ROSTF_KEY to what it held",
+                path.display()
+            ))),
+        }
+    }
+
+    fn require_id(&self, recorded: &str, origin: &str) -> Result<()> {
+        let id = hex::encode(self.id());
         if recorded != id {
             return Err(Error::Settings(format!(
                 "the database is sealed with key {recorded}, but {origin} holds key {id}; \
                  every process that shares a database needs the same key"
             )));
         }
-        Ok(key)
+        Ok(())
     }
 
     pub(super) fn parse(text: &SecretString, origin: &str) -> Result<Self> {
@@ -108,6 +129,19 @@ impl Key {
             .chain_update(self.bytes())
             .finalize();
         std::array::from_fn(|index| digest[index])
+    }
+}
+
+/// Fails as loading the key would fail for a database that has `recorded` as its key id.
+/// It creates no key.
+pub(crate) fn check_key(
+    home: &Path,
+    given: Option<&SecretString>,
+    recorded: Option<&str>,
+) -> Result<()> {
+    match Key::find(home, given, recorded.is_some())?.zip(recorded) {
+        Some(((key, origin), recorded)) => key.require_id(recorded, &origin),
+        None => Ok(()),
     }
 }
 

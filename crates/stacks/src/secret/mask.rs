@@ -134,6 +134,7 @@ fn spellings(secret: &str) -> BTreeSet<String> {
     let go = json_escaped(secret, |c| {
         matches!(c, '<' | '>' | '&' | '\u{2028}' | '\u{2029}')
     });
+    let percent_encoded = signing::encode(secret).to_string();
     let mut all = BTreeSet::from([
         secret.to_owned(),
         secret.trim().to_owned(),
@@ -142,7 +143,9 @@ fn spellings(secret: &str) -> BTreeSet<String> {
         json_escaped(secret, |c| !c.is_ascii()),
         json,
         go,
-        signing::encode(secret).to_string(),
+        // A signature error repeats the request, in which each value is percent-encoded twice.
+        signing::encode(&percent_encoded).to_string(),
+        percent_encoded,
     ]);
     // Logs come a line at a time, and engines indent what they quote.
     let lines = secret
@@ -210,6 +213,7 @@ mod tests {
             r#"p\\u003ca\\u003e\\\"ss\\\\é word"#,
             r#"p<a>\"ss\\\u00e9 word"#,
             "p%3Ca%3E%22ss%5C%C3%A9%20word",
+            "p%253Ca%253E%2522ss%255C%25C3%25A9%2520word",
             &STANDARD.encode(secret),
         ] {
             assert_eq!(

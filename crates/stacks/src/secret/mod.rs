@@ -4,5 +4,6 @@ mod key;
 mod mask;
 mod seal;
 
+pub(crate) use self::key::check_key;
 pub use self::mask::Mask;
 pub(crate) use self::seal::{Place, Sealer};

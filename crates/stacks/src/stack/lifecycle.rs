@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU32;
 
+use rostf_cloud::RoleName;
 use rostf_template::Compiled;
 
 use super::{Action, Step, store};
@@ -14,6 +15,8 @@ use crate::{Account, Error, OperationKind, Proposal, Result, StackId, Started, T
 pub struct Deletion {
     pub retain: Retain,
     pub parallelism: Option<NonZeroU32>,
+    /// The RAM role to assume, in place of the stack's.
+    pub ram_role_name: Option<RoleName>,
 }
 
 /// The resources that outlive their stack.
@@ -102,8 +105,10 @@ impl Account {
             }
             Retain::Everything => Task::Abandon,
         };
-        if deletion.parallelism.is_some() {
-            stack.options.parallelism = deletion.parallelism;
+        if deletion.parallelism.is_some() || deletion.ram_role_name.is_some() {
+            let options = &mut stack.options;
+            options.parallelism = deletion.parallelism.or(options.parallelism);
+            options.ram_role_name = deletion.ram_role_name.or(options.ram_role_name.take());
             store::configure(db, self.name(), stack).await?;
         }
         let revision = stack.revision;

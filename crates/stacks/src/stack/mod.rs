@@ -12,6 +12,7 @@ pub(crate) mod store;
 use std::num::NonZeroU32;
 use std::time::Duration;
 
+use rostf_cloud::RoleName;
 use serde::{Deserialize, Serialize};
 
 pub use self::lifecycle::{Deletion, Retain};
@@ -65,6 +66,9 @@ pub struct StackOptions {
     pub notification_urls: Option<Vec<String>>,
     /// Delete the stack, and leave its resources, as soon as it is created.
     pub abandon_when_created: bool,
+    /// The RAM role that every operation assumes, in place of the account's own identity.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ram_role_name: Option<RoleName>,
 }
 
 impl StackOptions {
@@ -76,13 +80,14 @@ impl StackOptions {
             .map_or(Self::DEFAULT_TIMEOUT, Duration::from_secs)
     }
 
-    fn or(self, earlier: &Self) -> Self {
+    pub(crate) fn or(self, earlier: &Self) -> Self {
         Self {
             timeout_seconds: self.timeout_seconds,
             parallelism: self.parallelism.or(earlier.parallelism),
             resource_group_id: self.resource_group_id.or(earlier.resource_group_id.clone()),
             notification_urls: self.notification_urls.or(earlier.notification_urls.clone()),
             abandon_when_created: self.abandon_when_created || earlier.abandon_when_created,
+            ram_role_name: self.ram_role_name.or(earlier.ram_role_name.clone()),
         }
     }
 }

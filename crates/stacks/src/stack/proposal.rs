@@ -13,6 +13,7 @@ use tokio::time::timeout;
 use super::revision::{self, Definition, Revision, Summary};
 use super::simulation::{Recorded, StoredSchema};
 use super::{Stack, StackOptions, Step, Template};
+use crate::credentials::CloudAccess;
 use crate::error::at_most;
 use crate::id::RevisionId;
 use crate::state::{self, SavedState};
@@ -85,6 +86,7 @@ pub(crate) struct Vetted {
     pub(crate) amendment: Amendment,
     pub(crate) revision: Revision,
     pub(crate) deployment: Deployment,
+    pub(crate) access: CloudAccess,
     /// `None` while it is still being fetched, which no simulation's is.
     pub(crate) toolchain: Option<Toolchain>,
     pub(crate) schemas: Vec<StoredSchema>,
@@ -127,6 +129,7 @@ impl Account {
             tags,
             protected,
         };
+        let earlier_role = stack.options.ram_role_name.clone();
         amendment.apply_to(&mut stack);
 
         let kept = || {
@@ -159,13 +162,15 @@ impl Account {
                 definition.values.fill_from(&kept, &compiled);
             }
         }
-        let deployment = self.bind(&stack, &definition, &compiled).await?;
+        let access = self.cloud_access(&stack.options, &compiled);
+        let deployment = self.bind(&stack, &definition, &compiled, &access).await?;
         let replace = state::addresses(state.as_ref(), &proposal.replace)?;
 
         // What an OOS reference stands for may have changed, so it never counts as the same.
         let repeats = earlier
             .as_ref()
             .is_some_and(|earlier| same(&earlier.definition, &definition))
+            && stack.options.ram_role_name == earlier_role
             && stack.status.progress() == Some(Progress::Complete)
             && compiled.oos_references(&definition.values).is_empty();
         if proposal.refuse_unchanged && repeats && replace.is_empty() {
@@ -206,6 +211,7 @@ impl Account {
             amendment,
             revision,
             deployment,
+            access,
             toolchain,
             schemas,
             state,

@@ -12,11 +12,12 @@ use rostf_template::{
 use serde::{Deserialize, Serialize};
 
 use super::simulation::Recorded;
+use crate::credentials::CloudAccess;
 use crate::database::{Columns, Connection};
 use crate::id::RevisionId;
 use crate::secret::{Place, Sealer};
 use crate::{Account, Notice, Result, Stack, StackId, Tags, Timestamp};
-use crate::{Region, TemplateId, TemplateVersion};
+use crate::{Region, StackOptions, TemplateId, TemplateVersion};
 
 /// A template's text, and the name that its diagnostics carry.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -195,6 +196,13 @@ impl Account {
             .await
     }
 
+    /// The template that a stack's operations run, checked under the policy that admitted it.
+    pub async fn compiled_template(&self, stack: StackId) -> Result<Compiled> {
+        let revision = self.stack(stack).await?.revision;
+        let stored = load(&mut *self.database().read().await?, self.sealer(), revision).await?;
+        stored.definition.compile().await
+    }
+
     /// The pseudo parameters of `stack`, or of a stack in `region` that is yet to be named.
     pub fn identity(&self, region: &Region, stack: Option<&Stack>) -> StackIdentity {
         let mut identity = StackIdentity::new("", "", region.as_str());
@@ -213,12 +221,19 @@ impl Account {
         identity
     }
 
+    /// The Alibaba Cloud identity for running `template` with `options`.
+    pub(crate) fn cloud_access(&self, options: &StackOptions, template: &Compiled) -> CloudAccess {
+        let role = options.ram_role_name.clone();
+        CloudAccess::new(self.settings(), role, template, options.timeout())
+    }
+
     /// Checks the values, with OOS references looked up now, and fills the pseudo parameters.
     pub(crate) async fn bind(
         &self,
         stack: &Stack,
         definition: &Definition,
         template: &Compiled,
+        access: &CloudAccess,
     ) -> Result<Deployment> {
         let mut identity = self.identity(&stack.region, Some(stack));
         identity
@@ -228,7 +243,7 @@ impl Account {
 
         let (template, values) = (template.clone(), definition.values.clone());
         let resolved = self
-            .resolve_oos(stack, template.oos_references(&values))
+            .resolve_oos(stack, access, template.oos_references(&values))
             .await?;
         Ok(crate::blocking(move || template.bind_resolved(&values, &identity, &resolved)).await?)
     }
@@ -236,12 +251,10 @@ impl Account {
     /// Binds a stored revision again.
     pub(crate) async fn replay(&self, stack: &Stack, revision: RevisionId) -> Result<Deployment> {
         let stored = load(&mut *self.database().read().await?, self.sealer(), revision).await?;
-        self.bind(
-            stack,
-            &stored.definition,
-            &stored.definition.compile().await?,
-        )
-        .await
+        let template = stored.definition.compile().await?;
+        let access = self.cloud_access(&stack.options, &template);
+        self.bind(stack, &stored.definition, &template, &access)
+            .await
     }
 
     /// Finds or fetches what runs `revision`, whose template is `template`, on `state`.

@@ -3,6 +3,7 @@
 mod engine_fault;
 mod fetched;
 mod inventory;
+mod provider_config;
 
 use std::sync::Arc;
 

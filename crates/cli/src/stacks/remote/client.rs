@@ -85,6 +85,12 @@ impl Client {
         })
     }
 
+    /// The server keeps the account's name to itself, so the access key stands for it.
+    pub(super) fn account_description(&self) -> String {
+        let server = self.endpoint.origin().ascii_serialization();
+        format!("of key {} on {server}", self.key.0)
+    }
+
     /// The reply as a `T`.
     pub(super) fn call<T: DeserializeOwned>(&self, request: &Request) -> Result<T, Error> {
         self.read(self.send(request)?)

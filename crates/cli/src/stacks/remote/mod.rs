@@ -117,6 +117,7 @@ impl Remote {
             )
             .with_any("Parallelism", options.parallelism)
             .with_any("ResourceGroupId", options.resource_group_id.as_ref())
+            .with_any("RamRoleName", options.ram_role_name.as_ref())
             .with("ExactEngine", proposal.exact_engine)
             .with("UpgradeProviders", proposal.upgrade)
             .with("AllowUnchanged", true))
@@ -129,6 +130,10 @@ fn switch(on: bool) -> &'static str {
 
 #[async_trait(?Send)]
 impl Backend for Remote {
+    fn account_description(&self) -> String {
+        self.client.account_description()
+    }
+
     async fn named(
         &self,
         name: &StackName,
@@ -203,7 +208,8 @@ impl Backend for Remote {
     async fn delete(&self, stack: &str, deletion: Deletion) -> Running {
         let request = self
             .on_stack("DeleteStack", stack)
-            .with_any("Parallelism", deletion.parallelism);
+            .with_any("Parallelism", deletion.parallelism)
+            .with_any("RamRoleName", deletion.ram_role_name);
         let request = match deletion.retain {
             Retain::Nothing => request,
             Retain::These(names) => request.with_list("RetainResources.N", names),

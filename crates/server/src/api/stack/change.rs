@@ -6,7 +6,7 @@ use rostf_stacks::{
 };
 use serde_json::{Value, json};
 
-use super::proposal::{parallelism, proposal, target};
+use super::proposal::{parallelism, proposal, ram_role_name, target};
 use crate::api::{Call, merged, template};
 use crate::rpc::{ApiError, Parameters, Reply};
 
@@ -117,6 +117,7 @@ pub(in crate::api) async fn preview(call: Call) -> Reply {
 pub(in crate::api) async fn delete(call: Call) -> Reply {
     let mut deletion = Deletion::default();
     deletion.parallelism = parallelism(&call.parameters)?;
+    deletion.ram_role_name = ram_role_name(&call.parameters)?;
     deletion.retain = match call.parameters.list("RetainResources", 300)? {
         _ if call.parameters.flag("RetainAllResources")? => Retain::Everything,
         names if names.is_empty() => Retain::Nothing,

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use rostf_stacks::{Proposal, Stack, Target};
+use rostf_stacks::{Proposal, RoleName, Stack, Target};
 use rostf_template::Values;
 
 use crate::api::{Call, tag, template};
@@ -42,12 +42,6 @@ pub(in crate::api) async fn proposal(call: &Call, target: &Target) -> Result<Pro
             "{name}: a Terraform stack has no stack policy."
         )));
     }
-    // To pass over it would act with more authority than the caller meant to lend.
-    if parameters.text("RamRoleName").is_some() {
-        return Err(ApiError::not_supported(
-            "RamRoleName: a stack uses the credentials that the operator gave its account.",
-        ));
-    }
     let mut proposal = Proposal::default();
     proposal.values = values(parameters)?;
     proposal.keep_values = parameters.flag("UsePreviousParameters")?;
@@ -59,6 +53,7 @@ pub(in crate::api) async fn proposal(call: &Call, target: &Target) -> Result<Pro
     let minutes = parameters.number("TimeoutInMinutes", 10..=1440)?;
     proposal.options.timeout_seconds = minutes.map(|minutes| u64::from(minutes) * 60);
     proposal.options.parallelism = parallelism(parameters)?;
+    proposal.options.ram_role_name = ram_role_name(parameters)?;
     proposal.options.resource_group_id = template::resource_group(parameters)?;
     proposal.options.notification_urls = notification_urls(call)?;
     proposal.template = match target {
@@ -92,6 +87,11 @@ pub(in crate::api) fn values(parameters: &Parameters) -> Result<Values, ApiError
 pub(super) fn parallelism(parameters: &Parameters) -> Result<Option<NonZeroU32>, ApiError> {
     let given = parameters.number("Parallelism", 0..=1000)?;
     Ok(given.map(|number| NonZeroU32::new(number).unwrap_or(DEFAULT_PARALLELISM)))
+}
+
+pub(super) fn ram_role_name(parameters: &Parameters) -> Result<Option<RoleName>, ApiError> {
+    let name = parameters.text("RamRoleName").map(str::parse).transpose();
+    name.map_err(|error| ApiError::invalid(format!("RamRoleName is not valid: {error}.")))
 }
 
 fn notification_urls(call: &Call) -> Result<Option<Vec<String>>, ApiError> {

@@ -47,6 +47,9 @@ pub(in crate::api) async fn get(call: Call) -> Reply {
             "Interface": summary.interface.as_ref().map_or("{}".into(), Value::to_string),
         }),
     );
+    if let Some(role) = &stack.options.ram_role_name {
+        reply["RamRoleName"] = json!(role);
+    }
     match &summary.origin {
         Some(Origin::Url(url)) => reply["TemplateURL"] = json!(url),
         Some(Origin::Library { id, version }) => {

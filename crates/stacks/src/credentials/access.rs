@@ -1,0 +1,81 @@
+//! The Alibaba Cloud identity of one operation, which its OOS look-ups and its provider share.
+
+use std::time::Duration;
+
+use rostf_cloud::{Credential, Resolver, RoleName};
+use rostf_template::Compiled;
+use tokio::sync::OnceCell;
+
+use super::variables::{Credentials, chooses_own_identity};
+use crate::{AccountSettings, Result};
+
+/// Resolves the credential when it is first needed, so that an operation without OOS references
+/// and without the alicloud provider reads no profile and calls no cloud.
+pub(crate) struct CloudAccess {
+    pub(super) credentials: Credentials,
+    account_id: Option<String>,
+    role: Option<RoleName>,
+    /// The template, if its provider blocks choose their own identity and no role overrules them.
+    pub(super) self_authenticating: Option<Compiled>,
+    /// How long the operation may run.
+    pub(super) timeout: Duration,
+    resolved: OnceCell<Option<Resolved>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Resolved {
+    pub(crate) resolver: Resolver,
+    pub(crate) credential: Credential,
+}
+
+impl CloudAccess {
+    pub(crate) fn new(
+        account: AccountSettings,
+        role: Option<RoleName>,
+        template: &Compiled,
+        timeout: Duration,
+    ) -> Self {
+        Self {
+            credentials: account.credentials,
+            account_id: account.id,
+            self_authenticating: (role.is_none() && chooses_own_identity(template))
+                .then(|| template.clone()),
+            role,
+            timeout,
+            resolved: OnceCell::new(),
+        }
+    }
+
+    /// The credential. Returns `None` if none is configured and the stack names no role.
+    pub(super) async fn optional(&self) -> Result<Option<&Resolved>> {
+        let resolved = self.resolved.get_or_try_init(|| self.resolve()).await?;
+        Ok(resolved.as_ref())
+    }
+
+    /// The credential, or an error that says how to configure one.
+    pub(crate) async fn required(&self) -> Result<Resolved> {
+        match self.optional().await? {
+            Some(resolved) => Ok(resolved.clone()),
+            None => Err(self.credentials.not_configured().into()),
+        }
+    }
+
+    async fn resolve(&self) -> Result<Option<Resolved>> {
+        let (credentials, template) = (self.credentials.clone(), self.self_authenticating.clone());
+        let (role, account_id, timeout) =
+            (self.role.clone(), self.account_id.clone(), self.timeout);
+        crate::blocking(move || {
+            let resolver = match (credentials.resolver(template.as_ref())?, role) {
+                (None, None) => return Ok(None),
+                (None, Some(_)) => return Err(credentials.not_configured().into()),
+                (Some(resolver), None) => resolver,
+                (Some(resolver), Some(role)) => resolver.assuming(role, account_id),
+            };
+            Ok(Some(Resolved {
+                credential: resolver.resolve(timeout)?,
+                resolver,
+            }))
+        })
+        .await
+    }
+}
