@@ -7,7 +7,7 @@ use rostf_stacks::{Account, CloudIdentity, Proposal, Region, RoleName};
 use rostf_template::Compiled;
 
 use super::{Stacks, Subject};
-use crate::error::Error;
+use crate::error::{Error, Status};
 use crate::report::harmless;
 
 /// Where a command acts. It displays as one or more lines for standard error.
@@ -71,7 +71,7 @@ impl Stacks<'_> {
         let Some(account) = &self.account else {
             return Ok(None);
         };
-        let identity = CloudIdentity::new(&account.settings(), template, None)?;
+        let identity = identity_with_role(account, template, None)?;
         let selection = identity.as_ref().and_then(CloudIdentity::selection);
         selection.map_or(Ok(None), crate::settings::profile_region)
     }
@@ -89,7 +89,19 @@ async fn identity(
         }
         (role, _) => role,
     };
-    Ok(CloudIdentity::new(&account.settings(), template, role)?)
+    identity_with_role(account, template, role)
+}
+
+fn identity_with_role(
+    account: &Account,
+    template: &Compiled,
+    role: Option<RoleName>,
+) -> Result<Option<CloudIdentity>, Error> {
+    // No cloud is called for this, so every error is one in the user's settings.
+    CloudIdentity::new(&account.settings(), template, role).map_err(|error| Error {
+        status: Status::Usage,
+        ..error.into()
+    })
 }
 
 impl fmt::Display for Destination {

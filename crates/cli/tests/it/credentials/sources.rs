@@ -201,7 +201,9 @@ fn a_broken_source_is_named_and_no_other_identity_is_used() {
         let rostf = cloud.user(&credentials, &BASE_KEY);
         write_profiles(&rostf, &json!([role_profile(&absent_role)]));
         rostf.write(".home/broken.json", r#"{"access_key_secret": CANARY}"#);
-        let ran = rostf.line("deploy app.yml --name web").exits(1);
+        let ran = rostf.line("deploy app.yml --name web");
+        let asks_the_cloud = credentials.contains("_URI") || credentials.contains("_ROLE_ARN");
+        let ran = ran.exits(if asks_the_cloud { 1 } else { 2 });
         let text = ran.stdout + &ran.stderr;
         assert!(text.contains(expected), "{credentials}: {text}");
         cloud.assert_no_secret(&text);
@@ -217,7 +219,7 @@ fn a_broken_profile_does_not_stop_what_needs_no_credentials() {
     let rostf =
         (rostf.with_env("ALIBABA_CLOUD_ACCESS_KEY_SECRET", "")).with_env("ALICLOUD_PROFILE", "x");
 
-    rostf.line("deploy app.yml --name second").exits(1);
+    rostf.line("deploy app.yml --name second").exits(2);
     rostf.line("show second").exits(1);
     rostf.result("destroy web --yes");
     rostf.write("app.yml", template(r#"output "a" { value = 1 }"#));
