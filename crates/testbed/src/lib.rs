@@ -27,7 +27,7 @@ pub use npm::npm_packages;
 pub use postgres::Postgres;
 pub use process::{ChildGuard, free_port, let_the_provider_begin, wait_until};
 pub use python::python_env;
-pub use registry::{Hosting, Registry, Reply, zip};
+pub use registry::{Hosting, Proxy, ReceivedRequest, Registry, Reply, Signer, zip};
 pub use skip::{Unavailable, or_skip};
 
 /// A few types in the manner of the alicloud provider, as `providers schema -json` would give them.

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::Context;
 use crate::error::{Error, Status};
 use crate::input::compile_template;
-use crate::report::{InstallMeter, Table};
+use crate::report::{InstallMeter, Table, harmless};
 
 /// Fetch engines, providers and modules ahead of time
 #[derive(Debug, clap::Args)]
@@ -89,6 +89,16 @@ pub(crate) fn run(mut args: Args, context: &Context) -> Result<Status, Error> {
 
     if !inventory.engines.is_empty() {
         context.output.result(&inventory, || inventory.table())?;
+    }
+    // Under `--format json` with nothing installed, the first failure becomes the result. It is
+    // shown on standard error as well, like every other failure of this command.
+    if context.output.is_json()
+        && inventory.engines.is_empty()
+        && let Some(first) = failures.first()
+    {
+        let help = first.help().map(|help| format!("\nhelp: {help}"));
+        let text = format!("error: {first}{}", help.unwrap_or_default());
+        context.output.note(harmless(&text));
     }
     let report = |failure| context.output.error(&Error::from(failure));
     let worst = failures.into_iter().map(report).max();

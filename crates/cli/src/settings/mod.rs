@@ -8,7 +8,7 @@ use std::env;
 use std::path::{self, PathBuf};
 
 use directories::ProjectDirs;
-use rostf_engine::install::{Downloads, InstallSettings};
+use rostf_engine::install::{CliEnvironment, Downloads, InstallSettings};
 use rostf_template::Policy;
 
 pub(crate) use self::config::Config;
@@ -60,6 +60,12 @@ impl Settings {
         let mut settings = InstallSettings::new(self.cache()?);
         settings.config = self.config.install.clone();
         settings.policy = self.policy().clone();
+        settings.environment = CliEnvironment::new(env::vars_os());
+        if let Some(value) = env::var_os("ROSTF_MIRROR").filter(|v| !v.is_empty()) {
+            let mirror = (value.to_string_lossy().parse())
+                .map_err(|error| Error::usage(format!("ROSTF_MIRROR {error}")))?;
+            settings.config.mirror = Some(mirror);
+        }
         if self.offline {
             settings.downloads = Downloads::NONE;
         } else if let Some(value) = env::var_os("ROSTF_DOWNLOAD").filter(|v| !v.is_empty()) {

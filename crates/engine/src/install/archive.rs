@@ -9,9 +9,11 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Component, Path, PathBuf};
 
+use bzip2::read::MultiBzDecoder;
 use flate2::read::GzDecoder;
 
-use super::error::{Setback, at};
+use super::error::{FetchError, at};
+use super::zstd::ZstdReader;
 
 const MAX_ENTRIES: usize = 20_000;
 const MAX_LINK_BYTES: u64 = 4096;
@@ -20,6 +22,14 @@ const MAX_LINK_BYTES: u64 = 4096;
 pub(super) enum Format {
     Zip,
     TarGz,
+}
+
+/// The two formats of a conda package.
+#[derive(Clone, Copy)]
+pub(super) enum CondaFormat {
+    /// A zip file that holds the package's files as `pkg-NAME.tar.zst`.
+    Conda,
+    TarBz2,
 }
 
 /// How large a package may be, in MiB.
@@ -47,19 +57,50 @@ pub(super) fn unpack(
     format: Format,
     limits: Limits,
     root: &Path,
-) -> Result<(), Setback> {
-    let mut target = Target {
-        root,
-        limits,
-        written: 0,
-        entries: 0,
-        links: Vec::new(),
-    };
+) -> Result<(), FetchError> {
+    let mut target = Target::new(root, limits);
     match format {
         Format::Zip => target.read_zip(archive)?,
         Format::TarGz => target.read_tar(archive)?,
     }
     target.copy_links()
+}
+
+/// Writes one file of a conda package to `root`, under `name`: the first whose name `is_program`.
+pub(super) fn extract_program(
+    package: File,
+    format: CondaFormat,
+    is_program: &dyn Fn(&str) -> bool,
+    root: &Path,
+    name: &str,
+) -> Result<(), FetchError> {
+    let mut zip;
+    let stream: Box<dyn Read> = match format {
+        CondaFormat::TarBz2 => Box::new(MultiBzDecoder::new(package)),
+        CondaFormat::Conda => {
+            zip = zip::ZipArchive::new(io::BufReader::new(package)).map_err(damaged)?;
+            let is_payload = |name: &str| name.starts_with("pkg-") && name.ends_with(".tar.zst");
+            let index = (zip.file_names()).position(|name| name.is_ok_and(|it| is_payload(&it)));
+            let index = index.ok_or_else(|| damaged("it has no file pkg-*.tar.zst"))?;
+            Box::new(ZstdReader::new(zip.by_index(index).map_err(damaged)?))
+        }
+    };
+    let mut tar = tar::Archive::new(stream.take(Limits::PROGRAM.unpacked << 20));
+    for entry in tar.entries().map_err(damaged)? {
+        let mut entry = entry.map_err(damaged)?;
+        let path = entry.path().map_err(damaged)?;
+        let has_name = (path.file_name().and_then(|it| it.to_str())).is_some_and(is_program);
+        // Licence texts and shell completions may be named after the program.
+        let is_data = ["info", "share", "etc"]
+            .iter()
+            .any(|it| path.starts_with(it));
+        if has_name && !is_data && entry.header().entry_type().is_file() {
+            return Target::new(root, Limits::PROGRAM).write(Path::new(name), 0o755, &mut entry);
+        }
+    }
+    Err(FetchError::NotFound(
+        "that package lacks the program".into(),
+    ))
 }
 
 struct Target<'a> {
@@ -71,8 +112,18 @@ struct Target<'a> {
     links: Vec<(PathBuf, PathBuf)>,
 }
 
-impl Target<'_> {
-    fn read_zip(&mut self, archive: File) -> Result<(), Setback> {
+impl<'a> Target<'a> {
+    fn new(root: &'a Path, limits: Limits) -> Self {
+        Self {
+            root,
+            limits,
+            written: 0,
+            entries: 0,
+            links: Vec::new(),
+        }
+    }
+
+    fn read_zip(&mut self, archive: File) -> Result<(), FetchError> {
         let mut zip = zip::ZipArchive::new(io::BufReader::new(archive)).map_err(damaged)?;
         for index in 0..zip.len() {
             let mut entry = zip.by_index(index).map_err(damaged)?;
@@ -87,7 +138,7 @@ impl Target<'_> {
         Ok(())
     }
 
-    fn read_tar(&mut self, archive: File) -> Result<(), Setback> {
+    fn read_tar(&mut self, archive: File) -> Result<(), FetchError> {
         // Headers and skipped entries are unpacked too, so the stream itself is bounded.
         let stream = GzDecoder::new(archive).take((2 * self.limits.unpacked) << 20);
         let mut tar = tar::Archive::new(stream);
@@ -109,18 +160,18 @@ impl Target<'_> {
         Ok(())
     }
 
-    fn admit(&mut self, name: &Path) -> Result<PathBuf, Setback> {
+    fn admit(&mut self, name: &Path) -> Result<PathBuf, FetchError> {
         self.entries += 1;
         if self.entries > MAX_ENTRIES {
             let reason = format!("its archive has more than {MAX_ENTRIES} entries");
-            return Err(Setback::Corrupt(reason));
+            return Err(FetchError::Corrupt(reason));
         }
         confined(name).ok_or_else(|| {
-            Setback::Corrupt(format!("its archive would write outside itself: {name:?}"))
+            FetchError::Corrupt(format!("its archive would write outside itself: {name:?}"))
         })
     }
 
-    fn write(&mut self, name: &Path, mode: u32, content: &mut dyn Read) -> Result<(), Setback> {
+    fn write(&mut self, name: &Path, mode: u32, content: &mut dyn Read) -> Result<(), FetchError> {
         let path = self.root.join(name);
         let created = fs::create_dir_all(path.parent().unwrap_or(self.root)).and_then(|()| {
             File::options()
@@ -131,7 +182,7 @@ impl Target<'_> {
         });
         let mut file = created.map_err(|error| match error.kind() {
             io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => {
-                Setback::Corrupt(format!("its archive uses the name {name:?} twice"))
+                FetchError::Corrupt(format!("its archive uses the name {name:?} twice"))
             }
             _ => at(&path)(error).into(),
         })?;
@@ -145,13 +196,13 @@ impl Target<'_> {
             self.written += count as u64;
             if self.written > self.limits.unpacked << 20 {
                 let reason = format!("it unpacks to more than {} MiB", self.limits.unpacked);
-                return Err(Setback::Corrupt(reason));
+                return Err(FetchError::Corrupt(reason));
             }
             file.write_all(&buffer[..count]).map_err(at(&path))?;
         }
     }
 
-    fn copy_links(mut self) -> Result<(), Setback> {
+    fn copy_links(mut self) -> Result<(), FetchError> {
         for (name, link) in std::mem::take(&mut self.links) {
             let original = name.parent().and_then(|from| confined(&from.join(link)));
             let original = original.map(|original| self.root.join(original));
@@ -177,8 +228,8 @@ pub(super) fn confined(path: &Path) -> Option<PathBuf> {
     Some(confined)
 }
 
-fn damaged(error: impl Display) -> Setback {
-    Setback::Corrupt(format!("its archive is damaged: {error}"))
+fn damaged(error: impl Display) -> FetchError {
+    FetchError::Corrupt(format!("its archive is damaged: {error}"))
 }
 
 #[cfg(test)]
@@ -212,7 +263,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("neighbour"), "private").unwrap();
         let result = unpack(archive, Format::Zip, ONE_MIB, &folder.path().join("root"));
-        (folder, result.map_err(|setback| format!("{setback:?}")))
+        (folder, result.map_err(|error| format!("{error:?}")))
     }
 
     #[test]

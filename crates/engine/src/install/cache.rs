@@ -13,8 +13,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
-use super::error::{InstallError, Setback, at};
-use super::package::Package;
+use super::error::{FetchError, InstallError, at};
+use super::package::{Package, platform};
 
 #[derive(Clone, Copy)]
 pub(super) struct Cache<'a> {
@@ -33,7 +33,7 @@ impl<'a> Cache<'a> {
     }
 
     pub(super) fn releases(self, package: Package) -> Vec<(Version, PathBuf)> {
-        package.releases_on(&self.root.join(package.shelf()))
+        package.releases_in(&self.root.join(package.cache_path()))
     }
 
     /// Takes the lock for installing `package`, calling `on_wait` first if it has to wait.
@@ -42,7 +42,7 @@ impl<'a> Cache<'a> {
         package: Package,
         on_wait: impl FnOnce(),
     ) -> Result<Lock, InstallError> {
-        self.lock(&file_name(&package.shelf().to_string_lossy()), on_wait)
+        self.lock(&file_name(&package.cache_path().to_string_lossy()), on_wait)
     }
 
     pub(super) fn lock(self, name: &str, on_wait: impl FnOnce()) -> Result<Lock, InstallError> {
@@ -74,25 +74,25 @@ impl<'a> Cache<'a> {
         lock: &Lock,
         package: Package,
         version: &Version,
-        fill: impl FnOnce(&Path) -> Result<(), Setback>,
-    ) -> Result<PathBuf, Setback> {
+        fill: impl FnOnce(&Path) -> Result<(), FetchError>,
+    ) -> Result<PathBuf, FetchError> {
         let staged = lock.empty_folder()?.join("release");
         fs::create_dir(&staged).map_err(at(&staged))?;
         fill(&staged)?;
         if let Some(name) = package.program_name() {
-            let missing = || Setback::Corrupt(format!("its package has no program `{name}`"));
+            let missing = || FetchError::Corrupt(format!("its package has no program `{name}`"));
             let program = package.program_in(&staged).ok_or_else(missing)?;
             fs::set_permissions(&program, Permissions::from_mode(0o555))
                 .and_then(|()| File::open(&program)?.sync_all())
                 .map_err(at(&program))?;
         }
 
-        let shelf = self.root.join(package.shelf());
-        let place = package.release_in(shelf.join(version.to_string()));
+        let versions_folder = self.root.join(package.cache_path());
+        let place = package.release_in(versions_folder.join(version.to_string()), platform());
         if !package.is_in(&place) {
             // What is there has lost its program, perhaps to a cache cleaner.
             remove_folder(&place)
-                .and_then(|()| fs::create_dir_all(place.parent().unwrap_or(&shelf)))
+                .and_then(|()| fs::create_dir_all(place.parent().unwrap_or(&versions_folder)))
                 .and_then(|()| fs::rename(&staged, &place))
                 .map_err(at(&place))?;
         }

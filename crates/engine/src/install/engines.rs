@@ -2,12 +2,18 @@
 
 use rostf_template::{Product, Transform, Version, VersionConstraint};
 
+use super::cli_config::CliConfig;
 use super::package::{Package, engine_program};
-use super::search::{Finder, Wanted};
+use super::search::Finder;
+use super::wanted::Wanted;
 use super::{Engine, InstallError, Request};
 
 /// The last Terraform under the MPL. A later one is never chosen.
 const LAST_OPEN_TERRAFORM: Version = Version::new(1, 5, 7);
+
+/// Earlier releases of Terraform 0.15 lack `plan -refresh-only`, which drift detection needs, and
+/// the first two also lack `apply -json`.
+const OLDEST_COMPLETE_0_15: Version = Version::new(0, 15, 4);
 
 /// What a Transform would run on, as far as is known without the network.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,10 +53,10 @@ impl<'a> Choice<'a> {
             transform,
             required,
             exact: request.exact_engine,
-            pinned: None,
+            pinned: request.pins.of_engine(transform),
         };
         let is_acceptable = |pin: &&Version| required.allows(pin) && choice.fit(pin).is_some();
-        choice.pinned = request.pins.of_engine(transform).filter(is_acceptable);
+        choice.pinned = choice.pinned.filter(is_acceptable);
         choice
     }
 
@@ -60,6 +66,10 @@ impl<'a> Choice<'a> {
             Product::OpenTofu => version.major() > 1,
         };
         if is_too_new || version.is_prerelease() || minor(version) < self.transform.minor() {
+            return None;
+        }
+        let is_incomplete = minor(version) == (0, 15) && *version < OLDEST_COMPLETE_0_15;
+        if is_incomplete && self.pinned != Some(version) {
             return None;
         }
         let fit = match (
@@ -98,6 +108,10 @@ impl<'a> Choice<'a> {
             "put a `{program}` of that version on PATH, or name it in `engines` in the \
              configuration's `[install]` table"
         );
+        if self.transform.minor() == (0, 15) {
+            help +=
+                &format!("; releases before {OLDEST_COMPLETE_0_15} lack commands that rostf needs");
+        }
         if self.exact && has_stand_ins(self.transform) {
             help += "; without --exact-engine a later release may stand in";
         }
@@ -114,6 +128,8 @@ impl<'a> Choice<'a> {
             subject,
             product: self.transform.product(),
             protocol: 0,
+            is_pinned: self.pinned.is_some(),
+            cli_config: &CliConfig::default(),
             rank: &|version| self.rank(version),
             help: &|| self.help(),
         })

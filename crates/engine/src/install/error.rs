@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use rostf_template::{Diagnostics, ProviderSource};
 
-use super::Source;
+use super::source_kind::Source;
+
+pub(super) type BoxError = Box<dyn std::error::Error + Send + Sync>;
 
 /// A failure to put together a toolchain. Nothing half-installed is left behind.
 #[derive(Debug, thiserror::Error)]
@@ -64,7 +66,16 @@ pub enum InstallError {
         /// The file or folder.
         path: PathBuf,
         /// The system's answer.
+        #[source]
         cause: io::Error,
+    },
+    /// A Terraform or OpenTofu CLI configuration file is unreadable or invalid.
+    #[error("cannot use the Terraform CLI configuration {}: {source}", path.display())]
+    CliConfig {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        source: Box<dyn std::error::Error + Send + Sync>,
     },
 }
 
@@ -83,6 +94,9 @@ impl InstallError {
                 "remove its resources from the state, or add it to `providers` in the policy"
             }
             Self::Io { .. } => "ROSTF_CACHE must name a writable folder with free space",
+            Self::CliConfig { .. } => {
+                "correct the file, or set TF_CLI_CONFIG_FILE to another one, such as /dev/null"
+            }
             Self::Misconfigured { .. } => return None,
         };
         Some(advice.to_owned())
@@ -117,22 +131,34 @@ pub(super) fn at(path: &Path) -> impl FnOnce(io::Error) -> InstallError + '_ {
 }
 
 /// Why one source gave nothing. The kind decides what is tried next.
-#[derive(Debug)]
-pub(super) enum Setback {
-    /// It lacks this release, but may have another.
-    Lacks(String),
-    /// It answered with an error.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum FetchError {
+    /// The source lacks this release, but may have another.
+    #[error("{0}")]
+    NotFound(String),
+    /// The server answered 401 or 403.
+    #[error("{0}")]
+    Refused(String),
+    /// The source answered with another error.
+    #[error("{0}")]
     Failed(String),
-    /// It did not answer.
+    /// The source did not answer.
+    #[error("{0}")]
     Unreachable(String),
-    /// It delivered something damaged or unsafe.
+    /// The source delivered something damaged or unverified. No other release is tried.
+    #[error("{0}")]
     Corrupt(String),
     /// The fault is on this machine, so no other source would help.
-    Local(InstallError),
+    #[error(transparent)]
+    Local(#[from] InstallError),
 }
 
-impl From<InstallError> for Setback {
-    fn from(error: InstallError) -> Self {
-        Self::Local(error)
+impl FetchError {
+    /// Names the archive in an error about its content.
+    pub(super) fn in_file(self, file: &str) -> Self {
+        match self {
+            Self::Corrupt(reason) => Self::Corrupt(format!("{reason} ({file})")),
+            other => other,
+        }
     }
 }

@@ -1,37 +1,54 @@
 //! Gets the engine, providers and registry modules that a template needs.
 //!
 //! `engines`, `providers` and `modules` say which versions are acceptable. `search` finds the best
-//! of them among the places in `source`, and `cache` keeps what was downloaded.
+//! of them among the places in `source`, some of which `cli_config` reads from the user's Terraform
+//! settings. `download` and `signature` fetch and verify a release, and `cache` keeps it.
 
 mod archive;
 mod cache;
+mod cli_config;
+mod dirhash;
+mod download;
 mod engines;
 mod error;
+mod mirror_url;
 mod modules;
 mod package;
 mod progress;
+mod provider_query;
 mod providers;
 mod release;
+mod ros_versions;
 mod search;
 mod settings;
+mod signature;
 mod source;
+mod source_kind;
 mod toolchain;
+mod wanted;
+mod zstd;
 
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use rostf_template::schema::Schemas;
 use rostf_template::{Compiled, ProviderSource, Transform, VersionConstraint};
 
+use self::cli_config::CliConfig;
+pub use self::cli_config::CliEnvironment;
 pub use self::engines::ExpectedEngine;
 pub use self::error::InstallError;
+pub use self::mirror_url::{MirrorUrl, ParseMirrorError};
 use self::modules::ModuleTree;
 pub use self::package::platform;
 pub use self::progress::Progress;
+use self::provider_query::ProviderQuery;
+pub use self::provider_query::{ExpectedProvider, ProviderLocation};
 use self::search::Finder;
 pub use self::settings::{
     Downloads, InstallConfig, InstallSettings, ParseDownloadsError, UpstreamUrls,
 };
-pub use self::source::Source;
+pub use self::source_kind::Source;
 pub use self::toolchain::{Engine, Module, Pins, Provider, Toolchain};
 
 /// Finds what templates run on, and installs it if need be.
@@ -116,6 +133,32 @@ impl Installer {
         engines::expect(self.finder(false, &|_| {}), transform)
     }
 
+    /// The places in which a new stack's provider is looked for, in order. Uses no network.
+    ///
+    /// Fails if a Terraform CLI configuration file is broken, or a mirror's folder is unreadable.
+    pub fn provider_locations(
+        &self,
+        source: &ProviderSource,
+        transform: Transform,
+    ) -> Result<Vec<ProviderLocation>, InstallError> {
+        let any = VersionConstraint::default();
+        self.query_provider(source, &any, transform, &|_| {}, |query| query.locations())
+    }
+
+    /// The release of a provider that a new stack would get. This may ask network sources for their
+    /// lists of versions, but downloads no package.
+    pub fn expected_provider(
+        &self,
+        source: &ProviderSource,
+        constraint: &VersionConstraint,
+        transform: Transform,
+        progress: &dyn Fn(Progress),
+    ) -> Result<ExpectedProvider, InstallError> {
+        self.query_provider(source, constraint, transform, progress, |query| {
+            query.expect()
+        })
+    }
+
     /// The providers that are unpacked in the mirrors and the cache: by source, newest first.
     pub fn installed_providers(&self) -> Vec<Provider> {
         providers::list(&self.settings)
@@ -125,10 +168,30 @@ impl Installer {
         &self.settings.cache
     }
 
+    fn query_provider<T>(
+        &self,
+        source: &ProviderSource,
+        constraint: &VersionConstraint,
+        transform: Transform,
+        progress: &dyn Fn(Progress),
+        run: fn(&ProviderQuery) -> Result<T, InstallError>,
+    ) -> Result<T, InstallError> {
+        let engine_version = transform.releases().last();
+        run(&ProviderQuery {
+            finder: self.finder(false, progress),
+            source,
+            constraint,
+            pinned: None,
+            transform,
+            protocol: engine_version.map_or(0, |version| toolchain::newest_protocol(&version)),
+            cli_config: &CliConfig::load(&self.settings.environment, transform.product())?,
+        })
+    }
+
     fn finder<'a>(&'a self, refresh: bool, progress: &'a dyn Fn(Progress)) -> Finder<'a> {
         Finder {
             settings: &self.settings,
-            refresh,
+            refreshed_at: refresh.then(SystemTime::now),
             progress,
         }
     }

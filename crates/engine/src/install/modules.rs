@@ -8,11 +8,13 @@ use rostf_template::{
     VersionConstraint, check_fetched_module,
 };
 
+use super::cli_config::CliConfig;
 use super::error::at;
-use super::package::{Package, module_shelf};
+use super::package::{Package, module_path};
 use super::release::Release;
 use super::search::Finder;
 use super::source::module_root;
+use super::toolchain::newest_protocol;
 use super::{Engine, InstallError, Module, Pins};
 
 /// Registry modules can call each other in a circle.
@@ -68,8 +70,14 @@ impl<'a> ModuleTree<'a> {
             package: Package::Module(address),
             constraint,
             pinned: self.pins.of_module(key, address),
+            product: self.engine.product,
+            protocol: newest_protocol(&self.engine.version),
+            cli_config: &CliConfig::default(),
+            rank: &|_| 0,
+            how_to_mirror: &|| how_to_mirror(address),
         };
-        let found = release.find(self.finder, self.engine, &|| how_to_mirror(address))?;
+        let finder = self.finder;
+        let found = release.search(&finder.settings.cache, |wanted| finder.find(wanted))?;
         let (package, name) = (found.path, format!("{address} {}", found.version));
         let mut directory = module_root(&package);
         directory.extend(address.subdirectory());
@@ -179,6 +187,6 @@ fn how_to_mirror(address: &RegistryModule) -> String {
     format!(
         "put the module's files in a folder MIRROR/{}/VERSION/ and set \
          `module-mirror = \"MIRROR\"` in the configuration's `[install]` table",
-        module_shelf(address).display()
+        module_path(address).display()
     )
 }

@@ -23,14 +23,24 @@ pub fn platform() -> &'static str {
     &PLATFORM
 }
 
-pub(super) fn os() -> &'static str {
+/// The platforms whose programs run on `native`, best first. Rosetta runs Intel builds on a Mac.
+pub(super) fn compatible_platforms(native: &str) -> Vec<String> {
+    let emulated = (native == "darwin_arm64").then_some("darwin_amd64");
+    [native]
+        .into_iter()
+        .chain(emulated)
+        .map(From::from)
+        .collect()
+}
+
+fn os() -> &'static str {
     match env::consts::OS {
         "macos" => "darwin",
         other => other,
     }
 }
 
-pub(super) fn arch() -> &'static str {
+fn arch() -> &'static str {
     match env::consts::ARCH {
         "x86_64" => "amd64",
         "aarch64" => "arm64",
@@ -89,23 +99,63 @@ pub(super) fn namespaces(source: &ProviderSource) -> Vec<&str> {
     namespaces
 }
 
+/// `HOST/NAMESPACE/TYPE`, the form in which mirrors file a provider.
+pub(super) struct ProviderAddress<'a> {
+    pub(super) host: &'a str,
+    pub(super) namespace: &'a str,
+    pub(super) name: &'a str,
+}
+
+impl<'a> ProviderAddress<'a> {
+    /// Every address under which a provider may be filed. Those on `product`'s registry come first.
+    pub(super) fn aliases(source: &'a ProviderSource, product: Product) -> Vec<Self> {
+        let hosts = match private_host(source.host()) {
+            Some(host) => vec![host],
+            None if product == Product::OpenTofu => vec![product.registry_host(), PUBLIC_HOST],
+            None => vec![PUBLIC_HOST, Product::OpenTofu.registry_host()],
+        };
+        Self::combinations(&hosts, &namespaces(source), source.name())
+    }
+
+    pub(super) fn combinations(
+        hosts: &[&'a str],
+        namespaces: &[&'a str],
+        name: &'a str,
+    ) -> Vec<Self> {
+        let on_host = |&host| {
+            namespaces.iter().map(move |&namespace| Self {
+                host,
+                namespace,
+                name,
+            })
+        };
+        hosts.iter().flat_map(on_host).collect()
+    }
+}
+
+impl fmt::Display for ProviderAddress<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}/{}", self.host, self.namespace, self.name)
+    }
+}
+
 impl Package<'_> {
     /// The folder that holds its versions, from the root of the cache.
-    pub(super) fn shelf(self) -> PathBuf {
+    pub(super) fn cache_path(self) -> PathBuf {
         match self {
             Self::Engine(product) => Path::new("engines").join(engine_program(product)),
             Self::Provider(source) => {
                 let host = private_host(source.host()).unwrap_or(PUBLIC_HOST);
                 PathBuf::from_iter(["providers", host, publisher(source), source.name()])
             }
-            Self::Module(module) => Path::new("modules").join(module_shelf(module)),
+            Self::Module(module) => Path::new("modules").join(module_path(module)),
         }
     }
 
     /// The folder of a release, given the folder named after its version.
-    pub(super) fn release_in(self, version_folder: PathBuf) -> PathBuf {
+    pub(super) fn release_in(self, version_folder: PathBuf, platform: &str) -> PathBuf {
         match self {
-            Self::Engine(_) | Self::Provider(_) => version_folder.join(platform()),
+            Self::Engine(_) | Self::Provider(_) => version_folder.join(platform),
             Self::Module(_) => version_folder,
         }
     }
@@ -119,13 +169,15 @@ impl Package<'_> {
         }
     }
 
+    /// Whether a file of this name is its program.
+    pub(super) fn is_program_name(self, name: &str) -> bool {
+        let rest = (self.program_name()).and_then(|program| name.strip_prefix(&program));
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with("_v"))
+    }
+
     /// Its program, if `folder` has it.
     pub(super) fn program_in(self, folder: &Path) -> Option<PathBuf> {
-        let program = self.program_name()?;
-        let is_program = |name: &str| match name.strip_prefix(&program) {
-            Some(rest) => rest.is_empty() || rest.starts_with("_v"),
-            None => false,
-        };
+        let is_program = |name: &str| self.is_program_name(name);
         fs::read_dir(folder)
             .ok()?
             .flatten()
@@ -144,11 +196,23 @@ impl Package<'_> {
     }
 
     /// The releases in a folder that has a sub-folder for each version.
-    pub(super) fn releases_on(self, shelf: &Path) -> Vec<(Version, PathBuf)> {
-        let entries = fs::read_dir(shelf).into_iter().flatten().flatten();
+    pub(super) fn releases_in(self, versions_folder: &Path) -> Vec<(Version, PathBuf)> {
+        self.builds_in(versions_folder, platform())
+    }
+
+    /// [`Self::releases_in`] for any platform.
+    pub(super) fn builds_in(
+        self,
+        versions_folder: &Path,
+        platform: &str,
+    ) -> Vec<(Version, PathBuf)> {
+        let entries = fs::read_dir(versions_folder)
+            .into_iter()
+            .flatten()
+            .flatten();
         let release = |entry: fs::DirEntry| {
             let version = entry.file_name().to_str()?.parse().ok()?;
-            let folder = self.release_in(entry.path());
+            let folder = self.release_in(entry.path(), platform);
             self.is_in(&folder).then_some((version, folder))
         };
         entries.filter_map(release).collect()
@@ -156,7 +220,7 @@ impl Package<'_> {
 }
 
 /// `HOST/NAMESPACE/NAME/SYSTEM`. Registries ignore case.
-pub(super) fn module_shelf(module: &RegistryModule) -> PathBuf {
+pub(super) fn module_path(module: &RegistryModule) -> PathBuf {
     let host = private_host(module.host()).unwrap_or(PUBLIC_HOST);
     let names = [host, module.namespace(), module.name(), module.system()];
     names.map(str::to_ascii_lowercase).iter().collect()
@@ -176,5 +240,17 @@ impl fmt::Display for Package<'_> {
                 write!(f, "{namespace}/{name}/{}", module.system())
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_arm_mac_has_a_second_platform() {
+        let on_mac = compatible_platforms("darwin_arm64");
+        assert_eq!(on_mac, ["darwin_arm64", "darwin_amd64"]);
+        assert_eq!(compatible_platforms("linux_arm64"), ["linux_arm64"]);
     }
 }

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::Source;
+use super::source_kind::Source;
 
-/// One step of an installation. A warm cache gives none.
+/// One step of an installation. A warm cache gives none but a [`Self::Warning`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Progress {
@@ -50,6 +50,18 @@ pub enum Progress {
         /// The release.
         subject: String,
     },
+    /// A request failed, and is about to be sent again.
+    Retrying {
+        /// What is wanted.
+        subject: String,
+        /// How the request failed.
+        reason: String,
+    },
+    /// The installation goes on, but its result may not be what the user expects.
+    Warning {
+        /// What the user should know.
+        message: String,
+    },
 }
 
 impl fmt::Display for Progress {
@@ -73,6 +85,43 @@ impl fmt::Display for Progress {
                 reason,
             } => write!(f, "Could not get {subject} from {source}: {reason}"),
             Self::Installed { subject } => write!(f, "Installed {subject}"),
+            Self::Retrying { subject, reason } => write!(f, "Trying again for {subject}: {reason}"),
+            Self::Warning { message } => f.write_str(message),
         }
+    }
+}
+
+/// Reports the progress of the requests for one thing.
+pub(super) struct Reporter<'a> {
+    subject: String,
+    progress: &'a dyn Fn(Progress),
+}
+
+impl<'a> Reporter<'a> {
+    pub(super) fn new(subject: String, progress: &'a dyn Fn(Progress)) -> Self {
+        Self { subject, progress }
+    }
+
+    /// A reporter with the same listener and another subject.
+    pub(super) fn about(&self, subject: String) -> Self {
+        Self::new(subject, self.progress)
+    }
+
+    pub(super) fn received(&self, bytes: u64, total: Option<u64>) {
+        (self.progress)(Progress::Received {
+            subject: self.subject.clone(),
+            bytes,
+            total,
+        });
+    }
+
+    pub(super) fn retrying(&self, reason: String) {
+        let subject = self.subject.clone();
+        (self.progress)(Progress::Retrying { subject, reason });
+    }
+
+    pub(super) fn warn(&self, problem: String) {
+        let message = format!("{}: {problem}", self.subject);
+        (self.progress)(Progress::Warning { message });
     }
 }

@@ -4,17 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::PathBuf;
 
-use rostf_template::{ProviderRequirement, ProviderSource, Version, VersionConstraint};
+use rostf_template::{Product, ProviderRequirement, ProviderSource, Version, VersionConstraint};
 
-use super::package::{PUBLIC_HOST, Package, private_host, provider_key, publisher};
-use super::release::Release;
-use super::search::Finder;
-use super::source::{self, Source, Stock};
-use super::{Engine, InstallError, InstallSettings, Provider, Request, platform};
-
-/// The first major version that speaks only plugin protocol 6. A registry states a release's
-/// protocol, but conda-forge and mirrors do not.
-const PROTOCOL_6_SINCE: [(&str, u64); 2] = [("hashicorp/helm", 3), ("hashicorp/kubernetes", 3)];
+use super::cli_config::CliConfig;
+use super::package::{Package, provider_key};
+use super::provider_query::ProviderQuery;
+use super::search::{Finder, Found};
+use super::source::{self, LocalPackage};
+use super::toolchain::newest_protocol;
+use super::{Engine, InstallError, InstallSettings, Provider, Request};
 
 /// All that is asked of one provider, under every spelling of its address.
 #[derive(Default)]
@@ -48,13 +46,29 @@ pub(super) fn find(
         (need.spellings.entry(source.address(engine.product))).or_insert_with(|| source.clone());
     }
 
+    if needs.is_empty() {
+        return Ok(Vec::new());
+    }
+    let cli_config = CliConfig::load(&finder.settings.environment, engine.product)?;
     let mut providers = Vec::new();
     for need in needs.values() {
         let mut spellings = need.spellings.values();
         let Some(first) = spellings.next() else {
             continue;
         };
-        let provider = find_one(finder, engine, first, &need.constraint, request)?;
+        let query = ProviderQuery {
+            finder,
+            source: first,
+            constraint: &need.constraint,
+            pinned: request.pins.of_provider(first),
+            transform: engine.transform,
+            protocol: newest_protocol(&engine.version),
+            cli_config: &cli_config,
+        };
+        let Found { version, path } = query.find()?;
+        let cause = io::ErrorKind::NotFound.into();
+        let provider =
+            installed(first, version, path.clone()).ok_or(InstallError::Io { path, cause })?;
         providers.push(provider.clone());
         providers.extend(spellings.map(|source| Provider {
             source: source.clone(),
@@ -75,45 +89,6 @@ fn may_come_from_state(
         || without_public_host.is_ok_and(|source| settings.policy.allows_provider(&source))
 }
 
-fn find_one(
-    finder: Finder,
-    engine: &Engine,
-    source: &ProviderSource,
-    constraint: &VersionConstraint,
-    request: &Request,
-) -> Result<Provider, InstallError> {
-    let key = provider_key(source);
-    let too_new = PROTOCOL_6_SINCE.iter().find(|(known, _)| *known == key);
-    let constraint = match too_new.filter(|_| engine.newest_protocol() < 6) {
-        Some((_, major)) => constraint.and(&below(*major)),
-        None => constraint.clone(),
-    };
-    let release = Release {
-        package: Package::Provider(source),
-        constraint: &constraint,
-        pinned: request.pins.of_provider(source),
-    };
-    let found = release.find(finder, engine, &|| how_to_mirror(source))?;
-    installed(source, found.version, found.path.clone()).ok_or_else(|| InstallError::Io {
-        path: found.path,
-        cause: io::ErrorKind::NotFound.into(),
-    })
-}
-
-fn below(major: u64) -> VersionConstraint {
-    (format!("< {major}").parse()).expect("this is a valid constraint")
-}
-
-fn how_to_mirror(source: &ProviderSource) -> String {
-    let host = private_host(source.host()).unwrap_or(PUBLIC_HOST);
-    let (namespace, name, platform) = (publisher(source), source.name(), platform());
-    format!(
-        "put the release's file terraform-provider-{name}_VERSION_{platform}.zip in a folder \
-         MIRROR/{host}/{namespace}/{name}/ and set `provider-mirrors = [\"MIRROR\"]` in the \
-         configuration's `[install]` table"
-    )
-}
-
 fn installed(source: &ProviderSource, version: Version, directory: PathBuf) -> Option<Provider> {
     Some(Provider {
         source: source.clone(),
@@ -124,18 +99,20 @@ fn installed(source: &ProviderSource, version: Version, directory: PathBuf) -> O
 }
 
 pub(super) fn list(settings: &InstallSettings) -> Vec<Provider> {
+    // A broken configuration file is reported when a provider is installed.
+    let cli_config = CliConfig::load(&settings.environment, Product::Terraform).unwrap_or_default();
     let cached = settings.cache.join("providers");
-    let mirrors = settings.config.provider_mirrors.iter().chain([&cached]);
-    let sources: BTreeSet<_> = mirrors
-        .flat_map(|m| source::mirrored_providers(m))
+    let configured = settings.config.provider_mirrors.iter();
+    let mirrors: Vec<_> = (configured.chain(cli_config.filesystem_mirrors()))
+        .chain([&cached])
         .collect();
+    let sources = mirrors.iter().flat_map(|it| source::mirrored_providers(it));
     let mut providers = Vec::new();
-    for source in &sources {
+    for source in &sources.collect::<BTreeSet<_>>() {
         let mut releases = BTreeMap::new();
-        for place in [Source::Configured, Source::Cache] {
-            let stock = source::stock(place, Package::Provider(source), settings);
-            for (version, stock) in stock.ok().flatten().unwrap_or_default() {
-                if let Stock::Unpacked(folder) = stock {
+        for mirror in &mirrors {
+            for (version, local) in source::mirrored_releases(source, mirror, settings) {
+                if let LocalPackage::Unpacked(folder) = local {
                     releases.entry(version).or_insert(folder);
                 }
             }

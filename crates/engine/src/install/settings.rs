@@ -8,6 +8,10 @@ use std::{env, fmt};
 use rostf_template::Policy;
 use serde::Deserialize;
 
+use super::cli_config::CliEnvironment;
+use super::mirror_url::MirrorUrl;
+use super::package::{compatible_platforms, platform};
+
 /// All that an installer is told.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -22,10 +26,15 @@ pub struct InstallSettings {
     pub search_path: Option<OsString>,
     /// What a downloaded module may contain.
     pub policy: Policy,
+    /// Where the user's Terraform or OpenTofu CLI configuration is found.
+    pub environment: CliEnvironment,
+    /// The platforms whose builds may be installed, best first, such as `darwin_arm64`.
+    pub platforms: Vec<String>,
 }
 
 impl InstallSettings {
-    /// The defaults: every source is allowed, and programs are looked for on `PATH`.
+    /// The defaults: every source is allowed, programs are looked for on `PATH`, and no Terraform
+    /// CLI configuration is read.
     pub fn new(cache: impl Into<PathBuf>) -> Self {
         Self {
             cache: cache.into(),
@@ -33,6 +42,8 @@ impl InstallSettings {
             config: InstallConfig::default(),
             search_path: env::var_os("PATH"),
             policy: Policy::default(),
+            environment: CliEnvironment::default(),
+            platforms: compatible_platforms(platform()),
         }
     }
 }
@@ -48,6 +59,8 @@ pub struct InstallConfig {
     pub provider_mirrors: Vec<PathBuf>,
     /// A folder of modules, laid out as `HOST/NAMESPACE/NAME/SYSTEM/VERSION`.
     pub module_mirror: Option<PathBuf>,
+    /// A provider network mirror, which is asked before any registry.
+    pub mirror: Option<MirrorUrl>,
     /// The addresses of the makers' sites, or of proxies for them.
     pub upstream: UpstreamUrls,
 }
@@ -57,7 +70,8 @@ impl InstallConfig {
     pub fn resolve_paths(&mut self, folder: &Path) {
         let paths = (self.engines.iter_mut())
             .chain(&mut self.provider_mirrors)
-            .chain(&mut self.module_mirror);
+            .chain(&mut self.module_mirror)
+            .chain(&mut self.upstream.signing_keys);
         for path in paths {
             *path = folder.join(&*path);
         }
@@ -81,6 +95,12 @@ pub struct UpstreamUrls {
     pub opentofu_registry: String,
     /// Serves a GitHub repository as `OWNER/NAME/tar.gz/REF`.
     pub github_archives: String,
+    /// The conda-forge channel, which is read directly if no conda client is on `PATH`.
+    pub conda_channel: String,
+    /// Files of OpenPGP public keys that may sign releases, besides their makers' keys.
+    pub signing_keys: Vec<PathBuf>,
+    /// Whether to accept a release that has no signature. A wrong signature is never accepted.
+    pub allow_unsigned: bool,
 }
 
 impl Default for UpstreamUrls {
@@ -92,15 +112,20 @@ impl Default for UpstreamUrls {
             terraform_registry: "https://registry.terraform.io".into(),
             opentofu_registry: "https://registry.opentofu.org".into(),
             github_archives: "https://codeload.github.com".into(),
+            conda_channel: "https://conda.anaconda.org/conda-forge".into(),
+            signing_keys: Vec::new(),
+            allow_unsigned: false,
         }
     }
 }
 
 /// The network sources that may be used: the value of `ROSTF_DOWNLOAD`.
+///
+/// A network mirror that the user has configured is used unless this is [`Self::NONE`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Downloads {
-    /// conda-forge, through micromamba, mamba or conda.
+    /// conda-forge.
     pub conda: bool,
     /// The makers' release sites and registries.
     pub upstream: bool,

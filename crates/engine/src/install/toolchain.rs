@@ -8,7 +8,7 @@ use rostf_template::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::package::{module_shelf, provider_key};
+use super::package::{module_path, provider_key};
 use crate::simulation::StandIn;
 
 /// The engine, providers and modules for one template, all on disk.
@@ -46,14 +46,12 @@ pub struct Engine {
     pub waives_required_version: bool,
 }
 
-impl Engine {
-    /// The newest plugin protocol that it speaks.
-    pub(super) fn newest_protocol(&self) -> u32 {
-        if self.version < Version::new(0, 15, 4) {
-            5
-        } else {
-            6
-        }
+/// The newest plugin protocol that an engine of this version speaks.
+pub(super) fn newest_protocol(engine: &Version) -> u32 {
+    if *engine < Version::new(0, 15, 4) {
+        5
+    } else {
+        6
     }
 }
 
@@ -169,6 +167,6 @@ impl Pins {
     pub(super) fn of_module(&self, key: &str, address: &RegistryModule) -> Option<&Version> {
         let pin = self.modules.get(key)?;
         let pinned = pin.source.parse().ok()?;
-        (module_shelf(&pinned) == module_shelf(address)).then_some(&pin.version)
+        (module_path(&pinned) == module_path(address)).then_some(&pin.version)
     }
 }

@@ -98,14 +98,15 @@ fn the_download_variable_limits_the_sources() {
     let registry = offering(&["1.4.7"]);
     for (value, status, phrase) in [
         ("none", 1, "ROSTF_DOWNLOAD"),
-        ("conda", 1, "no micromamba, mamba or conda"),
+        ("conda", 1, "conda-forge: does not have it"),
         ("pip", 2, "ROSTF_DOWNLOAD"),
     ] {
         let rostf = newcomer(&registry, "").with_env("ROSTF_DOWNLOAD", value);
         let ran = rostf.json(["install", "--transform", V1_4]).exits(status);
         assert_has(&ran.json()["error"]["message"].to_string(), &[phrase]);
     }
-    assert_eq!(registry.take_requests(), [""; 0]);
+    let index = format!("{}/repodata.json.zst", registry.conda_folder());
+    assert_eq!(registry.take_requests(), [index]);
 }
 
 #[test]

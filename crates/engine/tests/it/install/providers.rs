@@ -149,8 +149,11 @@ fn a_tampered_provider_is_refused() {
     assert_says(&machine.prepare(PET).unwrap_err(), &["SHA-256"]);
 
     let (folder, file) = archive.rsplit_once('/').unwrap();
-    let sums = Reply::body(format!("{}  {file}\n", "1".repeat(64)));
-    machine.registry.put(&format!("{folder}/SHA256SUMS"), sums);
+    let sums = format!("{}  {file}\n", "1".repeat(64));
+    let signature = machine.registry.signer().sign(sums.as_bytes());
+    for (name, body) in [("SHA256SUMS", sums.into()), ("SHA256SUMS.sig", signature)] {
+        (machine.registry).put(&format!("{folder}/{name}"), Reply::body(body));
+    }
     assert_says(&machine.prepare(PET).unwrap_err(), &["different checksums"]);
     assert!(machine.installer().installed_providers().is_empty());
 }

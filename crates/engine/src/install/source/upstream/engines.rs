@@ -6,11 +6,14 @@ use std::path::Path;
 use rostf_template::{Product, Version};
 use serde::Deserialize;
 
-use super::client::{Client, Download, under};
+use super::checksums::Checksums;
 use crate::install::archive::{Format, Limits};
-use crate::install::error::Setback;
+use crate::install::download::{Client, Download, join};
+use crate::install::error::FetchError;
 use crate::install::package::engine_program;
-use crate::install::{UpstreamUrls, platform};
+use crate::install::progress::Reporter;
+use crate::install::settings::InstallSettings;
+use crate::install::signature::Keyring;
 
 #[derive(Deserialize)]
 struct TerraformIndex {
@@ -42,52 +45,74 @@ pub(super) fn versions(
     client: &Client,
     product: Product,
     index: &str,
-) -> Result<Vec<String>, Setback> {
+    platforms: &[String],
+) -> Result<Vec<String>, FetchError> {
     let releases: Vec<(String, Vec<String>)> = match product {
         Product::Terraform => {
             let files = |builds: Vec<TerraformBuild>| builds.into_iter().map(|b| b.filename);
-            let releases = client.json::<TerraformIndex>(index)?.versions.into_iter();
+            let releases = client
+                .get(index)?
+                .json::<TerraformIndex>()?
+                .versions
+                .into_iter();
             (releases.map(|(id, release)| (id, files(release.builds).collect()))).collect()
         }
         Product::OpenTofu => {
-            let releases = client.json::<OpenTofuIndex>(index)?.versions.into_iter();
+            let releases = client
+                .get(index)?
+                .json::<OpenTofuIndex>()?
+                .versions
+                .into_iter();
             (releases.map(|release| (release.id, release.files))).collect()
         }
     };
-    Ok(releases
-        .into_iter()
-        .filter(|(version, files)| files.contains(&archive_name(product, version)))
-        .map(|(version, _)| version)
-        .collect())
-}
-
-/// The folder that holds a release's files.
-pub(super) fn release_url(product: Product, version: &Version, urls: &UpstreamUrls) -> String {
-    match product {
-        Product::Terraform => under(&urls.terraform_releases, &version.to_string()),
-        Product::OpenTofu => under(&urls.opentofu_releases, &format!("v{version}")),
-    }
+    let has_build = |(version, files): &(String, Vec<String>)| {
+        (platforms.iter()).any(|platform| files.contains(&archive_name(product, version, platform)))
+    };
+    let usable = releases.into_iter().filter(has_build);
+    Ok(usable.map(|(version, _)| version).collect())
 }
 
 pub(super) fn fetch(
-    client: &Client,
-    release: &str,
     product: Product,
     version: &Version,
     folder: &Path,
-) -> Result<(), Setback> {
-    let archive = archive_name(product, &version.to_string());
-    let sums = format!("{}_{version}_SHA256SUMS", engine_program(product));
-    let sha256 = client.published_sum(&under(release, &sums), &archive)?;
-    let download = Download {
-        url: &under(release, &archive),
-        format: Format::Zip,
-        limits: Limits::PROGRAM,
-        sha256: Some(&sha256),
+    settings: &InstallSettings,
+    reporter: &Reporter,
+) -> Result<(), FetchError> {
+    let (upstream, version) = (&settings.config.upstream, version.to_string());
+    // The plain `.sig` of an old Terraform may be by an earlier key, and OpenTofu's is not an
+    // OpenPGP signature.
+    let (release, signature_suffixes): (_, &[_]) = match product {
+        Product::Terraform => (
+            join(&upstream.terraform_releases, &version),
+            &["72D7468F.sig", "sig"],
+        ),
+        Product::OpenTofu => (
+            join(&upstream.opentofu_releases, &format!("v{version}")),
+            &["gpgsig"],
+        ),
     };
-    client.unpack(&download, folder)
+    let client = Client::new(&release, reporter);
+    let url = join(
+        &release,
+        &format!("{}_{version}_SHA256SUMS", engine_program(product)),
+    );
+    let checksums = Checksums::get(&client, &url)?;
+    let signatures = signature_suffixes.iter().map(|it| format!("{url}.{it}"));
+    let keyring = Keyring::of_maker(product);
+    checksums.verify(&client, &signatures.collect::<Vec<_>>(), keyring, upstream)?;
+
+    let archives = (settings.platforms.iter()).map(|it| archive_name(product, &version, it));
+    let (archive, sha256) = checksums.first_of(archives.collect())?;
+    let download = Download {
+        url: &join(&release, &archive),
+        limits: Limits::PROGRAM,
+        sha256: &[sha256],
+    };
+    client.unpack(&download, Format::Zip, folder)
 }
 
-fn archive_name(product: Product, version: &str) -> String {
-    format!("{}_{version}_{}.zip", engine_program(product), platform())
+fn archive_name(product: Product, version: &str, platform: &str) -> String {
+    format!("{}_{version}_{platform}.zip", engine_program(product))
 }

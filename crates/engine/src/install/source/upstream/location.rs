@@ -6,8 +6,8 @@ use std::path::Path;
 
 use url::Url;
 
-use super::client::{shown, under};
 use crate::install::archive::{Format, confined};
+use crate::install::download::{join, redact};
 
 /// An archive, and where in it the module is.
 #[derive(Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ impl Location {
             None => (false, address.to_owned()),
         };
         let unsupported = || {
-            let address = shown(&address);
+            let address = redact(&address);
             format!("it is kept at {address}, which is neither on GitHub nor a zip or tar.gz file")
         };
         let mut url = Url::parse(base)
@@ -84,7 +84,7 @@ fn github_archive(repository: &mut Url, archives: &str) -> Option<String> {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.+/".contains(c);
     let is_revision = revision.chars().all(is_plain) && !revision.contains("..");
     (repository.host_str() == Some("github.com") && !name.contains('/') && is_revision)
-        .then(|| under(archives, &format!("{owner}/{name}/tar.gz/{revision}")))
+        .then(|| join(archives, &format!("{owner}/{name}/tar.gz/{revision}")))
 }
 
 /// Removes an argument that is meant for the downloader. The others keep their spelling, since

@@ -1,6 +1,7 @@
 //! The makers' own release sites and registries.
 
-mod client;
+mod checksums;
+mod discovery;
 mod engines;
 mod location;
 mod modules;
@@ -8,73 +9,34 @@ mod providers;
 
 use std::path::Path;
 
-use rostf_template::{Product, Version};
+use rostf_template::{Product, ProviderSource, Version};
 
-use self::client::Client;
 pub(in crate::install) use self::modules::module_root;
-use super::OnReceive;
-use crate::install::UpstreamUrls;
-use crate::install::error::Setback;
+use self::providers::ProviderRegistry;
+use super::origin::Remote;
+use crate::install::download::{Client, join};
+use crate::install::error::FetchError;
 use crate::install::package::{Package, private_host};
-use crate::install::search::Wanted;
+use crate::install::progress::Reporter;
+use crate::install::settings::InstallSettings;
+use crate::install::wanted::Wanted;
 
-pub(in crate::install) struct Upstream<'a> {
+pub(super) struct Upstream<'a> {
     wanted: &'a Wanted<'a>,
-    urls: &'a UpstreamUrls,
+    settings: &'a InstallSettings,
 }
 
 impl<'a> Upstream<'a> {
-    pub(super) fn new(wanted: &'a Wanted<'a>, urls: &'a UpstreamUrls) -> Self {
-        Self { wanted, urls }
+    pub(super) fn new(wanted: &'a Wanted<'a>, settings: &'a InstallSettings) -> Self {
+        Self { wanted, settings }
     }
 
-    pub(super) fn identity(&self) -> String {
-        format!("{} at {}", self.wanted.package, self.site())
-    }
-
-    pub(super) fn versions(&self) -> Result<Vec<String>, Setback> {
-        let site = self.site();
-        let client = Client::new(&site, &|_, _| {});
-        match self.wanted.package {
-            Package::Engine(product) => engines::versions(&client, product, &site),
-            Package::Provider(source) => {
-                providers::versions(&client, &site, source, self.wanted.protocol)
-            }
-            Package::Module(module) => modules::versions(&client, &site, module),
-        }
-    }
-
-    pub(super) fn fetch(
-        &self,
-        version: &Version,
-        folder: &Path,
-        on_receive: OnReceive,
-    ) -> Result<(), Setback> {
-        let site = self.site();
-        match self.wanted.package {
-            Package::Engine(product) => {
-                let releases = engines::release_url(product, version, self.urls);
-                let client = Client::new(&releases, on_receive);
-                engines::fetch(&client, &releases, product, version, folder)
-            }
-            Package::Provider(source) => {
-                let client = Client::new(&site, on_receive);
-                providers::fetch(&client, &site, source, version, folder)
-            }
-            Package::Module(module) => {
-                let client = Client::new(&site, on_receive);
-                let location = modules::locate(&client, &site, module, version, self.urls)?;
-                modules::fetch(&client, &location, folder)
-            }
-        }
-    }
-
-    /// The list of an engine's versions, or the registry of anything else.
-    fn site(&self) -> String {
-        let urls = self.urls;
+    /// The URL of the list of an engine's versions, or of the registry of anything else.
+    pub(super) fn site(&self) -> String {
+        let urls = &self.settings.config.upstream;
         let host = match self.wanted.package {
             Package::Engine(Product::Terraform) => {
-                return client::under(&urls.terraform_releases, "index.json");
+                return join(&urls.terraform_releases, "index.json");
             }
             Package::Engine(Product::OpenTofu) => return urls.opentofu_versions.clone(),
             Package::Provider(source) => source.host(),
@@ -84,6 +46,55 @@ impl<'a> Upstream<'a> {
             host if private_host(Some(host)).is_some() => format!("https://{host}"),
             host if host == Product::OpenTofu.registry_host() => urls.opentofu_registry.clone(),
             _ => urls.terraform_registry.clone(),
+        }
+    }
+
+    fn provider_registry<'c>(
+        &'c self,
+        client: &'c Client,
+        source: &ProviderSource,
+    ) -> Result<ProviderRegistry<'c>, FetchError> {
+        ProviderRegistry::discover(client, &self.site(), source, self.wanted, self.settings)
+    }
+}
+
+impl Remote for Upstream<'_> {
+    fn identity(&self) -> String {
+        format!("{} at {}", self.wanted.package, self.site())
+    }
+
+    fn versions(&self, reporter: &Reporter) -> Result<Vec<String>, FetchError> {
+        let site = self.site();
+        let client = Client::new(&site, reporter);
+        match self.wanted.package {
+            Package::Engine(product) => {
+                engines::versions(&client, product, &site, &self.settings.platforms)
+            }
+            Package::Provider(source) => self.provider_registry(&client, source)?.versions(),
+            Package::Module(module) => modules::versions(&client, &site, module),
+        }
+    }
+
+    fn fetch(
+        &self,
+        version: &Version,
+        folder: &Path,
+        reporter: &Reporter,
+    ) -> Result<(), FetchError> {
+        let site = self.site();
+        let client = || Client::new(&site, reporter);
+        match self.wanted.package {
+            Package::Engine(product) => {
+                engines::fetch(product, version, folder, self.settings, reporter)
+            }
+            Package::Provider(source) => {
+                (self.provider_registry(&client(), source)?).fetch(version, folder)
+            }
+            Package::Module(module) => {
+                let (client, urls) = (client(), &self.settings.config.upstream);
+                let location = modules::locate(&client, &site, module, version, urls)?;
+                modules::fetch(&client, &location, folder)
+            }
         }
     }
 }

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use rostf_template::{RegistryModule, Version};
 use serde::Deserialize;
 
-use super::client::{Client, Download, json_of, under};
+use super::discovery::discover;
 use super::location::Location;
 use crate::install::UpstreamUrls;
 use crate::install::archive::{Limits, confined};
 use crate::install::cache::remove_folder;
-use crate::install::error::{Setback, at};
+use crate::install::download::{Client, Download, join};
+use crate::install::error::{FetchError, at};
 
 /// Names the module's folder, in a package where that is not the root. The rest of the package is
 /// kept, since the module may call `../other`.
@@ -42,8 +43,10 @@ pub(super) fn versions(
     client: &Client,
     registry: &str,
     module: &RegistryModule,
-) -> Result<Vec<String>, Setback> {
-    let index: Index = client.json(&endpoint(client, registry, module, "versions")?)?;
+) -> Result<Vec<String>, FetchError> {
+    let index: Index = client
+        .get(&endpoint(client, registry, module, "versions")?)?
+        .json()?;
     // Any further entries are other modules, which this one depends on.
     let releases = index.modules.into_iter().take(1).flat_map(|m| m.versions);
     Ok(releases.map(|release| release.version).collect())
@@ -55,25 +58,24 @@ pub(super) fn locate(
     module: &RegistryModule,
     version: &Version,
     urls: &UpstreamUrls,
-) -> Result<Location, Setback> {
+) -> Result<Location, FetchError> {
     let url = endpoint(client, registry, module, &format!("{version}/download"))?;
-    let response = client.get(&url)?;
-    let header = response.headers().get("x-terraform-get");
+    let document = client.get(&url)?;
+    let header = document.headers.get("x-terraform-get");
     let address = match header.and_then(|header| header.to_str().ok()) {
         Some(address) => address.to_owned(),
-        None => json_of::<Pointer>(&url, response)?.location,
+        None => document.json::<Pointer>()?.location,
     };
-    Location::read(&address, &url, &urls.github_archives).map_err(Setback::Failed)
+    Location::read(&address, &url, &urls.github_archives).map_err(FetchError::Failed)
 }
 
-pub(super) fn fetch(client: &Client, location: &Location, folder: &Path) -> Result<(), Setback> {
+pub(super) fn fetch(client: &Client, location: &Location, folder: &Path) -> Result<(), FetchError> {
     let download = Download {
         url: &location.url,
-        format: location.format,
         limits: Limits::MODULE,
-        sha256: location.sha256.as_deref(),
+        sha256: location.sha256.as_slice(),
     };
-    client.unpack(&download, folder)?;
+    client.unpack(&download, location.format, folder)?;
     if location.is_wrapped {
         unwrap_only_folder(folder)?;
     }
@@ -93,13 +95,13 @@ pub(in crate::install) fn module_root(package: &Path) -> PathBuf {
 }
 
 /// Replaces `folder` by the one folder in it.
-fn unwrap_only_folder(folder: &Path) -> Result<(), Setback> {
+fn unwrap_only_folder(folder: &Path) -> Result<(), FetchError> {
     let entries = fs::read_dir(folder).map_err(at(folder))?.flatten();
     let entries: Vec<_> = entries.map(|entry| entry.path()).collect();
     let inner = match &entries[..] {
         [inner] if inner.is_dir() => inner,
         _ => {
-            return Err(Setback::Corrupt(
+            return Err(FetchError::Corrupt(
                 "its archive has no single top folder".into(),
             ));
         }
@@ -114,10 +116,10 @@ fn endpoint(
     registry: &str,
     module: &RegistryModule,
     path: &str,
-) -> Result<String, Setback> {
-    let service = client.discover(registry, "modules.v1")?;
+) -> Result<String, FetchError> {
+    let service = discover(client, registry, "modules.v1")?;
     let (namespace, name, system) = (module.namespace(), module.name(), module.system());
-    Ok(under(
+    Ok(join(
         &service,
         &format!("{namespace}/{name}/{system}/{path}"),
     ))

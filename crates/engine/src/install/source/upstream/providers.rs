@@ -2,16 +2,32 @@
 
 use std::path::Path;
 
-use rostf_template::{ProviderSource, Version};
+use rostf_template::{Product, ProviderSource, Version};
 use serde::Deserialize;
 
-use super::client::{Client, Download, resolve, under};
+use super::checksums::Checksums;
+use super::discovery::discover;
 use crate::install::archive::{Format, Limits};
-use crate::install::error::Setback;
-use crate::install::package::{arch, os, publisher};
+use crate::install::download::{Client, Document, Download, join, resolve};
+use crate::install::error::FetchError;
+use crate::install::package::publisher;
+use crate::install::settings::InstallSettings;
+use crate::install::signature::Keyring;
+use crate::install::wanted::Wanted;
 
 /// The oldest plugin protocol that any supported engine speaks.
 const OLDEST_PROTOCOL: u32 = 5;
+
+/// One provider in one registry.
+pub(super) struct ProviderRegistry<'a> {
+    client: &'a Client<'a>,
+    /// The URL below which the provider's releases are.
+    url: String,
+    newest_protocol: u32,
+    /// OpenTofu's registry lists no key for some providers, and `tofu init` then checks none.
+    may_lack_keys: bool,
+    settings: &'a InstallSettings,
+}
 
 #[derive(Deserialize)]
 struct Index {
@@ -36,68 +52,118 @@ struct Build {
     filename: String,
     download_url: String,
     shasums_url: String,
+    shasums_signature_url: Option<String>,
     shasum: String,
+    signing_keys: Option<SigningKeys>,
 }
 
-impl Release {
+#[derive(Deserialize)]
+struct SigningKeys {
+    gpg_public_keys: Option<Vec<SigningKey>>,
+}
+
+#[derive(Deserialize)]
+struct SigningKey {
+    ascii_armor: String,
+}
+
+impl<'a> ProviderRegistry<'a> {
+    pub(super) fn discover(
+        client: &'a Client<'a>,
+        registry: &str,
+        source: &ProviderSource,
+        wanted: &Wanted,
+        settings: &'a InstallSettings,
+    ) -> Result<Self, FetchError> {
+        let service = discover(client, registry, "providers.v1")?;
+        let host = source.host().unwrap_or(wanted.product.registry_host());
+        Ok(Self {
+            client,
+            url: join(
+                &service,
+                &format!("{}/{}", publisher(source), source.name()),
+            ),
+            newest_protocol: wanted.protocol,
+            may_lack_keys: host == Product::OpenTofu.registry_host(),
+            settings,
+        })
+    }
+
+    pub(super) fn versions(&self) -> Result<Vec<String>, FetchError> {
+        let index: Index = self.client.get(&join(&self.url, "versions"))?.json()?;
+        let releases = index.versions.into_iter().flatten();
+        let usable = releases.filter(|release| self.can_run(release));
+        Ok(usable.map(|release| release.version).collect())
+    }
+
+    pub(super) fn fetch(&self, version: &Version, folder: &Path) -> Result<(), FetchError> {
+        let document = self.describe_build(version)?;
+        let build: Build = document.json()?;
+        let checksums = Checksums::get(self.client, &resolve(&document.url, &build.shasums_url)?)?;
+        self.verify(&checksums, &build, &document.url)?;
+        let (_, published) = checksums.first_of(vec![build.filename.clone()])?;
+        if !published.eq_ignore_ascii_case(&build.shasum) {
+            return Err(FetchError::Corrupt(format!(
+                "the registry and the publisher give different checksums for {}",
+                build.filename
+            )));
+        }
+        let download = Download {
+            url: &resolve(&document.url, &build.download_url)?,
+            limits: Limits::PROGRAM,
+            sha256: &[published],
+        };
+        self.client.unpack(&download, Format::Zip, folder)
+    }
+
+    /// The registry's description of a release's build for the best platform that has one.
+    fn describe_build(&self, version: &Version) -> Result<Document, FetchError> {
+        let mut answer = Err(FetchError::NotFound("no platform is allowed".to_owned()));
+        for platform in &self.settings.platforms {
+            let path = format!("{version}/download/{}", platform.replace('_', "/"));
+            answer = self.client.get(&join(&self.url, &path));
+            if !matches!(answer, Err(FetchError::NotFound(_))) {
+                break;
+            }
+        }
+        answer
+    }
+
+    fn verify(&self, checksums: &Checksums, build: &Build, base: &str) -> Result<(), FetchError> {
+        let settings = &self.settings.config.upstream;
+        let keys = (build.signing_keys.as_ref()).and_then(|keys| keys.gpg_public_keys.as_deref());
+        let keys = keys.unwrap_or_default();
+        if keys.is_empty() {
+            let reason = "the registry lists no signing key";
+            return match self.may_lack_keys {
+                true => Ok(()),
+                false => checksums.accept_unsigned(self.client, reason, settings),
+            };
+        }
+        // One unreadable key does no harm if another one made the signature.
+        let mut keyring = Keyring::default();
+        let errors = (keys.iter()).filter_map(|key| keyring.add(key.ascii_armor.as_bytes()).err());
+        let errors: Vec<_> = errors.collect();
+        if let Some(error) = errors.first().filter(|_| errors.len() == keys.len()) {
+            return Err(checksums.unverified(&format!("the registry's signing key {error}")));
+        }
+        let url = (build.shasums_signature_url.as_ref()).filter(|url| !url.is_empty());
+        let url = url.map(|url| resolve(base, url)).transpose()?;
+        checksums.verify(self.client, url.as_slice(), keyring, settings)
+    }
+
     /// The protocol makes both lists optional, so a missing one rules nothing out.
-    fn runs_here(&self, newest_protocol: u32) -> bool {
+    fn can_run(&self, release: &Release) -> bool {
         let is_spoken = |protocol: &String| {
             let major = protocol.split('.').next().and_then(|n| n.parse().ok());
-            major.is_some_and(|major| (OLDEST_PROTOCOL..=newest_protocol).contains(&major))
+            major.is_some_and(|major| (OLDEST_PROTOCOL..=self.newest_protocol).contains(&major))
         };
-        let is_ours = |platform: &Platform| platform.os == os() && platform.arch == arch();
-        let protocols = self.protocols.as_deref().unwrap_or_default();
-        let platforms = self.platforms.as_deref().unwrap_or_default();
+        let is_usable = |Platform { os, arch }: &Platform| {
+            self.settings.platforms.contains(&format!("{os}_{arch}"))
+        };
+        let protocols = release.protocols.as_deref().unwrap_or_default();
+        let platforms = release.platforms.as_deref().unwrap_or_default();
         (protocols.is_empty() || protocols.iter().any(is_spoken))
-            && (platforms.is_empty() || platforms.iter().any(is_ours))
+            && (platforms.is_empty() || platforms.iter().any(is_usable))
     }
-}
-
-pub(super) fn versions(
-    client: &Client,
-    registry: &str,
-    source: &ProviderSource,
-    newest_protocol: u32,
-) -> Result<Vec<String>, Setback> {
-    let index: Index = client.json(&endpoint(client, registry, source, "versions")?)?;
-    let releases = index.versions.into_iter().flatten();
-    let usable = releases.filter(|release| release.runs_here(newest_protocol));
-    Ok(usable.map(|release| release.version).collect())
-}
-
-pub(super) fn fetch(
-    client: &Client,
-    registry: &str,
-    source: &ProviderSource,
-    version: &Version,
-    folder: &Path,
-) -> Result<(), Setback> {
-    let path = format!("{version}/download/{}/{}", os(), arch());
-    let url = endpoint(client, registry, source, &path)?;
-    let build: Build = client.json(&url)?;
-    let published = client.published_sum(&resolve(&url, &build.shasums_url)?, &build.filename)?;
-    if !published.eq_ignore_ascii_case(&build.shasum) {
-        let file = build.filename;
-        let reason = format!("the registry and the publisher give different checksums for {file}");
-        return Err(Setback::Corrupt(reason));
-    }
-    let download = Download {
-        url: &resolve(&url, &build.download_url)?,
-        format: Format::Zip,
-        limits: Limits::PROGRAM,
-        sha256: Some(&published),
-    };
-    client.unpack(&download, folder)
-}
-
-fn endpoint(
-    client: &Client,
-    registry: &str,
-    source: &ProviderSource,
-    path: &str,
-) -> Result<String, Setback> {
-    let service = client.discover(registry, "providers.v1")?;
-    let path = format!("{}/{}/{path}", publisher(source), source.name());
-    Ok(under(&service, &path))
 }

@@ -1,52 +1,39 @@
 //! conda-forge, through the user's own micromamba, mamba or conda.
 //!
 //! The client knows the user's proxies and channel mirrors, and verifies each package's checksum.
-//! Engines and providers are self-contained programs, so only that one file is kept.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use rostf_template::{Product, Version};
+use rostf_template::Version;
 use serde_json::Value;
 
-use super::process::{self, Finished};
+use super::name::installed_name;
 use crate::install::InstallSettings;
 use crate::install::cache::{Cache, Lock, remove_folder};
-use crate::install::error::{Setback, at};
-use crate::install::package::{Package, namespaces, private_host};
+use crate::install::error::{FetchError, at};
+use crate::install::package::Package;
+use crate::install::progress::Reporter;
+use crate::install::source::origin::Remote;
+use crate::install::source::process::{self, Finished};
 
 const CLIENTS: [&str; 3] = ["micromamba", "mamba", "conda"];
-const SEARCH_LIMIT: Duration = Duration::from_secs(300);
-const CREATE_LIMIT: Duration = Duration::from_secs(1800);
+const SEARCH_TIMEOUT: Duration = Duration::from_secs(300);
+const CREATE_TIMEOUT: Duration = Duration::from_secs(1800);
 
-pub(in crate::install) struct Conda<'a> {
+pub(in crate::install::source) struct CondaClient<'a> {
     client: PathBuf,
     package: Package<'a>,
     name: String,
     cache: &'a Path,
 }
 
-/// The package's name on conda-forge, where a provider has no namespace.
-pub(super) fn package_name(package: Package) -> Option<String> {
-    match package {
-        Package::Engine(Product::Terraform) => Some("terraform".to_owned()),
-        Package::Engine(Product::OpenTofu) => Some("opentofu".to_owned()),
-        Package::Provider(source)
-            if private_host(source.host()).is_none()
-                && namespaces(source).contains(&"hashicorp") =>
-        {
-            package.program_name()
-        }
-        Package::Provider(_) | Package::Module(_) => None,
-    }
-}
-
-impl<'a> Conda<'a> {
-    pub(super) fn find(
+impl<'a> CondaClient<'a> {
+    pub(in crate::install::source) fn find(
         package: Package<'a>,
-        name: String,
+        name: &str,
         settings: &'a InstallSettings,
     ) -> Option<Self> {
         let search_path = settings.search_path.as_deref();
@@ -56,56 +43,21 @@ impl<'a> Conda<'a> {
         Some(Self {
             client,
             package,
-            name,
+            name: name.to_owned(),
             cache: &settings.cache,
         })
     }
 
-    pub(super) fn identity(&self) -> String {
-        format!("conda-forge {}", self.name)
+    pub(in crate::install::source) fn location(&self) -> String {
+        self.client.display().to_string()
     }
 
-    pub(super) fn versions(&self) -> Result<Vec<String>, Setback> {
-        let lock = self.lock()?;
-        let mut command = self.command(&lock, "search")?;
-        command.args(["--json", &self.name]);
-        let finished = self.run(&mut command, SEARCH_LIMIT)?;
-        let answer = serde_json::from_str(&finished.stdout).unwrap_or_default();
-        listed_versions(&answer, &self.name)
-            .ok_or_else(|| Setback::Unreachable(self.complaint(&finished)))
-    }
-
-    pub(super) fn fetch(&self, version: &Version, folder: &Path) -> Result<(), Setback> {
-        let lock = self.lock()?;
-        // Clients list every prefix that they ever made, so there is only this one.
-        let prefix = lock.empty_folder()?.join("prefix");
-        let mut command = self.command(&lock, "create")?;
-        command
-            .args(["--yes", "--quiet", "--no-deps", "--prefix"])
-            .arg(&prefix)
-            .arg(format!("{}=={version}", self.name));
-        let finished = self.run(&mut command, CREATE_LIMIT);
-        self.discard_downloads();
-        let finished = finished?;
-        if !finished.succeeded {
-            return Err(Setback::Lacks(self.complaint(&finished)));
-        }
-
-        let missing = || Setback::Lacks("that package lacks the program".to_owned());
-        let program = find_program(self.package, &prefix).ok_or_else(missing)?;
-        let mut name = self.package.program_name().unwrap_or_default();
-        if let Package::Provider(_) = self.package {
-            name += &format!("_v{version}");
-        }
-        Ok(fs::rename(&program, folder.join(name)).map_err(at(&program))?)
-    }
-
-    /// Clients trip over each other in a shared package folder, so only one runs at a time.
-    fn lock(&self) -> Result<Lock, Setback> {
+    /// Two clients can corrupt a shared package folder, so only one runs at a time.
+    fn lock(&self) -> Result<Lock, FetchError> {
         Ok(Cache::new(self.cache).lock("conda", || {})?)
     }
 
-    fn command(&self, lock: &Lock, verb: &str) -> Result<Command, Setback> {
+    fn command(&self, lock: &Lock, verb: &str) -> Result<Command, FetchError> {
         let mut command = Command::new(&self.client);
         command
             .args([verb, "--override-channels", "--channel", "conda-forge"])
@@ -116,9 +68,9 @@ impl<'a> Conda<'a> {
         Ok(command)
     }
 
-    fn run(&self, command: &mut Command, limit: Duration) -> Result<Finished, Setback> {
+    fn run(&self, command: &mut Command, limit: Duration) -> Result<Finished, FetchError> {
         process::run(command, limit)
-            .map_err(|error| Setback::Unreachable(format!("{}: {error}", self.client.display())))
+            .map_err(|error| FetchError::Unreachable(format!("{}: {error}", self.client.display())))
     }
 
     fn downloads(&self) -> PathBuf {
@@ -134,7 +86,7 @@ impl<'a> Conda<'a> {
     }
 
     /// The end of what a failed client said, on one line.
-    fn complaint(&self, finished: &Finished) -> String {
+    fn failure_message(&self, finished: &Finished) -> String {
         let said = match finished.stderr.trim() {
             "" => &finished.stdout,
             stderr => stderr,
@@ -142,6 +94,44 @@ impl<'a> Conda<'a> {
         let words: Vec<_> = said.split_whitespace().collect();
         let end = &words[words.len().saturating_sub(40)..];
         format!("{} failed: {}", self.client.display(), end.join(" "))
+    }
+}
+
+impl Remote for CondaClient<'_> {
+    fn identity(&self) -> String {
+        format!("conda-forge {}", self.name)
+    }
+
+    fn versions(&self, _: &Reporter) -> Result<Vec<String>, FetchError> {
+        let lock = self.lock()?;
+        let mut command = self.command(&lock, "search")?;
+        command.args(["--json", &self.name]);
+        let finished = self.run(&mut command, SEARCH_TIMEOUT)?;
+        let answer = serde_json::from_str(&finished.stdout).unwrap_or_default();
+        listed_versions(&answer, &self.name)
+            .ok_or_else(|| FetchError::Unreachable(self.failure_message(&finished)))
+    }
+
+    fn fetch(&self, version: &Version, folder: &Path, _: &Reporter) -> Result<(), FetchError> {
+        let lock = self.lock()?;
+        // Clients list every prefix that they ever made, so there is only this one.
+        let prefix = lock.empty_folder()?.join("prefix");
+        let mut command = self.command(&lock, "create")?;
+        command
+            .args(["--yes", "--quiet", "--no-deps", "--prefix"])
+            .arg(&prefix)
+            .arg(format!("{}=={version}", self.name));
+        let finished = self.run(&mut command, CREATE_TIMEOUT);
+        self.discard_downloads();
+        let finished = finished?;
+        if !finished.succeeded {
+            return Err(FetchError::NotFound(self.failure_message(&finished)));
+        }
+
+        let missing = || FetchError::NotFound("that package lacks the program".to_owned());
+        let program = find_program(self.package, &prefix).ok_or_else(missing)?;
+        let name = installed_name(self.package, version);
+        Ok(fs::rename(&program, folder.join(name)).map_err(at(&program))?)
     }
 }
 

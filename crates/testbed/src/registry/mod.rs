@@ -1,35 +1,38 @@
-//! A loopback server in place of the makers' release sites, their registries and GitHub.
+//! A loopback server in place of the makers' release sites, their registries, GitHub, a provider
+//! network mirror and conda-forge.
 
-use std::collections::HashMap;
-use std::io::{Cursor, Write};
+mod archives;
+mod channel;
+mod listener;
+mod mirror;
+mod proxy;
+mod signer;
+mod site;
+
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard};
-use std::{env, fs, thread};
+use std::{env, fs};
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
-use tiny_http::{Header, Response, Server};
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
+use tempfile::NamedTempFile;
 
+pub use self::archives::zip;
+use self::archives::{sha256, tar_gz};
+pub use self::proxy::Proxy;
+pub use self::signer::Signer;
+use self::site::Site;
+pub use self::site::{ReceivedRequest, Reply};
 use crate::engines::Engine;
 use crate::skip::Unavailable;
 
 /// Serves what was added to it, and 404 for anything else. It stops when dropped.
 pub struct Registry {
-    server: Arc<Server>,
+    site: Site,
     url: String,
-    site: Arc<Mutex<Site>>,
-}
-
-/// The answer for one path.
-#[derive(Clone, Debug)]
-pub struct Reply {
-    status: u16,
-    header: Option<(&'static str, String)>,
-    body: Arc<[u8]>,
+    /// The operating system and architecture for which releases are published.
+    platform: [&'static str; 2],
+    signer: Signer,
+    /// Holds the signer's public key, which the configuration names in place of the makers' keys.
+    key_file: NamedTempFile,
 }
 
 /// How a registry points to a module's files.
@@ -43,50 +46,25 @@ pub enum Hosting {
     Zip(&'static str),
 }
 
-#[derive(Default)]
-struct Site {
-    replies: HashMap<String, Reply>,
-    requests: Vec<String>,
-    /// The requests that wait, while the site is paused.
-    held: Option<Vec<tiny_http::Request>>,
-}
-
-impl Reply {
-    /// 200 with this body.
-    pub fn body(body: impl Into<Vec<u8>>) -> Self {
-        Self {
-            status: 200,
-            header: None,
-            body: body.into().into(),
-        }
-    }
-
-    /// This status with no body.
-    pub fn status(status: u16) -> Self {
-        Self {
-            status,
-            ..Self::body([])
-        }
-    }
-
-    fn with_header(self, name: &'static str, value: String) -> Self {
-        let header = Some((name, value));
-        Self { header, ..self }
-    }
-}
-
 impl Registry {
     /// Starts a server with empty lists of releases.
     pub fn start() -> Self {
-        let server = Arc::new(Server::http("127.0.0.1:0").expect("loopback has a free port"));
-        let registry = Self {
-            url: format!("http://{}", server.server_addr()),
-            server: Arc::clone(&server),
-            site: Arc::default(),
-        };
-        let site = Arc::clone(&registry.site);
-        thread::spawn(move || server.incoming_requests().for_each(|r| answer(r, &site)));
+        Self::start_on("127.0.0.1")
+    }
 
+    /// [`start`](Self::start) on another loopback address.
+    pub fn start_on(host: &str) -> Self {
+        let (site, signer) = (Site::start(host), Signer::generate());
+        let key_file = NamedTempFile::new().expect("a temporary file");
+        fs::write(&key_file, signer.public_key()).expect("a writable file");
+        let registry = Self {
+            url: format!("http://{}", site.address()),
+            site,
+            platform: platform(),
+            signer,
+            key_file,
+        };
+        registry.edit_conda_index(|_| {});
         let services = json!({"providers.v1": "/v1/providers/", "modules.v1": "/v1/modules/"});
         registry.put_json("/.well-known/terraform.json", &services);
         registry.put_json("/terraform/index.json", &json!({"versions": {}}));
@@ -94,9 +72,30 @@ impl Registry {
         registry
     }
 
+    /// `http://HOST:PORT`.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// Makes later releases builds for this platform, and not for this machine's.
+    pub fn set_platform(&mut self, os: &'static str, arch: &'static str) {
+        self.platform = [os, arch];
+        self.edit_conda_index(|_| {});
+    }
+
+    /// The key that signs this server's releases.
+    pub fn signer(&self) -> &Signer {
+        &self.signer
+    }
+
+    /// Starts a proxy that leads every connection to this server.
+    pub fn start_proxy(&self) -> Proxy {
+        Proxy::start(self.site.address())
+    }
+
     /// The `[install.upstream]` table of a configuration file that sends every request here.
     pub fn config(&self) -> String {
-        let url = &self.url;
+        let (url, key_file) = (&self.url, self.key_file.path().display());
         format!(
             "[install.upstream]\n\
              terraform-releases = '{url}/terraform'\n\
@@ -104,7 +103,9 @@ impl Registry {
              opentofu-versions = '{url}/tofu/api.json'\n\
              terraform-registry = '{url}'\n\
              opentofu-registry = '{url}'\n\
-             github-archives = '{url}/github'\n"
+             github-archives = '{url}/github'\n\
+             conda-channel = '{url}/conda'\n\
+             signing-keys = ['{key_file}']\n"
         )
     }
 
@@ -116,7 +117,7 @@ impl Registry {
 
     /// Publishes any bytes as a release of `terraform` or `tofu`, and gives its archive's path.
     pub fn add_engine_as(&self, program: &str, version: &str, content: &[u8]) -> String {
-        let file = format!("{program}_{version}_{}.zip", platform().join("_"));
+        let file = format!("{program}_{version}_{}.zip", self.platform.join("_"));
         let folder = if program == "tofu" {
             self.edit("/tofu/api.json", Value::Null, |index| {
                 push(
@@ -133,6 +134,11 @@ impl Registry {
         };
         let sums = format!("{folder}/{program}_{version}_SHA256SUMS");
         self.add_archive(&folder, &file, &sums, zip(&[(program, content)]));
+        let (suffix, signature) = match program {
+            "tofu" => ("gpgsig", self.signer.sign(&self.body(&sums))),
+            _ => ("sig", self.signer.sign_with_subkey(&self.body(&sums))),
+        };
+        self.put(&format!("{sums}.{suffix}"), Reply::body(signature));
         format!("{folder}/{file}")
     }
 
@@ -145,7 +151,7 @@ impl Registry {
         protocol: &str,
         binary: &Path,
     ) -> String {
-        let [os, arch] = platform();
+        let [os, arch] = self.platform;
         let name = source.rsplit('/').next().unwrap_or(source);
         let base = format!("/v1/providers/{source}");
         let release = json!({
@@ -163,6 +169,8 @@ impl Registry {
         let file = format!("terraform-provider-{name}_{version}_{os}_{arch}.zip");
         let sums = format!("{folder}/SHA256SUMS");
         let shasum = self.add_archive(&folder, &file, &sums, archive);
+        let signature = self.signer.sign(&self.body(&sums));
+        self.put(&format!("{sums}.sig"), Reply::body(signature));
 
         // Real releases are downloaded through a redirect.
         let (entrance, path) = (format!("/releases/{file}"), format!("{folder}/{file}"));
@@ -170,6 +178,8 @@ impl Registry {
         self.put(&entrance, redirect);
         let build = json!({
             "filename": file, "download_url": entrance, "shasums_url": sums, "shasum": shasum,
+            "shasums_signature_url": format!("{sums}.sig"),
+            "signing_keys": {"gpg_public_keys": [{"ascii_armor": self.signer.public_key()}]},
         });
         self.put_json(&format!("{base}/{version}/download/{os}/{arch}"), &build);
         path
@@ -214,29 +224,52 @@ impl Registry {
 
     /// Sets the answer for a path, and gives the one that it had.
     pub fn put(&self, path: &str, reply: Reply) -> Option<Reply> {
-        lock(&self.site).replies.insert(path.to_owned(), reply)
+        self.site.state().replies.insert(path.to_owned(), reply)
+    }
+
+    /// Answers the next requests for a path with these replies, one each, and then as before.
+    pub fn queue(&self, path: &str, replies: impl IntoIterator<Item = Reply>) {
+        let replies = replies.into_iter().collect();
+        self.site.state().queued.insert(path.to_owned(), replies);
+    }
+
+    /// The body that is served for a path.
+    pub fn body(&self, path: &str) -> Vec<u8> {
+        self.site.state().replies[path].body.to_vec()
+    }
+
+    /// Changes the JSON document at a path. `empty` is the document to start from if there is none.
+    pub fn edit(&self, path: &str, empty: Value, change: impl FnOnce(&mut Value)) {
+        let reply = self.site.state().replies.get(path).cloned();
+        let document = reply.and_then(|reply| serde_json::from_slice(&reply.body).ok());
+        let mut document = document.unwrap_or(empty);
+        change(&mut document);
+        self.put_json(path, &document);
     }
 
     /// Answers nothing until [`resume`](Self::resume), as over a very slow link.
     pub fn pause(&self) {
-        lock(&self.site).held.get_or_insert_default();
+        self.site.set_paused(true);
     }
 
     /// Answers again, beginning with the requests that have waited.
     pub fn resume(&self) {
-        let held = lock(&self.site).held.take();
-        for request in held.into_iter().flatten() {
-            answer(request, &self.site);
-        }
+        self.site.set_paused(false);
     }
 
-    /// The paths that were asked for since the last call.
+    /// The paths that were asked for since the requests were last taken.
     pub fn take_requests(&self) -> Vec<String> {
-        std::mem::take(&mut lock(&self.site).requests)
+        let requests = self.take_full_requests().into_iter();
+        requests.map(|request| request.path).collect()
+    }
+
+    /// [`take_requests`](Self::take_requests), with the headers.
+    pub fn take_full_requests(&self) -> Vec<ReceivedRequest> {
+        std::mem::take(&mut self.site.state().requests)
     }
 
     fn add_archive(&self, folder: &str, file: &str, sums: &str, archive: Vec<u8>) -> String {
-        let sum = hex::encode(Sha256::digest(&archive));
+        let sum = sha256(&archive);
         let other = "0".repeat(64);
         let lines = format!("{other}  {file}.sig\n{sum}  {file}\n");
         self.put(sums, Reply::body(lines));
@@ -247,43 +280,6 @@ impl Registry {
     fn put_json(&self, path: &str, document: &Value) {
         self.put(path, Reply::body(document.to_string()));
     }
-
-    fn edit(&self, path: &str, empty: Value, change: impl FnOnce(&mut Value)) {
-        let reply = lock(&self.site).replies.get(path).cloned();
-        let document = reply.and_then(|reply| serde_json::from_slice(&reply.body).ok());
-        let mut document = document.unwrap_or(empty);
-        change(&mut document);
-        self.put_json(path, &document);
-    }
-}
-
-impl Drop for Registry {
-    fn drop(&mut self) {
-        self.server.unblock();
-    }
-}
-
-fn answer(request: tiny_http::Request, site: &Mutex<Site>) {
-    let reply = {
-        let mut site = lock(site);
-        if let Some(held) = &mut site.held {
-            return held.push(request);
-        }
-        site.requests.push(request.url().to_owned());
-        site.replies.get(request.url()).cloned()
-    };
-    let reply = reply.unwrap_or_else(|| Reply::status(404));
-    let header = |(name, value)| Header::from_bytes(name, value).expect("the header is ASCII");
-    let headers = reply.header.into_iter().map(header).collect();
-    let length = Some(reply.body.len());
-    let body = Cursor::new(reply.body);
-    let response = Response::new(reply.status.into(), headers, body, length, None);
-    // A client may hang up early, which is its own affair.
-    thread::spawn(|| request.respond(response.with_chunked_threshold(usize::MAX)));
-}
-
-fn lock(site: &Mutex<Site>) -> MutexGuard<'_, Site> {
-    site.lock().expect("no holder of the lock panics")
 }
 
 fn push(list: &mut Value, item: Value) {
@@ -297,45 +293,4 @@ fn platform() -> [&'static str; 2] {
         "aarch64" => "arm64",
         same => same,
     })
-}
-
-/// A zip file. Only small files are compressed, since that is slow without optimisation.
-pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let write = || {
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        for (name, content) in files {
-            let method = match content.len() {
-                ..0x1_0000 => CompressionMethod::Deflated,
-                _ => CompressionMethod::Stored,
-            };
-            zip.start_file(
-                name,
-                SimpleFileOptions::default().compression_method(method),
-            )?;
-            zip.write_all(content)?;
-        }
-        zip.finish()
-    };
-    write().expect("memory takes any write").into_inner()
-}
-
-/// An archive as GitHub makes it: a global header, then everything in one top folder.
-fn tar_gz(top: &str, files: &[(&str, &str)]) -> Vec<u8> {
-    let write = || {
-        let mut tar = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
-        let mut append = |kind, path: &str, content: &str| {
-            let mut header = tar::Header::new_ustar();
-            header.set_entry_type(kind);
-            header.set_size(content.len() as u64);
-            header.set_mode(0o664);
-            tar.append_data(&mut header, path, content.as_bytes())
-        };
-        let comment = "16 comment=0a1b\n";
-        append(tar::EntryType::XGlobalHeader, "pax_global_header", comment)?;
-        for (name, text) in files {
-            append(tar::EntryType::Regular, &format!("{top}/{name}"), text)?;
-        }
-        tar.into_inner()?.finish()
-    };
-    write().expect("memory takes any write")
 }

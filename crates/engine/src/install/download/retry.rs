@@ -1,0 +1,120 @@
+//! Decides which failed requests are tried again, and how long to wait first.
+
+use std::io::ErrorKind;
+use std::thread;
+use std::time::Duration;
+
+use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
+use ureq::http::Response;
+use ureq::{Body, Error, Timeout};
+
+use super::address::redact;
+use crate::http::proxy_for;
+use crate::install::error::FetchError;
+use crate::install::progress::Reporter;
+
+const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_millis(200))
+    .with_max_times(4)
+    .with_jitter();
+const MAX_RETRY_AFTER: Duration = Duration::from_secs(30);
+
+/// One failed attempt at a request.
+pub(super) struct AttemptError {
+    pub(super) error: FetchError,
+    /// The least time to wait before another attempt. `None` if another attempt would not help.
+    pub(super) retry_after: Option<Duration>,
+}
+
+impl AttemptError {
+    pub(super) fn transient(error: FetchError) -> Self {
+        Self {
+            error,
+            retry_after: Some(Duration::ZERO),
+        }
+    }
+
+    /// The server answered with an error status.
+    pub(super) fn from_status(url: &str, response: &Response<Body>) -> Self {
+        let answer = format!("{} answers {}", redact(url), response.status());
+        match response.status().as_u16() {
+            401 | 403 => FetchError::Refused(answer).into(),
+            404 | 410 => FetchError::NotFound(answer).into(),
+            408 | 429 | 500 | 502.. => {
+                let header = response.headers().get("retry-after");
+                let seconds = header.and_then(|value| value.to_str().ok()?.parse().ok());
+                let delay = Duration::from_secs(seconds.unwrap_or(0));
+                Self {
+                    error: FetchError::Failed(answer),
+                    retry_after: Some(delay.min(MAX_RETRY_AFTER)),
+                }
+            }
+            _ => FetchError::Failed(answer).into(),
+        }
+    }
+
+    /// No response arrived. Only a connection that broke is tried again: a host that cannot be
+    /// connected to is usually blocked, and the next source should be asked without more delay.
+    pub(super) fn from_transport(url: &str, error: &Error) -> Self {
+        let is_transient = match error {
+            Error::Io(error) => matches!(
+                error.kind(),
+                ErrorKind::ConnectionReset
+                    | ErrorKind::ConnectionAborted
+                    | ErrorKind::BrokenPipe
+                    | ErrorKind::UnexpectedEof
+            ),
+            Error::Timeout(phase) => !matches!(phase, Timeout::Resolve | Timeout::Connect),
+            _ => false,
+        };
+        // ureq's messages for the first two quote a whole URL.
+        let cause = match error {
+            Error::RequireHttpsOnly(to) => format!("{} does not use HTTPS", redact(to)),
+            Error::BadUri(_) => "it is not a valid URL".to_owned(),
+            Error::Other(cause) => cause.to_string(),
+            Error::Io(cause) => cause.to_string(),
+            other => other.to_string(),
+        };
+        let route = match proxy_for(url) {
+            Ok(Some(proxy)) => format!(" through the proxy {proxy}"),
+            Ok(None) | Err(_) => String::new(),
+        };
+        let reason = format!("{} cannot be reached{route}: {cause}", redact(url));
+        Self {
+            error: FetchError::Unreachable(reason),
+            retry_after: is_transient.then_some(Duration::ZERO),
+        }
+    }
+}
+
+impl From<FetchError> for AttemptError {
+    fn from(error: FetchError) -> Self {
+        Self {
+            error,
+            retry_after: None,
+        }
+    }
+}
+
+/// The attempts that one request has left.
+pub(super) struct Retries(ExponentialBackoff);
+
+impl Retries {
+    pub(super) fn new() -> Self {
+        Self(BACKOFF.build())
+    }
+
+    /// Waits until the next attempt is due, or returns the error if there is to be none.
+    pub(super) fn wait(
+        &mut self,
+        failure: AttemptError,
+        reporter: &Reporter,
+    ) -> Result<(), FetchError> {
+        let Some((requested, backoff)) = failure.retry_after.zip(self.0.next()) else {
+            return Err(failure.error);
+        };
+        reporter.retrying(failure.error.to_string());
+        thread::sleep(requested.max(backoff));
+        Ok(())
+    }
+}

@@ -1,0 +1,70 @@
+//! The engine versions that each network source last listed.
+//!
+//! They let a later run take a fallback engine without searching again. They are only ever a reason
+//! not to ask: a download starts from a fresh list, and so does an error.
+
+use std::time::{Duration, SystemTime};
+
+use rostf_template::Version;
+use serde::{Deserialize, Serialize};
+
+use crate::install::cache::Cache;
+use crate::install::package::{Package, platform};
+use crate::install::source::Remote;
+
+/// How long a source that could not deliver is not asked again. Without this, every command behind
+/// a firewall would wait for a timeout.
+const RETRY_AFTER: Duration = Duration::from_secs(600);
+
+#[derive(Clone, Copy)]
+pub(super) struct Listings<'a> {
+    /// `None` for a provider or module, whose sources are asked unless the best release is at hand.
+    cache: Option<Cache<'a>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Listing {
+    versions: Vec<Version>,
+    /// Set if the list may be incomplete because of a failure.
+    expires: Option<SystemTime>,
+}
+
+impl<'a> Listings<'a> {
+    pub(super) fn new(cache: Cache<'a>, package: Package) -> Self {
+        let cache = matches!(package, Package::Engine(_)).then_some(cache);
+        Self { cache }
+    }
+
+    pub(super) fn get(self, remote: &dyn Remote) -> Option<Vec<Version>> {
+        let listing: Listing = self.cache?.recall(&key(remote))?;
+        let is_current = listing.expires.is_none_or(|end| SystemTime::now() < end);
+        is_current.then_some(listing.versions)
+    }
+
+    pub(super) fn record(self, remote: &dyn Remote, versions: &[Version]) {
+        // An empty list is how some conda clients answer when the network is down.
+        self.write(remote, versions.to_vec(), versions.is_empty());
+    }
+
+    /// Counts some versions as not listed, until [`RETRY_AFTER`] has passed.
+    pub(super) fn record_failure(
+        self,
+        remote: &dyn Remote,
+        is_affected: &dyn Fn(&Version) -> bool,
+    ) {
+        let mut versions = self.get(remote).unwrap_or_default();
+        versions.retain(|version| !is_affected(version));
+        self.write(remote, versions, true);
+    }
+
+    fn write(self, remote: &dyn Remote, versions: Vec<Version>, may_be_incomplete: bool) {
+        if let Some(cache) = self.cache {
+            let expires = may_be_incomplete.then(|| SystemTime::now() + RETRY_AFTER);
+            cache.remember(&key(remote), &Listing { versions, expires });
+        }
+    }
+}
+
+fn key(remote: &dyn Remote) -> String {
+    format!("{} for {}", remote.identity(), platform())
+}

@@ -1,0 +1,40 @@
+//! The kinds of place that packages come from.
+
+use std::fmt;
+
+/// A kind of place that packages come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Source {
+    /// An engine path or a folder of packages in the `[install]` table.
+    Configured,
+    /// What was installed before.
+    Cache,
+    /// An engine on `PATH`.
+    Path,
+    /// conda-forge.
+    Conda,
+    /// The maker's release site or registry.
+    Upstream,
+    /// A server that speaks the provider network mirror protocol.
+    NetworkMirror,
+    /// A folder of providers that Terraform's CLI configuration names or implies.
+    FilesystemMirror,
+    /// Terraform's plugin cache.
+    PluginCache,
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Configured => "the configured paths",
+            Self::Cache => "the cache",
+            Self::Path => "PATH",
+            Self::Conda => "conda-forge",
+            Self::Upstream => "the maker's releases",
+            Self::NetworkMirror => "the network mirror",
+            Self::FilesystemMirror => "the filesystem mirror",
+            Self::PluginCache => "the plugin cache",
+        })
+    }
+}
