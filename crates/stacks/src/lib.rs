@@ -21,6 +21,7 @@ mod name;
 mod notification;
 mod oos;
 mod operation;
+mod provider_error;
 mod secret;
 mod service;
 mod settings;

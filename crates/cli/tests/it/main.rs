@@ -1,5 +1,6 @@
 //! End-to-end tests of the `rostf` binary.
 
+mod alicloud;
 mod authoring;
 mod change_sets;
 mod check;

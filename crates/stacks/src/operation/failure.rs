@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::control::Stop;
 use super::{Operation, Transcript};
 use crate::database::Columns;
+use crate::provider_error::{
+    self, Explanation, is_advice_to_add_provider_block, redact_requests, strip_escapes,
+};
 use crate::secret::Place;
 use crate::stack::revision;
 use crate::{Account, Error, LogLine, Mask, OperationId, Result};
@@ -49,7 +52,7 @@ pub struct Failure {
     pub logs: Vec<LogLine>,
 }
 
-/// An engine's error, masked.
+/// An engine's error, masked. An error of the alicloud provider is rewritten; the log has its text.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Fault {
     pub(super) address: Option<Address>,
@@ -60,10 +63,17 @@ pub(super) struct Fault {
 
 impl Fault {
     fn new(error: &EngineDiagnostic, mask: &Mask) -> Self {
+        let [summary, detail] = [&error.summary, &error.detail]
+            .map(|text| redact_requests(&strip_escapes(mask.text(text))));
+        let (summary, detail) = match provider_error::explain(&format!("{summary}\n{detail}")) {
+            // Masked again, because unquoting a message can produce another spelling of a secret.
+            Some(Explanation { summary, hint }) => (mask.text(&summary), hint.unwrap_or_default()),
+            None => (summary, detail),
+        };
         Self {
             address: error.address.clone(),
-            summary: mask.text(&error.summary),
-            detail: mask.text(&error.detail),
+            summary,
+            detail,
             place: error
                 .location
                 .as_ref()
@@ -75,6 +85,7 @@ impl Fault {
         let words: Vec<_> = self.detail.split_whitespace().collect();
         let text = match &*words {
             [] => self.summary.clone(),
+            words if self.summary.ends_with('.') => format!("{} {}", self.summary, words.join(" ")),
             words => format!("{}: {}", self.summary, words.join(" ")),
         };
         match text.char_indices().nth(LONGEST_REASON) {
@@ -113,9 +124,9 @@ impl Halt {
         let mut faults = Vec::new();
         let reason = match self {
             Self::Failed => {
-                faults = transcript
-                    .errors
-                    .iter()
+                let errors = &transcript.errors;
+                faults = (errors.iter())
+                    .filter(|e| errors.len() == 1 || !is_advice_to_add_provider_block(&e.detail))
                     .map(|e| Fault::new(e, mask))
                     .collect();
                 first_of(&faults)

@@ -2,6 +2,7 @@
 
 use rostf_engine::{Action, EngineDiagnostic, Event, Phase, Severity, State, Stream};
 
+use crate::provider_error::{redact_requests, strip_escapes};
 use crate::stack::resource::{Report, STATE_CHANGED};
 use crate::state::journal::Journal;
 use crate::state::{SavedState, derived_secrets};
@@ -80,16 +81,23 @@ impl Transcript {
                     command,
                     stream,
                     line,
-                } => self.logs.push(LogLine {
-                    command: command.into(),
-                    stream: match stream {
-                        Stream::Stdout => LogStream::Stdout,
-                        Stream::Stderr => LogStream::Stderr,
-                    },
-                    text: self.mask.text(&line),
-                }),
+                } => self.logs.push(self.log_line(command, stream, &line)),
                 event => self.reports.extend(self.report(event, at)),
             }
+        }
+    }
+
+    fn log_line(&self, command: &str, stream: Stream, line: &str) -> LogLine {
+        let text = strip_escapes(self.mask.text(line));
+        // Only errors repeat requests, and every error is logged to standard error.
+        let (stream, text) = match stream {
+            Stream::Stdout => (LogStream::Stdout, text),
+            Stream::Stderr => (LogStream::Stderr, redact_requests(&text)),
+        };
+        LogLine {
+            command: command.into(),
+            stream,
+            text,
         }
     }
 

@@ -83,8 +83,10 @@ fn diagnostic(json: &Value) -> EngineDiagnostic {
 fn location(range: &Value) -> Option<Location> {
     let offset = |end: &str| usize::try_from(range[end]["byte"].as_u64()?).ok();
     let (start, end) = (offset("start")?, offset("end")?);
+    // `<empty>` is the engine's name for the provider block of a template that has none.
+    let path = range["filename"].as_str().filter(|path| *path != "<empty>");
     Some(Location {
-        path: range["filename"].as_str()?.to_owned(),
+        path: path?.to_owned(),
         range: start..end.max(start),
     })
 }

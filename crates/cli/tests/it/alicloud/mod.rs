@@ -1,0 +1,3 @@
+//! The alicloud provider: how its errors are shown.
+
+mod errors;
