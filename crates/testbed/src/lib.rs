@@ -28,7 +28,7 @@ pub use postgres::Postgres;
 pub use process::{ChildGuard, free_port, let_the_provider_begin, wait_until};
 pub use python::python_env;
 pub use registry::{Hosting, Proxy, ReceivedRequest, Registry, Reply, Signer, zip};
-pub use skip::{Unavailable, or_skip};
+pub use skip::{Unavailable, announce_skip, or_skip};
 
 /// A few types in the manner of the alicloud provider, as `providers schema -json` would give them.
 /// It was written for these tests, and is not that provider's schema.

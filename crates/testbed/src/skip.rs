@@ -40,11 +40,17 @@ fn skip_unless<T>(in_ci: bool, part: Result<T, Unavailable>) -> Option<T> {
         Err(reason) => reason,
     };
     assert!(!in_ci, "no test may be skipped in CI: {reason}");
+    announce_skip(&reason);
+    None
+}
+
+/// Says that the running test is skipped, also in CI. Only the test of the real alicloud provider
+/// may call this, because no package registry has that provider. Other tests use [`or_skip`].
+pub fn announce_skip(reason: &Unavailable) {
     let thread = thread::current();
     let test = thread.name().unwrap_or("a test");
     // Unlike `eprintln!`, a direct write is not captured by the test harness.
     let _ = writeln!(io::stderr(), "\nSKIPPED {test}: {reason}");
-    None
 }
 
 /// Unwraps a part, or returns from the test after saying so. See [`or_skip`].

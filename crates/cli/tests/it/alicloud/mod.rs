@@ -1,3 +1,7 @@
-//! The alicloud provider: how its errors are shown.
+//! The alicloud provider: how its errors are shown, and a whole life cycle with the real binary.
 
 mod errors;
+#[cfg(target_os = "linux")]
+mod namespace;
+#[cfg(target_os = "linux")]
+mod real_provider;
