@@ -6,6 +6,7 @@ mod change_sets;
 mod check;
 mod ci_formats;
 mod clouds;
+mod compatibility;
 mod concurrency;
 mod console;
 mod conventions;
