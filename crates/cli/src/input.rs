@@ -69,6 +69,13 @@ pub(crate) struct Loaded {
     pub(crate) template: Template,
 }
 
+impl From<PathBuf> for TemplateArgs {
+    fn from(template: PathBuf) -> Self {
+        let reading = FolderArgs::default();
+        Self { template, reading }
+    }
+}
+
 impl TemplateArgs {
     /// Checks and compiles the template, and shows its warnings.
     ///

@@ -3,6 +3,7 @@
 mod check;
 mod commands;
 mod daemon;
+mod doctor;
 mod editor;
 mod error;
 mod folder;

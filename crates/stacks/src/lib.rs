@@ -40,7 +40,7 @@ pub use crate::audit::{AuditEntry, AuditFilter};
 pub use crate::change_set::{
     ChangeSet, ChangeSetKind, ChangeSetStage, Changes, Import, NewChangeSet, Preview,
 };
-pub use crate::credentials::{CloudIdentity, Credentials};
+pub use crate::credentials::{CloudIdentity, Credentials, uses_alicloud};
 pub use crate::database::{Page, Paged};
 pub use crate::drift::{DriftDetection, ResourceDrift, ResourceDriftStatus, StackDriftStatus};
 pub use crate::error::{Error, Missing, Result};

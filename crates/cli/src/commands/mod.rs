@@ -8,6 +8,7 @@ mod completions;
 mod deploy;
 mod destroy;
 mod docs;
+mod doctor;
 mod drift;
 mod events;
 mod explain;
@@ -73,6 +74,7 @@ pub(crate) enum Command {
     State(state::Args),
     Param(param::Args),
     Install(install::Args),
+    Doctor(doctor::Args),
     Serve(serve::Args),
     Worker(worker::Args),
     Keys(keys::Args),
@@ -117,6 +119,7 @@ impl Command {
             Self::State(args) => state::run(args, context),
             Self::Param(args) => param::run(args, context),
             Self::Install(args) => install::run(args, context),
+            Self::Doctor(args) => doctor::run(args, context),
             Self::Worker(args) => worker::run(args, context),
             Self::Serve(args) => serve::run(args, context),
             Self::Keys(args) => keys::run(args, context),

@@ -1,6 +1,7 @@
 //! Everything that is printed: streams and formats, diagnostics, tables.
 
 pub(crate) mod change;
+pub(crate) mod doctor;
 mod excerpt;
 pub(crate) mod github;
 pub(crate) mod human;

@@ -14,6 +14,7 @@ mod conventions;
 mod crashes;
 mod credentials;
 mod deploy;
+mod doctor;
 mod editor;
 mod explain;
 #[cfg(target_os = "linux")]

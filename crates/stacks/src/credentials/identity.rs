@@ -24,14 +24,7 @@ impl CloudIdentity {
         template: &Compiled,
         role: Option<RoleName>,
     ) -> Result<Option<Self>> {
-        // The providers of a registry module are not known until it is downloaded.
-        let mut calls = template.module_calls().iter();
-        if !template
-            .providers()
-            .iter()
-            .any(|it| it.source.name() == ALICLOUD)
-            && !calls.any(|call| matches!(call.target, ModuleTarget::Registry { .. }))
-        {
+        if !uses_alicloud(template) {
             return Ok(None);
         }
         let is_self_authenticating = role.is_none() && chooses_own_identity(template);
@@ -51,6 +44,14 @@ impl CloudIdentity {
     pub fn selection(&self) -> Option<&Selection> {
         self.selection.as_ref()
     }
+}
+
+/// Whether `template` may use the alicloud provider. The providers of a registry module are not
+/// known until it is downloaded, so any such module counts.
+pub fn uses_alicloud(template: &Compiled) -> bool {
+    let (mut providers, mut calls) = (template.providers().iter(), template.module_calls().iter());
+    providers.any(|provider| provider.source.name() == ALICLOUD)
+        || calls.any(|call| matches!(call.target, ModuleTarget::Registry { .. }))
 }
 
 impl fmt::Display for CloudIdentity {

@@ -10,6 +10,6 @@ mod run;
 mod variables;
 
 pub(crate) use self::access::{CloudAccess, Resolved};
-pub use self::identity::CloudIdentity;
+pub use self::identity::{CloudIdentity, uses_alicloud};
 pub(crate) use self::run::{RenewedToken, RunCredentials};
 pub use self::variables::Credentials;
