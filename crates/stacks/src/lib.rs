@@ -60,9 +60,9 @@ pub use crate::secret::Mask;
 pub use crate::service::{Account, Service};
 pub use crate::settings::{AccountSettings, Dispatch, Notice, Settings};
 pub use crate::stack::{
-    Action, Deletion, EngineUsed, Origin, Progress, Proposal, Resource, ResourceAction,
-    ResourceStatus, Retain, Stack, StackDetails, StackFilter, StackOptions, StackStatus, Summary,
-    Target, Template,
+    Action, Deletion, DeployAction, EngineUsed, Origin, Progress, Proposal, Resource,
+    ResourceAction, ResourceStatus, Retain, Stack, StackDetails, StackFilter, StackOptions,
+    StackStatus, Summary, Target, Template,
 };
 pub use crate::state::{StateOrigin, StateVersion};
 pub use crate::tag::{Tag, TagChange, TagFilter, TagSubject, Tags};

@@ -148,13 +148,11 @@ impl Backend for Local {
     }
 
     async fn deploy(&self, subject: &Subject, proposal: Proposal) -> Running {
-        let account = self.running_engine();
-        self.job(match subject {
-            Subject::Existing(stack) if !stack.awaits_creation() => {
-                account.update(stack.stack_id.parse()?, proposal).await?
-            }
-            _ => account.create(target(subject)?, proposal).await?,
-        })
+        self.job(
+            self.running_engine()
+                .deploy(target(subject)?, proposal)
+                .await?,
+        )
     }
 
     async fn preview(

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use rostf_cloud::RoleName;
 use rostf_template::Compiled;
 
-use super::{Action, Step, store};
+use super::{Action, StackStatus, Step, store};
 use crate::operation::Task;
 use crate::{Account, Error, OperationKind, Proposal, Result, StackId, Started, Target, state};
 
@@ -29,7 +29,39 @@ pub enum Retain {
     Everything,
 }
 
+/// What deploying a template under a stack's name does. Every front end decides it with this type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DeployAction {
+    /// No stack has the name.
+    Create,
+    /// The stack's creation has failed, or has only been planned.
+    ContinueCreate,
+    Update,
+}
+
+impl DeployAction {
+    /// The action for a stack with `status`. `None` means that the stack does not exist.
+    pub fn for_status(status: Option<StackStatus>) -> Self {
+        match status {
+            None => Self::Create,
+            Some(status) if status.awaits_creation() => Self::ContinueCreate,
+            Some(_) => Self::Update,
+        }
+    }
+}
+
 impl Account {
+    /// Creates, continues or updates a stack, as [`DeployAction`] decides.
+    pub async fn deploy(&self, target: Target, proposal: Proposal) -> Result<Started> {
+        let Target::Existing(id) = target else {
+            return self.create(target, proposal).await;
+        };
+        match DeployAction::for_status(Some(self.stack(id).await?.status)) {
+            DeployAction::Update => self.update(id, proposal).await,
+            _ => self.create(target, proposal).await,
+        }
+    }
+
     /// Creates a new stack, or continues the failed creation of an existing one.
     pub async fn create(&self, target: Target, proposal: Proposal) -> Result<Started> {
         self.apply(target, proposal, OperationKind::Create, Step::Create)

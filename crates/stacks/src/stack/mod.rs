@@ -15,7 +15,7 @@ use std::time::Duration;
 use rostf_cloud::RoleName;
 use serde::{Deserialize, Serialize};
 
-pub use self::lifecycle::{Deletion, Retain};
+pub use self::lifecycle::{Deletion, DeployAction, Retain};
 pub(crate) use self::proposal::{Amendment, Vetted};
 pub use self::proposal::{Proposal, Target};
 pub use self::query::{StackDetails, StackFilter};
