@@ -10,22 +10,22 @@ use super::{
 };
 use crate::harness::{Ran, Rostf};
 
-const V1_5: &str = "Aliyun::Terraform-v1.5";
-const PET: &str = "resource \"random_pet\" \"a\" { prefix = \"cat\" }\n\
+pub(super) const V1_5: &str = "Aliyun::Terraform-v1.5";
+pub(super) const PET: &str = "resource \"random_pet\" \"a\" { prefix = \"cat\" }\n\
                    output \"name\" { value = random_pet.a.id }\n";
 
 /// The `engines` setting, which spares a test the download of its engines.
-fn engines_setting(engines: &[Engine]) -> Result<String, Unavailable> {
+pub(super) fn engines_setting(engines: &[Engine]) -> Result<String, Unavailable> {
     let paths: Result<Vec<PathBuf>, _> = engines.iter().map(|engine| engine.binary()).collect();
     Ok(format!("engines = {}", json!(paths?)))
 }
 
-fn deploy(rostf: &Rostf, name: &str, flags: &[&str]) -> Ran {
+pub(super) fn deploy(rostf: &Rostf, name: &str, flags: &[&str]) -> Ran {
     rostf.json([&["deploy", "app.json", "--yes", "--name", name], flags].concat())
 }
 
 /// The first word of the stack's one output.
-fn pet_prefix(stack: &Value) -> &str {
+pub(super) fn pet_prefix(stack: &Value) -> &str {
     let name = stack["Outputs"][0]["OutputValue"].as_str();
     name.and_then(|name| name.split('-').next()).unwrap_or("")
 }

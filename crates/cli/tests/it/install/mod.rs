@@ -2,7 +2,9 @@
 
 mod command;
 mod deploy;
+mod proxies;
 mod served;
+mod sources;
 
 use rostf_testbed::{Hosting, Provider, Registry, Unavailable};
 use serde_json::json;

@@ -71,6 +71,20 @@ fn the_own_minor_version_wins_and_else_the_nearest_later_one() {
 }
 
 #[test]
+fn a_release_that_lacks_commands_serves_only_the_stack_that_is_pinned_to_it() {
+    let machine = offering(&["0.15.1", "0.15.3"]);
+    let error = machine.prepare_for("Terraform-v0.15", "", |_| {});
+    assert_says(&error.unwrap_err(), &["before 0.15.4"]);
+    machine.registry.add_engine_as("terraform", "1.0.11", b"-");
+    let refresh = |request: &mut Request| request.refresh = true;
+    assert_eq!(version_for(&machine, "Terraform-v0.15", refresh), "1.0.11");
+
+    let stored = r#"{"engine": {"transform": "Aliyun::Terraform-v0.15", "version": "0.15.3"}}"#;
+    let pinned = |request: &mut Request| request.pins = serde_json::from_str(stored).unwrap();
+    assert_eq!(version_for(&machine, "Terraform-v0.15", pinned), "0.15.3");
+}
+
+#[test]
 fn a_search_is_remembered_until_a_refresh() {
     let machine = offering(&["1.5.6"]);
     assert_eq!(version_for(&machine, "Terraform-v1.4", |_| {}), "1.5.6");

@@ -1,26 +1,38 @@
 //! Installing, against a loopback registry and the real conda-forge.
 
+mod channel;
+mod cli_config;
 mod conda;
+mod downloads;
 mod engines;
 mod modules;
+mod network_mirror;
 mod providers;
+mod signatures;
+mod versions;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use rostf_engine::install::{
-    InstallConfig, InstallError, InstallSettings, Installer, Request, Toolchain,
+    CliEnvironment, InstallConfig, InstallError, InstallSettings, Installer, Progress, Request,
+    Toolchain,
 };
 use rostf_template::{Compiled, Policy, Transform};
 use rostf_testbed::Registry;
 use serde_json::json;
 use tempfile::TempDir;
 
+const ALICLOUD: &str = "registry.terraform.io/aliyun/alicloud";
+const VPC: &str = r#"resource "alicloud_vpc" "a" {}"#;
+
 /// A machine with an empty cache and an empty `PATH`, whose only network source is `registry`.
 struct Machine {
     folder: TempDir,
     registry: Registry,
     settings: InstallSettings,
+    warnings: Mutex<Vec<String>>,
 }
 
 impl Machine {
@@ -39,6 +51,7 @@ impl Machine {
             folder,
             registry,
             settings,
+            warnings: Mutex::default(),
         }
     }
 
@@ -56,6 +69,25 @@ impl Machine {
     fn publish(&self, source: &str, version: &str, protocol: &str) -> String {
         let binary = self.write("placeholder", version);
         (self.registry).add_provider(source, version, protocol, &binary)
+    }
+
+    /// Publishes a release of alicloud in the network mirror, and gives its archive's path.
+    fn mirror(&self, version: &str) -> String {
+        let program = format!("mirrored {version}");
+        (self.registry).add_mirrored_provider(ALICLOUD, version, program.as_bytes())
+    }
+
+    fn use_mirror(&mut self) {
+        self.settings.config.mirror = Some(self.registry.mirror_url().parse().unwrap());
+    }
+
+    /// Gives the user these variables, and the folder `home` as `HOME`.
+    fn set_variables(&mut self, variables: &[(&str, &str)]) {
+        let variables = variables
+            .iter()
+            .map(|(name, value)| (name.into(), value.into()));
+        let home = ("HOME".into(), self.path("home").into());
+        self.settings.environment = CliEnvironment::new(variables.chain([home]));
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -89,7 +121,40 @@ impl Machine {
     ) -> Result<Toolchain, InstallError> {
         let mut request = Request::default();
         adjust(&mut request);
-        (self.installer()).prepare(&compile(name, hcl), &request, &|_| {})
+        (self.installer()).prepare(&compile(name, hcl), &request, &|step| {
+            if let Progress::Warning { message } = step {
+                self.warnings.lock().unwrap().push(message);
+            }
+        })
+    }
+
+    /// The version of the one provider that `hcl` needs.
+    #[track_caller]
+    fn version(&self, hcl: &str) -> String {
+        self.prepare(hcl).unwrap().providers[0].version.to_string()
+    }
+
+    /// The version of alicloud that a stack pinned to `version` gets.
+    fn pinned_version(&self, version: &str) -> Result<String, InstallError> {
+        let pins = json!({"providers": {"hashicorp/alicloud": version}});
+        let pinned = |request: &mut Request| request.pins = serde_json::from_value(pins).unwrap();
+        let toolchain = self.prepare_for("Terraform-v1.5", VPC, pinned)?;
+        Ok(toolchain.providers[0].version.to_string())
+    }
+
+    fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.warnings.lock().unwrap())
+    }
+
+    /// Expects exactly one warning since the warnings were last taken.
+    #[track_caller]
+    fn assert_warned(&self, phrases: &[&str]) {
+        let warnings = self.take_warnings();
+        let has_all = |warning: &String| phrases.iter().all(|phrase| warning.contains(phrase));
+        assert!(
+            matches!(&warnings[..], [only] if has_all(only)),
+            "{warnings:?}"
+        );
     }
 }
 

@@ -3,10 +3,9 @@ use std::fs;
 use rostf_engine::install::{InstallError, Pins, Request, platform};
 use rostf_testbed::{Reply, zip};
 
-use super::{Machine, assert_says, providers_of, requiring};
+use super::{Machine, VPC, assert_says, providers_of, requiring};
 
 const PET: &str = r#"resource "random_pet" "a" {}"#;
-const VPC: &str = r#"resource "alicloud_vpc" "a" {}"#;
 
 fn with_random(versions: &[&str]) -> Machine {
     let machine = Machine::with_placeholder_engines();
