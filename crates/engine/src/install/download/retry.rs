@@ -17,20 +17,20 @@ const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
     .with_min_delay(Duration::from_millis(200))
     .with_max_times(4)
     .with_jitter();
-const MAX_RETRY_AFTER: Duration = Duration::from_secs(30);
+const MAX_RETRY_AFTER_SECONDS: u32 = 30;
 
 /// One failed attempt at a request.
 pub(super) struct AttemptError {
     pub(super) error: FetchError,
-    /// The least time to wait before another attempt. `None` if another attempt would not help.
-    pub(super) retry_after: Option<Duration>,
+    /// The least number of seconds to wait before another attempt. `None` if that would not help.
+    retry_after: Option<u32>,
 }
 
 impl AttemptError {
     pub(super) fn transient(error: FetchError) -> Self {
         Self {
             error,
-            retry_after: Some(Duration::ZERO),
+            retry_after: Some(0),
         }
     }
 
@@ -43,10 +43,9 @@ impl AttemptError {
             408 | 429 | 500 | 502.. => {
                 let header = response.headers().get("retry-after");
                 let seconds = header.and_then(|value| value.to_str().ok()?.parse().ok());
-                let delay = Duration::from_secs(seconds.unwrap_or(0));
                 Self {
                     error: FetchError::Failed(answer),
-                    retry_after: Some(delay.min(MAX_RETRY_AFTER)),
+                    retry_after: Some(seconds.unwrap_or(0).min(MAX_RETRY_AFTER_SECONDS)),
                 }
             }
             _ => FetchError::Failed(answer).into(),
@@ -82,7 +81,7 @@ impl AttemptError {
         let reason = format!("{} cannot be reached{route}: {cause}", redact(url));
         Self {
             error: FetchError::Unreachable(reason),
-            retry_after: is_transient.then_some(Duration::ZERO),
+            retry_after: is_transient.then_some(0),
         }
     }
 }
@@ -114,7 +113,7 @@ impl Retries {
             return Err(failure.error);
         };
         reporter.retrying(failure.error.to_string());
-        thread::sleep(requested.max(backoff));
+        thread::sleep(Duration::from_secs(requested.into()).max(backoff));
         Ok(())
     }
 }
