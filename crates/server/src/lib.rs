@@ -6,6 +6,7 @@
 //! This crate is internal to the `rostf` binary and has no stable interface.
 
 mod api;
+mod compat;
 mod console;
 mod monitoring;
 mod outbound;
@@ -23,11 +24,12 @@ use std::time::Duration;
 
 use rostf_stacks::Service;
 
+#[doc(hidden)]
+pub use crate::compat::sign;
 pub use crate::console::FormServer;
 pub use crate::outbound::AllowedHosts;
 use crate::router::Shared;
 pub use crate::settings::{ServerSettings, TlsSettings};
-pub use crate::signature::acs3::sign;
 use crate::transport::Listener;
 
 const TIDYING_INTERVAL: Duration = Duration::from_secs(60);

@@ -1,6 +1,6 @@
 //! Who sent a request: the two signature schemes, the clock window and nonces.
 
-pub(crate) mod acs3;
+mod acs3;
 mod v1;
 
 use std::time::Duration;

@@ -1,6 +1,6 @@
 //! The first scheme: HMAC-SHA1 over the parameters, of the query and the form alike.
 
-use rostf_stacks::signing::{string_to_sign, verify};
+use rostf_cloud::signing::{string_to_sign, verify};
 
 use super::{Claim, incomplete};
 use crate::rpc::{ApiError, Request};

@@ -1,35 +1,13 @@
-//! How Alibaba Cloud's APIs spell and sign parameters, for the OOS client and for the server.
-//!
-//! Alibaba Cloud publishes no Rust SDK, and signature version 1 is a dozen lines.
+//! Signature version 1: an HMAC-SHA1 of the HTTP method and all parameters.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use hmac::{Hmac, KeyInit, Mac};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, PercentEncode, utf8_percent_encode};
 use sha1::Sha1;
 
-/// What a URL must escape: everything but RFC 3986's unreserved characters.
-const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
-    .remove(b'-')
-    .remove(b'_')
-    .remove(b'.')
-    .remove(b'~');
+use super::query::{canonical, encode};
 
-pub fn encode(text: &str) -> PercentEncode<'_> {
-    utf8_percent_encode(text, RESERVED)
-}
-
-/// Parameters in the one spelling that both schemes sign, whatever the client left unescaped.
-pub fn canonical<'a>(parameters: impl Iterator<Item = (&'a str, &'a str)>) -> String {
-    let mut parameters: Vec<_> = parameters.collect();
-    parameters.sort_unstable();
-    let fields = parameters
-        .iter()
-        .map(|(name, value)| format!("{}={}", encode(name), encode(value)));
-    fields.collect::<Vec<_>>().join("&")
-}
-
-/// The text that a signature of version 1 is of.
+/// The text to sign. The `Signature` parameter itself is left out.
 pub fn string_to_sign<'a>(
     method: &str,
     parameters: impl Iterator<Item = (&'a str, &'a str)>,
@@ -38,11 +16,12 @@ pub fn string_to_sign<'a>(
     format!("{method}&%2F&{}", encode(&canonical(signed)))
 }
 
+/// The value of the `Signature` parameter, for the text from [`string_to_sign`].
 pub fn sign(signed: &str, secret: &str) -> String {
     STANDARD.encode(mac(signed, secret).finalize().into_bytes())
 }
 
-/// Whether `signature` is the right one of version 1, in constant time.
+/// Whether `signature` matches the text and the secret. The comparison takes constant time.
 pub fn verify(signature: &str, signed: &str, secret: &str) -> bool {
     STANDARD
         .decode(signature)
@@ -83,19 +62,10 @@ mod tests {
     }
 
     #[test]
-    fn a_known_signature_is_accepted_for_its_secret_alone() {
+    fn a_known_signature_is_accepted_only_with_its_secret() {
         let signed = known_text();
         assert!(verify(KNOWN, &signed, "testsecret"));
         assert!(!verify(KNOWN, &signed, "other"));
         assert!(!verify("", &signed, "testsecret"));
-    }
-
-    #[test]
-    fn names_sort_by_their_bytes() {
-        let parameters = [("P.2.K", "a b"), ("P.10.K", ""), ("P", "*~")];
-        assert_eq!(
-            canonical(parameters.into_iter()),
-            "P=%2A~&P.10.K=&P.2.K=a%20b"
-        );
     }
 }
