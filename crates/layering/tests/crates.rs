@@ -58,7 +58,6 @@ fn an_import_through_the_crate_root_is_found_outside_test_code() {
 }
 
 #[test]
-#[ignore = "not layered yet"]
 fn syntax() {
     assert_one_way("syntax");
 }

@@ -10,9 +10,9 @@
 
 pub mod diagnostic;
 pub mod hcl;
+mod limits;
 pub mod number;
 pub mod source;
 pub mod yaml;
 
-/// How deep YAML, JSON and HCL may nest.
-pub const MAX_DEPTH: usize = 200;
+pub use crate::limits::MAX_DEPTH;

@@ -14,7 +14,8 @@ use serde_json::Value;
 /// Without a bound, the eleven characters `1e999999999` would take a gigabyte to print.
 pub const MAX_DIGITS: usize = 1000;
 
-/// The digits kept of a quotient that does not end. Terraform's 512 bits hold about as many.
+/// The number of digits kept of a non-terminating quotient. Terraform's 512-bit floats have about
+/// as many.
 const QUOTIENT_DIGITS: NonZeroU64 = NonZeroU64::new(154).expect("not zero");
 
 /// A decimal number that never passes through a float.
@@ -23,10 +24,10 @@ const QUOTIENT_DIGITS: NonZeroU64 = NonZeroU64::new(154).expect("not zero");
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Number(BigDecimal);
 
-/// Why a text is no [`Number`].
+/// Why a text is not a valid [`Number`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NumberError {
-    /// It is not a sign, digits, a fraction and an exponent.
+    /// The text does not consist of a sign, digits, a fraction and an exponent.
     #[error("not a number")]
     Malformed,
     /// It needs more than [`MAX_DIGITS`].

@@ -7,22 +7,22 @@ use serde::{Serialize, Serializer};
 use super::{Diagnostic, Severity};
 use crate::source::{Location, Sources};
 
-/// Faults, together with the texts that they point into.
+/// A list of diagnostics, together with the source texts that they point into.
 ///
-/// Serialises as `{"diagnostics": [...]}`, with a [`Record`] for each fault.
+/// It serialises as `{"diagnostics": [...]}`, with a [`Record`] for each diagnostic.
 #[derive(Clone, Debug, Default)]
 pub struct Diagnostics {
     sources: Sources,
     diagnostics: Vec<Diagnostic>,
 }
 
-/// A fault as scripts read it. Its position counts in the file that the user named.
+/// A diagnostic in the form that JSON output has. Its position is in the file that the user named.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Record<'a> {
     /// The name of the rule.
     pub rule: &'a str,
-    /// Whether it stops the work.
+    /// Whether it is an error or a warning.
     pub severity: Severity,
     /// What is wrong.
     pub message: &'a str,
@@ -38,13 +38,14 @@ pub struct Record<'a> {
     /// The column, from 1, in characters.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub column: Option<usize>,
-    /// The embedded file that holds the fault.
+    /// The Workspace file that the diagnostic points into, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workspace_file: Option<&'a str>,
 }
 
 impl Diagnostics {
-    /// Puts faults in reading order, those with no place first, and drops exact repeats.
+    /// Sorts diagnostics by position, with those that have none first, and removes exact
+    /// duplicates.
     pub fn new(sources: Sources, mut diagnostics: Vec<Diagnostic>) -> Self {
         let mut seen = HashSet::new();
         diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
@@ -63,38 +64,38 @@ impl Diagnostics {
         &self.sources
     }
 
-    /// The faults, in reading order.
+    /// The diagnostics, sorted by position.
     pub fn iter(&self) -> std::slice::Iter<'_, Diagnostic> {
         self.diagnostics.iter()
     }
 
-    /// How many faults there are, warnings included.
+    /// The number of diagnostics, including warnings.
     pub fn len(&self) -> usize {
         self.diagnostics.len()
     }
 
-    /// Whether there is not even a warning.
+    /// Whether there are no errors and no warnings.
     pub fn is_empty(&self) -> bool {
         self.diagnostics.is_empty()
     }
 
-    /// Whether any fault refuses the input.
+    /// Whether any diagnostic is an error.
     pub fn has_errors(&self) -> bool {
         self.iter().any(Diagnostic::is_error)
     }
 
-    /// Drops the faults that `keep` turns down.
+    /// Removes each diagnostic for which `keep` returns false.
     pub fn retain(&mut self, mut keep: impl FnMut(&Diagnostic, &Sources) -> bool) {
         self.diagnostics
             .retain(|diagnostic| keep(diagnostic, &self.sources));
     }
 
-    /// Where one of these faults stands in the user's file.
+    /// The position of one of these diagnostics in the user's file.
     pub fn location(&self, diagnostic: &Diagnostic) -> Option<Location<'_>> {
         diagnostic.span().map(|span| self.sources.locate(span))
     }
 
-    /// The faults as scripts read them.
+    /// The diagnostics in the form that JSON output has.
     pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
         self.iter().map(|diagnostic| {
             let location = self.location(diagnostic);
@@ -129,7 +130,7 @@ impl Serialize for Diagnostics {
     }
 }
 
-/// One line for each fault: `file:line:column: error[rule]: summary`.
+/// One line for each diagnostic: `file:line:column: error[rule]: summary`.
 impl fmt::Display for Diagnostics {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, diagnostic) in self.iter().enumerate() {

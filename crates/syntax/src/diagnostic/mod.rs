@@ -1,4 +1,4 @@
-//! Faults as plain data, for any renderer.
+//! Errors and warnings as plain data, which any output format can render.
 
 mod list;
 mod syntax_error;
@@ -9,11 +9,11 @@ pub use syntax_error::SyntaxError;
 
 use crate::source::Span;
 
-/// Whether a fault stops the work.
+/// Whether a diagnostic makes the input invalid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
-    /// Worth a look, but the work goes on.
+    /// The input is accepted, but the user should check it.
     Warning,
     /// The input is refused.
     Error,
@@ -29,17 +29,17 @@ impl Severity {
     }
 }
 
-/// One fault.
+/// One error or warning about the input.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// The stable name of the rule that was broken.
     pub code: &'static str,
-    /// Whether it stops the work.
+    /// Whether it is an error or a warning.
     pub severity: Severity,
     /// What is wrong, in one line.
     pub summary: String,
-    /// The places concerned. The first is the fault itself; some faults have no place.
+    /// The source positions involved. The first is the primary one. The list can be empty.
     pub labels: Vec<Label>,
     /// What to do about it.
     pub help: Option<String>,
@@ -47,28 +47,28 @@ pub struct Diagnostic {
     pub replacement: Option<Replacement>,
 }
 
-/// New text for a span, as it would read in the span's own source.
+/// An edit that replaces the text of a span. The new text is not escaped for any outer source.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Replacement {
-    /// What is taken out.
+    /// The text to remove.
     pub span: Span,
-    /// What is put in.
+    /// The text to insert.
     pub text: String,
 }
 
-/// A place that a [`Diagnostic`] points at.
+/// A source position that a [`Diagnostic`] points at.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Label {
-    /// The place, in any source.
+    /// The position, which can be in any source.
     pub span: Span,
-    /// A few words to show beside it, or none.
+    /// A short note to show beside the position. It can be empty.
     pub message: String,
 }
 
 impl Diagnostic {
-    /// A fault with no place and no help yet.
+    /// A diagnostic with no position and no help.
     pub fn new(code: &'static str, severity: Severity, summary: impl Into<String>) -> Self {
         Self {
             code,
@@ -80,23 +80,23 @@ impl Diagnostic {
         }
     }
 
-    /// A fault that refuses the input.
+    /// An error with no position and no help.
     pub fn error(code: &'static str, summary: impl Into<String>) -> Self {
         Self::new(code, Severity::Error, summary)
     }
 
-    /// A fault that lets the work go on.
+    /// A warning with no position and no help.
     pub fn warning(code: &'static str, summary: impl Into<String>) -> Self {
         Self::new(code, Severity::Warning, summary)
     }
 
-    /// Adds a place with nothing to say beside it.
+    /// Adds a position without a note.
     #[must_use]
     pub fn at(self, span: Span) -> Self {
         self.with_label(span, String::new())
     }
 
-    /// Adds a place, and a few words to show beside it.
+    /// Adds a position with a short note.
     #[must_use]
     pub fn with_label(mut self, span: Span, message: impl Into<String>) -> Self {
         let message = message.into();
@@ -104,14 +104,14 @@ impl Diagnostic {
         self
     }
 
-    /// Says what to do about the fault.
+    /// Adds advice on how to fix the problem.
     #[must_use]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
     }
 
-    /// Offers `text` in the place of `span` as a fix.
+    /// Suggests replacing the text at `span` with `text`.
     #[must_use]
     pub fn with_replacement(mut self, span: Span, text: impl Into<String>) -> Self {
         let text = text.into();
@@ -119,12 +119,12 @@ impl Diagnostic {
         self
     }
 
-    /// The place of the fault itself.
+    /// The primary position.
     pub fn span(&self) -> Option<Span> {
         self.labels.first().map(|label| label.span)
     }
 
-    /// Whether the fault refuses the input.
+    /// Whether this is an error and not a warning.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

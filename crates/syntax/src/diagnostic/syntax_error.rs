@@ -1,10 +1,10 @@
 use super::Diagnostic;
 use crate::source::Span;
 
-/// A fault that a parser or the evaluator found. The caller knows which rule it breaks.
+/// An error from a parser or from the evaluator. The caller decides which rule to report it under.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}", .0.message)]
-// Boxed, to keep results and so the frames of the recursive parsers small.
+// The details are boxed to keep results small, which reduces the recursive parsers' stack use.
 pub struct SyntaxError(Box<Details>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ struct Details {
 }
 
 impl SyntaxError {
-    /// A fault at `span`.
+    /// An error at `span`.
     pub fn new(span: Span, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             message: message.into(),
@@ -49,7 +49,7 @@ impl SyntaxError {
         &self.0.message
     }
 
-    /// Where it is wrong.
+    /// The position of the error.
     pub fn span(&self) -> Span {
         self.0.span
     }
@@ -59,12 +59,12 @@ impl SyntaxError {
         self.0.help.as_deref()
     }
 
-    /// Whether the input may be well formed, but is past a limit of depth or size.
+    /// Whether the input exceeds a limit of depth or size. Such an input may have valid syntax.
     pub fn is_limit(&self) -> bool {
         self.0.is_limit
     }
 
-    /// The fault as an error under the rule `code`.
+    /// Converts the error to a diagnostic of the rule `code`.
     pub fn into_diagnostic(self, code: &'static str) -> Diagnostic {
         let details = *self.0;
         let mut diagnostic = Diagnostic::error(code, details.message).at(details.span);

@@ -1,7 +1,7 @@
-//! The tree of an HCL file.
+//! The syntax tree of an HCL file.
 //!
-//! Chains (`a + b + c`, `a.b.c`) are flat lists, so the tree is never deeper than the text is
-//! nested, and that is limited. Code may recurse over it freely.
+//! Chains (`a + b + c`, `a.b.c`) are flat lists. So the tree is only as deep as the text is nested,
+//! and the parser limits that depth. Code can recurse over the tree without overflowing the stack.
 
 use std::fmt;
 use std::ops::Deref;
@@ -14,9 +14,9 @@ use crate::source::Span;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Body {
-    /// In source order. No two have the same name.
+    /// The attributes in source order. No two have the same name.
     pub attributes: Vec<Attribute>,
-    /// In source order.
+    /// The nested blocks in source order.
     pub blocks: Vec<Block>,
     /// The whole file, or a block's braces and what is between them.
     pub span: Span,
@@ -26,9 +26,9 @@ pub struct Body {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Attribute {
-    /// What stands before `=`.
+    /// The name before `=`.
     pub name: Ident,
-    /// What stands after it.
+    /// The expression after `=`.
     pub value: Expr,
     /// From the name to the end of the value.
     pub span: Span,
@@ -40,19 +40,19 @@ pub struct Attribute {
 pub struct Block {
     /// The first word, such as `resource`.
     pub kind: Ident,
-    /// Quoted or bare. The span of a quoted label includes its quotes.
+    /// The labels, quoted or bare. The span of a quoted label includes its quotes.
     pub labels: Vec<Ident>,
-    /// What stands in the braces.
+    /// The content between the braces.
     pub body: Body,
     /// From the kind to the closing brace.
     pub span: Span,
 }
 
-/// A name and where it stands. Dereferences to `str`.
+/// A name with its position. It dereferences to `str`.
 #[derive(Clone, Debug)]
 pub struct Ident {
     pub(super) text: SmolStr,
-    /// Where the name stands.
+    /// The position of the name.
     pub span: Span,
 }
 
@@ -60,7 +60,8 @@ pub struct Ident {
 #[derive(Clone, Debug)]
 pub struct Literal {
     pub(super) text: SmolStr,
-    /// The text as written, before escapes were decoded and white space was stripped.
+    /// The position of the text as written, before escapes were decoded and white space was
+    /// stripped.
     pub span: Span,
 }
 
@@ -68,9 +69,9 @@ pub struct Literal {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Expr {
-    /// Which expression it is.
+    /// The form of the expression.
     pub kind: ExprKind,
-    /// All of it.
+    /// The position of the whole expression.
     pub span: Span,
 }
 
@@ -81,7 +82,7 @@ pub enum ExprKind {
     Null,
     /// `true` or `false`
     Bool(bool),
-    /// A number, as it is spelled.
+    /// A number, as it is written.
     Number(Literal),
     /// A quoted string or a heredoc.
     Template(Template),
@@ -113,9 +114,10 @@ pub enum ExprKind {
 pub struct Template {
     /// How it is delimited.
     pub form: TemplateForm,
-    /// No two literals are neighbours, and none is empty.
+    /// The parts in order. No two literals are adjacent, and no literal is empty.
     pub parts: Vec<TemplatePart>,
-    /// Whether it is a lone `${…}`, whose value passes through without becoming a string.
+    /// Whether the template is a single `${…}`. Its value then keeps its type and is not converted
+    /// to a string.
     pub(super) passes_through: bool,
 }
 
@@ -131,7 +133,8 @@ pub enum TemplateForm {
 /// A piece of a template.
 #[derive(Clone, Debug)]
 pub enum TemplatePart {
-    /// Text, with escapes decoded, and stripped as `~` and `<<-` ask.
+    /// Literal text, with escapes decoded and with the white space removed that `~` and `<<-`
+    /// strip.
     Literal(Literal),
     /// `${expression}`, and the span that includes those braces.
     Interpolation(Expr, Span),
@@ -145,11 +148,11 @@ pub enum TemplatePart {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct IfDirective {
-    /// What decides.
+    /// The condition.
     pub condition: Expr,
-    /// Used when the condition holds.
+    /// The parts that are rendered if the condition is true.
     pub then: Vec<TemplatePart>,
-    /// Empty without `%{ else }`.
+    /// The parts that are rendered otherwise. It is empty if there is no `%{ else }`.
     pub otherwise: Vec<TemplatePart>,
 }
 
@@ -171,7 +174,7 @@ pub struct ForClause {
     pub key: Option<Ident>,
     /// The name of each element.
     pub value: Ident,
-    /// What is gone through.
+    /// The collection to iterate over.
     pub collection: Expr,
 }
 
@@ -185,9 +188,9 @@ pub struct For {
     pub key: Option<Expr>,
     /// Each element of the result.
     pub value: Expr,
-    /// Whether `...` gathers the values that share a key.
+    /// Whether `...` is present, which groups the values that have the same key into a list.
     pub groups: bool,
-    /// Which elements are kept.
+    /// The `if` condition, which selects the elements to keep.
     pub condition: Option<Expr>,
 }
 
@@ -195,16 +198,16 @@ pub struct For {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ObjectItem {
-    /// What stands before `=`.
+    /// The key before `=` or `:`.
     pub key: ObjectKey,
-    /// What stands after it.
+    /// The expression after `=` or `:`.
     pub value: Expr,
 }
 
 /// The key of an [`ObjectItem`].
 #[derive(Clone, Debug)]
 pub enum ObjectKey {
-    /// A bare word, which stands for itself and is no variable.
+    /// A bare word, which is the key itself and not a variable reference.
     Name(Ident),
     /// Anything else, quoted strings included.
     Expression(Expr),
@@ -218,7 +221,7 @@ pub struct Call {
     pub namespace: Vec<Ident>,
     /// The last name.
     pub name: Ident,
-    /// In source order.
+    /// The arguments in source order.
     pub arguments: Vec<Expr>,
     /// Whether `...` spreads the last argument.
     pub expands_last: bool,
@@ -228,11 +231,11 @@ pub struct Call {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Conditional {
-    /// What decides.
+    /// The condition.
     pub condition: Expr,
-    /// The value when the condition holds.
+    /// The value if the condition is true.
     pub then: Expr,
-    /// The value when it does not.
+    /// The value if the condition is false.
     pub otherwise: Expr,
 }
 

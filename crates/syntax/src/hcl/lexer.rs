@@ -1,11 +1,11 @@
-//! Cuts a text into tokens. It never fails: a fault becomes a token that the parser reports.
+//! The HCL lexer. It never fails: invalid text becomes a token, which the parser reports.
 
 use super::ast::BinaryOperator;
 use super::text::identifier_length;
 use super::token::{Kind, Token};
 use crate::source::{SourceId, Span};
 
-/// What the text is inside of. With none of these, it is the code of the file.
+/// The construct that the lexer is inside. With no mode, the lexer is reading top-level code.
 #[derive(Clone, Copy)]
 enum Mode<'a> {
     Quoted {
@@ -141,14 +141,14 @@ impl<'a> Lexer<'a> {
                 self.modes.pop();
                 self.push(Kind::CloseQuote, 1);
             }
-            [b'\n' | b'\r', ..] => self.abandon_quotes(),
+            [b'\n' | b'\r', ..] => self.close_unterminated_quotes(),
             [b'$' | b'%', b'{', ..] => self.open_sequence(),
             rest => self.push(Kind::Text, text_length(rest, true)),
         }
     }
 
-    /// Leaves every string that was opened on this line, so that the next is read as code again.
-    fn abandon_quotes(&mut self) {
+    /// Closes every string that was opened on this line, so that the next line is read as code.
+    fn close_unterminated_quotes(&mut self) {
         let before = &self.text.as_bytes()[..self.at];
         let line_start = memchr::memrchr2(b'\n', b'\r', before).unwrap_or(0);
         self.modes.pop();
@@ -174,7 +174,7 @@ impl<'a> Lexer<'a> {
             [b'\r', b'\n', ..] => 2,
             _ => 0,
         };
-        // Only a whole line ends it, and that line needs its line break.
+        // The marker ends the heredoc only if it is alone on its line and a line break follows it.
         let is_whole_line = line_break > 0 && self.text[..self.at].ends_with('\n');
         if is_whole_line && self.rest()[..length].trim() == marker {
             self.modes.pop();
@@ -221,7 +221,8 @@ fn text_length(bytes: &[u8], is_quoted: bool) -> usize {
     bytes.len()
 }
 
-/// Takes in `1.2.3` too, which the parser then refuses as a whole. A number never ends in a dot.
+/// The length of a number. It includes a malformed one such as `1.2.3`, so that the parser can
+/// refuse it as a whole. A trailing dot is never included.
 fn number_length(bytes: &[u8]) -> usize {
     let mut at = 0;
     let mut length = 0;

@@ -1,7 +1,7 @@
-//! HCL's native syntax, read as Terraform reads it.
+//! HCL's native syntax, parsed as Terraform parses it.
 //!
-//! What a template may contain is decided on this tree, so the parser must see the same blocks
-//! and calls as the engine that later runs the text. The tests hold it against real engines.
+//! The checker decides from this tree what a template may contain. So the parser must find the same
+//! blocks and calls as the engine that later runs the text. The tests compare it with real engines.
 
 mod ast;
 mod eval;
@@ -10,6 +10,7 @@ mod parser;
 mod query;
 mod text;
 mod token;
+mod type_constraint;
 mod types;
 mod walk;
 
@@ -24,4 +25,4 @@ pub use text::{is_identifier, quote};
 pub use types::{ConversionError, Field, Type};
 pub use walk::Reference;
 
-pub use crate::MAX_DEPTH;
+pub use crate::limits::MAX_DEPTH;

@@ -1,4 +1,4 @@
-//! Questions about the shape of a node.
+//! Accessors for common shapes of syntax tree nodes.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ impl Body {
         attributes.find(|attribute| attribute.name.as_str() == name)
     }
 
-    /// The blocks of one kind that stand directly in this body.
+    /// The blocks of one kind that are direct children of this body.
     pub fn blocks_of<'a>(&'a self, kind: &str) -> impl Iterator<Item = &'a Block> {
         let blocks = self.blocks.iter();
         blocks.filter(move |block| block.kind.as_str() == kind)
@@ -58,7 +58,7 @@ impl Expr {
         }
     }
 
-    /// What is left once any parentheses around it are taken off.
+    /// The expression inside any parentheses that enclose it.
     pub fn without_parentheses(&self) -> &Self {
         match &self.kind {
             ExprKind::Parentheses(inner) => inner.without_parentheses(),
@@ -66,10 +66,10 @@ impl Expr {
         }
     }
 
-    /// Adds `text`, the value of this expression, as a source of its own.
+    /// Adds `text`, which is the value of this expression, as an embedded source.
     ///
-    /// Positions in it are exact when the expression spells that text out. Otherwise each stands
-    /// for the whole expression.
+    /// If the expression is a literal string, positions in the new source map exactly to the
+    /// expression. Otherwise every position maps to the whole expression.
     pub fn embed(&self, sources: &mut Sources, text: &str) -> SourceId {
         let mut origin = (self.span, Quoting::Opaque);
         if let ExprKind::Template(template) = &self.kind
@@ -96,7 +96,7 @@ impl ObjectItem {
 }
 
 impl ObjectKey {
-    /// Where the key stands.
+    /// The position of the key.
     pub fn span(&self) -> Span {
         match self {
             Self::Name(name) => name.span,

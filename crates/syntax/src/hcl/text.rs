@@ -1,4 +1,4 @@
-//! How names and strings are spelled.
+//! Identifiers, and the quoting and escaping of strings.
 
 use std::borrow::Cow;
 
@@ -6,12 +6,12 @@ use super::ast::TemplateForm;
 use crate::diagnostic::SyntaxError;
 use crate::source::Span;
 
-/// Whether `text` can stand unquoted as a name.
+/// Whether `text` is a valid HCL identifier.
 pub fn is_identifier(text: &str) -> bool {
     !text.is_empty() && identifier_length(text) == text.len()
 }
 
-/// Spells `text` as a quoted string that stands for exactly that text, `${` included.
+/// Writes `text` as a quoted HCL string whose value is exactly `text`, even if it contains `${`.
 pub fn quote(text: &str) -> String {
     let mut quoted = String::from('"');
     for (at, character) in text.char_indices() {
@@ -19,7 +19,7 @@ pub fn quote(text: &str) -> String {
             '"' => quoted.push_str("\\\""),
             '\\' => quoted.push_str("\\\\"),
             '\n' => quoted.push_str("\\n"),
-            // Doubling the sign, as in `$${`, would be misread after another of its kind.
+            // The usual escape, `$${`, would be misread after another `$`, so the brace is escaped.
             '{' if text[..at].ends_with(['$', '%']) => quoted.push_str("\\u007b"),
             _ if character.is_control() => {
                 quoted.push_str(&format!("\\u{:04x}", u32::from(character)));
@@ -42,7 +42,7 @@ pub(super) fn identifier_length(text: &str) -> usize {
     text.len() - rest.len()
 }
 
-/// Undoes the escapes of `raw`, a piece of a template that stands at `span`.
+/// Decodes the escapes in `raw`, which is the piece of a template at `span`.
 pub(super) fn unescape(
     raw: &str,
     span: Span,

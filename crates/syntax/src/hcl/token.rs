@@ -11,7 +11,7 @@ pub(super) struct Token {
 pub(super) enum Kind {
     Name,
     Number,
-    /// `-` is always `Subtract` here.
+    /// A binary operator. The lexer always reads `-` as `Subtract`.
     Operator(BinaryOperator),
     Bang,
     Equals,
@@ -39,14 +39,14 @@ pub(super) enum Kind {
     OpenInterpolation,
     /// `%{` or `%{~`
     OpenDirective,
-    /// The `}` or `~}` that ends either of those.
+    /// The `}` or `~}` that ends an interpolation or a directive.
     CloseSequence,
     Newline,
     /// A line ended inside a quoted string.
     UnclosedQuote,
     /// `/*` with no `*/`.
     UnclosedComment,
-    /// A character that has no meaning where it stands.
+    /// A character that is not valid at its position.
     Invalid,
     End,
 }

@@ -9,9 +9,9 @@ use crate::source::Span;
 pub struct Reference<'a> {
     /// The first name.
     pub root: &'a Ident,
-    /// What follows it.
+    /// The steps after the first name.
     pub steps: &'a [Step],
-    /// All of it.
+    /// The position of the whole reference.
     pub span: Span,
 }
 
@@ -61,7 +61,7 @@ impl Expr {
         });
     }
 
-    /// The variable and its steps, if that is all this expression is.
+    /// This expression as a reference, if it is only a variable and its steps.
     pub fn as_reference(&self) -> Option<Reference<'_>> {
         let (base, steps) = match &self.kind {
             ExprKind::Traversal(base, steps) => (&**base, steps.as_slice()),
@@ -104,7 +104,7 @@ fn free_references<'a>(
 
 enum Event<'a> {
     Child(&'a Expr),
-    /// The names of a `for` hold from here to the matching `Leave`.
+    /// The names that a `for` binds are in scope from this event to the matching `Leave`.
     Enter(&'a ForClause),
     Leave,
 }

@@ -12,7 +12,7 @@ use super::Span;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Quoting {
-    /// Only its white space differs: a plain, literal or folded YAML scalar.
+    /// A plain, literal or folded YAML scalar, in which only white space differs from the text.
     Verbatim,
     /// `''` stands for `'`.
     SingleQuoted,
@@ -22,7 +22,7 @@ pub enum Quoting {
     HclQuoted,
     /// With `$${` and `%%{` only.
     HclHeredoc,
-    /// It is computed, so every position in it stands for the whole origin.
+    /// The text is computed, so every position in it maps to the whole origin.
     Opaque,
 }
 
@@ -33,7 +33,7 @@ pub(super) struct Embedding {
     pairs: OnceLock<Vec<Pair>>,
 }
 
-/// One visible character: its bytes in the inner text, and those that spell it in the origin.
+/// One non-blank character, as its byte range in the inner text and its byte range in the origin.
 struct Pair {
     inner: Range<usize>,
     outer: Range<usize>,
@@ -52,7 +52,7 @@ impl Embedding {
         self.origin
     }
 
-    /// How the origin would write one line of the inner text.
+    /// Escapes one line of inner text so that it can be written in the origin.
     pub(super) fn quote(&self, text: &str) -> Option<String> {
         let backslashes = |text: &str| text.replace('\\', "\\\\").replace('"', "\\\"");
         let sequences = |text: &str| text.replace("${", "$${").replace("%{", "%%{");
@@ -67,7 +67,7 @@ impl Embedding {
     }
 
     /// Maps a range of the `inner` text into the parent. `outer` is the text of the origin.
-    pub(super) fn outwards(&self, inner: &str, outer: &str, range: Range<usize>) -> Span {
+    pub(super) fn to_outer(&self, inner: &str, outer: &str, range: Range<usize>) -> Span {
         let pairs = self.pairs(inner, outer);
         let first = pairs.partition_point(|pair| pair.inner.start < range.start);
         let after = pairs.partition_point(|pair| pair.inner.start < range.end);
@@ -77,7 +77,8 @@ impl Embedding {
             (_, Some(next)) if next.inner.start == range.start => {
                 next.outer.start..next.outer.start
             }
-            // White space belongs to what it follows: a line that ends early is blamed at its end.
+            // White space maps to the end of the preceding character. So an error about a line that
+            // ends too early points at the end of that line.
             (Some(previous), _) => previous.outer.end..previous.outer.end,
             (None, Some(next)) => next.outer.start..next.outer.start,
             (None, None) => return self.origin,
@@ -87,7 +88,7 @@ impl Embedding {
     }
 
     /// Maps an offset of the parent, which lies in the origin, into the `inner` text.
-    pub(super) fn inwards(&self, inner: &str, outer: &str, offset: usize) -> usize {
+    pub(super) fn to_inner(&self, inner: &str, outer: &str, offset: usize) -> usize {
         let offset = offset - self.origin.start();
         let pairs = self.pairs(inner, outer);
         let next = pairs.partition_point(|pair| pair.outer.end <= offset);
@@ -111,7 +112,7 @@ impl Embedding {
             inner
                 .char_indices()
                 .filter(|&(_, character)| !character.is_whitespace())
-                .zip(visible_spellings(outer, self.quoting))
+                .zip(visible_ranges(outer, self.quoting))
                 .map(|((at, character), outer)| Pair {
                     inner: at..at + character.len_utf8(),
                     outer,
@@ -121,8 +122,9 @@ impl Embedding {
     }
 }
 
-/// The offset in the white space `gap` that a cursor reaches after the white space `passed`: on
-/// the same line, and no further to the right.
+/// Maps a cursor from outer white space to inner white space. `passed` is the outer white space
+/// before the cursor. The result is the offset in `gap` on the same line, and at most in the same
+/// column.
 fn follow_white_space(passed: &str, gap: &str) -> usize {
     let lines_down = passed.matches('\n').count() + passed.matches("\\n").count();
     let mut lines = gap.split_inclusive('\n');
@@ -132,13 +134,13 @@ fn follow_white_space(passed: &str, gap: &str) -> usize {
     line_start + line.floor_char_boundary(column)
 }
 
-/// The bytes that spell each character of `raw` that is not white space.
-fn visible_spellings(raw: &str, quoting: Quoting) -> impl Iterator<Item = Range<usize>> {
+/// The byte range in `raw` of each decoded character that is not white space.
+fn visible_ranges(raw: &str, quoting: Quoting) -> impl Iterator<Item = Range<usize>> {
     let mut at = 0;
     std::iter::from_fn(move || {
         loop {
             let start = at;
-            let (length, visible) = spelling(&raw[at..], quoting)?;
+            let (length, visible) = first_character(&raw[at..], quoting)?;
             at = raw.ceil_char_boundary(at + length);
             if visible {
                 return Some(start..at);
@@ -147,8 +149,9 @@ fn visible_spellings(raw: &str, quoting: Quoting) -> impl Iterator<Item = Range<
     })
 }
 
-/// How many bytes spell the first character of `raw`, and whether it is visible.
-fn spelling(raw: &str, quoting: Quoting) -> Option<(usize, bool)> {
+/// The length in bytes of the first character or escape in `raw`, and whether it decodes to
+/// something other than white space.
+fn first_character(raw: &str, quoting: Quoting) -> Option<(usize, bool)> {
     use Quoting::{DoubleQuoted, HclHeredoc, HclQuoted, SingleQuoted};
 
     let first = raw.chars().next()?;
@@ -171,7 +174,7 @@ fn code_point(raw: &str, digits: usize) -> (usize, bool) {
         .get(2..length)
         .and_then(|hex| u32::from_str_radix(hex, 16).ok());
     match code {
-        // JSON spells a character beyond U+FFFF as two escapes.
+        // JSON writes a character above U+FFFF as two escapes.
         Some(0xD800..0xDC00) => (2 * length, true),
         code => (
             length,

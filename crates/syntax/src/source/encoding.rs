@@ -32,7 +32,8 @@ impl DecodeError {
         }
     }
 
-    /// The text before the first byte that is not UTF-8. The fault stands at its end.
+    /// The text before the first byte that is not UTF-8. The error is located at the end of this
+    /// text.
     pub fn valid_prefix(&self) -> &str {
         &self.valid_prefix
     }
@@ -64,8 +65,9 @@ pub fn decode(bytes: &[u8]) -> Result<&str, DecodeError> {
     })
 }
 
-/// In GBK every high byte starts a pair, and in most pairs both bytes are high. In Western text a
-/// high byte mostly stands alone.
+/// Guesses the encoding for the error message. In GBK every byte above 0x7F starts a pair, and in
+/// most pairs both bytes are above 0x7F. In Western text such a byte is usually between ASCII
+/// bytes.
 fn legacy_encoding(mut bytes: &[u8]) -> Cause {
     let mut balance = 0_isize;
     loop {

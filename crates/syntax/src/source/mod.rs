@@ -1,23 +1,23 @@
-//! Texts, the texts embedded in them, and positions in both.
+//! Source texts, the texts that are embedded in them, and positions in both.
 
-mod concealment;
 mod embedding;
 mod encoding;
 mod lines;
+mod redaction;
 mod span;
 
 use std::sync::{Arc, OnceLock};
 
-use concealment::Concealment;
 use embedding::Embedding;
 pub use embedding::Quoting;
 pub use encoding::{DecodeError, decode};
 use lines::Lines;
+use redaction::Redaction;
 pub use span::{SourceId, Span};
 
-/// A set of texts. Each is a file, or is embedded in a span of an earlier one.
+/// A set of source texts. Each is a file, or is embedded in a span of an earlier source.
 ///
-/// A clone shares the texts, and every id of the original holds in it.
+/// A clone shares the texts, and every id of the original is valid in the clone.
 ///
 /// # Panics
 ///
@@ -25,15 +25,15 @@ pub use span::{SourceId, Span};
 #[derive(Clone, Default)]
 pub struct Sources {
     sources: Vec<Arc<Source>>,
-    concealment: Concealment,
+    redaction: Redaction,
 }
 
 struct Source {
     text: Arc<str>,
-    home: Home,
+    kind: SourceKind,
 }
 
-enum Home {
+enum SourceKind {
     File {
         name: Arc<str>,
         lines: OnceLock<Lines>,
@@ -44,9 +44,9 @@ enum Home {
     },
 }
 
-/// Where a span stands in the file that the user wrote.
+/// The position of a span in the file that the user wrote.
 ///
-/// Lines and columns count from 1, columns in characters.
+/// Lines and columns count from 1. Columns count characters, not bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Location<'a> {
@@ -69,18 +69,18 @@ pub struct Location<'a> {
 }
 
 impl Sources {
-    /// Adds a text that stands by itself.
+    /// Adds the text of a file.
     pub fn add_file(&mut self, name: impl Into<Arc<str>>, text: impl Into<Arc<str>>) -> SourceId {
-        let home = Home::File {
+        let kind = SourceKind::File {
             name: name.into(),
             lines: OnceLock::new(),
         };
-        self.push(text.into(), home)
+        self.push(text.into(), kind)
     }
 
-    /// Adds `text`, which is what `origin` holds once its `quoting` is undone.
+    /// Adds `text`, which is the content of `origin` after its `quoting` is decoded.
     ///
-    /// `origin` leaves out the quotes or the header around the text.
+    /// `origin` must not include the quotes or the block header around the text.
     pub fn embed(
         &mut self,
         name: Option<&str>,
@@ -88,11 +88,11 @@ impl Sources {
         origin: Span,
         quoting: Quoting,
     ) -> SourceId {
-        let home = Home::Embedded {
+        let kind = SourceKind::Embedded {
             name: name.map(Arc::from),
             embedding: Embedding::new(self.clamp(origin), quoting),
         };
-        self.push(text.into(), home)
+        self.push(text.into(), kind)
     }
 
     /// The whole text of a source.
@@ -100,24 +100,24 @@ impl Sources {
         &self.get(id).text
     }
 
-    /// The whole text of a source, to keep.
+    /// The whole text of a source, as a shared pointer that can outlive this set.
     pub fn shared_text(&self, id: SourceId) -> Arc<str> {
         Arc::clone(&self.get(id).text)
     }
 
     /// The name that a source was added under.
     pub fn name(&self, id: SourceId) -> Option<&str> {
-        match &self.get(id).home {
-            Home::File { name, .. } => Some(name),
-            Home::Embedded { name, .. } => name.as_deref(),
+        match &self.get(id).kind {
+            SourceKind::File { name, .. } => Some(name),
+            SourceKind::Embedded { name, .. } => name.as_deref(),
         }
     }
 
     /// The names of the sources that are files, in the order they were added.
     pub fn file_names(&self) -> impl Iterator<Item = &str> {
-        self.sources.iter().filter_map(|source| match &source.home {
-            Home::File { name, .. } => Some(&**name),
-            Home::Embedded { .. } => None,
+        self.sources.iter().filter_map(|source| match &source.kind {
+            SourceKind::File { name, .. } => Some(&**name),
+            SourceKind::Embedded { .. } => None,
         })
     }
 
@@ -126,7 +126,7 @@ impl Sources {
         Span::new(id, 0..self.text(id).len())
     }
 
-    /// Where an embedded source stands in its parent.
+    /// The span of an embedded source in its parent.
     pub fn origin(&self, id: SourceId) -> Option<Span> {
         self.embedding(id).map(Embedding::origin)
     }
@@ -136,19 +136,19 @@ impl Sources {
         &self.text(span.source())[self.clamp(span).range()]
     }
 
-    /// Follows a span out to the file that holds it.
+    /// Maps a span to the corresponding span in the file that contains its source.
     pub fn outermost(&self, span: Span) -> Span {
         let mut span = self.clamp(span);
         while let Some(embedding) = self.embedding(span.source()) {
             let outer = self.slice(embedding.origin());
-            span = embedding.outwards(self.text(span.source()), outer, span.range());
+            span = embedding.to_outer(self.text(span.source()), outer, span.range());
         }
         span
     }
 
-    /// How the file must write one line of `text` for the source `id` to read it so.
+    /// Escapes one line of `text` for writing in the file, so that the source `id` contains `text`.
     ///
-    /// Gives `None` for a source that is computed, and so cannot be edited in part.
+    /// Returns `None` for a computed source, because no part of such a source can be edited.
     pub fn spell(&self, mut id: SourceId, text: &str) -> Option<String> {
         let mut text = text.to_owned();
         while let Some(embedding) = self.embedding(id) {
@@ -158,17 +158,17 @@ impl Sources {
         Some(text)
     }
 
-    /// Follows an offset into the most deeply embedded source that covers it.
+    /// Maps an offset to the most deeply embedded source that contains it.
     pub fn innermost(&self, id: SourceId, offset: usize) -> (SourceId, usize) {
         let mut place = (id, offset);
-        // A source comes after its parent, so one pass goes all the way down.
+        // A source is always added after its parent, so one pass reaches the innermost source.
         for inner in (0..).map(SourceId).take(self.sources.len()) {
             let Some(embedding) = self.embedding(inner) else {
                 continue;
             };
             let origin = embedding.origin();
             if origin.source() == place.0 && origin.contains(place.1) {
-                let offset = embedding.inwards(self.text(inner), self.slice(origin), place.1);
+                let offset = embedding.to_inner(self.text(inner), self.slice(origin), place.1);
                 place = (inner, offset);
             }
         }
@@ -180,9 +180,9 @@ impl Sources {
         let mut workspace_file = None;
         let mut id = span.source();
         let (file, lines) = loop {
-            match &self.get(id).home {
-                Home::File { name, lines } => break (name, lines),
-                Home::Embedded { name, embedding } => {
+            match &self.get(id).kind {
+                SourceKind::File { name, lines } => break (name, lines),
+                SourceKind::Embedded { name, embedding } => {
                     workspace_file = workspace_file.or(name.as_deref());
                     id = embedding.origin().source();
                 }
@@ -205,9 +205,9 @@ impl Sources {
         }
     }
 
-    fn push(&mut self, text: Arc<str>, home: Home) -> SourceId {
+    fn push(&mut self, text: Arc<str>, kind: SourceKind) -> SourceId {
         let id = u32::try_from(self.sources.len()).expect("memory ends before source ids do");
-        self.sources.push(Arc::new(Source { text, home }));
+        self.sources.push(Arc::new(Source { text, kind }));
         SourceId(id)
     }
 
@@ -216,13 +216,14 @@ impl Sources {
     }
 
     fn embedding(&self, id: SourceId) -> Option<&Embedding> {
-        match &self.get(id).home {
-            Home::File { .. } => None,
-            Home::Embedded { embedding, .. } => Some(embedding),
+        match &self.get(id).kind {
+            SourceKind::File { .. } => None,
+            SourceKind::Embedded { embedding, .. } => Some(embedding),
         }
     }
 
-    /// Spans also come from engines, which may count in a slightly different text.
+    /// Limits a span to its source and to character boundaries. Engines also report spans, and
+    /// their copy of a text can differ slightly from this one.
     fn clamp(&self, span: Span) -> Span {
         let text = self.text(span.source());
         let range = text.floor_char_boundary(span.start())..text.ceil_char_boundary(span.end());
@@ -230,7 +231,7 @@ impl Sources {
     }
 }
 
-/// Shows names only: a text may hold secrets.
+/// Shows only the names, because a text can hold secrets.
 impl std::fmt::Debug for Sources {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let ids = (0..).map(SourceId).take(self.sources.len());

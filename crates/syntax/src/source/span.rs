@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-/// Names one text among its [`Sources`](super::Sources).
+/// Identifies one text in a [`Sources`](super::Sources).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SourceId(pub(super) u32);
 
@@ -25,7 +25,7 @@ impl Span {
         }
     }
 
-    /// The text that the offsets count in.
+    /// The source that the offsets refer to.
     #[inline]
     pub fn source(self) -> SourceId {
         self.source
@@ -49,7 +49,7 @@ impl Span {
         self.start()..self.end()
     }
 
-    /// The smallest span that covers both. A span of another source adds nothing.
+    /// The smallest span that covers both spans. If `other` is in another source, it is ignored.
     #[inline]
     pub fn to(self, other: Self) -> Self {
         if other.source != self.source {

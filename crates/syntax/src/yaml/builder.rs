@@ -1,4 +1,4 @@
-//! Builds the tree from the pieces that either reader finds, without recursion.
+//! Builds the tree from the events of the YAML reader or the JSON reader, without recursion.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -11,11 +11,11 @@ use super::{Document, DuplicateKey, MAX_DEPTH, MAX_EXPANDED_BYTES, MAX_EXPANDED_
 use crate::diagnostic::SyntaxError;
 use crate::source::Span;
 
-/// What may be written before a value.
+/// The anchor and the tag of a value.
 #[derive(Default)]
 pub(super) struct Properties {
     pub(super) anchor: Option<usize>,
-    /// The key that a tag such as `!Ref` stands for, and where the tag is.
+    /// The key that a tag such as `!Ref` abbreviates, and the position of the tag.
     pub(super) function: Option<(SmolStr, Span)>,
 }
 
@@ -24,14 +24,14 @@ pub(super) struct Builder {
     open: Vec<Collection>,
     root: Option<Node>,
     anchors: HashMap<usize, (Node, Size)>,
-    /// All that the aliases so far stand for.
+    /// The total size of the values that the aliases read so far expand to.
     expanded: Size,
     duplicates: Vec<DuplicateKey>,
     pub(super) trailing_commas: Vec<Span>,
     pub(super) comments: Vec<Span>,
 }
 
-/// What a value would take with its aliases written out.
+/// The size of a value with all of its aliases expanded.
 #[derive(Clone, Copy, Default)]
 struct Size {
     bytes: usize,
@@ -42,7 +42,7 @@ struct Size {
 struct Collection {
     content: Content,
     properties: Properties,
-    /// From its start to the end of its last value so far.
+    /// From the start of the collection to the end of the last value read so far.
     span: Span,
     size: Size,
 }
@@ -51,9 +51,9 @@ enum Content {
     Sequence(Vec<Node>),
     Mapping {
         entries: Entries,
-        /// What `<<` brought in.
+        /// The entries that `<<` keys have merged in.
         merged: Entries,
-        /// A key that waits for its value.
+        /// A key whose value has not been read yet.
         key: Option<(Scalar, Span)>,
     },
 }
@@ -75,7 +75,7 @@ impl Builder {
     }
 
     /// The key whose value comes next.
-    pub(super) fn waiting_key(&self) -> Option<Span> {
+    pub(super) fn pending_key(&self) -> Option<Span> {
         match &self.open.last()?.content {
             Content::Mapping { key, .. } => key.as_ref().map(|&(_, span)| span),
             Content::Sequence(_) => None,
@@ -135,7 +135,7 @@ impl Builder {
         self.attach(node, size, span)
     }
 
-    /// `start` is where the null of an empty document stands.
+    /// Returns the document. If it is empty, its root is a null at `start`.
     pub(super) fn finish(self, start: Span) -> Document {
         let root = self.root.unwrap_or_else(|| Node {
             kind: NodeKind::Scalar(Scalar::new("", Style::Plain, Typing::Yaml)),

@@ -11,11 +11,11 @@ use crate::source::{SourceId, Span};
 
 pub(super) fn read(text: &str, id: SourceId) -> Result<Document, SyntaxError> {
     let options = granit_parser::options! {
-        // As libyaml reads it: a file that ends inside a block scalar gains no line feed.
+        // Like libyaml, do not add a line feed to a block scalar that ends at the end of the file.
         block_scalar_eof_without_line_feed: true,
         max_buffered_comment_events: usize::MAX,
     };
-    // The parser takes a NUL for the end of the text, and would drop the rest without a word.
+    // granit-parser treats a NUL as the end of the text, and would silently ignore the rest.
     if let Some(at) = memchr::memchr(0, text.as_bytes()) {
         let span = Span::new(id, at..at + 1);
         return Err(SyntaxError::new(span, "YAML cannot hold a NUL character"));
@@ -28,7 +28,7 @@ pub(super) fn read(text: &str, id: SourceId) -> Result<Document, SyntaxError> {
         has_document: false,
     };
     for next in Parser::new_from_str_with_options(text, options) {
-        let (event, place) = next.map_err(|error| explain(&error, text, id))?;
+        let (event, place) = next.map_err(|error| describe_error(&error, text, id))?;
         reader.take(&event, &place)?;
     }
     Ok(reader.builder.finish(Span::new(id, 0..0)))
@@ -38,7 +38,7 @@ struct Reader<'a> {
     text: &'a str,
     id: SourceId,
     builder: Builder,
-    /// Of each open collection.
+    /// The style of each open collection.
     styles: Vec<StructureStyle>,
     has_document: bool,
 }
@@ -68,7 +68,7 @@ impl Reader<'_> {
             Event::Alias { anchor_id, .. } => self.builder.alias(*anchor_id, span)?,
             Event::Scalar { value, style, .. } => {
                 let span = if style.is_omitted() {
-                    let written = tag.map(|(_, span)| span).or(self.builder.waiting_key());
+                    let written = tag.map(|(_, span)| span).or(self.builder.pending_key());
                     written.unwrap_or(span)
                 } else {
                     self.without_trailing_blanks(span)
@@ -98,7 +98,7 @@ impl Reader<'_> {
         Span::new(self.id, place.byte_range().unwrap_or_default())
     }
 
-    /// A block scalar's span runs on to the next key.
+    /// Shortens a span. The span that granit-parser gives a block scalar extends to the next key.
     fn without_trailing_blanks(&self, span: Span) -> Span {
         let raw = self.text.get(span.range()).unwrap_or_default();
         let length = raw.trim_ascii_end().len();
@@ -106,7 +106,8 @@ impl Reader<'_> {
     }
 }
 
-/// The key that a tag is short for: `Ref` for `!Ref`, `Fn::If` for `!If`. YAML's own tags have none.
+/// The key that a tag abbreviates: `Ref` for `!Ref`, `Fn::If` for `!If`. Standard YAML tags give
+/// `None`.
 fn function((tag, span): (&Tag, Span)) -> Result<Option<(smol_str::SmolStr, Span)>, SyntaxError> {
     let key = match (tag.core_suffix(), tag.handle(), tag.suffix()) {
         (Some(_), ..) | (_, "!", "") | (_, "", "!") => return Ok(None),
@@ -149,8 +150,8 @@ fn scalar(text: &str, kind: ScalarKind, tag: Option<(&Tag, Span)>) -> Result<Sca
         .ok_or_else(|| SyntaxError::new(span, format!("this value is no `!!{wanted}`")))
 }
 
-/// Puts the parser's error in the words of someone who edits the file.
-fn explain(error: &ScanError, text: &str, id: SourceId) -> SyntaxError {
+/// Converts granit-parser's error into a message and advice for the template's author.
+fn describe_error(error: &ScanError, text: &str, id: SourceId) -> SyntaxError {
     let at = text.floor_char_boundary(error.marker().byte_offset().unwrap_or(0));
     let span = Span::new(id, at..text.ceil_char_boundary(at + 1));
     if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
@@ -161,7 +162,7 @@ fn explain(error: &ScanError, text: &str, id: SourceId) -> SyntaxError {
         return SyntaxError::new(Span::new(id, tab..tab + 1), message)
             .with_help("replace the tab with spaces");
     }
-    if let Some(error) = pasted_mark(text, at, id) {
+    if let Some(error) = paste_error(text, at, id) {
         return error;
     }
     let error_here = SyntaxError::new(span, format!("invalid YAML: {}", error.info()));
@@ -182,8 +183,9 @@ fn explain(error: &ScanError, text: &str, id: SourceId) -> SyntaxError {
     })
 }
 
-/// What came along when the text was pasted, and made the parser stop at `at` or a little later.
-fn pasted_mark(text: &str, at: usize, id: SourceId) -> Option<SyntaxError> {
+/// Detects common leftovers from copying and pasting that make the parser stop at or near `at`: a
+/// C-style comment, a Markdown code fence or a no-break space.
+fn paste_error(text: &str, at: usize, id: SourceId) -> Option<SyntaxError> {
     let line_start = |end: usize| text[..end].rfind('\n').map_or(0, |newline| newline + 1);
     let line = line_start(at);
     let indented = text.len() - text.trim_start().len();
@@ -230,7 +232,8 @@ fn indenting_tab(text: &str, at: usize, kind: &ErrorKind) -> Option<usize> {
             | ErrorKind::TabInPlainScalar
     );
     let mut start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
-    // Some of these errors are marked where the scalar starts, lines above the tab.
+    // granit-parser reports some of these errors at the start of the scalar, above the line with
+    // the tab.
     for line in text[start..].split_inclusive('\n') {
         let spaces = line.len() - line.trim_start_matches(' ').len();
         if line[spaces..].starts_with('\t') {

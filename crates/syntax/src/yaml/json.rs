@@ -39,7 +39,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// Recursion ends where the builder refuses to nest further.
+    /// Reads one value. The builder's depth limit bounds the recursion.
     fn value(&mut self) -> Result<(), SyntaxError> {
         match self.peek() {
             Some(b'{') => {
@@ -163,7 +163,8 @@ impl Reader<'_> {
         Span::new(self.id, self.at - length..self.at)
     }
 
-    /// The message never quotes the text, which may be a secret.
+    /// The error for finding something other than `what`. It never quotes the text, which can be a
+    /// secret.
     fn expected(&self, what: &str) -> SyntaxError {
         let end = self.text.ceil_char_boundary(self.at + 1);
         let span = Span::new(self.id, self.at..end);

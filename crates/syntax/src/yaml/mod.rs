@@ -1,4 +1,4 @@
-//! YAML and JSON as one tree that keeps each scalar's spelling and place.
+//! YAML and JSON as one tree, which keeps the original text and the position of each scalar.
 
 mod builder;
 mod events;
@@ -9,14 +9,14 @@ mod scalar;
 pub use node::{Entry, Mapping, Node, NodeKind};
 pub use scalar::{Resolved, Scalar, Style};
 
-pub use crate::MAX_DEPTH;
 use crate::diagnostic::SyntaxError;
+pub use crate::limits::MAX_DEPTH;
 use crate::source::{SourceId, Sources, Span};
 
-/// How much text the aliases of a document may stand for.
+/// The maximum number of bytes that the aliases of a document may expand to.
 pub const MAX_EXPANDED_BYTES: usize = 16 << 20;
 
-/// How many values the aliases of a document may stand for.
+/// The maximum number of values that the aliases of a document may expand to.
 pub const MAX_EXPANDED_NODES: usize = 1_000_000;
 
 /// A parsed text.
@@ -25,7 +25,7 @@ pub const MAX_EXPANDED_NODES: usize = 1_000_000;
 pub struct Document {
     /// The whole value. A text with no content is null.
     pub root: Node,
-    /// The keys that stand twice in one mapping.
+    /// The keys that appear twice in one mapping.
     pub duplicates: Vec<DuplicateKey>,
     /// In JSON, the commas before a closing bracket, which strict JSON does not allow.
     pub trailing_commas: Vec<Span>,
@@ -33,15 +33,15 @@ pub struct Document {
     pub comments: Vec<Span>,
 }
 
-/// A key that stands twice in one mapping. The later value is the one in the tree.
+/// A key that appears twice in one mapping. The tree has the later value.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct DuplicateKey {
     /// The key.
     pub key: String,
-    /// Where it stood before.
+    /// The position of the earlier occurrence.
     pub first: Span,
-    /// Where it stands again.
+    /// The position of the later occurrence.
     pub second: Span,
 }
 
@@ -65,7 +65,7 @@ pub fn parse(sources: &Sources, id: SourceId) -> Result<Document, SyntaxError> {
     })
 }
 
-/// Reads a source as JSON. It is strict but for [`Document::trailing_commas`].
+/// Parses a source as JSON. The only extension that it accepts is [`Document::trailing_commas`].
 pub fn parse_json(sources: &Sources, id: SourceId) -> Result<Document, SyntaxError> {
     json::read(sources.text(id), id)
 }

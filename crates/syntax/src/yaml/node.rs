@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 use super::scalar::{Resolved, Scalar, Style};
 use crate::source::{Quoting, SourceId, Sources, Span};
 
-/// A value and where it stands. A clone shares the content, as an alias does.
+/// A value with its position. A clone shares the content, as a YAML alias does.
 #[derive(Clone, Debug)]
 pub struct Node {
     pub(super) kind: NodeKind,
@@ -40,8 +40,8 @@ pub struct Entry {
 }
 
 impl Node {
-    /// Where the value stands: a quoted scalar with its quotes, a block scalar without its header,
-    /// an alias at its anchor, and a value that was left out at its key.
+    /// The position of the value. A quoted scalar includes its quotes, and a block scalar excludes
+    /// its header. An alias has its anchor's position, and an omitted value has its key's position.
     pub fn span(&self) -> Span {
         self.span
     }
@@ -80,7 +80,7 @@ impl Node {
         self.as_mapping()?.get(key)
     }
 
-    /// The spelling of any scalar.
+    /// The text of a scalar of any type.
     pub fn text(&self) -> Option<&str> {
         self.as_scalar().map(Scalar::text)
     }
@@ -96,7 +96,7 @@ impl Node {
         self.as_scalar().map(Scalar::resolve) == Some(Resolved::Null)
     }
 
-    /// What it is, for a message: "a list", "a number".
+    /// The value's type in words for a message, such as "a list" or "a number".
     pub fn describe(&self) -> &'static str {
         match &self.kind {
             NodeKind::Sequence(_) => "a list",
@@ -127,7 +127,7 @@ impl Node {
         }
     }
 
-    /// Adds a scalar's text as a source of its own, so that faults in it can be located.
+    /// Adds a scalar's text as an embedded source, so that diagnostics can point into it.
     pub fn embed(&self, sources: &mut Sources, name: Option<&str>) -> Option<SourceId> {
         let scalar = self.as_scalar()?;
         let quoting = match scalar.style() {
@@ -185,12 +185,12 @@ impl<'a> IntoIterator for &'a Mapping {
 }
 
 impl Entry {
-    /// The key as it is spelled: `on` and `1.10` are not read as anything else.
+    /// The key as it is written. `on` and `1.10` stay text and are not converted.
     pub fn key(&self) -> &str {
         &self.key
     }
 
-    /// Where the key stands.
+    /// The position of the key.
     pub fn key_span(&self) -> Span {
         self.key_span
     }

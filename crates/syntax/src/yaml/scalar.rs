@@ -1,4 +1,4 @@
-//! Scalars, and what an unquoted one means.
+//! Scalars, and the types of unquoted scalars.
 
 use bigdecimal::num_bigint::BigUint;
 use smol_str::SmolStr;
@@ -36,7 +36,7 @@ pub(super) enum Typing {
     Json,
 }
 
-/// What a scalar means.
+/// The typed value of a scalar.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Resolved {
     /// `null`, `~` or nothing.
@@ -45,7 +45,7 @@ pub enum Resolved {
     Bool(bool),
     /// A number with all its digits.
     Number(serde_json::Number),
-    /// Its text.
+    /// A string, whose value is the scalar's text.
     String,
 }
 
@@ -68,9 +68,9 @@ impl Scalar {
         self.style
     }
 
-    /// What it means in YAML 1.1, or in JSON if that is what it stands in.
+    /// The typed value under the rules of YAML 1.1, or of JSON if the document is JSON.
     ///
-    /// Dates stay text, and so do `.inf` and `.nan`, which JSON cannot hold.
+    /// Dates are strings. So are `.inf` and `.nan`, because JSON cannot represent them.
     pub fn resolve(&self) -> Resolved {
         let number = match (self.typing, self.text()) {
             (Typing::Text, _) => None,
@@ -87,9 +87,10 @@ impl Scalar {
         number.map_or(Resolved::String, Resolved::Number)
     }
 
-    /// Whether a YAML 1.1 reader that wants a string would get another spelling.
+    /// Whether reading the scalar as YAML 1.1 and converting the result to a string changes its
+    /// text.
     ///
-    /// That is so for `NO`, `on`, `00731`, `1:30` and `1.10`, but not for `3`, `1.5` or `true`.
+    /// This is true for `NO`, `on`, `00731`, `1:30` and `1.10`, but not for `3`, `1.5` or `true`.
     pub fn is_ambiguous(&self) -> bool {
         let text = self.text();
         match self.resolve() {
@@ -107,7 +108,7 @@ impl Scalar {
     }
 }
 
-/// Spells a YAML 1.1 integer or float as JSON does.
+/// Converts a YAML 1.1 integer or float to JSON syntax.
 fn yaml_number(text: &str) -> Option<String> {
     let unsigned = without_sign(text);
     let may_be_number = match unsigned.as_bytes() {
@@ -155,7 +156,7 @@ fn float(whole: &str, rest: &str) -> Option<String> {
         .then(|| format!("{whole}.{fraction}{exponent}"))
 }
 
-/// `1:30` is 90.
+/// Converts a base-60 number to decimal. For example, `1:30` is 90.
 fn sexagesimal(text: &str) -> Option<String> {
     let (first, rest) = text.split_once(':').filter(|_| text.len() <= MAX_DIGITS)?;
     let total = rest
@@ -167,7 +168,8 @@ fn sexagesimal(text: &str) -> Option<String> {
     Some(total?.to_string())
 }
 
-/// Changing the radix takes quadratic time, so an endless run of digits stays text.
+/// Parses digits in `radix`. Converting the radix takes quadratic time, so a text with more than
+/// [`MAX_DIGITS`] digits is not treated as a number.
 fn in_radix(digits: &str, radix: u32) -> Option<BigUint> {
     if digits.len() > MAX_DIGITS || !digits.chars().all(|digit| digit.is_digit(radix)) {
         return None;

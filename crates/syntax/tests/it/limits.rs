@@ -1,4 +1,5 @@
-//! Input past a limit is refused as such, and input at a limit fits a small stack.
+//! Input that exceeds a limit is refused with a limit error, and input at a limit fits a small
+//! stack.
 
 use rostf_syntax::MAX_DEPTH;
 use rostf_syntax::hcl::{EvalError, Type};

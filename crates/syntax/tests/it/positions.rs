@@ -1,4 +1,4 @@
-//! A fault planted in embedded HCL is found at its line and column in the outer file.
+//! An error planted in embedded HCL is reported at its line and column in the outer file.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -8,8 +8,8 @@ use rostf_syntax::{hcl, yaml};
 
 use crate::harness::{runner, source};
 
-/// It stands nowhere else, and no style escapes it.
-const FAULT: &str = "^";
+/// A character that appears nowhere else in the text, and that no scalar style escapes.
+const PLANTED_ERROR: &str = "^";
 
 /// HCL that every style has to escape or fold in some way.
 const LINES: &[&str] = &[
@@ -82,12 +82,12 @@ fn assert_found(outer: &str, layers: usize) {
     let errors = hcl::parse(&sources, inner).errors;
     assert_eq!(errors.len(), 1, "{errors:?}");
 
-    let offset = outer.find(FAULT).expect("the fault");
+    let offset = outer.find(PLANTED_ERROR).expect("the fault");
     let lines: Vec<_> = outer[..offset].split('\n').collect();
     let column = lines[lines.len() - 1].chars().count() + 1;
     let location = sources.locate(errors[0].span());
     assert_eq!((location.line, location.column), (lines.len(), column));
-    assert_eq!(sources.slice(location.span), FAULT);
+    assert_eq!(sources.slice(location.span), PLANTED_ERROR);
     assert_eq!(location.workspace_file, Some("main.tf"));
     assert_eq!(
         sources.innermost(root, offset),
@@ -114,7 +114,7 @@ fn in_every_style() {
 
 #[test]
 fn in_a_document_inside_a_document() {
-    // These keep every blank of the inner document, and so its meaning.
+    // These styles keep all white space of the inner document, and therefore its meaning.
     let outer_styles = select(&[Style::Literal, Style::Json, Style::AsciiJson][..]);
     let inputs = (faulty_hcl(), select(STYLES), outer_styles);
     let property = |(text, inner, outer): (String, Style, Style)| {
@@ -138,7 +138,7 @@ fn in_json_inside_an_hcl_string() {
         let value = hcl::parse(&sources, file).body.attributes.remove(0).value;
         let inner = value.embed(&mut sources, value.as_string().unwrap());
         let location = sources.locate(yaml::parse_json(&sources, inner).unwrap_err().span());
-        assert_eq!(Some(location.span.start()), outer.find(FAULT));
+        assert_eq!(Some(location.span.start()), outer.find(PLANTED_ERROR));
         assert_eq!(location.workspace_file, Some("main.tf"));
     }
 }

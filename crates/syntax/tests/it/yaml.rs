@@ -9,7 +9,8 @@ fn value(text: &str) -> Value {
 
 #[test]
 fn plain_scalars_follow_yaml_1_1() {
-    // Spelling, value, and whether a reader that wants a string would get another spelling.
+    // Each case has the text, its value, and whether converting that value to a string changes the
+    // text.
     let cases = [
         ("", "null", false),
         ("~", "null", false),

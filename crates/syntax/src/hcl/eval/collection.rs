@@ -14,7 +14,7 @@ impl<'a> Evaluator<'a> {
         Ok(Value::Array(values))
     }
 
-    /// Of two items with the same key, the later wins.
+    /// Evaluates an object. If two items have the same key, the later one is kept.
     pub(super) fn object(&mut self, items: &'a [ObjectItem]) -> Evaluated {
         let mut entries = Map::new();
         for item in items {
@@ -27,7 +27,7 @@ impl<'a> Evaluator<'a> {
     fn key(&mut self, key: &'a ObjectKey) -> Evaluated<String> {
         match key {
             ObjectKey::Name(name) => {
-                self.spend(name.len())?;
+                self.charge(name.len())?;
                 Ok(normalized(name.to_string()))
             }
             ObjectKey::Expression(key) => {
@@ -84,7 +84,8 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    /// Runs `body` with the clause's names bound to each element, an object's in the order of keys.
+    /// Runs `body` once for each element, with the clause's names bound to that element. An
+    /// object's elements are visited in the order of their keys.
     pub(super) fn repeat(
         &mut self,
         clause: &'a ForClause,

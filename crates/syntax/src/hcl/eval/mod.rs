@@ -1,4 +1,4 @@
-//! The value of an expression that names no variable and calls no function.
+//! Constant evaluation of HCL expressions.
 
 mod collection;
 mod operator;
@@ -11,27 +11,28 @@ use super::ast::{
     BinaryOperator, Call, Conditional, Expr, ExprKind, Ident, Literal, UnaryOperator,
 };
 use super::types::{self, ConversionError};
-use crate::MAX_DEPTH;
 use crate::diagnostic::SyntaxError;
+use crate::limits::MAX_DEPTH;
 use crate::number::Number;
 use crate::source::Span;
 
-/// The work that any expression may take, in values made and copied.
+/// The evaluation budget that every expression gets, counted in values created and copied.
 const BASE_BUDGET: usize = 4096;
 
-/// Nested `for`s multiply their work. A budget in proportion to the text keeps a file's time linear.
+/// The extra budget for each byte of the expression. Nested `for` expressions multiply their work,
+/// so the budget is proportional to the text, which keeps the time for a file linear in its size.
 const BUDGET_PER_BYTE: usize = 16;
 
-/// How many bytes of text cost as much as one value.
+/// The number of bytes of string content that cost as much of the budget as one value.
 const BYTES_PER_VALUE: usize = 16;
 
 /// Why an expression has no constant value.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum EvalError {
-    /// It depends on the variable or the call at this span.
+    /// The value depends on the variable or function call at this span.
     #[error("a constant cannot name a variable or call a function")]
     Unknown(Span),
-    /// It has no value at all, as with `1 + true`, or one past a limit.
+    /// The expression is invalid, like `1 + true`, or its evaluation exceeds a limit.
     #[error(transparent)]
     Invalid(#[from] SyntaxError),
 }
@@ -45,7 +46,8 @@ impl Expr {
         self.evaluate_in(Vec::new(), None)
     }
 
-    /// The value where the names in `scope` are known, and `functions` answers each call.
+    /// Evaluates the expression with the variables in `scope`. `functions` computes each function
+    /// call.
     pub fn evaluate_with<'a>(
         &'a self,
         scope: Vec<(&'a str, Value)>,
@@ -70,7 +72,8 @@ impl Expr {
     }
 }
 
-/// Gives the result of a call from those of its arguments. `can` and `try` need the failed ones.
+/// Computes a function call from the results of its arguments. Failed results are passed too,
+/// because `can` and `try` need them.
 pub type Functions<'a> =
     dyn Fn(&Call, Vec<Result<Value, EvalError>>) -> Result<Value, EvalError> + 'a;
 
@@ -81,14 +84,14 @@ struct Evaluator<'a> {
     scope: Vec<(&'a str, Value)>,
     functions: Option<&'a Functions<'a>>,
     budget: usize,
-    /// How many splats are being applied, one inside the other.
+    /// The number of nested splat expressions that are being evaluated.
     splats: usize,
     whole: Span,
 }
 
 impl<'a> Evaluator<'a> {
     fn value(&mut self, expression: &'a Expr) -> Evaluated {
-        self.spend(0)?;
+        self.charge(0)?;
         match &expression.kind {
             ExprKind::Null => Ok(Value::Null),
             ExprKind::Bool(value) => Ok(Value::Bool(*value)),
@@ -119,12 +122,12 @@ impl<'a> Evaluator<'a> {
     fn call(&mut self, call: &'a Call, span: Span) -> Evaluated {
         let functions = self.functions.ok_or(EvalError::Unknown(span))?;
         let arguments = call.arguments.iter().map(|it| self.value(it)).collect();
-        self.paid(functions(call, arguments)?)
+        self.charged(functions(call, arguments)?)
     }
 
     fn number(&mut self, literal: &Literal) -> Evaluated {
         match literal.parse::<Number>() {
-            Ok(number) => self.paid(number.to_json()),
+            Ok(number) => self.charged(number.to_json()),
             Err(error) => Err(SyntaxError::limit(literal.span, format!("this is {error}")).into()),
         }
     }
@@ -132,12 +135,13 @@ impl<'a> Evaluator<'a> {
     fn variable(&mut self, name: &Ident) -> Evaluated {
         let mut scope = self.scope.iter().rev();
         match scope.find(|(bound, _)| *bound == name.as_str()) {
-            Some((_, value)) => self.paid(value.clone()),
+            Some((_, value)) => self.charged(value.clone()),
             None => Err(EvalError::Unknown(name.span)),
         }
     }
 
-    /// The branch that is not taken may fail, but it has a say in the type of the result.
+    /// Evaluates a conditional. An error in the unselected branch is ignored, but that branch still
+    /// affects the type of the result.
     fn conditional(&mut self, conditional: &'a Conditional) -> Evaluated {
         let (taken, other) = if self.primitive(&conditional.condition, types::to_bool)? {
             (&conditional.then, &conditional.otherwise)
@@ -146,7 +150,7 @@ impl<'a> Evaluator<'a> {
         };
         let value = self.value(taken)?;
         let other_value = match self.value(other) {
-            Err(EvalError::Invalid(error)) if !error.is_limit() => stand_in(other),
+            Err(EvalError::Invalid(error)) if !error.is_limit() => placeholder(other),
             result => result?,
         };
         types::unify_with(&value, &other_value).ok_or_else(|| {
@@ -155,49 +159,50 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    /// Pays for one value that holds `bytes` of text.
-    fn spend(&mut self, bytes: usize) -> Evaluated<()> {
+    /// Deducts the cost of one value with `bytes` of string content from the budget.
+    fn charge(&mut self, bytes: usize) -> Evaluated<()> {
         let left = self.budget.checked_sub(1 + bytes / BYTES_PER_VALUE);
-        self.budget = left.ok_or_else(|| self.past_limit("takes too much work to compute"))?;
+        self.budget = left.ok_or_else(|| self.limit_error("takes too much work to compute"))?;
         Ok(())
     }
 
-    /// Pays for a value that is not written out in the text.
-    fn paid(&mut self, value: Value) -> Evaluated {
-        self.pay_for(&value, 0)?;
+    /// Deducts the cost of a computed value from the budget, and returns the value.
+    fn charged(&mut self, value: Value) -> Evaluated {
+        self.charge_for(&value, 0)?;
         Ok(value)
     }
 
-    fn pay_for(&mut self, value: &Value, depth: usize) -> Evaluated<()> {
+    fn charge_for(&mut self, value: &Value, depth: usize) -> Evaluated<()> {
         if depth > MAX_DEPTH {
             return Err(self.too_deep());
         }
         match value {
-            Value::Null | Value::Bool(_) => self.spend(0),
-            Value::Number(number) => self.spend(number.as_str().len()),
-            Value::String(text) => self.spend(text.len()),
+            Value::Null | Value::Bool(_) => self.charge(0),
+            Value::Number(number) => self.charge(number.as_str().len()),
+            Value::String(text) => self.charge(text.len()),
             Value::Array(items) => items.iter().try_for_each(|item| {
-                self.spend(0)?;
-                self.pay_for(item, depth + 1)
+                self.charge(0)?;
+                self.charge_for(item, depth + 1)
             }),
             Value::Object(entries) => entries.iter().try_for_each(|(key, item)| {
-                self.spend(key.len())?;
-                self.pay_for(item, depth + 1)
+                self.charge(key.len())?;
+                self.charge_for(item, depth + 1)
             }),
         }
     }
 
     fn too_deep(&self) -> EvalError {
-        self.past_limit(&format!("nests more than {MAX_DEPTH} deep"))
+        self.limit_error(&format!("nests more than {MAX_DEPTH} deep"))
     }
 
-    fn past_limit(&self, how: &str) -> EvalError {
+    fn limit_error(&self, how: &str) -> EvalError {
         SyntaxError::limit(self.whole, format!("this constant {how}")).into()
     }
 }
 
-/// A value of the type that a failed expression shows by its form alone, or else null.
-fn stand_in(expression: &Expr) -> Value {
+/// A placeholder for an expression that failed to evaluate. It has the type that the expression's
+/// syntax implies, or is null.
+fn placeholder(expression: &Expr) -> Value {
     let is_arithmetic = |(operator, _): &(BinaryOperator, Expr)| {
         operator.precedence() >= BinaryOperator::Add.precedence()
     };

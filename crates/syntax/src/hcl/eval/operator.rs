@@ -25,7 +25,8 @@ impl<'a> Evaluator<'a> {
         first: &'a Expr,
         rest: &'a [(BinaryOperator, Expr)],
     ) -> Evaluated {
-        // Left operands that wait for their right one, in rising precedence.
+        // The left operands whose right operand is not evaluated yet, in order of rising
+        // precedence.
         let mut waiting = Vec::new();
         let mut current = self.operand(first)?;
         for (operator, next) in rest {
@@ -41,7 +42,7 @@ impl<'a> Evaluator<'a> {
         self.value(expression).map(|value| Operand { value, span })
     }
 
-    /// Applies the waiting operators that bind at least as tightly as `precedence`.
+    /// Applies each pending operator whose precedence is at least `precedence`.
     fn reduce(
         &mut self,
         waiting: &mut Vec<(Operand, BinaryOperator)>,
@@ -50,7 +51,7 @@ impl<'a> Evaluator<'a> {
     ) -> Evaluated<Operand> {
         while let Some((left, operator)) = waiting.pop_if(|(_, o)| o.precedence() >= precedence) {
             right = Operand {
-                value: self.paid(apply(&left, operator, &right)?)?,
+                value: self.charged(apply(&left, operator, &right)?)?,
                 span: left.span.to(right.span),
             };
         }
@@ -79,7 +80,7 @@ fn apply(left: &Operand, operator: BinaryOperator, right: &Operand) -> Evaluated
             return Err(invalid(right.span, "this divides by zero"));
         }
         Binary::Divide => number(left)?.checked_div(&number(right)?),
-        // That is what Terraform makes of it.
+        // In Terraform, the remainder of a division by zero is the left operand.
         Binary::Remainder if number(right)?.is_zero() => Some(number(left)?),
         Binary::Remainder => number(left)?.checked_rem(&number(right)?),
     };

@@ -21,7 +21,7 @@ impl<'a> Evaluator<'a> {
         for part in parts {
             match part {
                 TemplatePart::Literal(literal) => {
-                    self.spend(literal.len())?;
+                    self.charge(literal.len())?;
                     text.push_str(literal);
                 }
                 TemplatePart::Interpolation(value, _) => {
@@ -45,7 +45,7 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-/// Terraform keeps every string in Unicode's composed form.
+/// Converts text to Unicode normalization form C, as Terraform does with every string.
 pub(super) fn normalized(text: String) -> String {
     if text.is_ascii() || unicode_normalization::is_nfc(&text) {
         return text;

@@ -2,9 +2,9 @@ use serde_json::Value;
 
 use super::template::normalized;
 use super::{Evaluated, Evaluator, invalid};
-use crate::MAX_DEPTH;
 use crate::hcl::ast::{Expr, Ident, Step};
 use crate::hcl::types::{describe, to_number, to_string};
+use crate::limits::MAX_DEPTH;
 use crate::source::Span;
 
 impl<'a> Evaluator<'a> {
@@ -15,7 +15,7 @@ impl<'a> Evaluator<'a> {
 
     fn follow(&mut self, mut value: Value, mut steps: &'a [Step]) -> Evaluated {
         while let Some((step, rest)) = steps.split_first() {
-            self.spend(0)?;
+            self.charge(0)?;
             let is_dotted =
                 |step: &&Step| matches!(step, Step::Attribute(_) | Step::LegacyIndex(_));
             let reach = match step {
@@ -34,7 +34,8 @@ impl<'a> Evaluator<'a> {
         Ok(value)
     }
 
-    /// Null counts as an empty list, and any other value that is no list as a list of one.
+    /// Applies a splat. Null is treated as an empty list, and any other non-list value as a list of
+    /// one.
     fn splat(&mut self, value: Value, steps: &'a [Step]) -> Evaluated {
         let items = match value {
             Value::Null => Vec::new(),
@@ -47,7 +48,7 @@ impl<'a> Evaluator<'a> {
         self.splats += 1;
         let results: Evaluated = items.into_iter().map(|v| self.follow(v, steps)).collect();
         self.splats -= 1;
-        self.paid(results?)
+        self.charged(results?)
     }
 }
 

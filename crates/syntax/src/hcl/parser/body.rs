@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::{Parsed, Parser};
-use crate::MAX_DEPTH;
 use crate::diagnostic::SyntaxError;
 use crate::hcl::ast::{Attribute, Block, Body, Ident, TemplateForm};
 use crate::hcl::text::unescape;
 use crate::hcl::token::Kind;
+use crate::limits::MAX_DEPTH;
 use crate::source::Span;
 
 impl Parser<'_> {
@@ -26,7 +26,8 @@ impl Parser<'_> {
             match self.peek().kind {
                 Kind::End => break,
                 Kind::CloseBrace if depth > 0 => break,
-                // After a fault, a stray brace most likely closes what the broken item opened.
+                // After an error, an unmatched brace probably belongs to the item that had the
+                // error.
                 Kind::CloseBrace | Kind::CloseSequence if !self.errors.is_empty() => {
                     self.recover(start);
                 }
@@ -38,7 +39,7 @@ impl Parser<'_> {
                 }
             }
         }
-        self.drop_repeated(&mut body.attributes);
+        self.remove_duplicates(&mut body.attributes);
     }
 
     fn item(&mut self, body: &mut Body, depth: usize) -> Parsed<()> {
@@ -140,7 +141,8 @@ impl Parser<'_> {
         }
     }
 
-    /// A block that is never closed is kept, so that an editor can work inside it.
+    /// Reads the closing brace. A block without one stays in the tree, so that an editor can
+    /// complete text inside it.
     fn end_of_block(&mut self, kind: Span, open: Span) -> Span {
         if let Some(close) = self.eat(Kind::CloseBrace) {
             if let (Some(inner), Some(outer)) = (self.indentation(kind), self.indentation(close))
@@ -162,8 +164,8 @@ impl Parser<'_> {
         self.peek().span
     }
 
-    fn drop_repeated(&mut self, attributes: &mut Vec<Attribute>) {
-        // Most bodies are small, and for those comparing beats hashing.
+    fn remove_duplicates(&mut self, attributes: &mut Vec<Attribute>) {
+        // Most bodies are small, and comparing their names pairwise is faster than hashing them.
         let is_new = |(at, attribute): (usize, &Attribute)| {
             let differs = |earlier: &Attribute| earlier.name.text != attribute.name.text;
             attributes[..at].iter().all(differs)

@@ -1,4 +1,4 @@
-//! Tuples, objects and `for` expressions. Each starts after its opening bracket.
+//! Tuples, objects and `for` expressions. Each function is called after the opening bracket.
 
 use super::{Newlines, Parsed, Parser};
 use crate::hcl::ast::{Expr, ExprKind, For, ForClause, Ident, ObjectItem, ObjectKey};
@@ -83,7 +83,7 @@ impl Parser<'_> {
         Ok(Expr { kind, span })
     }
 
-    /// Starts after the word `for`.
+    /// Reads a `for` clause. The caller has already read the word `for`.
     pub(super) fn for_clause(&mut self) -> Parsed<ForClause> {
         let first = self.name("a name after `for`")?;
         let (key, value) = match self.eat(Kind::Comma) {

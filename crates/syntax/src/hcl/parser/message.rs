@@ -1,4 +1,4 @@
-//! What to say about a token that does not belong where it stands.
+//! The messages for unexpected tokens.
 
 use super::Parser;
 use crate::diagnostic::SyntaxError;
@@ -6,7 +6,7 @@ use crate::hcl::token::{Kind, Token};
 use crate::source::Span;
 
 impl Parser<'_> {
-    /// The fault of finding the next token in the place of `what`.
+    /// The error for finding the next token where `what` was expected.
     #[cold]
     pub(super) fn expected(&mut self, what: &str) -> SyntaxError {
         let token = self.peek();
@@ -29,7 +29,8 @@ impl Parser<'_> {
         SyntaxError::new(token.span, format!("expected {what}, found {found}"))
     }
 
-    /// The same, where the bracket at `open` could have been closed.
+    /// Like [`Self::expected`], for a position at which the bracket at `open` could have been
+    /// closed.
     #[cold]
     pub(super) fn unclosed(&mut self, what: &str, open: Span) -> SyntaxError {
         let bracket = self.slice(open);

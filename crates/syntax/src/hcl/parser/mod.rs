@@ -1,4 +1,5 @@
-//! A recursive-descent parser. A fault costs the attribute or block that holds it, and no more.
+//! A recursive-descent parser. After an error it skips only the attribute or block that has the
+//! error.
 
 mod body;
 mod collection;
@@ -10,17 +11,17 @@ mod template;
 use super::ast::{Body, Expr, Ident};
 use super::lexer::tokenize;
 use super::token::{Kind, Token};
-use crate::MAX_DEPTH;
 use crate::diagnostic::SyntaxError;
+use crate::limits::MAX_DEPTH;
 use crate::source::{SourceId, Sources, Span};
 
 /// A parsed configuration or tfvars file.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct File {
-    /// With errors, only the parts that could be read.
+    /// The content. If there are errors, it has only the parts that could be parsed.
     pub body: Body,
-    /// The first hundred faults. A fault that is a limit ends the parse.
+    /// The first hundred errors. Parsing ends at an error that reports an exceeded limit.
     pub errors: Vec<SyntaxError>,
     /// Each comment, with its `#`, `//` or `/* */` and without the line break after it.
     pub comments: Vec<Span>,
@@ -59,14 +60,15 @@ enum Newlines {
 
 struct Parser<'a> {
     text: &'a str,
-    /// The last is `End`, and `at` never passes it.
+    /// The last token is `End`, and `at` never moves past it.
     tokens: Vec<Token>,
     at: usize,
     newlines: Newlines,
     /// How deep the current expression is nested.
     depth: usize,
     errors: Vec<SyntaxError>,
-    /// The first block whose `}` is indented less than it, and so may be its parent's.
+    /// The first block whose `}` is indented less than the block's first line. That `}` may belong
+    /// to the parent block.
     suspect_block: Option<Span>,
 }
 
@@ -135,7 +137,8 @@ impl<'a> Parser<'a> {
         &self.text[span.range()]
     }
 
-    /// Reads something one level deeper. Every cycle of the expression grammar passes through here.
+    /// Calls `read` one nesting level deeper. All recursion in the expression grammar goes through
+    /// this function, which enforces the depth limit.
     fn nested<T>(
         &mut self,
         newlines: Newlines,
@@ -149,7 +152,7 @@ impl<'a> Parser<'a> {
         result
     }
 
-    /// Call it right after the token that opens a level.
+    /// Increases the nesting depth. Call it directly after reading the token that opens a level.
     fn descend(&mut self) -> Parsed<()> {
         if self.depth == MAX_DEPTH {
             return Err(self.too_deep("expressions"));

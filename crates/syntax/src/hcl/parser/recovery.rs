@@ -1,11 +1,11 @@
-//! Finding the next attribute or block after a fault.
+//! Error recovery: finding the next attribute or block after an error.
 
 use super::Parser;
 use crate::diagnostic::SyntaxError;
 use crate::hcl::token::Kind;
 use crate::source::Span;
 
-/// A text with more faults than this is hardly HCL, and more messages would not help.
+/// A text with more errors than this is probably not HCL, and more messages would not help.
 const MAX_ERRORS: usize = 100;
 
 impl Parser<'_> {
@@ -19,10 +19,11 @@ impl Parser<'_> {
         }
     }
 
-    /// Skips the rest of the broken item whose first token is at `start`.
+    /// Skips the rest of the invalid item whose first token is at `start`.
     ///
-    /// The item ends where its brackets balance. They may never do so, so it also ends before a
-    /// line that, by its look and its indentation, starts the next item or closes the body.
+    /// The item ends where its brackets are balanced. They may never be balanced, so the item also
+    /// ends before a line whose tokens and indentation suggest the next item or the end of the
+    /// body.
     pub(super) fn recover(&mut self, start: usize) {
         let fault = self.at.max(start + 1);
         let indentation = self.indentation(self.tokens[start].span).unwrap_or(0);
@@ -62,7 +63,7 @@ impl Parser<'_> {
         }
     }
 
-    /// The blanks before `span`, if nothing else is before it on its line.
+    /// The width of the white space before `span`, if `span` is the first thing on its line.
     pub(super) fn indentation(&self, span: Span) -> Option<usize> {
         let before = self.text[..span.start()].trim_end_matches([' ', '\t']);
         (before.is_empty() || before.ends_with('\n')).then(|| span.start() - before.len())

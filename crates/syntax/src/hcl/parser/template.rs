@@ -1,7 +1,7 @@
 //! Quoted strings and heredocs.
 //!
-//! `~` and `<<-` act on neighbouring pieces whatever directive holds them, so a template is first
-//! read as a flat list, then stripped, then nested.
+//! `~` and `<<-` strip white space from adjacent pieces, even across directives. So a template is
+//! first read as a flat list of pieces, then stripped, and then nested by its directives.
 
 use std::borrow::Cow;
 
@@ -53,7 +53,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// A short cut for most strings, which are one piece of text.
+    /// A fast path for the common string that is one piece of literal text.
     fn plain_string(&mut self) -> Parsed<Option<Literal>> {
         match self.tokens[self.at..] {
             [text, close, ..] if (text.kind, close.kind) == (Kind::Text, Kind::CloseQuote) => {
@@ -104,7 +104,8 @@ impl<'a> Parser<'a> {
         Ok((Piece::Text(text), span))
     }
 
-    /// Starts after the `${` or `%{` at `open`.
+    /// Reads an interpolation or a directive. The caller has already read the `${` or `%{` at
+    /// `open`.
     fn sequence(&mut self, open: Span) -> Parsed<(Piece<'a>, Span)> {
         let piece = if self.slice(open).starts_with('$') {
             self.expression().map(Piece::Interpolation)
@@ -154,7 +155,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// The parts of a template, and whether it is a lone interpolation.
+/// Returns the parts of a template, and whether the template is a single interpolation.
 fn assemble(mut pieces: Pieces, is_flush: bool) -> Parsed<(Vec<TemplatePart>, bool)> {
     if is_flush {
         unindent(&mut pieces);

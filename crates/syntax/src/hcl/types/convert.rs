@@ -1,69 +1,24 @@
-//! Making a value fit a type.
-
-use std::fmt;
+//! Converting a value to a type.
 
 use serde_json::{Map, Value};
 
+use super::error::{ConversionError, Converted};
+use super::primitive::{to_bool, to_number, to_string};
 use super::set::into_set;
 use super::unify::common_type;
 use super::{Field, Type};
-use crate::number::{Number, NumberError};
 
-/// How much text and how many values the defaults of optional attributes may add to one value.
-///
-/// Defaults that hold lists of objects with defaults multiply at each level.
+/// The most that the defaults of optional attributes may add to one value. A default can hold a
+/// list of objects that have defaults too, so without a limit the size could grow exponentially.
 const MAX_FILLED_BYTES: usize = 1 << 20;
 
-/// Why a value does not fit a type.
-///
-/// It names the place in the value, but quotes nothing of it, not even a map's key.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub struct ConversionError {
-    /// From the inside out.
-    path: Vec<String>,
-    problem: String,
-}
-
-type Converted<T = Value> = Result<T, ConversionError>;
-
-impl ConversionError {
-    fn new(problem: impl Into<String>) -> Self {
-        Self {
-            path: Vec::new(),
-            problem: problem.into(),
-        }
-    }
-
-    fn mismatch(wanted: &str, found: &Value) -> Self {
-        Self::new(format!("expected {wanted}, found {}", describe(found)))
-    }
-
-    fn mixed() -> Self {
-        Self::new("all items must have the same type")
-    }
-
-    fn inside(mut self, place: String) -> Self {
-        self.path.push(place);
-        self
-    }
-}
-
-impl fmt::Display for ConversionError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for place in self.path.iter().rev() {
-            write!(formatter, "{place}: ")?;
-        }
-        formatter.write_str(&self.problem)
-    }
-}
-
 impl Type {
-    /// The value that a variable of this type has when it is given `value`.
+    /// Converts `value` as Terraform does for a variable of this type.
     ///
-    /// Null fits every type. An object loses the attributes that its type lacks and gains the
-    /// optional ones, a set is sorted and loses its repeats, and the elements of a collection of
-    /// `any` are brought to one type. Where null meets `any` in a nested collection, Terraform
-    /// refuses a few values that pass here.
+    /// Null is valid for every type. An object loses the attributes that its type lacks and gains
+    /// the optional ones. A set is sorted and loses its duplicates. The elements of a collection of
+    /// `any` are converted to one common type. Terraform refuses a few values that are accepted
+    /// here: those with a null for `any` in a nested collection.
     pub fn convert(&self, value: &Value) -> Result<Value, ConversionError> {
         Conversion::new(Target::Declared).value(self, value)
     }
@@ -79,17 +34,24 @@ impl Type {
     }
 }
 
-/// Converts to a type that unification found.
-pub(super) fn convert_to_common(kind: &Type, value: &Value) -> Converted {
-    Conversion::new(Target::Found).value(kind, value)
+/// Converts `value` to the type that it has in common with `other`.
+pub(in crate::hcl) fn unify_with(value: &Value, other: &Value) -> Option<Value> {
+    let common = common_type(vec![value, other])?;
+    convert_to_common(&common, other).ok()?;
+    convert_to_common(&common, value).ok()
+}
+
+/// Converts `value` to a type that [`common_type`] has inferred.
+fn convert_to_common(kind: &Type, value: &Value) -> Converted {
+    Conversion::new(Target::Inferred).value(kind, value)
 }
 
 /// Where the type comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Target {
     Declared,
-    /// It is the common type of some values.
-    Found,
+    /// The type was inferred as the common type of several values.
+    Inferred,
 }
 
 struct Conversion {
@@ -144,28 +106,29 @@ impl Conversion {
             Type::Any if *element == Type::Any && !values.iter().all(Value::is_null) => {
                 Err(ConversionError::mixed())
             }
-            common => Self::new(Target::Found).each(values.iter().map(|value| (&common, value))),
+            common => Self::new(Target::Inferred).each(values.iter().map(|value| (&common, value))),
         }
     }
 
     fn map(&mut self, element: &Type, entries: &Map<String, Value>) -> Converted {
         let mut values = self.each(entries.values().map(|item| (element, item)))?;
         if self.must_unify(element) {
-            // Unlike a list, a declared map overlooks its nulls.
-            let counts = |value: &&Value| self.target == Target::Found || !value.is_null();
+            // For a declared map, null elements do not affect the common type. For a list they do.
+            let counts = |value: &&Value| self.target == Target::Inferred || !value.is_null();
             let common = common_type(values.iter().filter(counts).collect());
             let common = common.ok_or_else(ConversionError::mixed)?;
-            values = Self::new(Target::Found).each(values.iter().map(|value| (&common, value)))?;
+            values =
+                Self::new(Target::Inferred).each(values.iter().map(|value| (&common, value)))?;
         }
         Ok(entries.keys().zip(values).collect())
     }
 
-    /// A type that was found has been unified at every level already, and to do so again at each
-    /// would take exponential time.
+    /// Whether the elements still need a common type. An inferred type has already been unified at
+    /// every level, and unifying it again at each level would take exponential time.
     fn must_unify(&self, element: &Type) -> bool {
         match self.target {
             Target::Declared => element.has_any(),
-            Target::Found => *element == Type::Any,
+            Target::Inferred => *element == Type::Any,
         }
     }
 
@@ -203,46 +166,5 @@ impl Conversion {
             return Err(ConversionError::new(problem));
         }
         Ok(default)
-    }
-}
-
-pub(in crate::hcl) fn to_string(value: &Value) -> Converted<String> {
-    match value {
-        Value::String(text) => Ok(text.clone()),
-        Value::Bool(value) => Ok(value.to_string()),
-        Value::Number(_) => to_number(value).map(|number| number.to_string()),
-        _ => Err(ConversionError::mismatch("a string", value)),
-    }
-}
-
-pub(in crate::hcl) fn to_number(value: &Value) -> Converted<Number> {
-    let parsed = match value {
-        Value::Number(number) => Number::from_json(number),
-        Value::String(text) => text.parse(),
-        _ => Err(NumberError::Malformed),
-    };
-    parsed.map_err(|error| match error {
-        NumberError::Malformed => ConversionError::mismatch("a number", value),
-        NumberError::OutOfRange => ConversionError::new(format!("found {error}")),
-    })
-}
-
-pub(in crate::hcl) fn to_bool(value: &Value) -> Converted<bool> {
-    match (value.as_bool(), value.as_str()) {
-        (Some(value), _) => Ok(value),
-        (_, Some("true" | "1")) => Ok(true),
-        (_, Some("false" | "0")) => Ok(false),
-        _ => Err(ConversionError::mismatch("true or false", value)),
-    }
-}
-
-pub(in crate::hcl) fn describe(value: &Value) -> &'static str {
-    match value {
-        Value::Null => "null",
-        Value::Bool(_) => "a bool",
-        Value::Number(_) => "a number",
-        Value::String(_) => "a string",
-        Value::Array(_) => "a list",
-        Value::Object(_) => "a map",
     }
 }

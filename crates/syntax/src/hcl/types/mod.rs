@@ -1,18 +1,21 @@
-//! Terraform's type constraints, and how a value is made to fit one.
+//! Terraform's type constraints, and the conversion of values to them.
 
-mod constraint;
 mod convert;
+mod error;
+mod primitive;
 mod set;
 mod unify;
 
 use std::fmt;
 
-pub use convert::ConversionError;
-pub(super) use convert::{describe, to_bool, to_number, to_string};
+pub(super) use convert::unify_with;
+pub use error::ConversionError;
+pub(super) use error::describe;
+pub(super) use primitive::{to_bool, to_number, to_string};
 use serde_json::Value;
-pub(super) use unify::unify_with;
 
-/// What a variable's `type` asks for. It prints as it is written, without defaults.
+/// A variable's type constraint. It displays in HCL syntax, without the defaults of optional
+/// attributes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Type {
     /// `any`
@@ -45,7 +48,8 @@ pub struct Field {
     pub kind: Type,
     /// Whether it may be left out.
     pub optional: bool,
-    /// What stands in when it is left out or null, already of its type.
+    /// The value that is used if the attribute is omitted or null. It is already converted to
+    /// `kind`.
     pub default: Option<Value>,
 }
 

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::convert::{to_number, to_string};
+use super::primitive::{to_number, to_string};
 use crate::number::Number;
 
-/// Drops repeats, and sorts the rest as Terraform lists them.
+/// Removes duplicates, and sorts the remaining items in Terraform's order for sets.
 pub(super) fn into_set(items: Vec<Value>) -> Value {
     let mut keyed: Vec<_> = items.into_iter().map(|v| (Key::of(&v), v)).collect();
     keyed.sort_by(|a, b| a.0.cmp(&b.0));
@@ -25,13 +25,14 @@ impl Key {
         match value {
             Value::Null => Self::Null,
             Value::String(text) => Self::Text(text.clone()),
-            _ => to_number(value).map_or_else(|_| Self::Text(spelling(value)), Self::Number),
+            _ => to_number(value).map_or_else(|_| Self::Text(sort_text(value)), Self::Number),
         }
     }
 }
 
-/// Lists and maps have no natural order, so Terraform compares a spelling much like this one.
-fn spelling(value: &Value) -> String {
+/// A sort key. Lists and maps have no natural order, so Terraform sorts them by a similar text
+/// form.
+fn sort_text(value: &Value) -> String {
     match value {
         Value::Null => "~".to_owned(),
         Value::Bool(false) => "F".to_owned(),
@@ -39,13 +40,13 @@ fn spelling(value: &Value) -> String {
         Value::Number(number) => to_string(value).unwrap_or_else(|_| number.to_string()),
         Value::String(text) => format!("{text:?}"),
         Value::Array(items) => {
-            let items: String = items.iter().map(|item| spelling(item) + ";").collect();
+            let items: String = items.iter().map(|item| sort_text(item) + ";").collect();
             format!("[{items}]")
         }
         Value::Object(entries) => {
             let mut entries: Vec<_> = entries.iter().collect();
             entries.sort_by_key(|&(key, _)| key);
-            let spell = |(key, item)| format!("{key:?}:{};", spelling(item));
+            let spell = |(key, item)| format!("{key:?}:{};", sort_text(item));
             format!("{{{}}}", entries.into_iter().map(spell).collect::<String>())
         }
     }

@@ -2,19 +2,12 @@
 
 use serde_json::{Map, Value};
 
-use super::convert::convert_to_common;
 use super::{Field, Type};
 
-/// Converts `value` to the type that it has in common with `other`.
-pub(in crate::hcl) fn unify_with(value: &Value, other: &Value) -> Option<Value> {
-    let common = common_type(vec![value, other])?;
-    convert_to_common(&common, other).ok()?;
-    convert_to_common(&common, value).ok()
-}
-
-/// A number and a bool meet only where there is a string too.
+/// The common type of `values`. A number and a bool have one only if there is also a string.
 ///
-/// Null joins strings, numbers or bools. With anything else it leaves the type open, as `any`.
+/// Null is compatible with strings, numbers and bools. Together with any other value it gives
+/// `any`.
 pub(super) fn common_type(values: Vec<&Value>) -> Option<Type> {
     let any = |test: fn(&Value) -> bool| values.iter().copied().any(test);
     if !any(Value::is_array) && !any(Value::is_object) {
@@ -31,14 +24,15 @@ pub(super) fn common_type(values: Vec<&Value>) -> Option<Type> {
     }
     if any(Value::is_array) {
         let lists: Option<Vec<_>> = values.iter().map(|value| value.as_array()).collect();
-        return of_lists(&lists?);
+        return common_list_type(&lists?);
     }
     let maps: Option<Vec<_>> = values.iter().map(|value| value.as_object()).collect();
-    of_maps(&maps?)
+    common_map_type(&maps?)
 }
 
-/// Lists of one length are matched place by place. Others share one element type.
-fn of_lists(lists: &[&Vec<Value>]) -> Option<Type> {
+/// The common type of lists. Lists of equal length are unified index by index, as tuples. Otherwise
+/// all their elements are unified into one type.
+fn common_list_type(lists: &[&Vec<Value>]) -> Option<Type> {
     let length = lists.first()?.len();
     if lists.iter().any(|list| list.len() != length) {
         let elements = lists.iter().copied().flatten().collect();
@@ -51,8 +45,9 @@ fn of_lists(lists: &[&Vec<Value>]) -> Option<Type> {
     Some(Type::Tuple(places))
 }
 
-/// Maps with the same keys are matched key by key. Others share one element type.
-fn of_maps(maps: &[&Map<String, Value>]) -> Option<Type> {
+/// The common type of maps. Maps with equal keys are unified key by key, as objects. Otherwise all
+/// their elements are unified into one type.
+fn common_map_type(maps: &[&Map<String, Value>]) -> Option<Type> {
     let first = maps.first()?;
     let has_same_keys = |map: &&Map<_, _>| {
         map.len() == first.len() && first.keys().all(|key| map.contains_key(key))

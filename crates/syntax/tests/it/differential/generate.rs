@@ -10,7 +10,7 @@ fn one_of(choices: &'static [&'static str]) -> Text {
     select(choices).prop_map(str::to_owned).boxed()
 }
 
-/// Fills each `@` in one of the `shapes` with an `inner` text.
+/// Picks one of `shapes`, and replaces each `@` in it with a text from `inner`.
 fn shaped(shapes: &'static [&'static str], inner: Text) -> Text {
     let fill = move |shape: &'static str| {
         vec(inner.clone(), shape.matches('@').count()).prop_map(move |mut fillings| {
@@ -109,8 +109,9 @@ pub(super) fn template() -> Text {
     .boxed()
 }
 
-/// Fractions are sums of powers of two, on which binary and decimal arithmetic agree. No large
-/// number fits a float exactly: Terraform 1.5 prints such a one, 2^65 for one, to 17 digits.
+/// A number. Fractions are sums of powers of two, on which binary and decimal arithmetic agree.
+/// Large numbers are ones that a float cannot hold exactly, because Terraform 1.5 rounds the
+/// others, such as 2^65, to 17 digits when it prints them.
 fn number() -> Text {
     let shapes = &[
         "@ + @",

@@ -1,6 +1,6 @@
-//! The HCL parser and evaluator against real Terraform and OpenTofu.
+//! Compares the HCL parser and evaluator with real Terraform and OpenTofu.
 //!
-//! Each case is a file of its own, so one call of an engine judges thousands.
+//! Each case is a file of its own, so one run of an engine checks thousands of cases.
 
 mod generate;
 mod oracle;

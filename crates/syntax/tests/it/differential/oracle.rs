@@ -1,4 +1,4 @@
-//! What an engine makes of a batch of files.
+//! Runs a real engine on a batch of files, and reads its results.
 
 use std::collections::BTreeSet;
 use std::fs;

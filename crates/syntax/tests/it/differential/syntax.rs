@@ -1,4 +1,4 @@
-//! The same verdict on syntax.
+//! The parser and the engines accept the same files.
 
 use rostf_syntax::hcl::ExprKind;
 use rostf_testbed::Engine;
@@ -85,7 +85,8 @@ fn compare(files: &[String]) {
         let refused = oracle.unparsable();
         for (index, text) in files.iter().enumerate() {
             let parsed = file(text);
-            // The parser always reads `a::b()`, and leaves the engine's version to the caller.
+            // The parser always accepts `a::b()`. Its caller checks whether the engine's version
+            // does.
             let mut is_too_new = false;
             parsed.body.walk_expressions(&mut |expression| {
                 is_too_new |= oracle.engine == Engine::TERRAFORM_1_5
@@ -143,7 +144,7 @@ E
     let provisioner = &parsed.body.blocks[0].body.blocks[0];
     assert_eq!(provisioner.kind.as_str(), "provisioner");
 
-    // The engine shows that it sees the block too, by missing its `command`.
+    // The engine reports the missing `command`, which proves that it also sees the block.
     for oracle in Oracle::each(&[text.to_owned()]) {
         let errors = oracle.errors();
         assert_eq!(errors[0]["summary"], "Missing required argument");

@@ -1,4 +1,4 @@
-//! The same constants, converted to the same types.
+//! The evaluator and the engines give the same values for constants and type conversions.
 
 use proptest::sample::select;
 use proptest::strategy::Strategy;
@@ -129,7 +129,7 @@ fn same(left: Option<&Value>, right: Option<&Value>) -> bool {
     }
 }
 
-/// Here `Type::convert` says that it accepts a few values that an engine refuses.
+/// Whether this is a case that `Type::convert` documents as accepted although engines refuse it.
 fn null_meets_any(kind: &str, default: &str) -> bool {
     let has_null = default.contains("null") || kind.contains("optional");
     has_null && kind.contains("any") && kind != "any"

@@ -1,9 +1,9 @@
-//! Reading a type from the expression that spells it.
+//! Parsing a type constraint from its expression.
 
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::{Field, Type};
+use super::types::{Field, Type};
 use crate::diagnostic::SyntaxError;
 use crate::hcl::ast::{Call, Expr, ExprKind, ObjectItem, ObjectKey};
 use crate::hcl::eval::EvalError;

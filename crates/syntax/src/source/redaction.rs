@@ -1,4 +1,4 @@
-//! Keeps secrets out of the source lines that are shown with a diagnostic.
+//! Masks secrets in the source lines that are shown with a diagnostic.
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -6,30 +6,28 @@ use std::sync::{Arc, OnceLock};
 use super::{SourceId, Sources, Span};
 
 #[derive(Clone, Default)]
-pub(super) struct Concealment {
+pub(super) struct Redaction {
     secrets: Vec<Span>,
-    /// The files that hold a secret, masked. Most checks show no line, and never need them.
+    /// The masked text of each file that holds a secret. It is built on first use, because most
+    /// checks show no source line.
     masked: OnceLock<Arc<HashMap<SourceId, String>>>,
 }
 
 impl Sources {
-    /// Makes [`Sources::locate`] show asterisks in place of this span. Every position stays true.
+    /// Makes [`Sources::locate`] return asterisks in place of this span. No position changes.
     pub fn conceal(&mut self, secret: Span) {
-        self.concealment.secrets.push(secret);
-        self.concealment.masked.take();
+        self.redaction.secrets.push(secret);
+        self.redaction.masked.take();
     }
 
     pub(super) fn shown_text(&self, file: SourceId) -> &str {
-        let masked = self
-            .concealment
-            .masked
-            .get_or_init(|| Arc::new(self.mask()));
+        let masked = self.redaction.masked.get_or_init(|| Arc::new(self.mask()));
         masked.get(&file).map_or(self.text(file), String::as_str)
     }
 
     fn mask(&self) -> HashMap<SourceId, String> {
         let mut masked = HashMap::new();
-        for &secret in &self.concealment.secrets {
+        for &secret in &self.redaction.secrets {
             let span = self.outermost(secret);
             let text = masked.entry(span.source());
             let text: &mut String = text.or_insert_with(|| self.text(span.source()).to_owned());
