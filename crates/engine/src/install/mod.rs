@@ -184,7 +184,11 @@ impl Installer {
             pinned: None,
             transform,
             protocol: engine_version.map_or(0, |version| toolchain::newest_protocol(&version)),
-            cli_config: &CliConfig::load(&self.settings.environment, transform.product())?,
+            cli_config: &CliConfig::load(
+                &self.settings.environment,
+                transform.product(),
+                progress,
+            )?,
         })
     }
 

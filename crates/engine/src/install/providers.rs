@@ -49,7 +49,11 @@ pub(super) fn find(
     if needs.is_empty() {
         return Ok(Vec::new());
     }
-    let cli_config = CliConfig::load(&finder.settings.environment, engine.product)?;
+    let cli_config = CliConfig::load(
+        &finder.settings.environment,
+        engine.product,
+        finder.progress,
+    )?;
     let mut providers = Vec::new();
     for need in needs.values() {
         let mut spellings = need.spellings.values();
@@ -100,7 +104,8 @@ fn installed(source: &ProviderSource, version: Version, directory: PathBuf) -> O
 
 pub(super) fn list(settings: &InstallSettings) -> Vec<Provider> {
     // A broken configuration file is reported when a provider is installed.
-    let cli_config = CliConfig::load(&settings.environment, Product::Terraform).unwrap_or_default();
+    let cli_config =
+        CliConfig::load(&settings.environment, Product::Terraform, &|_| {}).unwrap_or_default();
     let cached = settings.cache.join("providers");
     let configured = settings.config.provider_mirrors.iter();
     let mirrors: Vec<_> = (configured.chain(cli_config.filesystem_mirrors()))

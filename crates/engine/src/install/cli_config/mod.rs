@@ -21,6 +21,7 @@ pub(super) use self::installation::MethodKind;
 use super::error::{BoxError, InstallError};
 use super::mirror_url::MirrorUrl;
 use super::package::{ProviderAddress, publisher};
+use super::progress::Progress;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
@@ -47,9 +48,11 @@ pub(super) struct PluginCache {
 }
 
 impl CliConfig {
+    /// As in Terraform, a file that a variable names but that does not exist is only a warning.
     pub(super) fn load(
         environment: &CliEnvironment,
         product: Product,
+        progress: &dyn Fn(Progress),
     ) -> Result<Self, InstallError> {
         let mut config = Self::default();
         let variable = "TF_PLUGIN_CACHE_DIR";
@@ -58,7 +61,11 @@ impl CliConfig {
             configured_by: variable.to_owned(),
         });
         for path in files::config_files(environment, product) {
-            if let Err(source) = config.add_file(&path, environment) {
+            if let Ok(false) = path.try_exists() {
+                let path = path.display();
+                let message = format!("the Terraform CLI configuration {path} does not exist");
+                progress(Progress::Warning { message });
+            } else if let Err(source) = config.add_file(&path, environment) {
                 return Err(InstallError::CliConfig { path, source });
             }
         }
@@ -163,5 +170,6 @@ fn read_text(path: &Path) -> Result<String, BoxError> {
         return Err("it is larger than 1 MiB".into());
     }
     let text = str::from_utf8(&bytes).map_err(|_| "it is not UTF-8 text; save it as UTF-8")?;
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
+    let text = text.trim_start_matches('\u{feff}');
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }

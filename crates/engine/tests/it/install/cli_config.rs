@@ -87,7 +87,12 @@ fn files_are_read_as_editors_save_them() {
     );
     let as_objects = json!({"provider_installation": {"network_mirror": {"url": url}}});
     let as_lists = json!({"provider_installation": [{"network_mirror": [{"url": url}]}]});
-    for text in [commented, as_objects.to_string(), format!("{as_lists:#}")] {
+    for text in [
+        commented.replace('\n', ""),
+        commented,
+        as_objects.to_string(),
+        format!("{as_lists:#}"),
+    ] {
         machine.write(RC, &text);
         assert_eq!(machine.version(VPC), "1.240.0", "{text}");
         fs::remove_dir_all(machine.path("cache/providers")).unwrap();
@@ -240,7 +245,7 @@ fn a_cached_plugin_is_used_only_if_it_has_the_mirrors_hash() {
 
 #[test]
 fn a_broken_file_is_named_with_its_cause_and_no_other_source_is_tried() {
-    let mut machine = machine();
+    let machine = machine();
     machine.prepare("").unwrap();
     machine.registry.take_requests();
     let block = |methods: &str| format!("provider_installation {{\n{methods}\n}}").into_bytes();
@@ -273,7 +278,14 @@ fn a_broken_file_is_named_with_its_cause_and_no_other_source_is_tried() {
         assert!(matches!(error, InstallError::CliConfig { .. }), "{error}");
         assert_says(&error, &[".terraformrc", cause]);
     }
-    machine.set_variables(&[("TF_CLI_CONFIG_FILE", "/absent.tfrc")]);
-    assert_says(&machine.prepare(VPC).unwrap_err(), &["/absent.tfrc"]);
     assert_eq!(machine.registry.take_requests(), [""; 0]);
+}
+
+#[test]
+fn a_named_file_that_does_not_exist_is_only_a_warning() {
+    let mut machine = machine();
+    machine.write(RC, mirror_only(&machine));
+    machine.set_variables(&[("TF_CLI_CONFIG_FILE", "/absent.tfrc")]);
+    assert_eq!(machine.version(VPC), "1.250.0");
+    machine.assert_warned(&["/absent.tfrc does not exist"]);
 }
