@@ -66,13 +66,13 @@ impl<'a> Lexer<'a> {
     }
 
     fn code(&mut self) {
-        let rest = self.rest().as_bytes();
+        let mut rest = &self.text.as_bytes()[self.at..];
+        while let [b' ' | b'\t', after @ ..] = rest {
+            rest = after;
+        }
+        self.at = self.text.len() - rest.len();
         let (kind, length) = match rest {
-            [b' ' | b'\t', ..] => {
-                let blanks = rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t'));
-                self.at += blanks.count();
-                return;
-            }
+            [] => return,
             [b'\n', ..] => (Kind::Newline, 1),
             [b'\r', b'\n', ..] => (Kind::Newline, 2),
             [b'#', ..] | [b'/', b'/', ..] => return self.comment(line_length(rest)),
@@ -196,6 +196,16 @@ impl<'a> Lexer<'a> {
     }
 }
 
+/// For each byte, whether it can end template text or start an escape in it.
+static IS_SPECIAL_IN_TEXT: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut bytes = b"$%\"\\\n\r".as_slice();
+    while let [byte, rest @ ..] = bytes {
+        (table[*byte as usize], bytes) = (true, rest);
+    }
+    table
+};
+
 /// The length of the first line, without its LF or CRLF.
 fn line_length(bytes: &[u8]) -> usize {
     match memchr::memchr(b'\n', bytes) {
@@ -206,7 +216,7 @@ fn line_length(bytes: &[u8]) -> usize {
 
 /// The length of template text, up to a sequence, the end of the line or the closing quote.
 fn text_length(bytes: &[u8], is_quoted: bool) -> usize {
-    let is_special = |byte: &u8| matches!(byte, b'$' | b'%' | b'"' | b'\\' | b'\n' | b'\r');
+    let is_special = |byte: &u8| IS_SPECIAL_IN_TEXT[usize::from(*byte)];
     let mut length = 0;
     while let Some(plain) = bytes[length..].iter().position(is_special) {
         length += plain;

@@ -32,15 +32,35 @@ pub fn quote(text: &str) -> String {
 }
 
 /// The length in bytes of the name that `text` starts with, or 0.
+#[inline]
 pub(super) fn identifier_length(text: &str) -> usize {
-    if !text.starts_with(|first| first == '_' || unicode_ident::is_xid_start(first)) {
-        return 0;
-    }
-    let is_ascii_part = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+    let is_ascii_part = |byte: &u8| IS_ASCII_IDENTIFIER_PART[usize::from(*byte)];
     let ascii = text.bytes().take_while(is_ascii_part).count();
-    let rest = text[ascii..].trim_start_matches(|c| c == '-' || unicode_ident::is_xid_continue(c));
-    text.len() - rest.len()
+    let starts_validly = match text.as_bytes().first() {
+        Some(first) if first.is_ascii() => first.is_ascii_alphabetic() || *first == b'_',
+        _ => text.starts_with(unicode_ident::is_xid_start),
+    };
+    match text.as_bytes().get(ascii) {
+        _ if !starts_validly => 0,
+        Some(next) if !next.is_ascii() => {
+            let is_part = |character| character == '-' || unicode_ident::is_xid_continue(character);
+            text.len() - text[ascii..].trim_start_matches(is_part).len()
+        }
+        _ => ascii,
+    }
 }
+
+/// For each byte, whether it is an ASCII character that an identifier can contain. Much of an HCL
+/// file is identifiers, and one table look-up is faster than four comparisons.
+static IS_ASCII_IDENTIFIER_PART: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0_u8;
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+        byte += 1;
+    }
+    table
+};
 
 /// Decodes the escapes in `raw`, which is the piece of a template at `span`.
 pub(super) fn unescape(

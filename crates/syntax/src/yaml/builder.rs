@@ -96,8 +96,8 @@ impl Builder {
         properties: Properties,
     ) -> Result<(), SyntaxError> {
         let content = Content::Mapping {
-            entries: Entries::new(),
-            merged: Entries::new(),
+            entries: Entries::default(),
+            merged: Entries::default(),
             key: None,
         };
         self.open(content, span, properties)

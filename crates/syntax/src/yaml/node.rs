@@ -29,7 +29,9 @@ pub enum NodeKind {
 #[derive(Clone, Debug)]
 pub struct Mapping(pub(super) Arc<Entries>);
 
-pub(super) type Entries = IndexMap<SmolStr, Entry>;
+/// foldhash is several times faster on short keys than the standard hasher, and is also seeded
+/// at random.
+pub(super) type Entries = IndexMap<SmolStr, Entry, foldhash::fast::RandomState>;
 
 /// A key and its value.
 #[derive(Clone, Debug)]

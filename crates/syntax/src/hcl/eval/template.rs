@@ -47,7 +47,10 @@ impl<'a> Evaluator<'a> {
 
 /// Converts text to Unicode normalization form C, as Terraform does with every string.
 pub(super) fn normalized(text: String) -> String {
-    if text.is_ascii() || unicode_normalization::is_nfc(&text) {
+    // A text of only these characters is always in that form. They cover most Latin and Chinese
+    // text, for which the general check is slow.
+    let is_stable = |character| matches!(character, '\0'..='\u{2ff}' | '\u{4e00}'..='\u{9fff}');
+    if text.is_ascii() || text.chars().all(is_stable) || unicode_normalization::is_nfc(&text) {
         return text;
     }
     text.nfc().collect()

@@ -85,6 +85,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[inline]
     fn peek(&mut self) -> Token {
         if self.newlines == Newlines::Skip {
             self.skip_newlines();
@@ -104,8 +105,14 @@ impl<'a> Parser<'a> {
         token.span
     }
 
+    #[inline]
     fn eat(&mut self, kind: Kind) -> Option<Span> {
-        (self.peek().kind == kind).then(|| self.bump())
+        let token = self.peek();
+        if token.kind != kind {
+            return None;
+        }
+        self.at += usize::from(kind != Kind::End);
+        Some(token.span)
     }
 
     fn eat_keyword(&mut self, keyword: &str) -> bool {
