@@ -264,10 +264,8 @@ impl User {
             }
         }
         for secret in [BASE_SECRET, "MockSessionSecret", "MockSecurityToken"] {
-            assert_eq!(
-                files_holding(&self.rostf.home(), secret),
-                [Path::new(""); 0]
-            );
+            let files = files_holding(&self.rostf.home(), secret);
+            assert!(files.is_empty(), "{secret} is in {files:?}");
         }
     }
 }

@@ -83,10 +83,29 @@ fn diagnostic(json: &Value) -> EngineDiagnostic {
 fn location(range: &Value) -> Option<Location> {
     let offset = |end: &str| usize::try_from(range[end]["byte"].as_u64()?).ok();
     let (start, end) = (offset("start")?, offset("end")?);
-    // `<empty>` is the engine's name for the provider block of a template that has none.
-    let path = range["filename"].as_str().filter(|path| *path != "<empty>");
-    Some(Location {
-        path: path?.to_owned(),
+    let path = range["filename"].as_str()?;
+    // Terraform and OpenTofu make up these names for a provider that has no block.
+    let is_made_up = path == "<empty>" || path.ends_with("] with no configuration");
+    (!is_made_up).then(|| Location {
+        path: path.to_owned(),
         range: start..end.max(start),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_provider_without_a_block_has_no_location() {
+        let path = |filename: &str| {
+            let range = json!({"filename": filename, "start": {"byte": 0}, "end": {"byte": 1}});
+            location(&range).map(|location| location.path)
+        };
+        assert_eq!(path("main.tf").as_deref(), Some("main.tf"));
+        assert_eq!(path("<empty>"), None);
+        assert_eq!(path(r#"provider["a/b/c"] with no configuration"#), None);
+    }
 }
