@@ -30,9 +30,10 @@ fn a_planted_cycle_is_found_and_its_imports_are_named() {
         "use crate::{rpc::{Client as Http, self}};",
         "fn f() { assert!(super::rpc::Client::works()) }",
     ] {
-        let found = planted("signing.rs", text);
+        let found = planted("credential.rs", text);
         let is_named = |problem: &String| {
-            problem.starts_with("cycle: rpc.rs imports crate::signing; signing.rs imports")
+            problem.starts_with("cycle: credential.rs imports ")
+                && problem.ends_with("; rpc.rs imports crate::credential::Credential")
         };
         assert!(found.iter().any(is_named), "{text}: {found:?}");
     }
@@ -54,7 +55,7 @@ fn an_import_through_the_crate_root_is_found_outside_test_code() {
         ["oos.rs imports crate::RoleName through the crate root"]
     );
     let in_test = "#[cfg(test)] mod more { use crate::Client; }";
-    assert_eq!(planted("signing.rs", in_test), [""; 0]);
+    assert_eq!(planted("credential.rs", in_test), [""; 0]);
 }
 
 #[test]
