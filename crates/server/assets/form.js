@@ -1,4 +1,4 @@
-// The parts of a form that only the browser can do. The server decides everything else.
+// The behaviour of forms that must run in the browser. The server does everything else.
 "use strict";
 
 {
@@ -34,7 +34,8 @@
     refresh();
   });
 
-  // A file is read here and sent as text. One that is not UTF-8 is refused, not mangled.
+  // Read the chosen file into its textarea. A file that is not valid UTF-8 is rejected, because
+  // decoding would corrupt it.
   on("change", "[data-read-into]", async (picker) => {
     const [file] = picker.files;
     if (!file) return;
@@ -51,59 +52,60 @@
     area.dispatchEvent(new Event("input", { bubbles: true }));
   });
 
-  // AutoCompleteInput: an empty field gets a made-up value, which follows its recipe until edited.
-  const below = (limit) => crypto.getRandomValues(new Uint32Array(1))[0] % limit;
-  function makeUp({ prefix, suffix, length, classes }) {
-    const fits = (kind, place) => (place > 0 || kind.start) && (place < length - 1 || kind.end);
+  // AutoCompleteInput: fill an empty field with a random value, as `data-recipe` specifies. The
+  // value is generated again when the recipe changes, unless the user has edited it.
+  const randomBelow = (limit) => crypto.getRandomValues(new Uint32Array(1))[0] % limit;
+  function generateValue({ prefix, suffix, length, classes }) {
+    const fits = (kind, position) => (position > 0 || kind.start) && (position < length - 1 || kind.end);
     const draw = (kinds) => {
       const letters = kinds.flatMap((kind) => [...kind.alphabet]);
-      return letters[below(letters.length)];
+      return letters[randomBelow(letters.length)];
     };
     const text = Array(length).fill(null);
     const restricted = classes.toSorted((a, b) => a.start + a.end - (b.start + b.end));
     for (const kind of restricted) {
       for (let count = 0; count < kind.min; count++) {
-        const free = [...text.keys()].filter((place) => !text[place] && fits(kind, place));
-        if (free.length) text[free[below(free.length)]] = draw([kind]);
+        const free = [...text.keys()].filter((position) => !text[position] && fits(kind, position));
+        if (free.length) text[free[randomBelow(free.length)]] = draw([kind]);
       }
     }
-    const any = (place) => draw(classes.filter((kind) => fits(kind, place))) ?? draw(classes);
-    return prefix + text.map((letter, place) => letter ?? any(place)).join("") + suffix;
+    const any = (position) => draw(classes.filter((kind) => fits(kind, position))) ?? draw(classes);
+    return prefix + text.map((letter, position) => letter ?? any(position)).join("") + suffix;
   }
-  const madeUp = new WeakMap();
-  function complete() {
+  const generated = new WeakMap();
+  function fillGeneratedFields() {
     const due = [...sheet.querySelectorAll("[data-recipe]")].filter((input) => {
-      const last = madeUp.get(input);
+      const last = generated.get(input);
       return last ? last.value === input.value && last.recipe !== input.dataset.recipe : !input.value;
     });
     for (const input of sheet.querySelectorAll("[data-recipe]")) {
-      if (!madeUp.has(input)) madeUp.set(input, {});
+      if (!generated.has(input)) generated.set(input, {});
     }
     for (const input of due) {
-      input.value = makeUp(JSON.parse(input.dataset.recipe));
-      madeUp.set(input, { value: input.value, recipe: input.dataset.recipe });
+      input.value = generateValue(JSON.parse(input.dataset.recipe));
+      generated.set(input, { value: input.value, recipe: input.dataset.recipe });
       touched.add(parameterOf(input.name));
       const again = document.getElementById(`again.${input.id}`);
       if (again) again.value = input.value;
     }
     if (due.length) refresh();
   }
-  if (sheet) document.addEventListener("htmx:load", complete, { once: true });
-  sheet?.addEventListener("htmx:afterSwap", complete);
+  if (sheet) document.addEventListener("htmx:load", fillGeneratedFields, { once: true });
+  sheet?.addEventListener("htmx:afterSwap", fillGeneratedFields);
 
   on("click", "[data-reveal]", (button) => {
     const input = document.getElementById(button.dataset.reveal);
     input.type = input.type === "password" ? "text" : "password";
   });
 
-  // Empty fields are only marked as faulty once the form has been submitted.
+  // The errors of empty fields are shown only after the form has been submitted.
   on("submit", "#form", (form) => form.classList.add("submitted"));
   on("htmx:afterRequest", "#form", (form, { detail }) => {
     if (detail.requestConfig.elt !== form) return;
-    const fault = [...form.querySelectorAll(".fault")].find((it) => it.checkVisibility());
-    const control = fault?.closest(".field")?.querySelector(".control");
+    const error = [...form.querySelectorAll(".fault")].find((it) => it.checkVisibility());
+    const control = error?.closest(".field")?.querySelector(".control");
     control?.focus({ preventScroll: true });
-    (fault ?? result).scrollIntoView({ block: fault ? "center" : "nearest" });
+    (error ?? result).scrollIntoView({ block: error ? "center" : "nearest" });
   });
 
   on("htmx:beforeSwap", "#form", (_, { detail }) => {
@@ -115,25 +117,26 @@
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   });
 
-  // `rostf form`: when the file is saved, untouched fields take the template's new defaults.
+  // `rostf form`: when the template file is saved, fields that the user has not edited take its new
+  // defaults.
   async function watch(url, seen) {
     const reply = await fetch(url).catch(() => null);
     const now = reply?.ok ? await reply.text() : seen;
     if (now !== seen) {
       const isStale = (entry) => parameterOf(entry) && !touched.has(parameterOf(entry));
-      const leaveOut = ({ detail }) =>
+      const omitStale = ({ detail }) =>
         [...detail.formData.keys()].filter(isStale).forEach((it) => detail.formData.delete(it));
       for (const control of sheet.querySelectorAll("[name]")) {
         control.toggleAttribute("data-follows", Boolean(isStale(control.name)));
       }
-      sheet.addEventListener("htmx:configRequest", leaveOut, { once: true });
+      sheet.addEventListener("htmx:configRequest", omitStale, { once: true });
       refresh();
     }
     setTimeout(watch, 500, url, now);
   }
   if (sheet?.dataset.watch) watch(sheet.dataset.watch, sheet.dataset.revision);
 
-  // The template editor: line numbers, and a fault's place in the text.
+  // The template editor: show line numbers, and jump to the line of a diagnostic.
   const source = document.getElementById("source");
   const gutter = document.getElementById("gutter");
   const numberLines = () => {

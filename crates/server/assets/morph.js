@@ -1,14 +1,15 @@
-// The `morph` swap: changes a part of the page in place to match new HTML. Unlike replacing it, that
-// keeps the focus, the scroll position and whatever was typed, which for a secret is nowhere else.
+// The `morph` swap for htmx, which edits a part of the page in place until it matches new HTML.
+// Replacing that part would lose the focus, the scroll position and typed text. A typed secret
+// exists nowhere else, because the server never sends it back.
 "use strict";
 
 {
   const key = (node) => `${node.nodeName}#${node.id ?? ""}`;
   const optionsOf = (select) => [...select.options].map((it) => it.value + it.text).join("\n");
 
-  function morphChildren(old, fresh) {
+  function morphChildren(old, updated) {
     const unused = Map.groupBy(old.childNodes, key);
-    const pairs = [...fresh.childNodes].map((node) => [unused.get(key(node))?.shift(), node]);
+    const pairs = [...updated.childNodes].map((node) => [unused.get(key(node))?.shift(), node]);
     for (const nodes of unused.values()) nodes.forEach((node) => node.remove());
     let cursor = old.firstChild;
     for (const [match, node] of pairs) {
@@ -18,33 +19,34 @@
     }
   }
 
-  function morph(old, fresh) {
+  function morph(old, updated) {
     if (old.nodeType !== Node.ELEMENT_NODE) {
-      if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+      if (old.nodeValue !== updated.nodeValue) old.nodeValue = updated.nodeValue;
       return;
     }
-    // `data-set` marks a value that the form itself has changed; any other is the user's.
-    const isSet = fresh.hasAttribute("data-set") || old.hasAttribute("data-follows");
-    if (old.matches("details")) fresh.open = old.open;
+    // A typed value is kept, unless the server has changed it (`data-set`) or the field takes a new
+    // default from the template file (`data-follows`).
+    const isSet = updated.hasAttribute("data-set") || old.hasAttribute("data-follows");
+    if (old.matches("details")) updated.open = old.open;
     for (const name of old.getAttributeNames()) {
-      if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+      if (!updated.hasAttribute(name)) old.removeAttribute(name);
     }
-    for (const { name, value } of fresh.attributes) {
+    for (const { name, value } of updated.attributes) {
       if (old.getAttribute(name) !== value) old.setAttribute(name, value);
     }
     if (old.matches("select")) {
-      const value = fresh.value;
-      const hasNewOptions = optionsOf(old) !== optionsOf(fresh);
-      if (hasNewOptions) old.replaceChildren(...fresh.childNodes);
+      const value = updated.value;
+      const hasNewOptions = optionsOf(old) !== optionsOf(updated);
+      if (hasNewOptions) old.replaceChildren(...updated.childNodes);
       if (hasNewOptions || isSet) old.value = value;
       return;
     }
     if (isSet && old.matches("input, textarea")) {
-      old.value = fresh.value;
-      old.checked = fresh.checked;
+      old.value = updated.value;
+      old.checked = updated.checked;
     }
     const wasAtEnd = old.matches(".log") && old.scrollHeight - old.scrollTop - old.clientHeight < 8;
-    morphChildren(old, fresh);
+    morphChildren(old, updated);
     if (wasAtEnd) old.scrollTop = old.scrollHeight;
   }
 

@@ -1,7 +1,8 @@
-// What every page has: preferences, local times, live updates and the report of a failed request.
+// The script of every page: preferences, local times, live updates, and messages for failed
+// requests.
 "use strict";
 
-/** Calls `handler` with the nearest element that matches, whenever it was added to the page. */
+/** Handles events on elements that match `selector`, including elements that are added later. */
 function on(type, selector, handler) {
   document.addEventListener(type, (event) => {
     const element = event.target.closest?.(selector);
@@ -52,22 +53,23 @@ function toast(message) {
   });
   document.addEventListener("htmx:sendError", () => toast(document.body.dataset.offline));
 
-  // The address keeps a list's filters, for a reload, a bookmark and the updates below.
+  // Store a list's filters in the URL, so that reloads, bookmarks and the polling below use them.
   on("htmx:beforeRequest", "[data-filter]", (_, { detail }) => {
     history.replaceState(null, "", detail.pathInfo.finalRequestPath);
   });
 
-  // A live page asks for itself again: often while something runs, and now and then otherwise.
+  // A page with a `#live` element reloads it every second while an operation runs, and otherwise
+  // every eight seconds.
   const live = document.getElementById("live");
   const poll = () => {
-    const again = async () => {
+    const reload = async () => {
       if (!document.hidden && getSelection().isCollapsed) {
         const swap = { source: live, target: live, select: "#live > *", swap: "morph" };
         await htmx.ajax("GET", location.href, swap).catch(() => {});
       }
       poll();
     };
-    setTimeout(again, live.querySelector("[data-busy]") ? 1000 : 8000);
+    setTimeout(reload, live.querySelector("[data-busy]") ? 1000 : 8000);
   };
   if (live) poll();
 }

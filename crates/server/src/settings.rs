@@ -9,43 +9,41 @@ use rostf_template::form::Pickers;
 use secrecy::SecretString;
 use serde::{Deserialize, Deserializer};
 
-use crate::AllowedHosts;
+use crate::allowed_hosts::AllowedHosts;
 
-/// The limit on a request's head, and on its body. Percent-encoding can make 1.5 MiB of the
-/// largest template, and its values come on top.
-pub(crate) const MAX_REQUEST_BYTES: usize = 4 << 20;
-
-/// What the operator decides about a server.
+/// The settings of a server.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct ServerSettings {
     pub listen: SocketAddr,
-    /// With this, the port speaks HTTPS and nothing else.
+    /// If this is set, the port accepts only HTTPS.
     pub tls: Option<TlsSettings>,
-    /// How many operations this process runs at once, and how many previews.
+    /// The maximum number of operations that this process runs at the same time. The same limit
+    /// applies separately to previews.
     pub concurrency: NonZeroUsize,
-    /// How many connections may be open at once.
+    /// The maximum number of open connections.
     pub connections: NonZeroUsize,
-    /// The limit on one address; 0 for none.
+    /// The rate limit for each client IP address. 0 means no limit.
     pub requests_per_second: u32,
-    /// How long operations under way may go on once the process is told to stop.
+    /// How long running operations may continue after the process is told to stop.
     pub shutdown_seconds: u32,
-    /// What `/metrics` asks for. Without it, only loopback addresses get an answer.
-    #[serde(deserialize_with = "secret")]
+    /// The bearer token that `/metrics` requires. If there is none, `/metrics` answers only clients
+    /// on a loopback address.
+    #[serde(deserialize_with = "deserialize_secret")]
     pub metrics_token: Option<SecretString>,
-    /// Where a `TemplateURL` may lead.
+    /// The hosts that a `TemplateURL` may point to.
     pub template_hosts: AllowedHosts,
-    /// Where `NotificationURLs` may lead.
+    /// The hosts that `NotificationURLs` may point to.
     pub notification_hosts: AllowedHosts,
-    /// What the cloud pickers of a form offer.
+    /// The options that forms list for parameters that select a cloud resource.
     pub pickers: Pickers,
-    /// The region that the form of a new stack starts with. It is set under `[stacks]`.
+    /// The default region in the form for a new stack. The config file sets it under `[stacks]`.
     #[serde(skip)]
     pub region: Region,
 }
 
-/// The server's identity, as PEM files.
+/// The server's certificate and private key, as PEM files.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -55,7 +53,9 @@ pub struct TlsSettings {
     pub key: PathBuf,
 }
 
-fn secret<'de, D: Deserializer<'de>>(input: D) -> Result<Option<SecretString>, D::Error> {
+fn deserialize_secret<'de, D: Deserializer<'de>>(
+    input: D,
+) -> Result<Option<SecretString>, D::Error> {
     String::deserialize(input).map(|text| Some(text.into()))
 }
 
@@ -65,7 +65,7 @@ impl Default for ServerSettings {
             listen: (Ipv4Addr::LOCALHOST, 8080).into(),
             tls: None,
             concurrency: const { NonZeroUsize::new(4).expect("four is not zero") },
-            connections: const { NonZeroUsize::new(512).expect("this is not zero") },
+            connections: const { NonZeroUsize::new(512).expect("512 is not zero") },
             requests_per_second: 200,
             shutdown_seconds: 20,
             metrics_token: None,
@@ -78,7 +78,7 @@ impl Default for ServerSettings {
 }
 
 impl ServerSettings {
-    /// Reads relative paths from `folder`, which holds the config file.
+    /// Resolves relative paths against `folder`, which is the folder of the config file.
     pub fn resolve_paths(&mut self, folder: &Path) {
         if let Some(TlsSettings { certificate, key }) = &mut self.tls {
             (*certificate, *key) = (folder.join(&certificate), folder.join(&key));

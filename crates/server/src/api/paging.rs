@@ -1,4 +1,4 @@
-//! ROS's two styles of paging: by page number, and by a token for the next page.
+//! The two kinds of paging in the ROS API: by page number, and by `NextToken`.
 
 use rostf_stacks::{Page, Paged};
 use serde::Serialize;
@@ -6,13 +6,13 @@ use serde_json::{Value, json};
 
 use crate::rpc::{ApiError, Parameters};
 
-/// `PageNumber` and `PageSize`.
-pub(super) struct Numbered {
+/// Paging with the parameters `PageNumber` and `PageSize`.
+pub(super) struct NumberPaging {
     number: u32,
     size: u32,
 }
 
-impl Numbered {
+impl NumberPaging {
     pub(super) fn read(parameters: &Parameters) -> Result<Self, ApiError> {
         Ok(Self {
             number: parameters
@@ -29,14 +29,14 @@ impl Numbered {
         }
     }
 
-    /// The reply that has the items of this page under `name`.
-    pub(super) fn reply<T, D: Serialize>(
+    /// Builds the response. The field `name` holds the items of this page.
+    pub(super) fn response<T, D: Serialize>(
         &self,
         name: &str,
         found: &Paged<T>,
-        show: impl Fn(&T) -> D,
+        to_document: impl Fn(&T) -> D,
     ) -> Value {
-        let items: Vec<_> = found.items.iter().map(show).collect();
+        let items: Vec<_> = found.items.iter().map(to_document).collect();
         json!({
             name: items,
             "PageNumber": self.number,
@@ -46,66 +46,70 @@ impl Numbered {
     }
 }
 
-/// `NextToken` and `MaxResults`. A token is an offset, and the edition of the list it is into.
-pub(super) struct Continued {
-    edition: String,
+/// Paging with the parameters `NextToken` and `MaxResults`.
+///
+/// A token has the form `OFFSET-LIST_ID`. The list id prevents the use of a token with another
+/// list.
+pub(super) struct TokenPaging {
+    list_id: String,
     page: Page,
 }
 
-impl Continued {
-    /// The page asked for, or `None` if the token is of another edition.
-    pub(super) fn of_edition(
+impl TokenPaging {
+    /// Reads the paging parameters. Returns `None` if the token belongs to another list.
+    pub(super) fn read_if_same_list(
         parameters: &Parameters,
-        edition: impl ToString,
+        list_id: impl ToString,
     ) -> Result<Option<Self>, ApiError> {
-        let edition = edition.to_string();
+        let list_id = list_id.to_string();
         let limit = parameters.number("MaxResults", 1..=100)?.unwrap_or(50);
         let (offset, given) = match parameters.text("NextToken") {
-            None => (0, &*edition),
+            None => (0, &*list_id),
             Some(token) => {
                 let halves = token
                     .split_once('-')
                     .and_then(|(n, rest)| Some((n.parse().ok()?, rest)));
-                halves.ok_or_else(foreign_token)?
+                halves.ok_or_else(invalid_token)?
             }
         };
-        Ok((given == edition).then_some(Self {
-            edition,
+        Ok((given == list_id).then_some(Self {
+            list_id,
             page: Page { offset, limit },
         }))
     }
 
-    /// The page asked for of the list called `name`, which has one edition.
-    pub(super) fn read(parameters: &Parameters, name: &str) -> Result<Self, ApiError> {
-        Self::of_edition(parameters, name)?.ok_or_else(foreign_token)
+    /// Reads the paging parameters. A token that belongs to another list is an error.
+    pub(super) fn read(parameters: &Parameters, list_id: &str) -> Result<Self, ApiError> {
+        Self::read_if_same_list(parameters, list_id)?.ok_or_else(invalid_token)
     }
 
     pub(super) fn page(&self) -> Page {
         self.page
     }
 
-    /// The reply that has the items of this page under `name`, and a token if more follow.
-    pub(super) fn reply<T, D: Serialize>(
+    /// Builds the response. The field `name` holds the items of this page, and `NextToken` is set
+    /// if there are more.
+    pub(super) fn response<T, D: Serialize>(
         &self,
         name: &str,
         found: &Paged<T>,
-        show: impl Fn(&T) -> D,
+        to_document: impl Fn(&T) -> D,
     ) -> Value {
-        let mut reply = json!({name: found.items.iter().map(show).collect::<Vec<_>>()});
+        let mut response = json!({name: found.items.iter().map(to_document).collect::<Vec<_>>()});
         let next = u64::from(self.page.offset) + u64::from(self.page.limit);
         if next < found.total {
-            reply["NextToken"] = format!("{next}-{}", self.edition).into();
+            response["NextToken"] = format!("{next}-{}", self.list_id).into();
         }
-        reply
+        response
     }
 }
 
-fn foreign_token() -> ApiError {
-    ApiError::invalid("NextToken is not one that this action gave.")
+fn invalid_token() -> ApiError {
+    ApiError::invalid("NextToken was not returned by this action.")
 }
 
-/// One page of a list that is held whole.
-pub(super) fn window<T>(all: impl IntoIterator<Item = T>, page: Page) -> Paged<T> {
+/// Takes one page from a list that is already in memory.
+pub(super) fn page_of<T>(all: impl IntoIterator<Item = T>, page: Page) -> Paged<T> {
     let all: Vec<_> = all.into_iter().collect();
     let total = all.len() as u64;
     let items = all
@@ -115,5 +119,13 @@ pub(super) fn window<T>(all: impl IntoIterator<Item = T>, page: Page) -> Paged<T
     Paged {
         items: items.collect(),
         total,
+    }
+}
+
+/// The result of a filter that nothing can match.
+pub(super) fn empty_page<T>() -> Paged<T> {
+    Paged {
+        items: Vec::new(),
+        total: 0,
     }
 }

@@ -1,4 +1,4 @@
-//! Markup that may go into a page as it is. All other text is escaped by the templates.
+//! HTML that is safe to insert into a page without escaping. The templates escape all other text.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
@@ -10,35 +10,36 @@ use askama::filters::HtmlSafe;
 use axum::response::{IntoResponse, Response};
 use sha2::{Digest, Sha256};
 
-/// A rendered template, or a cleaned description.
+/// A rendered askama template, or a sanitized description.
 #[derive(Default)]
-pub(super) struct Html(String);
+pub(crate) struct Html(String);
 
 impl Html {
-    pub(super) fn of(template: &impl Template) -> Self {
+    pub(crate) fn render(template: &impl Template) -> Self {
         Self(template.to_string())
     }
 
-    pub(super) fn followed_by(self, more: &Self) -> Self {
+    pub(crate) fn concat(self, more: &Self) -> Self {
         Self(self.0 + &more.0)
     }
 
-    /// A template author's description, with nothing left but emphasis, breaks, lists and links.
-    pub(super) fn prose(description: &str) -> Self {
-        static CLEANER: LazyLock<Builder<'static>> = LazyLock::new(|| {
+    /// Sanitizes a description that a template author wrote. Only emphasis, line breaks, lists and
+    /// links are kept.
+    pub(crate) fn sanitize(description: &str) -> Self {
+        static SANITIZER: LazyLock<Builder<'static>> = LazyLock::new(|| {
             let tags = "a b br code em font i li ol p strong u ul";
             let attributes = [("a", ["href"].into()), ("font", ["color"].into())];
-            let mut cleaner = Builder::default();
-            cleaner
+            let mut sanitizer = Builder::default();
+            sanitizer
                 .tags(tags.split(' ').collect())
                 .generic_attributes(HashSet::new())
                 .tag_attributes(HashMap::from(attributes))
                 .url_schemes(["http", "https", "mailto"].into())
                 .url_relative(UrlRelative::Deny)
                 .set_tag_attribute_value("a", "target", "_blank");
-            cleaner
+            sanitizer
         });
-        Self(CLEANER.clean(description.trim()).to_string())
+        Self(SANITIZER.clean(description.trim()).to_string())
     }
 }
 
@@ -56,8 +57,8 @@ impl IntoResponse for Html {
     }
 }
 
-/// The SHA-256 of some texts, in hexadecimal.
-pub(super) fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {
+/// The SHA-256 hash of the concatenated `parts`, in hexadecimal.
+pub(crate) fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {
     let hasher = parts.into_iter().fold(Sha256::new(), Sha256::chain_update);
     hex::encode(hasher.finalize())
 }
@@ -68,7 +69,7 @@ mod tests {
 
     #[test]
     fn a_description_keeps_its_emphasis_and_links_and_nothing_else() {
-        let cleaned = |text| Html::prose(text).to_string();
+        let cleaned = |text| Html::sanitize(text).to_string();
         assert_eq!(
             cleaned("<b id=form>a</b><br><font color='red' style='x'>b</font><img src=x>"),
             r#"<b>a</b><br><font color="red">b</font>"#

@@ -1,63 +1,32 @@
-//! The web console: pages rendered here, and brought to life by htmx and three small scripts.
+//! The web console. The server renders every page; htmx and three small scripts update it in place.
 //!
-//! A handler takes a [`session::Viewer`] to read, or a [`session::Submission`] to change anything,
-//! and then makes the same calls as the API. Markup is in the crate's `templates` folder, and what
-//! browsers load is in `assets`.
+//! To add a page:
+//!
+//! 1. Write its askama template in the crate's `templates` folder, extending `page.html`.
+//! 2. Write its handler in `pages`. A handler that only reads takes a [`session::Session`]. A handler
+//!    that changes anything takes a [`session::Submission`], which checks the access level and the
+//!    CSRF token. Handlers call the same `Account` methods as the API.
+//! 3. Add its URL to `routes.rs`.
+//! 4. Add its text to `i18n/messages.rs`, in all three languages.
+//!
+//! `components` has the parts that several pages use. The styles and scripts are in the crate's
+//! `assets` folder. `form_server` is the separate, smaller server of `rostf form`.
 
 mod assets;
-mod changes;
-mod findings;
-mod form;
-mod guard;
+mod components;
+mod error;
+mod extract;
+mod form_server;
 mod html;
-mod library;
-mod page;
-mod paging;
-mod problem;
+mod http;
+mod i18n;
+mod layout;
+mod middleware;
+mod pages;
+mod paths;
+mod response;
+mod routes;
 mod session;
-mod stack;
-mod words;
 
-use axum::Router;
-use axum::middleware::from_fn;
-use axum::response::Redirect;
-use axum::routing::{any, get, post};
-
-pub use self::form::author::FormServer;
-use self::form::deploy;
-use self::library::editor;
-use self::problem::Problem;
-use self::stack::{action, change_set};
-use crate::router::Shared;
-
-const HOME: &str = "/console/stacks";
-
-pub(crate) fn router() -> Router<Shared> {
-    let home = get(async || Redirect::to(HOME));
-    let pages = Router::new()
-        .route("/sign-in", get(session::ask).post(session::sign_in))
-        .route("/sign-out", post(session::sign_out))
-        .route("/templates", get(library::list))
-        .route("/templates/new", get(editor::blank).post(editor::create))
-        .route("/templates/check", post(editor::check))
-        .route("/templates/{id}", get(library::show))
-        .route("/templates/{id}/edit", get(editor::open).post(editor::save))
-        .route("/templates/{id}/delete", post(library::delete))
-        .route("/deploy", get(deploy::open).post(deploy::submit))
-        .route("/stacks", get(stack::list))
-        .route("/stacks/{id}", get(stack::show))
-        .route("/stacks/{id}/cancel", post(action::cancel))
-        .route("/stacks/{id}/drift", post(action::detect_drift))
-        .route("/stacks/{id}/protect", post(action::protect))
-        .route("/stacks/{id}/delete", get(action::ask).post(action::delete))
-        .route("/change-sets/{id}", get(change_set::show))
-        .route("/change-sets/{id}/execute", post(change_set::execute))
-        .route("/change-sets/{id}/delete", post(change_set::delete))
-        .route("/{*unknown}", any(async || Problem::NotFound));
-    Router::new()
-        .route("/console", home.clone())
-        .route("/console/", home)
-        .merge(assets::router())
-        .nest("/console", pages)
-        .route_layer(from_fn(guard::guard))
-}
+pub use self::form_server::FormServer;
+pub(crate) use self::routes::routes;

@@ -1,15 +1,29 @@
-//! Fetching a `TemplateURL`.
+//! Downloads the template at a `TemplateURL`.
 
-use std::io::Read;
+use std::io::{self, Read};
+use std::string::FromUtf8Error;
 
 use rostf_stacks::{Origin, Region, Template};
 use rostf_template::MAX_TEMPLATE_BYTES;
 use url::Url;
 
-use super::AllowedHosts;
-use crate::rpc::ApiError;
+use super::client::{self, RequestError};
+use crate::allowed_hosts::AllowedHosts;
+use crate::rpc::{ApiError, run_blocking};
 
-/// `region` is where an `oss://` bucket is, unless its URL says otherwise.
+#[derive(Debug, thiserror::Error)]
+enum DownloadError {
+    #[error(transparent)]
+    Request(#[from] RequestError),
+    #[error("the download was interrupted ({0})")]
+    Interrupted(#[from] io::Error),
+    #[error("the template is over {MAX_TEMPLATE_BYTES} bytes")]
+    TooLarge,
+    #[error("the template is not UTF-8 text")]
+    NotUtf8(#[from] FromUtf8Error),
+}
+
+/// `region` is the region of the bucket in an `oss://` URL that has no `RegionId`.
 pub(crate) async fn fetch_template(
     hosts: &AllowedHosts,
     url: &str,
@@ -19,25 +33,25 @@ pub(crate) async fn fetch_template(
         hosts.clone(),
         oss_as_https(url, region).unwrap_or_else(|| url.into()),
     );
-    let text = crate::blocking(move || download(&hosts, &address)).await?;
+    let text = run_blocking(move || download(&hosts, &address)).await?;
     let text =
-        text.map_err(|fault| ApiError::invalid(format!("TemplateURL cannot be read: {fault}.")))?;
+        text.map_err(|error| ApiError::invalid(format!("TemplateURL cannot be read: {error}.")))?;
     Ok(Template::new("TemplateURL", text).with_origin(Origin::Url(url.into())))
 }
 
-fn download(hosts: &AllowedHosts, url: &str) -> Result<String, String> {
-    let body = super::request(hosts, url, None)?.into_body().into_reader();
+fn download(hosts: &AllowedHosts, url: &str) -> Result<String, DownloadError> {
+    let body = client::send(hosts, url, None)?.into_body().into_reader();
     let mut bytes = Vec::new();
-    let read = body
-        .take(MAX_TEMPLATE_BYTES as u64 + 1)
-        .read_to_end(&mut bytes);
-    if read.map_err(|error| format!("the download broke off ({error})"))? > MAX_TEMPLATE_BYTES {
-        return Err(format!("the template is over {MAX_TEMPLATE_BYTES} bytes"));
+    body.take(MAX_TEMPLATE_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)?;
+    if bytes.len() > MAX_TEMPLATE_BYTES {
+        return Err(DownloadError::TooLarge);
     }
-    String::from_utf8(bytes).map_err(|_| "the template is not UTF-8 text".into())
+    Ok(String::from_utf8(bytes)?)
 }
 
-/// The public address of `oss://bucket/object?RegionId=…`.
+/// Converts an Object Storage Service (OSS) URL, `oss://bucket/object?RegionId=…`, to its public
+/// HTTPS URL.
 fn oss_as_https(text: &str, region: &Region) -> Option<String> {
     let url = Url::parse(text).ok().filter(|url| url.scheme() == "oss")?;
     let named = url.query_pairs().find(|(name, _)| name == "RegionId");

@@ -1,4 +1,4 @@
-//! Refusals, with ROS's codes.
+//! API errors, and the mapping from rostf's errors to the error codes of ROS.
 
 use std::fmt::{Display, Write};
 
@@ -8,10 +8,12 @@ use rostf_stacks::{Error, Missing};
 use rostf_template::{Diagnostics, Severity};
 use serde_json::{Value, json};
 
-/// How many of a template's faults its message names. `Diagnostics` has them all.
-const FAULTS_IN_MESSAGE: usize = 10;
-/// ROS's code for a template that cannot be deployed, where it has no closer one.
-const GENERAL_FAULT: &str = "StackValidationFailed";
+use crate::text::capitalize;
+
+/// How many template errors `Message` lists. The `Diagnostics` field lists all of them.
+const MAX_ERRORS_IN_MESSAGE: usize = 10;
+/// The ROS error code for a template that cannot be deployed, if no more specific code applies.
+const VALIDATION_FAILED: &str = "StackValidationFailed";
 
 #[derive(Debug)]
 pub(crate) struct ApiError {
@@ -53,7 +55,7 @@ impl ApiError {
 
     pub(crate) fn missing(parameter: &str) -> Self {
         let message = format!("{parameter} is mandatory for this action.");
-        // Only a parameter at the top level has a code of its own.
+        // Only a top-level parameter has its own error code, such as `MissingStackId`.
         let name = if parameter.contains('.') {
             "Parameter"
         } else {
@@ -69,7 +71,8 @@ impl ApiError {
         )
     }
 
-    /// A fault of the server. `cause` goes to the operator's log and not to the client.
+    /// An error in the server itself. `cause` is written to the server log, and is not sent to the
+    /// client.
     pub(crate) fn internal(cause: impl Display) -> Self {
         Self::new(
             StatusCode::INTERNAL_SERVER_ERROR,
@@ -78,9 +81,10 @@ impl ApiError {
         )
     }
 
-    /// Replaces the general code for a template's faults by the one that this action has.
-    pub(crate) fn with_fault_code(mut self, code: &str) -> Self {
-        if self.code == GENERAL_FAULT {
+    /// Replaces `StackValidationFailed` with `code`, for an action that has its own code for an
+    /// invalid template. Any other error is unchanged.
+    pub(crate) fn with_validation_code(mut self, code: &str) -> Self {
+        if self.code == VALIDATION_FAILED {
             self.code = code.into();
         }
         self
@@ -110,10 +114,10 @@ impl From<Diagnostics> for ApiError {
             Some("unknown-section") => "InvalidTemplateSection",
             Some("value-unknown") => "UnknownUserParameter",
             Some("value-missing") => "UserParameterMissing",
-            _ => GENERAL_FAULT,
+            _ => VALIDATION_FAILED,
         };
         let mut lines = Vec::new();
-        for error in errors.iter().take(FAULTS_IN_MESSAGE) {
+        for error in errors.iter().take(MAX_ERRORS_IN_MESSAGE) {
             let mut line = format!("[{}] ", error.rule);
             if let (Some(file), Some(row), Some(column)) = (error.file, error.line, error.column) {
                 let inner = error.workspace_file.map(|path| format!(" (in {path})"));
@@ -128,23 +132,24 @@ impl From<Diagnostics> for ApiError {
         if errors.len() > lines.len() {
             lines.push(format!("and {} more", errors.len() - lines.len()));
         }
-        let refusal = Self::bad_request(code, lines.join("\n"));
+        let error = Self::bad_request(code, lines.join("\n"));
         Self {
             diagnostics: Some(Box::new(diagnostics)),
-            ..refusal
+            ..error
         }
     }
 }
 
 impl From<Error> for ApiError {
     fn from(error: Error) -> Self {
-        let message = sentence(&error.in_full());
+        // The messages of ROS are sentences.
+        let message = capitalize(error.in_full().trim_end_matches('.')) + ".";
         let (status, code) = match error {
             Error::Refused(diagnostics) => return diagnostics.into(),
             Error::Engine(failure) if failure.diagnostics.has_errors() => {
                 return failure.diagnostics.into();
             }
-            // Clients recognise this by its first words.
+            // Clients recognise this error by the first words of its message.
             Error::Unchanged => {
                 return Self::not_supported("Update the completely same stack is not supported.");
             }
@@ -152,7 +157,7 @@ impl From<Error> for ApiError {
                 return Self::internal(message);
             }
             Error::Engine(_) | Error::Install(_) | Error::Oos(_) => {
-                (StatusCode::BAD_REQUEST, GENERAL_FAULT)
+                (StatusCode::BAD_REQUEST, VALIDATION_FAILED)
             }
             Error::Credentials(_) => (StatusCode::BAD_REQUEST, "CloudCredentialsUnavailable"),
             Error::Invalid(_) => (StatusCode::BAD_REQUEST, "InvalidParameter"),
@@ -186,15 +191,4 @@ fn not_found_code(missing: Missing) -> &'static str {
         Missing::Template => "TemplateNotFound",
         _ => "ResourceNotFound",
     }
-}
-
-/// The service's errors are clauses, and ROS's are sentences.
-fn sentence(clause: &str) -> String {
-    let mut rest = clause.trim_end_matches('.').chars();
-    let first: String = rest
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .collect();
-    format!("{first}{}.", rest.as_str())
 }

@@ -1,11 +1,11 @@
-//! A request's parameters, read as the types that actions need. An empty value counts as none.
+//! Typed access to the parameters of a request. An empty value is treated as a missing one.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::ApiError;
+use super::error::ApiError;
 
 type Result<T> = std::result::Result<T, ApiError>;
 
@@ -13,7 +13,7 @@ type Result<T> = std::result::Result<T, ApiError>;
 pub(crate) struct Parameters(BTreeMap<String, String>);
 
 impl Parameters {
-    /// Two values for one name are refused, as it would be unclear which of them was signed.
+    /// Rejects a parameter that occurs twice, because it would be unclear which value was signed.
     pub(crate) fn new(pairs: impl IntoIterator<Item = (String, String)>) -> Result<Self> {
         let mut all = BTreeMap::new();
         for (name, value) in pairs {
@@ -27,20 +27,20 @@ impl Parameters {
         Ok(Self(all))
     }
 
-    /// Every parameter, empty ones too, in the byte order of their names.
+    /// All parameters, including empty ones, sorted by the bytes of their names.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0
             .iter()
             .map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
-    /// The value even if it is empty, for where that means something.
-    pub(crate) fn given(&self, name: &str) -> Option<&str> {
+    /// The value even if it is empty. Use this where an empty value has a value.
+    pub(crate) fn raw(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(String::as_str)
     }
 
     pub(crate) fn text(&self, name: &str) -> Option<&str> {
-        self.given(name).filter(|value| !value.is_empty())
+        self.raw(name).filter(|value| !value.is_empty())
     }
 
     pub(crate) fn required(&self, name: &str) -> Result<&str> {
@@ -69,35 +69,35 @@ impl Parameters {
         }
     }
 
-    /// The meaning of the word given, in whatever case.
-    pub(crate) fn choice<T: Copy>(&self, name: &str, words: &[(&str, T)]) -> Result<Option<T>> {
+    /// Looks up the value of the parameter in `options`, ignoring case.
+    pub(crate) fn choice<T: Copy>(&self, name: &str, options: &[(&str, T)]) -> Result<Option<T>> {
         self.text(name)
-            .map(|text| choose(name, text, words))
+            .map(|text| parse_choice(name, text, options))
             .transpose()
     }
 
-    /// The meaning of each word in the list `name`.
-    pub(crate) fn choices<T: Copy>(&self, name: &str, words: &[(&str, T)]) -> Result<Vec<T>> {
-        self.list(name, words.len())?
+    /// Looks up each item of the list parameter in `options`, ignoring case.
+    pub(crate) fn choices<T: Copy>(&self, name: &str, options: &[(&str, T)]) -> Result<Vec<T>> {
+        self.list(name, options.len())?
             .iter()
-            .map(|text| choose(name, text, words))
+            .map(|text| parse_choice(name, text, options))
             .collect()
     }
 
-    /// `true` or `false`, by default the latter.
+    /// Parses `true` or `false`. A missing parameter is false.
     pub(crate) fn flag(&self, name: &str) -> Result<bool> {
         Ok(self
             .choice(name, &[("true", true), ("false", false)])?
             .unwrap_or(false))
     }
 
-    /// `Enabled` or `Disabled`.
-    pub(crate) fn switch(&self, name: &str) -> Result<Option<bool>> {
+    /// Parses `Enabled` or `Disabled`.
+    pub(crate) fn enabled(&self, name: &str) -> Result<Option<bool>> {
         self.choice(name, &[("Enabled", true), ("Disabled", false)])
     }
 
     /// The names of a list's items, such as `Tags.1` and `Tags.2`, in the order of their numbers.
-    pub(crate) fn items(&self, list: &str, most: usize) -> Result<Vec<String>> {
+    pub(crate) fn items(&self, list: &str, max_items: usize) -> Result<Vec<String>> {
         let prefix = format!("{list}.");
         let mut numbers = BTreeSet::<u32>::new();
         for rest in self.0.keys().filter_map(|name| name.strip_prefix(&prefix)) {
@@ -106,16 +106,16 @@ impl Parameters {
                 .parse()
                 .ok()
                 .filter(|number: &u32| number.to_string() == index);
-            let fault = || {
+            let error = || {
                 ApiError::invalid(format!(
                     "The items of {list} are {list}.1, {list}.2 and so on."
                 ))
             };
-            numbers.insert(number.ok_or_else(fault)?);
+            numbers.insert(number.ok_or_else(error)?);
         }
-        within(
+        check_length(
             list,
-            most,
+            max_items,
             numbers
                 .iter()
                 .map(|number| format!("{prefix}{number}"))
@@ -123,16 +123,17 @@ impl Parameters {
         )
     }
 
-    /// A list of texts, given as `name.N`, as one JSON array, or as its only item.
-    pub(crate) fn list(&self, name: &str, most: usize) -> Result<Vec<String>> {
+    /// A list of strings. A client may send it as `name.1`, `name.2` and so on, as a JSON array in
+    /// `name`, or as a single item in `name`.
+    pub(crate) fn list(&self, name: &str, max_items: usize) -> Result<Vec<String>> {
         if let Some(array) = self.text(name) {
             if !array.starts_with('[') {
                 return Ok(vec![array.into()]);
             }
-            let fault = |_| ApiError::invalid(format!("{name} must be a JSON array of strings."));
-            return within(name, most, serde_json::from_str(array).map_err(fault)?);
+            let error = |_| ApiError::invalid(format!("{name} must be a JSON array of strings."));
+            return check_length(name, max_items, serde_json::from_str(array).map_err(error)?);
         }
-        let items = self.items(name, most)?;
+        let items = self.items(name, max_items)?;
         Ok(items
             .iter()
             .filter_map(|item| self.text(item))
@@ -140,7 +141,8 @@ impl Parameters {
             .collect())
     }
 
-    /// The one of `names` that is given, if any, and its value.
+    /// The name and value of the one parameter among `names` that is present, if any. Two or more
+    /// are an error.
     pub(crate) fn at_most_one<'a>(&self, names: &[&'a str]) -> Result<Option<(&'a str, &str)>> {
         let mut given = names
             .iter()
@@ -162,29 +164,29 @@ impl Parameters {
 
 fn parse<T: FromStr<Err: Display>>(name: &str, text: &str) -> Result<T> {
     text.parse()
-        .map_err(|fault| ApiError::invalid(format!("{name} is not valid: {fault}.")))
+        .map_err(|error| ApiError::invalid(format!("{name} is not valid: {error}.")))
 }
 
-fn choose<T: Copy>(name: &str, text: &str, words: &[(&str, T)]) -> Result<T> {
-    match words
+fn parse_choice<T: Copy>(name: &str, text: &str, options: &[(&str, T)]) -> Result<T> {
+    match options
         .iter()
         .find(|(word, _)| word.eq_ignore_ascii_case(text))
     {
-        Some(&(_, meaning)) => Ok(meaning),
+        Some(&(_, value)) => Ok(value),
         None => {
-            let words: Vec<_> = words.iter().map(|&(word, _)| word).collect();
+            let options: Vec<_> = options.iter().map(|&(word, _)| word).collect();
             Err(ApiError::invalid(format!(
                 "{name} must be one of {}.",
-                words.join(", ")
+                options.join(", ")
             )))
         }
     }
 }
 
-fn within(list: &str, most: usize, items: Vec<String>) -> Result<Vec<String>> {
-    if items.len() > most {
+fn check_length(list: &str, max_items: usize, items: Vec<String>) -> Result<Vec<String>> {
+    if items.len() > max_items {
         return Err(ApiError::invalid(format!(
-            "{list} has {} items, and the limit is {most}.",
+            "{list} has {} items, and the limit is {max_items}.",
             items.len()
         )));
     }
@@ -204,7 +206,7 @@ mod tests {
     }
 
     #[test]
-    fn lists_are_in_numeric_order_in_any_spelling() {
+    fn lists_are_read_in_every_form_and_in_numeric_order() {
         let given = [
             ("A.10", "c"),
             ("A.2", "b"),
@@ -220,7 +222,7 @@ mod tests {
     }
 
     #[test]
-    fn what_would_be_lost_is_refused() {
+    fn duplicate_names_and_malformed_indexes_are_rejected() {
         assert!(of(&[("A", "1"), ("A", "2")]).is_err());
         for name in ["A.01", "A.x", "A."] {
             assert!(of(&[(name, "1")]).unwrap().list("A", 5).is_err(), "{name}");

@@ -1,4 +1,4 @@
-//! A request as it was sent, which is what its signature covers.
+//! An API request, with the raw parts that its signature covers.
 
 use axum::body::{Bytes, to_bytes};
 use axum::extract::Request as HttpRequest;
@@ -6,12 +6,13 @@ use axum::http::{HeaderMap, Method, StatusCode};
 use percent_encoding::percent_decode;
 use tokio::time::timeout;
 
-use super::{ApiError, Parameters};
-use crate::settings::MAX_REQUEST_BYTES;
-use crate::transport::{self, CLIENT_PATIENCE};
+use super::error::ApiError;
+use super::parameters::Parameters;
+use crate::limits::{CLIENT_TIMEOUT, MAX_REQUEST_BYTES};
+use crate::transport::raw_query;
 
-/// Several times what the largest action needs.
-const MOST_PARAMETERS: usize = 4000;
+/// This is several times the number that the largest action needs.
+const MAX_PARAMETERS: usize = 4000;
 
 pub(crate) struct Request {
     pub(crate) method: Method,
@@ -19,12 +20,12 @@ pub(crate) struct Request {
     pub(crate) body: Bytes,
     /// The parameters in the URL.
     pub(crate) query: Vec<(String, String)>,
-    /// Those together with the parameters of a form in the body.
+    /// The parameters in the URL and those in the form body.
     pub(crate) parameters: Parameters,
 }
 
 impl Request {
-    pub(super) async fn read(request: HttpRequest) -> Result<Self, ApiError> {
+    pub(crate) async fn read(request: HttpRequest) -> Result<Self, ApiError> {
         let (head, body) = request.into_parts();
         if head.method != Method::GET && head.method != Method::POST {
             let status = StatusCode::METHOD_NOT_ALLOWED;
@@ -34,14 +35,14 @@ impl Request {
                 "Use GET or POST.",
             ));
         }
-        let Ok(Ok(body)) = timeout(CLIENT_PATIENCE, to_bytes(body, MAX_REQUEST_BYTES)).await else {
+        let Ok(Ok(body)) = timeout(CLIENT_TIMEOUT, to_bytes(body, MAX_REQUEST_BYTES)).await else {
             return Err(ApiError::invalid(format!(
-                "The request's body did not arrive whole, or is over {MAX_REQUEST_BYTES} bytes."
+                "The request's body is incomplete, or is larger than {MAX_REQUEST_BYTES} bytes."
             )));
         };
-        let query = pairs(transport::query(&head))?;
+        let query = decode_pairs(raw_query(&head))?;
         let form = if is_form(&head.headers) {
-            pairs(&body)?
+            decode_pairs(&body)?
         } else {
             Vec::new()
         };
@@ -59,14 +60,16 @@ impl Request {
         str::from_utf8(self.headers.get(name)?.as_bytes()).ok()
     }
 
-    /// Whether it is signed by ACS3, and not by the first scheme.
+    /// Whether the request is signed with ACS3. If not, it must use signature version 1.
     pub(crate) fn is_acs3(&self) -> bool {
         self.headers.contains_key("authorization")
     }
 
-    /// What ACS3 sends as `header` and the first scheme as `parameter`. That scheme signs no
-    /// header, so none may decide what its requests do.
-    pub(crate) fn common(&self, header: &str, parameter: &str) -> Result<&str, ApiError> {
+    /// A common request parameter, which ACS3 sends in `header` and signature version 1 in
+    /// `parameter`.
+    ///
+    /// Version 1 does not sign headers, so the header is ignored in a version 1 request.
+    pub(crate) fn common_parameter(&self, header: &str, parameter: &str) -> Result<&str, ApiError> {
         let signed = self
             .header(header)
             .filter(|value| self.is_acs3() && !value.is_empty());
@@ -85,8 +88,11 @@ fn is_form(headers: &HeaderMap) -> bool {
         .eq_ignore_ascii_case("application/x-www-form-urlencoded")
 }
 
-/// `form_urlencoded` would put U+FFFD for a bad byte, and so deploy text that was never sent.
-fn pairs(encoded: &[u8]) -> Result<Vec<(String, String)>, ApiError> {
+/// Decodes a query string or a form body.
+///
+/// The `form_urlencoded` crate is not used because it replaces invalid UTF-8 with U+FFFD. The
+/// server would then deploy text that the client never sent.
+fn decode_pairs(encoded: &[u8]) -> Result<Vec<(String, String)>, ApiError> {
     let decode = |text: &[u8]| {
         let spaced: Vec<_> = text
             .iter()
@@ -98,9 +104,9 @@ fn pairs(encoded: &[u8]) -> Result<Vec<(String, String)>, ApiError> {
     let fields = encoded
         .split(|&byte| byte == b'&')
         .filter(|field| !field.is_empty());
-    if fields.clone().count() > MOST_PARAMETERS {
+    if fields.clone().count() > MAX_PARAMETERS {
         return Err(ApiError::invalid(format!(
-            "The limit is {MOST_PARAMETERS} parameters."
+            "The limit is {MAX_PARAMETERS} parameters."
         )));
     }
     fields
@@ -118,12 +124,12 @@ mod tests {
 
     #[test]
     fn pairs_are_decoded_however_they_were_escaped() {
-        let found = pairs(b"a=x+y%20z%2B*&b=&c&&d=1=%C3%A9").unwrap();
+        let found = decode_pairs(b"a=x+y%20z%2B*&b=&c&&d=1=%C3%A9").unwrap();
         let expected = [("a", "x y z+*"), ("b", ""), ("c", ""), ("d", "1=é")];
         assert_eq!(
             found,
             expected.map(|(name, value)| (name.into(), value.into()))
         );
-        assert!(pairs(b"a=%E9").is_err());
+        assert!(decode_pairs(b"a=%E9").is_err());
     }
 }

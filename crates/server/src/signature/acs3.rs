@@ -1,39 +1,45 @@
-//! ACS3-HMAC-SHA256: a signature over the query, some headers and the body's hash.
+//! Parses an ACS3-HMAC-SHA256 signature, which covers the query, some headers and the hash of the
+//! body.
 
 use rostf_cloud::signing::acs3::{BODY_HASH_HEADER, SCHEME, hash, string_to_sign, verify};
 use rostf_cloud::signing::canonical;
 
-use super::{Claim, incomplete};
+use super::parsed::{ParsedSignature, incomplete_signature};
 use crate::rpc::{ApiError, Request};
 
-pub(super) fn claim(request: &Request) -> Result<Claim<'_>, ApiError> {
-    let Some([key_id, names, signature]) = request.header("authorization").and_then(fields) else {
-        return Err(incomplete(format!(
+pub(super) fn parse(request: &Request) -> Result<ParsedSignature<'_>, ApiError> {
+    let Some([key_id, names, signature]) = request
+        .header("authorization")
+        .and_then(authorization_fields)
+    else {
+        return Err(incomplete_signature(format!(
             "Authorization must be `{SCHEME} Credential=…,SignedHeaders=…,Signature=…`."
         )));
     };
     let mut headers = Vec::new();
     for name in names.split(';') {
         let is_single = request.headers.get_all(name).iter().count() == 1;
-        // Naming a large header over and over would make much work of a small request.
+        // A header may be listed only once. Otherwise a small request could make the server hash
+        // one large header many times.
         let is_new = headers
             .iter()
             .all(|&(earlier, _)| !name.eq_ignore_ascii_case(earlier));
         match request.header(name).filter(|_| is_single && is_new) {
             Some(value) => headers.push((name, value)),
             None => {
-                return Err(incomplete(format!(
+                return Err(incomplete_signature(format!(
                     "The signed header {name:.100} must appear once."
                 )));
             }
         }
     }
     let present = request.headers.keys().map(|name| name.as_str());
-    let mut vital = present
+    let mut required = present
         .filter(|name| name.starts_with("x-acs-"))
         .chain(["host", BODY_HASH_HEADER]);
-    if let Some(name) = vital.find(|&vital| headers.iter().all(|&(name, _)| name != vital)) {
-        return Err(incomplete(format!(
+    if let Some(name) = required.find(|&required| headers.iter().all(|&(name, _)| name != required))
+    {
+        return Err(incomplete_signature(format!(
             "The header {name:.100} must be signed."
         )));
     }
@@ -43,7 +49,8 @@ pub(super) fn claim(request: &Request) -> Result<Claim<'_>, ApiError> {
             format!("{BODY_HASH_HEADER} is not the hash of the body, which is:{body_hash}");
         return Err(ApiError::bad_request("SignatureDoesNotMatch", message));
     }
-    // The content type need not be signed, so removing it must not drop the body's parameters.
+    // The `Content-Type` header need not be signed. Without this check, an attacker could remove
+    // it, and the server would ignore the parameters in the body.
     if !request.body.is_empty() && request.parameters.iter().count() == request.query.len() {
         return Err(ApiError::invalid(
             "The body must be a form, of type application/x-www-form-urlencoded.",
@@ -56,15 +63,16 @@ pub(super) fn claim(request: &Request) -> Result<Claim<'_>, ApiError> {
             .map(|(name, value)| (&**name, &**value)),
     );
     let signed = string_to_sign(request.method.as_str(), &query, &headers, &body_hash);
-    Ok(Claim {
+    Ok(ParsedSignature {
         key_id,
-        signature,
-        signed,
+        value: signature,
+        string_to_sign: signed,
         verify,
     })
 }
 
-fn fields(authorization: &str) -> Option<[&str; 3]> {
+/// The `Credential`, `SignedHeaders` and `Signature` fields of an `Authorization` header.
+fn authorization_fields(authorization: &str) -> Option<[&str; 3]> {
     let list = authorization.strip_prefix(SCHEME)?.strip_prefix(' ')?;
     let field = |prefix| {
         list.split(',')

@@ -1,11 +1,11 @@
-//! The first scheme: HMAC-SHA1 over the parameters, of the query and the form alike.
+//! Parses a version 1 signature, which covers the parameters in both the query and the form body.
 
 use rostf_cloud::signing::{string_to_sign, verify};
 
-use super::{Claim, incomplete};
+use super::parsed::{ParsedSignature, incomplete_signature};
 use crate::rpc::{ApiError, Request};
 
-pub(super) fn claim(request: &Request) -> Result<Claim<'_>, ApiError> {
+pub(super) fn parse(request: &Request) -> Result<ParsedSignature<'_>, ApiError> {
     let parameters = &request.parameters;
     let key_id = parameters.required("AccessKeyId")?;
     let signature = parameters.required("Signature")?;
@@ -13,14 +13,14 @@ pub(super) fn claim(request: &Request) -> Result<Claim<'_>, ApiError> {
     if !method.eq_ignore_ascii_case("HMAC-SHA1")
         || parameters.required("SignatureVersion")? != "1.0"
     {
-        return Err(incomplete(
+        return Err(incomplete_signature(
             "SignatureMethod must be HMAC-SHA1, and SignatureVersion 1.0.",
         ));
     }
-    Ok(Claim {
+    Ok(ParsedSignature {
         key_id,
-        signature,
-        signed: string_to_sign(request.method.as_str(), parameters.iter()),
+        value: signature,
+        string_to_sign: string_to_sign(request.method.as_str(), parameters.iter()),
         verify,
     })
 }

@@ -1,7 +1,8 @@
-//! Lets a whole template travel in the URL, where several official clients put it.
+//! Support for a whole template in the query string, which is where several official SDKs put it.
 //!
-//! hyper refuses a request target of more than 65,534 bytes, but limits a header only by the size
-//! of its buffer. So a long query is moved into a header on its way from the socket to hyper.
+//! hyper rejects a request target of more than 65,534 bytes, but limits a header only by the size
+//! of its buffer. This module therefore moves a long query into a header before hyper reads the
+//! request.
 
 mod rewriter;
 
@@ -14,14 +15,14 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
 use self::rewriter::{QUERY_HEADER, Rewriter};
 
-/// Targets up to this length reach hyper as they were sent.
-const LONGEST_TARGET: usize = 60_000;
+/// A request target up to this length is passed to hyper unchanged.
+const MAX_TARGET_BYTES: usize = 60_000;
 
-/// A request's query, wherever it now is.
+/// The query string of a request, from the URL or from the header that it was moved to.
 ///
-/// A client can send the header itself. That gains it nothing: whatever this returns is what
-/// its signature must cover.
-pub(crate) fn query(request: &Parts) -> &[u8] {
+/// A client can send that header itself. This is safe, because the signature must cover whatever
+/// this function returns.
+pub(crate) fn raw_query(request: &Parts) -> &[u8] {
     let moved = || Some(request.headers.get(QUERY_HEADER)?.as_bytes());
     request
         .uri
@@ -31,36 +32,36 @@ pub(crate) fn query(request: &Parts) -> &[u8] {
         .unwrap_or_default()
 }
 
-/// A connection whose incoming requests are rewritten.
-pub(super) struct LongQueries<S> {
+/// Wraps a connection, and rewrites the incoming requests that have a long query.
+pub(super) struct LongQueryStream<S> {
     stream: S,
     rewriter: Rewriter,
     output: Vec<u8>,
-    /// How much of `output` has been read.
-    taken: usize,
+    /// How many bytes of `output` the reader has consumed.
+    consumed: usize,
 }
 
-impl<S> LongQueries<S> {
-    pub(super) fn new(stream: S, longest_head: usize) -> Self {
-        let rewriter = Rewriter::new(LONGEST_TARGET, longest_head);
+impl<S> LongQueryStream<S> {
+    pub(super) fn new(stream: S, max_head_bytes: usize) -> Self {
+        let rewriter = Rewriter::new(MAX_TARGET_BYTES, max_head_bytes);
         Self {
             stream,
             rewriter,
             output: Vec::new(),
-            taken: 0,
+            consumed: 0,
         }
     }
 }
 
-impl<S: AsyncRead + Unpin> AsyncRead for LongQueries<S> {
+impl<S: AsyncRead + Unpin> AsyncRead for LongQueryStream<S> {
     fn poll_read(
         self: Pin<&mut Self>,
         context: &mut Context<'_>,
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
         let this = self.get_mut();
-        while this.taken == this.output.len() {
-            (this.output, this.taken) = (Vec::new(), 0);
+        while this.consumed == this.output.len() {
+            (this.output, this.consumed) = (Vec::new(), 0);
             let mut space = [0; 16 << 10];
             let mut input = ReadBuf::new(&mut space);
             ready!(Pin::new(&mut this.stream).poll_read(context, &mut input))?;
@@ -70,15 +71,15 @@ impl<S: AsyncRead + Unpin> AsyncRead for LongQueries<S> {
             }
             this.rewriter.feed(input.filled(), &mut this.output);
         }
-        let unread = &this.output[this.taken..];
+        let unread = &this.output[this.consumed..];
         let count = unread.len().min(buffer.remaining());
         buffer.put_slice(&unread[..count]);
-        this.taken += count;
+        this.consumed += count;
         Poll::Ready(Ok(()))
     }
 }
 
-impl<S: AsyncWrite + Unpin> AsyncWrite for LongQueries<S> {
+impl<S: AsyncWrite + Unpin> AsyncWrite for LongQueryStream<S> {
     fn poll_write(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,

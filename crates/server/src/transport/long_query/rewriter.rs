@@ -1,68 +1,73 @@
-//! Finds the request heads in a connection's bytes, and moves each long query into a header.
+//! Finds the request heads in the bytes of a connection, and moves each long query into a header.
 //!
-//! Only the plainest framing is followed. At anything else the rest of the connection passes
-//! untouched, so hyper alone judges it and the two cannot disagree on where a request ends.
-//! The fuzz target `long_query` includes this file, which is why it uses nothing of its crate.
+//! The rewriter understands only simple framing: no body, one `Content-Length`, or plain chunks.
+//! After anything else, it passes the rest of the connection through unchanged. The rewriter and
+//! hyper therefore cannot disagree about where a request ends.
+//!
+//! The fuzz target `long_query` includes this file directly, so the file must not import from its
+//! crate.
 
 use httparse::{EMPTY_HEADER, Header, Request, Status};
 
 pub(crate) const QUERY_HEADER: &str = "rostf-long-query";
-/// hyper's own limit.
-const MOST_HEADERS: usize = 100;
+/// The same limit as hyper's.
+const MAX_HEADERS: usize = 100;
 
 pub(crate) struct Rewriter {
-    longest_target: usize,
-    longest_head: usize,
+    max_target_bytes: usize,
+    max_head_bytes: usize,
     expecting: Part,
-    /// The start of a head, or of a line between chunks, that has not ended yet.
-    held: Vec<u8>,
+    /// An incomplete request head, or an incomplete line between chunks.
+    buffer: Vec<u8>,
 }
 
+/// The part of a request that the next input bytes belong to.
 #[derive(Clone, Copy)]
 enum Part {
     Head,
-    Body { left: u64 },
+    Body { remaining: u64 },
     ChunkSize,
-    Chunk { left: u64 },
+    Chunk { remaining: u64 },
     ChunkEnd { is_last: bool },
-    Anything,
+    PassThrough,
 }
 
 impl Rewriter {
-    pub(crate) fn new(longest_target: usize, longest_head: usize) -> Self {
+    pub(crate) fn new(max_target_bytes: usize, max_head_bytes: usize) -> Self {
         Self {
-            longest_target,
-            longest_head,
+            max_target_bytes,
+            max_head_bytes,
             expecting: Part::Head,
-            held: Vec::new(),
+            buffer: Vec::new(),
         }
     }
 
-    /// Takes the connection's next bytes, and appends to `output` all that can be passed on.
+    /// Reads the next bytes of the connection, and appends to `output` the bytes that are ready for
+    /// hyper.
     pub(crate) fn feed(&mut self, mut input: &[u8], output: &mut Vec<u8>) {
         while !input.is_empty() {
             let used = match &mut self.expecting {
-                Part::Anything => return output.extend(input),
-                Part::Body { left: 0 } => self.expect(Part::Head),
-                Part::Chunk { left: 0 } => self.expect(Part::ChunkEnd { is_last: false }),
-                Part::Body { left } | Part::Chunk { left } => {
+                Part::PassThrough => return output.extend(input),
+                Part::Body { remaining: 0 } => self.expect(Part::Head),
+                Part::Chunk { remaining: 0 } => self.expect(Part::ChunkEnd { is_last: false }),
+                Part::Body { remaining } | Part::Chunk { remaining } => {
                     let count = input
                         .len()
-                        .min(usize::try_from(*left).unwrap_or(usize::MAX));
+                        .min(usize::try_from(*remaining).unwrap_or(usize::MAX));
                     output.extend(&input[..count]);
-                    *left -= count as u64;
+                    *remaining -= count as u64;
                     count
                 }
-                _ => self.hold_line(input, output),
+                _ => self.buffer_line(input, output),
             };
             input = &input[used..];
         }
     }
 
-    /// Passes on what is held, and from now on everything as it comes.
+    /// Flushes the buffered bytes, and stops rewriting for the rest of the connection.
     pub(crate) fn give_up(&mut self, output: &mut Vec<u8>) {
-        output.append(&mut self.held);
-        self.expecting = Part::Anything;
+        output.append(&mut self.buffer);
+        self.expecting = Part::PassThrough;
     }
 
     fn expect(&mut self, part: Part) -> usize {
@@ -70,46 +75,52 @@ impl Rewriter {
         0
     }
 
-    /// Takes `input` up to its first line end, and returns how much that was.
-    fn hold_line(&mut self, input: &[u8], output: &mut Vec<u8>) -> usize {
+    /// Buffers `input` up to and including its first line break. Returns the number of bytes
+    /// consumed.
+    fn buffer_line(&mut self, input: &[u8], output: &mut Vec<u8>) -> usize {
         let end = input.iter().position(|&byte| byte == b'\n');
         let line = &input[..end.map_or(input.len(), |end| end + 1)];
-        self.held.extend(line);
-        // A TLS greeting on a plain port may never end a line, and deserves a prompt refusal.
-        let is_text = self.held[0].is_ascii_graphic() || self.held[0].is_ascii_whitespace();
-        if self.held.len() > self.longest_head || !is_text {
+        self.buffer.extend(line);
+        // A TLS ClientHello sent to a plain HTTP port may have no line break. Binary input is
+        // passed through so that hyper can reject it immediately.
+        let is_text = self.buffer[0].is_ascii_graphic() || self.buffer[0].is_ascii_whitespace();
+        if self.buffer.len() > self.max_head_bytes || !is_text {
             self.give_up(output);
-        } else if end.is_some() && self.holds_whole_part() {
-            let whole = std::mem::take(&mut self.held);
-            self.expecting = self.pass_on(&whole, output).unwrap_or(Part::Anything);
+        } else if end.is_some() && self.has_complete_part() {
+            let complete = std::mem::take(&mut self.buffer);
+            self.expecting = self
+                .write_part(&complete, output)
+                .unwrap_or(Part::PassThrough);
         }
         line.len()
     }
 
-    fn holds_whole_part(&self) -> bool {
-        let ends_with_empty_line = self.held.ends_with(b"\n\r\n") || self.held.ends_with(b"\n\n");
+    fn has_complete_part(&self) -> bool {
+        let ends_with_empty_line =
+            self.buffer.ends_with(b"\n\r\n") || self.buffer.ends_with(b"\n\n");
         ends_with_empty_line || !matches!(self.expecting, Part::Head)
     }
 
-    /// Writes a whole head or line, and tells what follows it if that is certain.
-    fn pass_on(&self, whole: &[u8], output: &mut Vec<u8>) -> Option<Part> {
+    /// Writes a complete head or line to `output`. Returns the part that comes next, or `None` if
+    /// that is not certain.
+    fn write_part(&self, complete: &[u8], output: &mut Vec<u8>) -> Option<Part> {
         if let Part::Head = self.expecting {
-            return self.pass_head(whole, output);
+            return self.write_head(complete, output);
         }
-        output.extend(whole);
-        match (self.expecting, whole.strip_suffix(b"\r\n")?) {
+        output.extend(complete);
+        match (self.expecting, complete.strip_suffix(b"\r\n")?) {
             (Part::ChunkEnd { is_last: true }, b"") => Some(Part::Head),
             (Part::ChunkEnd { is_last: false }, b"") => Some(Part::ChunkSize),
-            (Part::ChunkSize, digits) => Some(match number(digits, 16)? {
+            (Part::ChunkSize, digits) => Some(match parse_digits(digits, 16)? {
                 0 => Part::ChunkEnd { is_last: true },
-                left => Part::Chunk { left },
+                remaining => Part::Chunk { remaining },
             }),
             _ => None,
         }
     }
 
-    fn pass_head(&self, head: &[u8], output: &mut Vec<u8>) -> Option<Part> {
-        let mut headers = [EMPTY_HEADER; MOST_HEADERS];
+    fn write_head(&self, head: &[u8], output: &mut Vec<u8>) -> Option<Part> {
+        let mut headers = [EMPTY_HEADER; MAX_HEADERS];
         let mut request = Request::new(&mut headers);
         if request.parse(head) != Ok(Status::Complete(head.len())) {
             output.extend(head);
@@ -117,7 +128,7 @@ impl Rewriter {
         }
         let long = request
             .path
-            .filter(|target| target.len() > self.longest_target);
+            .filter(|target| target.len() > self.max_target_bytes);
         match long.and_then(|target| split_around_query(head, target)) {
             Some([start, query, version, headers]) => {
                 for piece in [
@@ -134,21 +145,22 @@ impl Rewriter {
             }
             None => output.extend(head),
         }
-        body(request.headers)
+        part_after_head(request.headers)
     }
 }
 
-/// A head in four pieces: up to the `?`, the query, the rest of its line, and the other lines.
+/// Splits a head into the text before the `?`, the query, the rest of the request line, and the
+/// header lines.
 fn split_around_query<'a>(head: &'a [u8], target: &str) -> Option<[&'a [u8]; 4]> {
     let (_, query) = target.split_once('?')?;
-    // No method has a `?`, so the first one is the target's.
+    // An HTTP method cannot contain `?`, so the first `?` is in the target.
     let (start, rest) = head.split_at(head.iter().position(|&byte| byte == b'?')?);
     let (query, rest) = rest[1..].split_at_checked(query.len())?;
     let (version, headers) = rest.split_at(rest.iter().position(|&byte| byte == b'\n')? + 1);
     Some([start, query, version, headers])
 }
 
-fn body(headers: &[Header<'_>]) -> Option<Part> {
+fn part_after_head(headers: &[Header<'_>]) -> Option<Part> {
     let values = |name: &str| -> Vec<&[u8]> {
         let named = headers
             .iter()
@@ -162,15 +174,15 @@ fn body(headers: &[Header<'_>]) -> Option<Part> {
     ) {
         ([], [], []) => Some(Part::Head),
         ([length], [], []) => Some(Part::Body {
-            left: number(length, 10)?,
+            remaining: parse_digits(length, 10)?,
         }),
         ([], [coding], []) if coding.eq_ignore_ascii_case(b"chunked") => Some(Part::ChunkSize),
         _ => None,
     }
 }
 
-/// Digits alone: no sign, no blank, no chunk extension.
-fn number(digits: &[u8], radix: u32) -> Option<u64> {
+/// Parses a number that has only digits: no sign, no space and no chunk extension.
+fn parse_digits(digits: &[u8], radix: u32) -> Option<u64> {
     let text = str::from_utf8(digits)
         .ok()
         .filter(|text| !text.starts_with('+'))?;
@@ -184,7 +196,7 @@ mod tests {
     const LONG: &str = "GET /?a=0123456789 HTTP/1.1\r\nHost: h\r\n\r\n";
     const MOVED: &str = "GET / HTTP/1.1\r\nrostf-long-query: a=0123456789\r\nHost: h\r\n\r\n";
 
-    /// The output, which must be the same however the input is cut up.
+    /// Rewrites `input`, and asserts that the output does not depend on how the input is split.
     fn rewritten(input: &str) -> String {
         let outputs = [1, 2, 7, input.len()].map(|size| {
             let (mut rewriter, mut output) = (Rewriter::new(10, 200), Vec::new());
@@ -221,7 +233,7 @@ mod tests {
     }
 
     #[test]
-    fn nothing_changes_after_framing_that_is_not_plain() {
+    fn nothing_is_rewritten_after_unusual_framing() {
         for earlier in [
             "POST / HTTP/1.1\r\nContent-Length: 0\r\nContent-Length: 0\r\n\r\n",
             "POST / HTTP/1.1\r\nContent-Length: +0\r\n\r\n",
@@ -239,7 +251,7 @@ mod tests {
     }
 
     #[test]
-    fn a_tls_greeting_is_not_held_back() {
+    fn a_tls_client_hello_is_not_buffered() {
         let mut output = Vec::new();
         Rewriter::new(10, 200).feed(b"\x16\x03\x01", &mut output);
         assert_eq!(output, b"\x16\x03\x01");

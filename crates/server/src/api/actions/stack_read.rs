@@ -1,0 +1,202 @@
+//! The actions that read stacks, their events and their resources.
+
+use rostf_stacks::document::{EventDocument, ParameterDocument, ResourceDocument, StackDocument};
+use rostf_stacks::{
+    EventFilter, Origin, Progress, ResourceAction, Stack, StackDetails, StackFilter,
+};
+use serde_json::{Value, json};
+
+use crate::api::call::Call;
+use crate::api::input::tags;
+use crate::api::output::{merge, operation_log, template_description};
+use crate::api::paging::{NumberPaging, empty_page};
+use crate::rpc::ApiResult;
+
+pub(super) async fn get_stack(call: Call) -> ApiResult {
+    const LOGS: &[(&str, bool)] = &[
+        ("Stack", true),
+        ("All", true),
+        ("None", false),
+        ("Resource", false),
+    ];
+    const PROGRESS: &[(&str, bool)] = &[
+        ("Disabled", false),
+        ("PercentageOnly", true),
+        ("EnabledIfCreateStack", true),
+    ];
+    let details = call.account.stack_details(call.stack().await?.id).await?;
+    let (stack, summary) = (&details.stack, &details.summary);
+
+    let mut document = StackDocument::from(&details);
+    document.resources = None;
+    document
+        .parameters
+        .get_or_insert_default()
+        .extend(pseudo_parameters(&call, stack));
+    if call.parameters.enabled("OutputOption")? == Some(false) {
+        document.outputs = None;
+    }
+    let description = template_description(summary.description.as_ref());
+    let mut response = merge(
+        document,
+        json!({
+            "Description": description,
+            "TemplateDescription": description,
+            "NotificationURLs": stack.options.notification_urls.as_deref().unwrap_or_default(),
+            "Interface": summary.interface.as_ref().map_or("{}".into(), Value::to_string),
+        }),
+    );
+    if let Some(role) = &stack.options.ram_role_name {
+        response["RamRoleName"] = json!(role);
+    }
+    match &summary.origin {
+        Some(Origin::Url(url)) => response["TemplateURL"] = json!(url),
+        Some(Origin::Library { id, version }) => {
+            response = merge(
+                response,
+                json!({"TemplateId": id, "TemplateVersion": version.to_string()}),
+            );
+        }
+        None => {}
+    }
+    if call.parameters.choice("ShowResourceProgress", PROGRESS)? == Some(true) {
+        response["ResourceProgress"] = resource_progress(&details);
+    }
+    if call.parameters.choice("LogOption", LOGS)? != Some(false)
+        && let Some(operation) = call.account.latest_change(stack.id).await?
+        && let Some(log) = operation_log(&call.account, &operation).await?
+    {
+        response["Log"] = json!(log);
+    }
+    Ok(response)
+}
+
+fn pseudo_parameters(call: &Call, stack: &Stack) -> [ParameterDocument; 4] {
+    [
+        ("ALIYUN::AccountId", call.account.cloud_id()),
+        ("ALIYUN::Region", stack.region.to_string()),
+        ("ALIYUN::StackId", stack.id.to_string()),
+        ("ALIYUN::StackName", stack.name.to_string()),
+    ]
+    .map(|(key, parameter_value)| ParameterDocument {
+        parameter_key: key.into(),
+        parameter_value,
+    })
+}
+
+/// Counts the resources by status, and computes the percentage that is complete.
+fn resource_progress(
+    StackDetails {
+        stack, resources, ..
+    }: &StackDetails,
+) -> Value {
+    let count = |wanted: Progress| {
+        let started = resources
+            .iter()
+            .filter(|resource| resource.status.0 != ResourceAction::Init);
+        started
+            .filter(|resource| resource.status.1 == wanted)
+            .count()
+    };
+    let (complete, failed, running) = (
+        count(Progress::Complete),
+        count(Progress::Failed),
+        count(Progress::InProgress),
+    );
+    let percent = match stack.status.progress() {
+        Some(Progress::Complete) => 100,
+        _ => (100 * complete / resources.len().max(1)).min(99),
+    };
+    json!({
+        "StackOperationProgress": percent,
+        "StackActionProgress": percent,
+        "TotalResourceCount": resources.len(),
+        "SuccessResourceCount": complete,
+        "FailedResourceCount": failed,
+        "InProgressResourceCount": running,
+        "PendingResourceCount": resources.len() - complete - failed - running,
+    })
+}
+
+pub(super) async fn list_stacks(call: Call) -> ApiResult {
+    let parameters = &call.parameters;
+    let paging = NumberPaging::read(parameters)?;
+    let mut ids = parameters.list("StackIds", 10)?;
+    ids.extend(parameters.text("StackId").map(str::to_owned));
+    let statuses = parameters.list("Status", 5)?;
+
+    let mut filter = StackFilter::default();
+    filter.region = parameters.optional("RegionId")?;
+    filter.names = parameters.list("StackName", 5)?;
+    filter.tags = tags::filter(parameters)?;
+    filter.created_from = parameters.optional("StartTime")?;
+    filter.created_until = parameters.optional("EndTime")?;
+    // ROS has statuses that a Terraform stack never reaches. Such a status matches no stack, and
+    // neither does a malformed id.
+    filter.ids = ids.iter().filter_map(|id| id.parse().ok()).collect();
+    filter.statuses = statuses
+        .iter()
+        .filter_map(|status| status.parse().ok())
+        .collect();
+    let found = if filter.ids.is_empty() != ids.is_empty()
+        || filter.statuses.is_empty() != statuses.is_empty()
+    {
+        empty_page()
+    } else {
+        call.account.stacks(&filter, paging.page()).await?
+    };
+    Ok(paging.response("Stacks", &found, |stack| StackDocument::from(stack)))
+}
+
+pub(super) async fn list_stack_events(call: Call) -> ApiResult {
+    let paging = NumberPaging::read(&call.parameters)?;
+    let mut filter = EventFilter::default();
+    filter.statuses = call.parameters.list("Status", 5)?;
+    filter.resource_types = call.parameters.list("ResourceType", 5)?;
+    filter.logical_ids = call.parameters.list("LogicalResourceId", 5)?;
+    let stack = call.stack().await?;
+    let found = call
+        .account
+        .events(stack.id, &filter, paging.page())
+        .await?;
+    Ok(paging.response("Events", &found, |event| {
+        with_stack_fields(&stack, EventDocument::from(event))
+    }))
+}
+
+pub(super) async fn list_stack_resources(call: Call) -> ApiResult {
+    let details = call.account.stack_details(call.stack().await?.id).await?;
+    let all = details
+        .resources
+        .iter()
+        .map(|found| with_stack_fields(&details.stack, ResourceDocument::from(found)));
+    Ok(json!({"Resources": all.collect::<Vec<_>>()}))
+}
+
+pub(super) async fn get_stack_resource(call: Call) -> ApiResult {
+    let name = call.parameters.required("LogicalResourceId")?;
+    let wanted = call.parameters.list("ResourceAttributes", 20)?;
+    let stack = call.stack().await?;
+    let (resource, attributes) = call.account.resource_attributes(stack.id, name).await?;
+    let mut response = merge(
+        with_stack_fields(&stack, ResourceDocument::from(&resource)),
+        json!({"Description": "", "Metadata": {}}),
+    );
+    if call.parameters.flag("ShowResourceAttributes")? || !wanted.is_empty() {
+        let all = attributes.as_object().into_iter().flatten();
+        response["ResourceAttributes"] = all
+            .filter(|(key, _)| wanted.is_empty() || wanted.contains(key))
+            .map(|(key, value)| {
+                json!({
+                    "ResourceAttributeKey": key,
+                    "ResourceAttributeValue": value,
+                })
+            })
+            .collect();
+    }
+    Ok(response)
+}
+
+fn with_stack_fields(stack: &Stack, part: impl serde::Serialize) -> Value {
+    merge(part, json!({"StackId": stack.id, "StackName": stack.name}))
+}

@@ -1,0 +1,187 @@
+//! The actions that create, update, delete or preview a stack, or cancel its operation.
+
+use rostf_stacks::document::PreviewDocument;
+use rostf_stacks::{
+    Account, Action, Cancel, Deletion, OperationKind, Proposal, Retain, Stack, StackStatus, Target,
+};
+use serde_json::json;
+
+use crate::api::call::Call;
+use crate::api::input::deploy;
+use crate::api::output::{merge, template_description, update_info};
+use crate::rpc::{ApiError, ApiResult, Parameters};
+
+pub(super) async fn create_stack(call: Call) -> ApiResult {
+    let call = &call;
+    let start = |account: Account| async move {
+        let target = Target::New {
+            name: call.parameters.parsed("StackName")?,
+            region: call.region()?,
+        };
+        let mut proposal = deploy::request(call, &target).await?;
+        proposal.options.abandon_when_created = abandon_when_created(&call.parameters)?;
+        if proposal.options.abandon_when_created && proposal.protected == Some(true) {
+            return Err(ApiError::invalid(
+                "A stack with DeletionProtection cannot be abandoned.",
+            ));
+        }
+        Ok(account.create(target, proposal).await?.into())
+    };
+    Ok(json!({"StackId": call.start_idempotent(start).await?.started.stack}))
+}
+
+/// Whether `CreateOption` or `CreateOptions` asks to delete the stack after its creation, and to
+/// keep its resources.
+fn abandon_when_created(parameters: &Parameters) -> Result<bool, ApiError> {
+    // rostf never rolls back a creation, so the last option has no effect.
+    const OPTIONS: &[(&str, bool)] = &[
+        ("KeepStackOnCreationComplete", false),
+        ("AbandonStackOnCreationComplete", true),
+        ("AbandonStackOnCreationRollbackComplete", false),
+    ];
+    parameters.at_most_one(&["CreateOption", "CreateOptions.1"])?;
+    let options = parameters.choices("CreateOptions", OPTIONS)?;
+    Ok(parameters
+        .choice("CreateOption", OPTIONS)?
+        .unwrap_or(options.contains(&true)))
+}
+
+pub(super) async fn continue_create_stack(call: Call) -> ApiResult {
+    let parameters = &call.parameters;
+    let stack = call.stack().await?;
+    let is_ignore_mode =
+        parameters.choice("Mode", &[("Recreate", false), ("Ignore", true)])? == Some(true);
+    if is_ignore_mode || !parameters.items("RecreatingResources", 100)?.is_empty() {
+        return Err(ApiError::not_supported(
+            "A Terraform stack has neither Mode=Ignore nor RecreatingResources.",
+        ));
+    }
+    if stack.status == StackStatus::Review {
+        return Err(ApiError::not_supported(
+            "The stack is REVIEW_IN_PROGRESS: execute its change set.",
+        ));
+    }
+    let target = Target::Existing(stack.id);
+    let mut proposal = deploy::request(&call, &target).await?;
+    proposal.options.timeout_seconds = stack.options.timeout_seconds;
+    let response = async {
+        if parameters.flag("DryRun")? {
+            return dry_run(&call, &stack, proposal, Action::Create).await;
+        }
+        Ok(json!({"StackId": call.account.create(target, proposal).await?.stack}))
+    };
+    response
+        .await
+        .map_err(|error| error.with_validation_code("ContinueCreateStackValidationFailed"))
+}
+
+pub(super) async fn update_stack(call: Call) -> ApiResult {
+    let (call, stack) = (&call, call.stack().await?);
+    let target = Target::Existing(stack.id);
+    if call.parameters.flag("DryRun")? {
+        return dry_run(
+            call,
+            &stack,
+            deploy::request(call, &target).await?,
+            Action::Update,
+        )
+        .await;
+    }
+    let start = |account: Account| async move {
+        let mut proposal = deploy::request(call, &target).await?;
+        proposal.refuse_unchanged = !call.parameters.flag("AllowUnchanged")?;
+        Ok(account.update(stack.id, proposal).await?.into())
+    };
+    Ok(json!({"StackId": call.start_idempotent(start).await?.started.stack}))
+}
+
+async fn dry_run(call: &Call, stack: &Stack, proposal: Proposal, action: Action) -> ApiResult {
+    let template = call.account.dry_run(stack.id, proposal, action).await?;
+    Ok(json!({"StackId": stack.id, "DryRunResult": update_info(&template)}))
+}
+
+pub(super) async fn preview_stack(call: Call) -> ApiResult {
+    let (target, _) = deploy::target(&call).await?;
+    let proposal = deploy::request(&call, &target).await?;
+    let preview = call.state.preview(&call.account, target, proposal).await?;
+    let description = template_description(preview.summary.description.as_ref());
+    let descriptions = json!({"Description": description, "TemplateDescription": description});
+    Ok(json!({"Stack": merge(PreviewDocument::from(&preview), descriptions)}))
+}
+
+pub(super) async fn delete_stack(call: Call) -> ApiResult {
+    let mut deletion = Deletion::default();
+    deletion.parallelism = deploy::parallelism(&call.parameters)?;
+    deletion.ram_role_name = deploy::ram_role_name(&call.parameters)?;
+    deletion.retain = match call.parameters.list("RetainResources", 300)? {
+        _ if call.parameters.flag("RetainAllResources")? => Retain::Everything,
+        names if names.is_empty() => Retain::Nothing,
+        names => Retain::These(names),
+    };
+    let stack = call.stack().await?;
+    // Some tools repeat `DeleteStack` until they get this error, and treat it as success.
+    if stack.status == StackStatus::DELETED {
+        return Err(ApiError::not_found(
+            "StackNotFound",
+            format!("Stack {} is already deleted.", stack.id),
+        ));
+    }
+    call.account.delete(stack.id, deletion).await?;
+    Ok(json!({}))
+}
+
+pub(super) async fn set_deletion_protection(call: Call) -> ApiResult {
+    let protected = call.parameters.enabled("DeletionProtection")?;
+    let protected = protected.ok_or_else(|| ApiError::missing("DeletionProtection"))?;
+    call.account
+        .protect(call.stack().await?.id, protected)
+        .await?;
+    Ok(json!({}))
+}
+
+pub(super) async fn cancel_update_stack(call: Call) -> ApiResult {
+    cancel(&call, &[Action::Update]).await
+}
+
+pub(super) async fn cancel_stack_operation(call: Call) -> ApiResult {
+    use Action::{Create, Delete, ImportCreate, ImportUpdate, Update};
+    const ALL: &[Action] = &[Create, Update, Delete, ImportCreate, ImportUpdate];
+    const KINDS: &[(&str, &[Action])] = &[
+        ("CREATE", &[Create]),
+        ("UPDATE", &[Update]),
+        ("DELETE", &[Delete]),
+        ("IMPORT_CREATE", &[ImportCreate]),
+        ("IMPORT_UPDATE", &[ImportUpdate]),
+        ("ALL", ALL),
+        ("NOT_ROLLBACK", ALL),
+        ("ROLLBACK", &[]),
+        ("CREATE_ROLLBACK", &[]),
+        ("UPDATE_ROLLBACK", &[]),
+        ("IMPORT_CREATE_ROLLBACK", &[]),
+        ("IMPORT_UPDATE_ROLLBACK", &[]),
+    ];
+    match &*call.parameters.choices("AllowedStackOperations", KINDS)? {
+        [] => cancel(&call, ALL).await,
+        chosen => cancel(&call, &chosen.concat()).await,
+    }
+}
+
+/// Cancels the running operation of the stack, if it is one of the `allowed` kinds.
+async fn cancel(call: &Call, allowed: &[Action]) -> ApiResult {
+    let cancel_type = call.parameters.choice(
+        "CancelType",
+        &[("Safe", Cancel::Safe), ("Quick", Cancel::Quick)],
+    )?;
+    let stack = call.stack().await?;
+    let is_allowed = |kind| match (kind, stack.status) {
+        (OperationKind::Create, _) => allowed.contains(&Action::Create),
+        (OperationKind::Update, _) => allowed.contains(&Action::Update),
+        (OperationKind::Delete, _) => allowed.contains(&Action::Delete),
+        (OperationKind::Import, StackStatus::Of(action, _)) => allowed.contains(&action),
+        _ => false,
+    };
+    call.account
+        .cancel(stack.id, cancel_type.unwrap_or(Cancel::Safe), is_allowed)
+        .await?;
+    Ok(json!({}))
+}

@@ -1,0 +1,235 @@
+//! The table of all API actions, with the access level and the handler of each.
+
+use std::pin::Pin;
+
+use axum::http::StatusCode;
+use rostf_stacks::Access;
+
+use super::{
+    change_set, constraints, drift, extension, features, library, regions, stack_read, stack_write,
+    tag, template,
+};
+use crate::api::call::Call;
+use crate::rpc::{ApiError, ApiResult};
+
+type Handler = fn(Call) -> Pin<Box<dyn Future<Output = ApiResult> + Send>>;
+
+pub(in crate::api) struct ApiAction {
+    pub(in crate::api) name: &'static str,
+    support: Support,
+}
+
+enum Support {
+    Supported {
+        writes: bool,
+        needs_region: bool,
+        handler: Handler,
+    },
+    NotSupported(&'static str),
+}
+
+/// One row of [`ACTIONS`].
+///
+/// Any access key may call a `read` action. A `write` action needs a read-write key. `RegionId` is
+/// required unless the row says `region_optional`.
+macro_rules! action {
+    ($name:literal, $access:ident $($region_optional:ident)?, $handler:path) => {
+        ApiAction {
+            name: $name,
+            support: Support::Supported {
+                writes: action!($access),
+                needs_region: action!($($region_optional)?),
+                handler: |call| Box::pin($handler(call)),
+            },
+        }
+    };
+    (read) => { false };
+    (write) => { true };
+    (region_optional) => { false };
+    () => { true };
+}
+
+const fn unsupported(name: &'static str, reason: &'static str) -> ApiAction {
+    ApiAction {
+        name,
+        support: Support::NotSupported(reason),
+    }
+}
+
+const NATIVE_ONLY: &str = "ROS does not offer it for Terraform stacks";
+const STACK_GROUPS: &str = "this server has no stack groups";
+
+/// The actions of ROS. A test checks that docs/api.md lists them.
+static ACTIONS: &[ApiAction] = &[
+    action!("CreateStack", write, stack_write::create_stack),
+    action!(
+        "ContinueCreateStack",
+        write,
+        stack_write::continue_create_stack
+    ),
+    action!("UpdateStack", write, stack_write::update_stack),
+    action!("DeleteStack", write, stack_write::delete_stack),
+    action!("CancelUpdateStack", write, stack_write::cancel_update_stack),
+    action!(
+        "CancelStackOperation",
+        write,
+        stack_write::cancel_stack_operation
+    ),
+    action!(
+        "SetDeletionProtection",
+        write,
+        stack_write::set_deletion_protection
+    ),
+    // A preview stores nothing, but it runs the caller's template with the account's cloud
+    // credentials.
+    action!("PreviewStack", write, stack_write::preview_stack),
+    action!("GetStack", read, stack_read::get_stack),
+    action!("ListStacks", read, stack_read::list_stacks),
+    action!("ListStackEvents", read, stack_read::list_stack_events),
+    action!("ListStackResources", read, stack_read::list_stack_resources),
+    action!("GetStackResource", read, stack_read::get_stack_resource),
+    action!("CreateChangeSet", write, change_set::create_change_set),
+    action!("ExecuteChangeSet", write, change_set::execute_change_set),
+    action!("DeleteChangeSet", write, change_set::delete_change_set),
+    action!("GetChangeSet", read, change_set::get_change_set),
+    action!("ListChangeSets", read, change_set::list_change_sets),
+    action!("DetectStackDrift", write, drift::detect_stack_drift),
+    action!(
+        "GetStackDriftDetectionStatus",
+        read,
+        drift::get_stack_drift_detection_status
+    ),
+    action!(
+        "ListStackResourceDrifts",
+        read,
+        drift::list_stack_resource_drifts
+    ),
+    action!("ValidateTemplate", read region_optional, template::validate_template),
+    action!("GetTemplateSummary", read region_optional, template::get_template_summary),
+    action!(
+        "GetTemplateParameterConstraints",
+        read,
+        constraints::get_template_parameter_constraints
+    ),
+    action!("GetTemplate", read region_optional, library::get_template),
+    action!("CreateTemplate", write region_optional, library::create_template),
+    action!("UpdateTemplate", write region_optional, library::update_template),
+    action!("DeleteTemplate", write region_optional, library::delete_template),
+    action!("ListTemplates", read region_optional, library::list_templates),
+    action!("ListTemplateVersions", read region_optional, library::list_template_versions),
+    action!("TagResources", write, tag::tag_resources),
+    action!("UntagResources", write, tag::untag_resources),
+    action!("ListTagResources", read, tag::list_tag_resources),
+    action!("ListTagKeys", read, tag::list_tag_keys),
+    action!("ListTagValues", read, tag::list_tag_values),
+    action!("DescribeRegions", read region_optional, regions::describe_regions),
+    action!("GetFeatureDetails", read, features::get_feature_details),
+    unsupported("GetTemplateEstimateCost", "this server knows no prices"),
+    unsupported(
+        "GenerateTemplatePolicy",
+        "this server does not know what permissions a provider needs",
+    ),
+    unsupported(
+        "ListStackOperationRisks",
+        "this server cannot see what else depends on a resource",
+    ),
+    unsupported("SetTemplatePermission", "a template belongs to one account"),
+    unsupported("GetStackPolicy", NATIVE_ONLY),
+    unsupported("SetStackPolicy", NATIVE_ONLY),
+    unsupported("SignalResource", NATIVE_ONLY),
+    unsupported("DetectStackResourceDrift", NATIVE_ONLY),
+    unsupported("UpdateStackTemplateByResources", NATIVE_ONLY),
+    unsupported("CreateStackGroup", STACK_GROUPS),
+    unsupported("UpdateStackGroup", STACK_GROUPS),
+    unsupported("DeleteStackGroup", STACK_GROUPS),
+    unsupported("GetStackGroup", STACK_GROUPS),
+    unsupported("ListStackGroups", STACK_GROUPS),
+    unsupported("DetectStackGroupDrift", STACK_GROUPS),
+    unsupported("ImportStacksToStackGroup", STACK_GROUPS),
+    unsupported("CreateStackInstances", STACK_GROUPS),
+    unsupported("UpdateStackInstances", STACK_GROUPS),
+    unsupported("DeleteStackInstances", STACK_GROUPS),
+    unsupported("GetStackInstance", STACK_GROUPS),
+    unsupported("ListStackInstances", STACK_GROUPS),
+    unsupported("GetStackGroupOperation", STACK_GROUPS),
+    unsupported("StopStackGroupOperation", STACK_GROUPS),
+    unsupported("ListStackGroupOperations", STACK_GROUPS),
+    unsupported("ListStackGroupOperationResults", STACK_GROUPS),
+];
+
+/// The actions that ROS does not have.
+static EXTENSIONS: &[ApiAction] = &[
+    action!("FindStacks", read region_optional, stack_read::list_stacks),
+    action!("GetStackDetails", read region_optional, extension::get_stack_details),
+    action!("GetStackOperation", read region_optional, extension::get_stack_operation),
+    action!("GetStackLogs", read, extension::get_stack_logs),
+    action!("ListStackStates", read, extension::list_stack_states),
+    // A support contains secrets in plain text, so reading it needs a read-write key.
+    action!("GetStackState", write, extension::get_stack_state),
+    action!("PutStackState", write, extension::put_stack_state),
+];
+
+impl ApiAction {
+    pub(in crate::api) fn find(name: &str) -> Result<&'static Self, ApiError> {
+        ACTIONS
+            .iter()
+            .chain(EXTENSIONS)
+            .find(|action| action.name == name)
+            .ok_or_else(|| {
+                ApiError::not_found(
+                    "InvalidAction.NotFound",
+                    format!("This server has no action {name:.100}."),
+                )
+            })
+    }
+
+    /// Checks that a key with `access` may call this action, then runs its handler.
+    pub(in crate::api) async fn run(&self, access: Access, call: Call) -> ApiResult {
+        let name = self.name;
+        match self.support {
+            Support::NotSupported(reason) => Err(ApiError::not_supported(format!(
+                "{name} is not supported: {reason}."
+            ))),
+            Support::Supported { writes: true, .. } if access != Access::ReadWrite => {
+                let message = format!("{name} needs a read-write key, and this one is read-only.");
+                Err(ApiError::new(StatusCode::FORBIDDEN, "Forbidden", message))
+            }
+            Support::Supported {
+                needs_region,
+                handler,
+                ..
+            } => {
+                if needs_region {
+                    call.region()?;
+                }
+                handler(call).await
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_lists_every_action_with_its_state() {
+        let row = |ApiAction { name, support }: &ApiAction| match support {
+            Support::Supported { writes: false, .. } => format!("| `{name}` | supported | any |\n"),
+            Support::Supported { writes: true, .. } => {
+                format!("| `{name}` | supported | read-write |\n")
+            }
+            Support::NotSupported(reason) => format!("| `{name}` | NotSupported: {reason} | |\n"),
+        };
+        let rows: String = ACTIONS.iter().map(row).collect();
+        let table = format!("| Action | State | Key |\n|---|---|---|\n{rows}\n");
+        let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/api.md");
+        let manual = std::fs::read_to_string(manual)
+            .unwrap()
+            .replace("\r\n", "\n");
+        assert!(
+            manual.contains(&table),
+            "docs/api.md needs this table:\n{table}"
+        );
+    }
+}

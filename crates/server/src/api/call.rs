@@ -1,0 +1,115 @@
+//! The argument of every action handler, with look-ups that many actions share.
+
+use std::str::FromStr;
+
+use rostf_stacks::{
+    Accepted, Account, ChangeSet, ClientToken, Error, Missing, Region, Stack, StackId,
+};
+
+use crate::rpc::{ApiError, Parameters};
+use crate::state::ServerState;
+
+/// The common parameters that may differ when a client retries a request. They are ignored when a
+/// request is compared with an earlier one that had the same `ClientToken`.
+const COMMON_PARAMETERS: &[&str] = &[
+    "AccessKeyId",
+    "Action",
+    "Format",
+    "SecurityToken",
+    "Signature",
+    "SignatureMethod",
+    "SignatureNonce",
+    "SignatureType",
+    "SignatureVersion",
+    "Timestamp",
+    "Version",
+];
+
+/// One authenticated request.
+pub(super) struct Call {
+    pub(super) state: ServerState,
+    pub(super) account: Account,
+    pub(super) action: &'static str,
+    pub(super) parameters: Parameters,
+    /// The `Host` header of the request.
+    pub(super) host: String,
+}
+
+impl Call {
+    pub(super) fn region(&self) -> Result<Region, ApiError> {
+        self.parameters.parsed("RegionId")
+    }
+
+    /// Parses the id in the parameter `name`. As in ROS, a malformed id gives a not-found error.
+    pub(super) fn id<T: FromStr>(&self, name: &str, kind: Missing) -> Result<T, ApiError> {
+        parse_id(self.parameters.required(name)?, kind)
+    }
+
+    /// The stack that `StackId` names.
+    pub(super) async fn stack(&self) -> Result<Stack, ApiError> {
+        let id = self.id("StackId", Missing::Stack)?;
+        self.owning_stack(id, Missing::Stack, id).await
+    }
+
+    /// Loads the stack `id`, which owns the entity that the request asks for.
+    ///
+    /// If `RegionId` names another region, the entity is reported as not found.
+    pub(super) async fn owning_stack(
+        &self,
+        id: StackId,
+        kind: Missing,
+        entity_id: impl ToString,
+    ) -> Result<Stack, ApiError> {
+        let region: Option<Region> = self.parameters.optional("RegionId")?;
+        let stack = self.account.stack(id).await?;
+        match region {
+            Some(region) if region != stack.region => {
+                Err(Error::NotFound(kind, format!("{} in {region}", entity_id.to_string())).into())
+            }
+            _ => Ok(stack),
+        }
+    }
+
+    /// The change set that `ChangeSetId` names, and its stack.
+    pub(super) async fn change_set(&self) -> Result<(ChangeSet, Stack), ApiError> {
+        let id = self.id("ChangeSetId", Missing::ChangeSet)?;
+        let set = self.account.change_set(id).await?;
+        let stack = self
+            .owning_stack(set.stack, Missing::ChangeSet, set.id)
+            .await?;
+        Ok((set, stack))
+    }
+
+    /// Calls `start` to start an operation. If an earlier request with the same `ClientToken` has
+    /// already started one, returns that operation instead.
+    pub(super) async fn start_idempotent<F>(
+        &self,
+        start: impl FnOnce(Account) -> F,
+    ) -> Result<Accepted, ApiError>
+    where
+        F: Future<Output = Result<Accepted, ApiError>>,
+    {
+        let Some(token) = self.parameters.text("ClientToken") else {
+            return start(self.account.clone()).await;
+        };
+        let compared = self
+            .parameters
+            .iter()
+            .filter(|(name, _)| !COMMON_PARAMETERS.contains(name));
+        let token = ClientToken::new(self.action, token, compared)?;
+        if let Some(accepted) = self.account.accepted(&token).await? {
+            return Ok(accepted);
+        }
+        match start(self.account.with_token(token.clone())).await {
+            // A concurrent request with the same token may have been accepted first. `start` then
+            // fails because the name is taken or the stack is busy.
+            Err(error) => self.account.accepted(&token).await?.ok_or(error),
+            accepted => accepted,
+        }
+    }
+}
+
+pub(super) fn parse_id<T: FromStr>(text: &str, kind: Missing) -> Result<T, ApiError> {
+    text.parse()
+        .map_err(|_| Error::NotFound(kind, format!("{text:.100}")).into())
+}

@@ -1,0 +1,124 @@
+//! Parses the parameters that describe a deployment, for `CreateStack`, `UpdateStack`,
+//! `PreviewStack` and `CreateChangeSet`.
+
+use std::num::NonZeroU32;
+
+use rostf_stacks::{Proposal, RoleName, Stack, Target};
+use rostf_template::Values;
+
+use super::{tags, template};
+use crate::api::call::Call;
+use crate::rpc::{ApiError, Parameters};
+
+const STACK_POLICY_PARAMETERS: [&str; 4] = [
+    "StackPolicyBody",
+    "StackPolicyURL",
+    "StackPolicyDuringUpdateBody",
+    "StackPolicyDuringUpdateURL",
+];
+const DEFAULT_PARALLELISM: NonZeroU32 = NonZeroU32::new(10).expect("ten is not zero");
+
+/// The stack to deploy to: a new one for `StackName`, or an existing one for `StackId`. An existing
+/// stack is returned too.
+pub(in crate::api) async fn target(call: &Call) -> Result<(Target, Option<Stack>), ApiError> {
+    if let ("StackId", _) = call.parameters.exactly_one(&["StackName", "StackId"])? {
+        let stack = call.stack().await?;
+        return Ok((Target::Existing(stack.id), Some(stack)));
+    }
+    let name = call.parameters.parsed("StackName")?;
+    Ok((
+        Target::New {
+            name,
+            region: call.region()?,
+        },
+        None,
+    ))
+}
+
+pub(in crate::api) async fn request(call: &Call, target: &Target) -> Result<Proposal, ApiError> {
+    let parameters = &call.parameters;
+    if let Some(name) = STACK_POLICY_PARAMETERS
+        .iter()
+        .find(|name| parameters.text(name).is_some())
+    {
+        return Err(ApiError::not_supported(format!(
+            "{name}: a Terraform stack has no stack policy."
+        )));
+    }
+    let mut proposal = Proposal::default();
+    proposal.values = values(parameters)?;
+    proposal.keep_values = parameters.flag("UsePreviousParameters")?;
+    proposal.exact_engine = parameters.flag("ExactEngine")?;
+    proposal.upgrade = parameters.flag("UpgradeProviders")?;
+    proposal.tags = tags::to_set(parameters, "Tags")?;
+    proposal.protected = parameters.enabled("DeletionProtection")?;
+    proposal.replace = parameters.list("TaintResources", 100)?;
+    let minutes = parameters.number("TimeoutInMinutes", 10..=1440)?;
+    proposal.options.timeout_seconds = minutes.map(|minutes| u64::from(minutes) * 60);
+    proposal.options.parallelism = parallelism(parameters)?;
+    proposal.options.ram_role_name = ram_role_name(parameters)?;
+    proposal.options.resource_group_id = resource_group_id(parameters)?;
+    proposal.options.notification_urls = notification_urls(call)?;
+    proposal.template = match target {
+        Target::New { .. } => Some(template::required(call, template::SOURCES).await?),
+        Target::Existing(_) => template::optional(call, template::SOURCES).await?,
+    };
+    Ok(proposal)
+}
+
+/// Parses the values of the template parameters, from `Parameters.N`.
+pub(in crate::api) fn values(parameters: &Parameters) -> Result<Values, ApiError> {
+    let mut values = Values::new();
+    for item in parameters.items("Parameters", 200)? {
+        let key = parameters.required(&format!("{item}.ParameterKey"))?;
+        if values.get(key).is_some() {
+            return Err(ApiError::invalid(format!(
+                "Parameters has the key {key:.100} twice."
+            )));
+        }
+        // Some clients omit `ParameterValue` when the value is empty.
+        values.set(
+            key,
+            parameters
+                .raw(&format!("{item}.ParameterValue"))
+                .unwrap_or_default(),
+        );
+    }
+    Ok(values)
+}
+
+/// Parses `Parallelism`. 0 selects the default, and so replaces a value that is stored with the
+/// stack.
+pub(in crate::api) fn parallelism(parameters: &Parameters) -> Result<Option<NonZeroU32>, ApiError> {
+    let given = parameters.number("Parallelism", 0..=1000)?;
+    Ok(given.map(|number| NonZeroU32::new(number).unwrap_or(DEFAULT_PARALLELISM)))
+}
+
+pub(in crate::api) fn ram_role_name(parameters: &Parameters) -> Result<Option<RoleName>, ApiError> {
+    let name = parameters.text("RamRoleName").map(str::parse).transpose();
+    name.map_err(|error| ApiError::invalid(format!("RamRoleName is not valid: {error}.")))
+}
+
+fn notification_urls(call: &Call) -> Result<Option<Vec<String>>, ApiError> {
+    let urls = call.parameters.list("NotificationURLs", 5)?;
+    for url in &urls {
+        let checked = call.state.settings().notification_hosts.check(url);
+        checked.map_err(|error| {
+            ApiError::invalid(format!("NotificationURLs cannot be used: {error}."))
+        })?;
+    }
+    Ok(Some(urls).filter(|urls| !urls.is_empty()))
+}
+
+pub(in crate::api) fn resource_group_id(
+    parameters: &Parameters,
+) -> Result<Option<String>, ApiError> {
+    match parameters.text("ResourceGroupId") {
+        Some(id) if id.len() > 128 || !id.bytes().all(|byte| byte.is_ascii_graphic()) => {
+            Err(ApiError::invalid(
+                "ResourceGroupId must have at most 128 ASCII characters, and no spaces.",
+            ))
+        }
+        id => Ok(id.map(str::to_owned)),
+    }
+}

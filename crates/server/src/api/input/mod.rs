@@ -1,0 +1,5 @@
+//! Parsers for the request parameters that several actions share.
+
+pub(super) mod deploy;
+pub(super) mod tags;
+pub(super) mod template;

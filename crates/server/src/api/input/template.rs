@@ -1,0 +1,59 @@
+//! Loads the template that a request refers to.
+
+use rostf_stacks::{Error, Missing, Template};
+
+use crate::api::call::Call;
+use crate::outbound::fetch_template;
+use crate::rpc::ApiError;
+
+/// The parameters that supply the text of a template.
+pub(in crate::api) const BODY_OR_URL: &[&str] = &["TemplateBody", "TemplateURL"];
+/// The parameters that supply a template to deploy. `TemplateId` refers to the template library.
+pub(in crate::api) const SOURCES: &[&str] = &["TemplateBody", "TemplateURL", "TemplateId"];
+
+/// Loads the template from the one parameter among `names` that is present.
+pub(in crate::api) async fn required(call: &Call, names: &[&str]) -> Result<Template, ApiError> {
+    optional(call, names)
+        .await?
+        .ok_or_else(|| ApiError::missing_one_of(names))
+}
+
+/// Like [`required`], but returns `None` if none of the parameters is present.
+pub(in crate::api) async fn optional(
+    call: &Call,
+    names: &[&str],
+) -> Result<Option<Template>, ApiError> {
+    let Call {
+        account,
+        parameters,
+        ..
+    } = call;
+    let Some((name, value)) = parameters.at_most_one(names)? else {
+        return Ok(None);
+    };
+    Ok(Some(match name {
+        "TemplateBody" => {
+            let file = parameters.text("TemplateFileName").unwrap_or(name);
+            Template::new(format!("{file:.1024}"), value)
+        }
+        "TemplateURL" => {
+            let region = parameters.optional("RegionId")?.unwrap_or_default();
+            fetch_template(&call.state.settings().template_hosts, value, &region).await?
+        }
+        "TemplateId" => {
+            let unknown =
+                |_| Error::NotFound(Missing::Template, format!("{value:.100} of this version"));
+            let version = parameters
+                .text("TemplateVersion")
+                .map(str::parse)
+                .transpose()
+                .map_err(unknown)?;
+            account
+                .template_text(call.id(name, Missing::Template)?, version)
+                .await?
+        }
+        "StackId" => account.stack_template(call.stack().await?.id).await?,
+        "ChangeSetId" => account.proposed(&call.change_set().await?.0).await?.1,
+        _ => return Err(ApiError::not_supported(format!("{name} is not supported."))),
+    }))
+}

@@ -1,0 +1,7 @@
+//! The parts of pages that several pages use.
+
+pub(super) mod changes;
+pub(super) mod diagnostics;
+pub(super) mod form_result;
+mod pager;
+pub(super) mod parameter_form;

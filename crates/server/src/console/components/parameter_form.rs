@@ -1,0 +1,144 @@
+//! The form for a template's parameters.
+//!
+//! After each edit, the browser posts the whole form, receives new HTML for it, and merges that
+//! into the page. A secret therefore stays in its input element, and the server never writes it
+//! into HTML.
+
+use askama::Template;
+use rostf_template::form::{Choice, Control, Entries, Fallback, Fault, Field, Form};
+use rostf_template::form::{Preset, Setting};
+use rostf_template::{Compiled, Text};
+
+use crate::console::error::PageError;
+use crate::console::extract::Query;
+use crate::console::html::Html;
+use crate::console::i18n::Messages;
+
+/// The groups of fields.
+#[derive(Template)]
+#[template(path = "form/parameters.html")]
+struct Parameters<'a> {
+    messages: &'static Messages,
+    about: Option<Html>,
+    /// The name and the link of each preset.
+    presets: Vec<(String, String)>,
+    form: &'a Form,
+}
+
+#[derive(Template)]
+#[template(path = "form/field.html")]
+struct FieldView<'a> {
+    messages: &'static Messages,
+    field: &'a Field,
+}
+
+impl askama::filters::HtmlSafe for FieldView<'_> {}
+
+/// A template's form with the user's current entries, and its HTML.
+pub(crate) struct ParameterForm {
+    pub(crate) form: Form,
+    pub(crate) html: Html,
+}
+
+impl ParameterForm {
+    /// Evaluates the form. A large template can make this slow, although there is a limit, so the
+    /// work runs in `block_in_place`.
+    pub(crate) fn new(
+        template: &Compiled,
+        entries: &Entries,
+        context: Setting<'_>,
+        query: &Query,
+        messages: &'static Messages,
+    ) -> Result<Self, PageError> {
+        let presets = template.presets();
+        let preset = query.parsed::<usize>("preset")?;
+        let context = Setting {
+            preset: preset.and_then(|index| presets.get(index)),
+            ..context
+        };
+        let form = tokio::task::block_in_place(|| template.form(entries, context));
+        let about = template.description().and_then(Text::from_json);
+        let link = |(index, preset): (usize, &Preset)| {
+            let name = preset.name().get(messages.language).to_owned();
+            (name, query.with("preset", index))
+        };
+        let html = Html::render(&Parameters {
+            messages,
+            about: about.map(|about| Html::sanitize(about.get(messages.language))),
+            presets: presets.iter().enumerate().map(link).collect(),
+            form: &form,
+        });
+        Ok(Self { form, html })
+    }
+}
+
+impl Messages {
+    fn field<'a>(&'static self, field: &'a Field) -> FieldView<'a> {
+        FieldView {
+            messages: self,
+            field,
+        }
+    }
+}
+
+impl FieldView<'_> {
+    fn description(&self) -> Option<Html> {
+        self.field.description.as_deref().map(Html::sanitize)
+    }
+
+    /// Whether the field has several controls under one label.
+    fn is_group(&self) -> bool {
+        let control = &self.field.control;
+        matches!(
+            control,
+            Control::Several(_) | Control::Record(_) | Control::Rows(_)
+        )
+    }
+
+    /// Whether an error only means that the field is not filled in yet. Such an error is hidden
+    /// until the form is submitted.
+    fn is_pending(&self, error: &Fault) -> bool {
+        matches!(error, Fault::Missing | Fault::Unconfirmed)
+    }
+
+    fn is_invalid(&self) -> bool {
+        self.field
+            .faults
+            .iter()
+            .any(|error| !self.is_pending(error))
+    }
+
+    fn caption<'c>(&self, choice: &'c Choice) -> &'c str {
+        match (choice.value == choice.label, choice.value.as_str()) {
+            (true, "") if self.field.required => self.messages.choose,
+            (true, "") => "—",
+            (true, "true") => self.messages.yes,
+            (true, "false") => self.messages.no,
+            _ => &choice.label,
+        }
+    }
+
+    fn placeholder(&self) -> &str {
+        match &self.field.control {
+            Control::Secret { fallback, .. } if *fallback == Fallback::Kept => {
+                self.messages.secret_kept
+            }
+            Control::Secret { fallback, .. } if *fallback == Fallback::Default => {
+                self.messages.secret_default
+            }
+            _ => &self.field.placeholder,
+        }
+    }
+
+    fn bounds(&self) -> String {
+        let Control::Number { min, max, .. } = &self.field.control else {
+            return String::new();
+        };
+        match (min, max) {
+            (Some(min), Some(max)) => format!("{min} – {max}"),
+            (Some(min), None) => format!("≥ {min}"),
+            (None, Some(max)) => format!("≤ {max}"),
+            (None, None) => String::new(),
+        }
+    }
+}

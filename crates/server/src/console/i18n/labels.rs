@@ -1,0 +1,136 @@
+//! The translated labels for statuses, planned changes and field errors.
+
+use rostf_engine::Action as Change;
+use rostf_stacks::{Action, ChangeSetStage, Progress, ResourceAction, ResourceDriftStatus};
+use rostf_stacks::{ResourceStatus, StackDriftStatus, StackStatus};
+use rostf_template::form::Fault;
+
+use super::messages::Messages;
+use crate::text::capitalize;
+
+/// A translated status with its colour.
+#[derive(askama::Template)]
+#[template(
+    ext = "html",
+    source = r#"<span class="badge {{ tone }}" title="{{ code }}">{{ text }}</span>"#
+)]
+pub(crate) struct Badge {
+    pub(crate) text: String,
+    /// The status as the API returns it. It is shown as a tooltip.
+    pub(crate) code: String,
+    /// A CSS class: `good`, `busy`, `warn`, `bad` or `idle`.
+    pub(crate) tone: &'static str,
+}
+
+impl askama::filters::HtmlSafe for Badge {}
+
+impl Badge {
+    fn new((text, tone): (&str, &'static str), code: impl ToString) -> Self {
+        Self {
+            text: text.to_owned(),
+            code: code.to_string(),
+            tone,
+        }
+    }
+}
+
+impl Messages {
+    pub(crate) fn stack_status(&self, status: &StackStatus) -> Badge {
+        let StackStatus::Of(action, progress) = *status else {
+            return Badge::new((self.in_review, "idle"), status);
+        };
+        let action = match action {
+            Action::Create => ResourceAction::Create,
+            Action::Update => ResourceAction::Update,
+            Action::Delete => ResourceAction::Delete,
+            Action::ImportCreate | Action::ImportUpdate => ResourceAction::Import,
+        };
+        Badge {
+            code: status.to_string(),
+            ..self.resource_status(&ResourceStatus(action, progress))
+        }
+    }
+
+    pub(crate) fn resource_status(&self, status: &ResourceStatus) -> Badge {
+        let [doing, done, failed] = match status.0 {
+            ResourceAction::Init => return Badge::new((self.waiting, "idle"), status),
+            ResourceAction::Create => [self.creating, self.created, self.create_failed],
+            ResourceAction::Update => [self.updating, self.updated, self.update_failed],
+            ResourceAction::Delete => [self.deleting, self.deleted, self.delete_failed],
+            ResourceAction::Import => [self.importing, self.imported, self.import_failed],
+        };
+        let label = match status.1 {
+            Progress::InProgress => (doing, "busy"),
+            Progress::Complete if status.0 == ResourceAction::Delete => (done, "idle"),
+            Progress::Complete => (done, "good"),
+            Progress::Failed => (failed, "bad"),
+        };
+        Badge::new(label, status)
+    }
+
+    /// The status of an event, which is either a stack status or a resource status.
+    pub(crate) fn event_status(&self, status: &str) -> Badge {
+        match (status.parse(), status.parse()) {
+            (Ok(status), _) => self.stack_status(&status),
+            (_, Ok(status)) => self.resource_status(&status),
+            _ => Badge::new((status, "idle"), status),
+        }
+    }
+
+    pub(crate) fn stage(&self, stage: &ChangeSetStage) -> Badge {
+        let label = match stage {
+            ChangeSetStage::Planning => (self.planning, "busy"),
+            ChangeSetStage::Failed => (self.plan_failed, "bad"),
+            ChangeSetStage::Available => (self.ready, "good"),
+            ChangeSetStage::Obsolete => (self.obsolete, "idle"),
+            ChangeSetStage::Executing => (self.executing, "busy"),
+            ChangeSetStage::Executed => (self.executed, "good"),
+            ChangeSetStage::ExecutionFailed => (self.execution_failed, "bad"),
+        };
+        Badge::new(label, stage.statuses().1)
+    }
+
+    pub(crate) fn stack_drift(&self, status: &StackDriftStatus) -> Badge {
+        let label = match status {
+            StackDriftStatus::NotChecked => (self.not_checked, "idle"),
+            StackDriftStatus::InSync => (self.in_sync, "good"),
+            StackDriftStatus::Drifted => (self.drifted, "warn"),
+        };
+        Badge::new(label, status)
+    }
+
+    pub(crate) fn resource_drift(&self, status: &ResourceDriftStatus) -> Badge {
+        let label = match status {
+            ResourceDriftStatus::NotChecked => (self.not_checked, "idle"),
+            ResourceDriftStatus::InSync => (self.in_sync, "good"),
+            ResourceDriftStatus::Modified => (self.modified, "warn"),
+            ResourceDriftStatus::Deleted => (self.deleted, "bad"),
+        };
+        Badge::new(label, status)
+    }
+
+    /// A change whose action is `None` only moves the resource to another address.
+    pub(crate) fn change(&self, action: Change) -> Badge {
+        let label = match action {
+            Change::Create => (self.will_add, "good"),
+            Change::Update => (self.will_change, "warn"),
+            Change::Replace => (self.will_replace, "bad"),
+            Change::Delete => (self.will_remove, "bad"),
+            Change::Import => (self.will_import, "good"),
+            Change::Forget => (self.will_forget, "idle"),
+            Change::None => (self.will_move, "idle"),
+        };
+        Badge::new(label, "")
+    }
+
+    pub(crate) fn field_error(&self, error: &Fault) -> String {
+        match error {
+            Fault::Missing => self.field_required.to_owned(),
+            Fault::Unconfirmed => self.field_unconfirmed.to_owned(),
+            Fault::Mistyped => self.field_mistyped.to_owned(),
+            Fault::SameAs(label) => self.field_same_as.replace("{}", label),
+            Fault::RepeatedKey => self.field_repeated_key.to_owned(),
+            Fault::Refused(message) => capitalize(message),
+        }
+    }
+}

@@ -1,0 +1,331 @@
+//! Every message of the console, in English, Chinese and Japanese. `{}` is a placeholder for a name
+//! or a number.
+
+macro_rules! messages {
+    ($($name:ident: $en:literal, $zh:literal, $ja:literal;)*) => {
+        /// The messages in one language. An HTML template that uses an undefined message does not
+        /// compile.
+        pub(crate) struct Messages {
+            $(pub(crate) $name: &'static str,)*
+        }
+
+        impl Messages {
+            pub(crate) const ALL: &'static [Self] = &[
+                Self { $($name: $en,)* },
+                Self { $($name: $zh,)* },
+                Self { $($name: $ja,)* },
+            ];
+        }
+    };
+}
+
+messages! {
+    language: "en", "zh-CN", "ja";
+    language_name: "English", "中文", "日本語";
+
+    // The layout
+    skip: "Skip to the content", "跳到正文", "本文へ移動";
+    choose_language: "Language", "语言", "言語";
+    theme: "Theme", "外观", "テーマ";
+    theme_auto: "Auto", "跟随系统", "自動";
+    theme_light: "Light", "浅色", "ライト";
+    theme_dark: "Dark", "深色", "ダーク";
+    needs_script:
+        "The console needs JavaScript.",
+        "控制台需要启用 JavaScript。",
+        "コンソールには JavaScript が必要です。";
+    offline: "The server cannot be reached.", "无法连接服务器。", "サーバーに接続できません。";
+    read_only: "Read-only", "只读", "読み取り専用";
+    back: "Back", "返回", "戻る";
+    previous: "Previous", "上一页", "前へ";
+    next: "Next", "下一页", "次へ";
+    search: "Search by name", "按名称搜索", "名前で検索";
+    no_match: "Nothing matches", "没有匹配项", "該当するものがありません";
+    no_match_help:
+        "Try a shorter name, or fewer filters.",
+        "请缩短名称或减少筛选条件。",
+        "名前を短くするか、条件を減らしてください。";
+
+    // Signing in
+    sign_in: "Sign in", "登录", "サインイン";
+    sign_out: "Sign out", "退出", "サインアウト";
+    key_id: "Access key ID", "AccessKey ID", "アクセスキー ID";
+    key_secret: "Access key secret", "AccessKey Secret", "アクセスキーシークレット";
+    key_help:
+        "No key yet? The operator can create one with",
+        "还没有密钥？管理员可用以下命令创建：",
+        "キーは管理者が次のコマンドで作成します：";
+    key_refused:
+        "The key is unknown or revoked, or the secret is wrong.",
+        "密钥不存在、已吊销，或 Secret 不正确。",
+        "キーが存在しないか失効しているか、シークレットが違います。";
+
+    // Errors
+    not_found: "Not found", "未找到", "見つかりません";
+    not_found_help:
+        "There is no such page in this account.",
+        "此账号下没有该页面。",
+        "このアカウントに該当するページはありません。";
+    refused: "The request failed", "操作未完成", "操作を完了できませんでした";
+    refused_read_only:
+        "This access key is read-only, so it cannot change anything.",
+        "此密钥只能查看，不能做任何更改。",
+        "このアクセスキーは閲覧のみ可能で、変更はできません。";
+    refused_cross_site:
+        "The request did not come from this console. Reload the page and try again.",
+        "请求并非来自本控制台。请刷新页面后重试。",
+        "このコンソールからのリクエストではありません。再読み込みしてやり直してください。";
+    server_failed:
+        "The server failed. Its log has the cause under this request ID:",
+        "服务器出错。可在日志中按此请求 ID 查找原因：",
+        "サーバーエラーです。原因はログの次のリクエスト ID にあります：";
+
+    // Nouns
+    stacks: "Stacks", "资源栈", "スタック";
+    stack: "Stack", "资源栈", "スタック";
+    templates: "Templates", "模板", "テンプレート";
+    template: "Template", "模板", "テンプレート";
+    name: "Name", "名称", "名前";
+    description: "Description", "描述", "説明";
+    status: "Status", "状态", "ステータス";
+    region: "Region", "地域", "リージョン";
+    tags: "Tags", "标签", "タグ";
+    engine: "Engine", "引擎", "エンジン";
+    time: "Time", "时间", "日時";
+    created_at: "Created", "创建时间", "作成日時";
+    updated_at: "Updated", "更新时间", "更新日時";
+    reason: "Reason", "原因", "理由";
+    resource: "Resource", "资源", "リソース";
+    physical_id: "ID", "资源 ID", "ID";
+    version: "Version", "版本", "バージョン";
+    versions: "Versions", "版本", "バージョン";
+    source: "Source", "源码", "ソース";
+    overview: "Overview", "概览", "概要";
+    resources: "Resources", "资源", "リソース";
+    events: "Events", "事件", "イベント";
+    logs: "Logs", "日志", "ログ";
+    outputs: "Outputs", "输出", "出力";
+    parameters: "Parameters", "参数", "パラメーター";
+    details: "Details", "详情", "詳細";
+    change_sets: "Change sets", "更改集", "変更セット";
+    drift: "Drift", "偏差", "ドリフト";
+    protected: "Protected", "删除保护", "削除保護";
+    simulated: "Simulated", "模拟", "シミュレーション";
+
+    // The template library
+    add_template: "Add a template", "添加模板", "テンプレートを追加";
+    new_version: "New version", "新建版本", "新しいバージョン";
+    no_templates: "No templates yet", "还没有模板", "テンプレートはまだありません";
+    no_templates_help:
+        "Paste or upload a template. It is checked, and becomes a form that anyone can fill in.",
+        "粘贴或上传模板，检查通过后即成为人人可填的表单。",
+        "テンプレートを貼り付けるかアップロードすると、検査のうえ誰でも入力できるフォームになります。";
+    upload: "Choose a file", "选择文件", "ファイルを選択";
+    not_utf8:
+        "The file is not UTF-8 text.",
+        "该文件不是 UTF-8 文本。",
+        "このファイルは UTF-8 テキストではありません。";
+    paste_here:
+        "Paste a template in YAML or JSON",
+        "在此粘贴 YAML 或 JSON 模板",
+        "YAML または JSON のテンプレートを貼り付け";
+    save: "Save", "保存", "保存";
+    diagnostics: "Diagnostics", "检查结果", "診断";
+    checked_as_typed:
+        "The template is checked as you type.",
+        "输入时即会检查模板。",
+        "入力に合わせてテンプレートを検査します。";
+    no_diagnostics: "No problems found.", "未发现问题。", "問題は見つかりませんでした。";
+    error: "Error", "错误", "エラー";
+    warning: "Warning", "警告", "警告";
+    line: "Line {}", "第 {} 行", "{} 行目";
+    secret_source:
+        "This template has a secret default, so its text is not loaded here. Paste or upload the new version.",
+        "此模板含有机密默认值，因此不在此载入。请粘贴或上传新版本。",
+        "機密のデフォルト値を含むため、ここには読み込みません。新しいバージョンを貼り付けるかアップロードしてください。";
+    delete_template:
+        "Delete this template and all its versions? Stacks created from it are kept.",
+        "删除此模板及其所有版本？已创建的资源栈会保留。",
+        "このテンプレートと全バージョンを削除しますか？スタックは残ります。";
+
+    // The form
+    create_stack: "Create stack", "创建资源栈", "スタックを作成";
+    update_stack: "Update stack", "更新资源栈", "スタックを更新";
+    continue_stack: "Continue creating", "继续创建", "作成を続行";
+    stack_name: "Stack name", "资源栈名称", "スタック名";
+    other_parameters: "Other parameters", "其他参数", "その他のパラメーター";
+    no_parameters:
+        "This template has nothing to fill in.",
+        "此模板没有需要填写的参数。",
+        "このテンプレートに入力項目はありません。";
+    options: "Options", "选项", "オプション";
+    tags_help:
+        "One key=value on each line.",
+        "每行一个 key=value。",
+        "1 行に 1 つ key=value を入力します。";
+    timeout: "Time limit in minutes", "超时时间（分钟）", "制限時間（分）";
+    timeout_invalid:
+        "Give a whole number from 1 to 1440.",
+        "请输入 1 到 1440 的整数。",
+        "1 から 1440 の整数を入力してください。";
+    protect: "Protect from deletion", "开启删除保护", "削除保護を有効にする";
+    presets: "Start from", "预设", "プリセット";
+    current_template:
+        "The stack's current template",
+        "资源栈当前的模板",
+        "スタックの現在のテンプレート";
+    use_template: "Use", "使用", "使用";
+    review: "Review and deploy", "确认并部署", "確認とデプロイ";
+    review_help:
+        "A preview shows what would change, and changes nothing.",
+        "预览只显示将发生的更改，不做任何改动。",
+        "プレビューは変更内容を表示するだけで、何も変更しません。";
+    preview: "Preview", "预览", "プレビュー";
+    create_change_set: "Create change set", "创建更改集", "変更セットを作成";
+    working: "Working…", "处理中…", "処理中…";
+    fix_fields: "Some fields need attention.", "部分字段需要修改。", "修正が必要な項目があります。";
+    choose: "Choose…", "请选择…", "選択…";
+    yes: "Yes", "是", "はい";
+    no: "No", "否", "いいえ";
+    add: "Add", "添加", "追加";
+    remove: "Remove", "移除", "削除";
+    key: "Key", "键", "キー";
+    show: "Show", "显示", "表示";
+    again: "Type it again", "再次输入", "もう一度入力";
+    secret_default: "Leave empty for the default", "留空则使用默认值", "空欄ならデフォルト値を使用";
+    secret_kept:
+        "Leave empty to keep the current value",
+        "留空则保持当前值",
+        "空欄なら現在の値を維持";
+    field_required: "This is required.", "此项为必填项。", "この項目は必須です。";
+    field_unconfirmed:
+        "Type it again to confirm it.",
+        "请再次输入以确认。",
+        "確認のため、もう一度入力してください。";
+    field_mistyped: "The two entries differ.", "两次输入不一致。", "2 つの入力が一致しません。";
+    field_same_as:
+        "This must differ from “{}”.",
+        "不能与“{}”相同。",
+        "「{}」と異なる値にしてください。";
+    field_repeated_key:
+        "This key is already used.",
+        "该键已存在。",
+        "このキーはすでに使われています。";
+    export: "Export values", "导出参数", "値をエクスポート";
+    export_help:
+        "Saves a parameter file for",
+        "保存为参数文件，用于",
+        "次のコマンド用のパラメーターファイルを保存します：";
+    export_secrets: "Include secrets", "包含机密值", "機密の値を含める";
+    follows_file:
+        "The form is updated when you save the file.",
+        "保存文件后表单会自动更新。",
+        "ファイルを保存するとフォームも更新されます。";
+
+    // Stacks
+    no_stacks: "No stacks yet", "还没有资源栈", "スタックはまだありません";
+    no_stacks_help:
+        "A stack is a template with your values, and the resources made from them.",
+        "资源栈由模板、您填写的参数以及据此创建的资源组成。",
+        "スタックは、テンプレートと入力値、そこから作られるリソースのまとまりです。";
+    any_status: "Any status", "全部状态", "すべてのステータス";
+    in_progress: "In progress", "进行中", "進行中";
+    complete: "Complete", "已完成", "完了";
+    failed: "Failed", "失败", "失敗";
+    tag_filter: "Tag: key=value", "标签：key=value", "タグ：key=value";
+    update: "Update", "更新", "更新";
+    delete: "Delete", "删除", "削除";
+    cancel: "Cancel operation", "取消操作", "操作をキャンセル";
+    cancel_confirm:
+        "Stop the operation? Changes that it has already made are kept.",
+        "停止此操作？已完成的部分会保留。",
+        "操作を停止しますか？完了した部分は残ります。";
+    unprotect: "Turn protection off", "关闭删除保护", "削除保護を解除";
+    is_protected:
+        "This stack is protected from deletion.",
+        "此资源栈已开启删除保护。",
+        "このスタックは削除から保護されています。";
+    delete_stack: "Delete stack", "删除资源栈", "スタックを削除";
+    delete_help:
+        "Its resources ({}) are destroyed. This cannot be undone.",
+        "其资源（{} 个）将被销毁，且无法恢复。",
+        "リソース（{} 件）が破棄されます。元に戻せません。";
+    delete_retain:
+        "Keep the resources, and stop managing them",
+        "保留资源，仅不再管理",
+        "リソースは残し、管理だけをやめる";
+    delete_confirm:
+        "Type the stack's name to confirm",
+        "输入资源栈名称以确认",
+        "確認のためスタック名を入力";
+    delete_mistyped:
+        "That is not the stack's name.",
+        "资源栈名称不正确。",
+        "スタック名が一致しません。";
+    no_resources: "There are no resources.", "暂无资源。", "リソースはありません。";
+    no_outputs: "There are no outputs.", "暂无输出。", "出力はありません。";
+    no_events: "Nothing has happened yet.", "暂无事件。", "イベントはまだありません。";
+    no_logs: "The engine has printed nothing.", "引擎暂无输出。", "エンジンの出力はありません。";
+    logs_truncated:
+        "Only the last {} lines are shown.",
+        "仅显示最后 {} 行。",
+        "最後の {} 行のみ表示しています。";
+    graph_too_large:
+        "There are too many resources to draw.",
+        "资源过多，无法绘制。",
+        "リソースが多すぎて描画できません。";
+    no_change_sets:
+        "A change set is a plan that you review before it is applied. Update the stack to create one.",
+        "更改集是可先审阅再执行的计划。更新资源栈时即可创建。",
+        "変更セットは適用前に確認できるプランです。スタックの更新時に作成できます。";
+    execute: "Execute", "执行", "実行";
+    changes: "Changes", "更改", "変更内容";
+    no_changes: "No resource changes.", "资源没有更改。", "リソースの変更はありません。";
+    property: "Property", "属性", "プロパティ";
+    before: "Before", "更改前", "変更前";
+    after: "After", "更改后", "変更後";
+    expected: "Expected", "预期值", "期待値";
+    actual: "Actual", "实际值", "実際の値";
+    known_after_apply: "(known after apply)", "（执行后可知）", "（適用後に確定）";
+    forces_replacement: "Forces replacement", "导致替换", "置換が必要";
+    detect_drift: "Check for drift", "检测偏差", "ドリフトを検出";
+    detecting: "Checking for drift", "正在检测偏差", "ドリフト検出中";
+    drift_help:
+        "A check compares the real resources with what the stack recorded. It changes nothing.",
+        "检测会比较实际资源与资源栈的记录，不做任何改动。",
+        "実際のリソースとスタックの記録を比較します。何も変更しません。";
+
+    // Statuses
+    in_review: "In review", "待审阅", "レビュー中";
+    waiting: "Waiting", "等待中", "待機中";
+    creating: "Creating", "创建中", "作成中";
+    created: "Created", "创建成功", "作成完了";
+    create_failed: "Creation failed", "创建失败", "作成失敗";
+    updating: "Updating", "更新中", "更新中";
+    updated: "Updated", "更新成功", "更新完了";
+    update_failed: "Update failed", "更新失败", "更新失敗";
+    deleting: "Deleting", "删除中", "削除中";
+    deleted: "Deleted", "已删除", "削除済み";
+    delete_failed: "Deletion failed", "删除失败", "削除失敗";
+    importing: "Importing", "导入中", "インポート中";
+    imported: "Imported", "导入成功", "インポート完了";
+    import_failed: "Import failed", "导入失败", "インポート失敗";
+    planning: "Planning", "计划中", "プラン作成中";
+    plan_failed: "Planning failed", "计划失败", "プラン失敗";
+    ready: "Ready", "可执行", "実行可能";
+    obsolete: "Out of date", "已过期", "期限切れ";
+    executing: "Executing", "执行中", "実行中";
+    executed: "Executed", "已执行", "実行済み";
+    execution_failed: "Execution failed", "执行失败", "実行失敗";
+    not_checked: "Not checked", "未检测", "未確認";
+    in_sync: "In sync", "一致", "同期済み";
+    drifted: "Drifted", "有偏差", "ドリフトあり";
+    modified: "Modified", "已修改", "変更あり";
+    will_add: "Add", "新增", "追加";
+    will_change: "Change", "修改", "変更";
+    will_replace: "Replace", "替换", "置換";
+    will_remove: "Remove", "删除", "削除";
+    will_import: "Import", "导入", "インポート";
+    will_forget: "Forget", "不再管理", "管理解除";
+    will_move: "Move", "移动", "移動";
+}

@@ -1,0 +1,8 @@
+//! The text of the console, in each supported language.
+
+mod labels;
+mod language;
+mod messages;
+
+pub(super) use self::labels::Badge;
+pub(super) use self::messages::Messages;

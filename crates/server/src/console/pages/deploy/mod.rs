@@ -1,0 +1,231 @@
+//! The form that creates a stack, continues its creation or updates it.
+//!
+//! The query parameter `stack` selects an existing stack. `template` and the optional `version`
+//! select a template from the library. At least one of `stack` and `template` is required.
+
+mod stack_fields;
+
+use askama::Template;
+use axum::extract::State;
+use axum::response::IntoResponse;
+use rostf_stacks::{
+    Account, DeployAction, LibraryTemplate, NewChangeSet, Origin, Page, Proposal, Stack,
+};
+use rostf_stacks::{StackDetails, Target, TemplateFilter, Timestamp};
+use rostf_template::form::{Entries, Form, Setting};
+
+use self::stack_fields::StackFields;
+use crate::console::components::form_result::FormResult;
+use crate::console::components::parameter_form::ParameterForm;
+use crate::console::error::PageError;
+use crate::console::extract::Query;
+use crate::console::html::Html;
+use crate::console::i18n::Messages;
+use crate::console::layout::Layout;
+use crate::console::paths;
+use crate::console::response::{PageResult, render};
+use crate::console::session::{Session, Submission};
+use crate::state::ServerState;
+
+/// Limits the library templates that the update form offers as a replacement for the current
+/// template.
+const OFFERED_TEMPLATES: Page = Page {
+    offset: 0,
+    limit: 200,
+};
+
+#[derive(Template)]
+#[template(path = "form/deploy.html")]
+struct DeployPage<'a> {
+    layout: Layout,
+    title: &'static str,
+    /// The library template's name and version.
+    source: Option<String>,
+    stack: Option<&'a Stack>,
+    simulated: bool,
+    library: Vec<LibraryTemplate>,
+    query: Query,
+    sheet: Html,
+}
+
+/// The fields of the form. This part of the page is rendered again after each edit.
+#[derive(Template)]
+#[template(path = "form/sheet.html")]
+struct Sheet<'a> {
+    messages: &'static Messages,
+    is_new: bool,
+    fields: &'a StackFields,
+    regions: Vec<&'a String>,
+    parameters: Html,
+}
+
+/// The current state of the form, with the stack and the template that it belongs to.
+struct DeployForm {
+    existing: Option<StackDetails>,
+    template: rostf_stacks::Template,
+    fields: StackFields,
+    form: Form,
+    sheet: Html,
+}
+
+impl DeployForm {
+    async fn read(
+        state: &ServerState,
+        Session { account, layout }: &Session,
+        query: &Query,
+        entries: &Entries,
+    ) -> Result<Self, PageError> {
+        let existing = match query.parsed("stack")? {
+            Some(id) => Some(account.stack_details(id).await?),
+            None => None,
+        };
+        let stack = existing.as_ref().map(|details| &details.stack);
+        let template = match (query.parsed("template")?, stack) {
+            (Some(id), _) => account.template_text(id, query.parsed("version")?).await?,
+            (None, Some(stack)) => account.stack_template(stack.id).await?,
+            (None, None) => return Err(PageError::NotFound),
+        };
+        let compiled = account.check_template(&template).await?;
+
+        let fields = StackFields::read(entries, stack, &state.settings().region, layout.messages);
+        let region = fields.region.value.clone().unwrap_or_default();
+        let mut identity = account.identity(&region, stack);
+        identity.name.clone_from(&fields.name.text);
+        let context = Setting {
+            language: layout.messages.language,
+            stack: &identity,
+            pickers: &state.settings().pickers,
+            previous: existing.as_ref().map_or(&[], |it| &it.summary.parameters),
+            preset: None,
+        };
+        let ParameterForm { form, html } =
+            ParameterForm::new(&compiled, entries, context, query, layout.messages)?;
+        let sheet = Html::render(&Sheet {
+            messages: layout.messages,
+            is_new: stack.is_none(),
+            fields: &fields,
+            regions: identity.zones.keys().collect(),
+            parameters: html,
+        });
+        Ok(Self {
+            existing,
+            template,
+            fields,
+            form,
+            sheet,
+        })
+    }
+
+    fn stack(&self) -> Option<&Stack> {
+        self.existing.as_ref().map(|details| &details.stack)
+    }
+
+    /// The deployment that the form describes, or `None` if a field has an error.
+    fn request(&self) -> Option<(Target, Proposal)> {
+        let (name, region, mut proposal) = self.fields.request()?;
+        proposal.template = Some(self.template.clone());
+        proposal.values = self.form.values.clone();
+        proposal.keep_values = true;
+        proposal.reset_values.clone_from(&self.form.reset);
+        let target = match self.stack() {
+            Some(stack) => Target::Existing(stack.id),
+            None => Target::New { name, region },
+        };
+        self.form.is_sound().then_some((target, proposal))
+    }
+}
+
+pub(crate) async fn form(
+    State(state): State<ServerState>,
+    session: Session,
+    query: Query,
+) -> PageResult {
+    session.require_write()?;
+    let draft = DeployForm::read(&state, &session, &query, &Entries::default()).await?;
+    let Session { account, layout } = session;
+    let mut source = None;
+    if let (Some(Origin::Library { id, version }), Some(_)) =
+        (&draft.template.origin, query.get("template"))
+    {
+        // Pin the version in the URL, so that the form does not change if someone saves a new
+        // version meanwhile.
+        if query.get("version").is_none() {
+            let pinned = format!("/console/deploy{}", query.with("version", version));
+            return Ok(axum::response::Redirect::to(&pinned).into_response());
+        }
+        let name = account.library_template(*id).await?.name;
+        source = Some(format!("{name} · {version}"));
+    }
+    let all = TemplateFilter::default();
+    let stack = draft.existing.as_ref().map(|details| &details.stack);
+    render(&DeployPage {
+        title: match DeployAction::for_status(stack.map(|stack| stack.status)) {
+            DeployAction::Create => layout.messages.create_stack,
+            DeployAction::ContinueCreate => layout.messages.continue_stack,
+            DeployAction::Update => layout.messages.update_stack,
+        },
+        library: match stack {
+            Some(_) => {
+                account
+                    .library_templates(&all, OFFERED_TEMPLATES)
+                    .await?
+                    .items
+            }
+            None => Vec::new(),
+        },
+        simulated: match stack {
+            Some(stack) => stack.simulated,
+            None => account.service().settings().simulation.is_some(),
+        },
+        layout,
+        source,
+        stack,
+        query,
+        sheet: draft.sheet,
+    })
+}
+
+/// Handles an edit of a field, or a click on one of the buttons. Only a button sends `intent`.
+pub(crate) async fn submit(
+    State(state): State<ServerState>,
+    query: Query,
+    submission: Submission,
+) -> PageResult {
+    let (account, messages) = (submission.account(), submission.session.layout.messages);
+    let draft = DeployForm::read(&state, &submission.session, &query, &submission.entries).await?;
+    let Some(intent) = submission.entries.get("intent") else {
+        return Ok(draft.sheet.into_response());
+    };
+    let Some((target, proposal)) = draft.request() else {
+        let result = Html::render(&FormResult::error(messages.fix_fields));
+        return Ok(draft.sheet.concat(&result).into_response());
+    };
+    let next_page = match intent {
+        "preview" => match state.preview(account, target, proposal).await {
+            Ok(preview) => return FormResult::from_preview(&preview.changes, messages).respond(),
+            Err(error) => Err(error),
+        },
+        "change-set" => create_change_set(account, target, proposal).await,
+        "deploy" => account
+            .deploy(target, proposal)
+            .await
+            .map(|started| paths::stack(started.stack)),
+        _ => return Err(PageError::NotFound),
+    };
+    match next_page {
+        Ok(page) => submission.redirect(&page),
+        Err(error) => FormResult::from_error(error, messages)?.respond(),
+    }
+}
+
+/// Creates a change set, and returns the path of its page.
+async fn create_change_set(
+    account: &Account,
+    target: Target,
+    proposal: Proposal,
+) -> rostf_stacks::Result<String> {
+    let time = Timestamp::now().to_string().replace(['-', ':'], "");
+    let name = format!("console-{}", time.replace('T', "-")).parse()?;
+    let planning = account.create_change_set(target, proposal, NewChangeSet::named(name));
+    Ok(format!("/console/change-sets/{}", planning.await?.0))
+}

@@ -1,0 +1,94 @@
+//! The editor that adds a template or a new version of one. Nothing is stored until the user saves.
+
+use askama::Template;
+use axum::response::IntoResponse;
+use rostf_stacks::{LibraryTemplate, NewTemplate, Tags, TemplateChange, TemplateId};
+
+use super::library::check_text;
+use crate::console::components::diagnostics::{UNNAMED, render_diagnostics};
+use crate::console::components::form_result::FormResult;
+use crate::console::extract::{Id, Query};
+use crate::console::html::Html;
+use crate::console::layout::Layout;
+use crate::console::response::{PageResult, render};
+use crate::console::session::{Session, Submission};
+
+#[derive(Template)]
+#[template(path = "library/editor.html")]
+struct EditorPage {
+    layout: Layout,
+    template: Option<LibraryTemplate>,
+    text: String,
+    has_secret_default: bool,
+    diagnostics: Option<Html>,
+}
+
+pub(crate) async fn new(session: Session) -> PageResult {
+    session.require_write()?;
+    render(&EditorPage {
+        layout: session.layout,
+        template: None,
+        text: String::new(),
+        has_secret_default: false,
+        diagnostics: None,
+    })
+}
+
+pub(crate) async fn edit(session: Session, Id(id): Id<TemplateId>, query: Query) -> PageResult {
+    session.require_write()?;
+    let template = session.account.library_template(id).await?;
+    let version = query.parsed("version")?;
+    let content = session.account.template_text(id, version).await?;
+    let text = content.text.trim_start_matches('\u{feff}');
+    let analysis = check_text(&session.account, text.into()).await?;
+    // A template with a secret default is not loaded. Its text can only be shown with the secret
+    // masked, and saving that text would make the mask the new default.
+    let has_secret_default = analysis.shown_text() != Some(text);
+    render(&EditorPage {
+        diagnostics: (!has_secret_default)
+            .then(|| render_diagnostics(analysis.diagnostics(), session.layout.messages)),
+        layout: session.layout,
+        template: Some(template),
+        text: if has_secret_default { "" } else { text }.to_owned(),
+        has_secret_default,
+    })
+}
+
+pub(crate) async fn check(submission: Submission) -> PageResult {
+    let session = &submission.session;
+    let analysis = check_text(&session.account, submission.text("source").into()).await?;
+    Ok(render_diagnostics(analysis.diagnostics(), session.layout.messages).into_response())
+}
+
+pub(crate) async fn create(submission: Submission) -> PageResult {
+    let new = NewTemplate {
+        name: submission.text("name").trim().to_owned(),
+        description: submission.text("description").to_owned(),
+        content: content(&submission),
+        tags: Tags::default(),
+        resource_group_id: String::new(),
+    };
+    let saved = submission.account().create_template(new).await;
+    respond_to_save(&submission, saved)
+}
+
+pub(crate) async fn save(Id(id): Id<TemplateId>, submission: Submission) -> PageResult {
+    let change = TemplateChange {
+        name: Some(submission.text("name").trim().to_owned()),
+        description: Some(submission.text("description").to_owned()),
+        content: Some(content(&submission)).filter(|content| !content.text.is_empty()),
+    };
+    let saved = submission.account().update_template(id, change).await;
+    respond_to_save(&submission, saved.map(|_| id))
+}
+
+fn content(submission: &Submission) -> rostf_stacks::Template {
+    rostf_stacks::Template::new(UNNAMED, submission.text("source"))
+}
+
+fn respond_to_save(submission: &Submission, saved: rostf_stacks::Result<TemplateId>) -> PageResult {
+    match saved {
+        Ok(id) => submission.redirect(&format!("/console/templates/{id}")),
+        Err(error) => FormResult::from_error(error, submission.session.layout.messages)?.respond(),
+    }
+}

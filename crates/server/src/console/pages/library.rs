@@ -1,0 +1,89 @@
+//! The list of templates in the library, and the page of one template.
+
+use askama::Template;
+use rostf_stacks::{
+    Account, LibraryTemplate, TemplateFilter, TemplateId, TemplateVersion, Timestamp,
+};
+use rostf_template::{Analysis, Text};
+
+use crate::console::components::diagnostics::{UNNAMED, render_diagnostics};
+use crate::console::error::PageError;
+use crate::console::extract::{Id, Query};
+use crate::console::html::Html;
+use crate::console::layout::Layout;
+use crate::console::response::{PageResult, render};
+use crate::console::session::{Session, Submission};
+
+#[derive(Template)]
+#[template(path = "library/list.html")]
+struct ListPage {
+    layout: Layout,
+    query: Query,
+    templates: Vec<LibraryTemplate>,
+    pager: Html,
+}
+
+#[derive(Template)]
+#[template(path = "library/show.html")]
+struct TemplatePage<'a> {
+    layout: Layout,
+    template: LibraryTemplate,
+    version: TemplateVersion,
+    versions: Vec<(TemplateVersion, Timestamp)>,
+    about: Option<Html>,
+    /// Each line of the template, and whether it has a diagnostic.
+    lines: Vec<(&'a str, bool)>,
+    diagnostics: Html,
+}
+
+pub(crate) async fn list(Session { account, layout }: Session, query: Query) -> PageResult {
+    let mut filter = TemplateFilter::default();
+    filter.names = query.name_patterns();
+    let found = account.library_templates(&filter, query.page()).await?;
+    render(&ListPage {
+        pager: query.pager(found.total, layout.messages),
+        templates: found.items,
+        layout,
+        query,
+    })
+}
+
+pub(crate) async fn show(session: Session, Id(id): Id<TemplateId>, query: Query) -> PageResult {
+    let Session { account, layout } = &session;
+    let template = account.library_template(id).await?;
+    let version = query.parsed("version")?.unwrap_or(template.latest);
+    let versions = account.template_versions(id).await?;
+    let content = account.template_text(id, Some(version)).await?;
+    let analysis = check_text(account, content.text.into()).await?;
+
+    let diagnostics = analysis.diagnostics().clone();
+    let marked: Vec<_> = diagnostics.records().filter_map(|it| it.line).collect();
+    let text = analysis.shown_text().unwrap_or_default().to_owned();
+    let lines = text.lines().zip(1..);
+    let compiled = analysis.compile().ok();
+    let about = compiled.and_then(|compiled| Text::from_json(compiled.description()?));
+    render(&TemplatePage {
+        layout: layout.clone(),
+        template,
+        version,
+        versions,
+        about: about.map(|about| Html::sanitize(about.get(layout.messages.language))),
+        lines: lines
+            .map(|(it, line)| (it, marked.contains(&line)))
+            .collect(),
+        diagnostics: render_diagnostics(&diagnostics, layout.messages),
+    })
+}
+
+pub(crate) async fn delete(Id(id): Id<TemplateId>, submission: Submission) -> PageResult {
+    submission.account().delete_template(id).await?;
+    submission.redirect("/console/templates")
+}
+
+/// Checks a template against the server's policy, on a thread that may block.
+pub(super) async fn check_text(account: &Account, text: Vec<u8>) -> Result<Analysis, PageError> {
+    let policy = account.service().settings().install.policy.clone();
+    let check = move || rostf_template::check(UNNAMED, &text, &policy);
+    let checked = tokio::task::spawn_blocking(check).await;
+    checked.map_err(PageError::internal)
+}

@@ -1,0 +1,100 @@
+//! The page of one stack: its heading, its buttons and the selected tab.
+
+use askama::Template;
+use rostf_stacks::{Action, DeployAction, Operation, OperationKind, Page, Progress, Stack};
+use rostf_stacks::{StackId, StackStatus};
+
+use super::{overview, tabs};
+use crate::console::error::PageError;
+use crate::console::extract::{Id, Query};
+use crate::console::html::Html;
+use crate::console::layout::Layout;
+use crate::console::response::{PageResult, render};
+use crate::console::session::Session;
+
+const RECENT_OPERATIONS: Page = Page {
+    offset: 0,
+    limit: 10,
+};
+
+#[derive(Template)]
+#[template(path = "stack/show.html")]
+struct StackPage<'a> {
+    layout: Layout,
+    stack: &'a Stack,
+    running: Option<&'a Operation>,
+    tab: &'a str,
+    body: Html,
+}
+
+pub(crate) async fn show(session: Session, Id(id): Id<StackId>, query: Query) -> PageResult {
+    let (account, messages) = (&session.account, session.layout.messages);
+    // The operations are read before the stack. If none of them is running, the stack details then
+    // already include their results.
+    let operations = account.operations(id, RECENT_OPERATIONS).await?;
+    let details = account.stack_details(id).await?;
+    let tab = query.get("tab").unwrap_or("overview");
+    let body = match tab {
+        "overview" => overview::render(account, &details, messages).await?,
+        "resources" => tabs::resources(&details.resources, &query, messages),
+        "events" => tabs::events(account, id, &query, messages).await?,
+        "logs" => tabs::logs(account, &operations, &query, messages).await?,
+        "change-sets" => tabs::change_sets(account, id, messages).await?,
+        "drift" => tabs::drift(&session, &details.stack, &operations).await?,
+        _ => return Err(PageError::NotFound),
+    };
+    render(&StackPage {
+        layout: session.layout,
+        stack: &details.stack,
+        running: operations.iter().find(|it| !it.phase.has_ended()),
+        tab,
+        body,
+    })
+}
+
+impl StackPage<'_> {
+    fn tabs(&self) -> [(&str, &str); 6] {
+        let messages = self.layout.messages;
+        [
+            ("overview", messages.overview),
+            ("resources", messages.resources),
+            ("events", messages.events),
+            ("logs", messages.logs),
+            ("change-sets", messages.change_sets),
+            ("drift", messages.drift),
+        ]
+    }
+
+    fn is_busy(&self) -> bool {
+        self.running.is_some() || self.stack.status.progress() == Some(Progress::InProgress)
+    }
+
+    fn is_deleted(&self) -> bool {
+        self.stack.status == StackStatus::DELETED
+    }
+
+    fn has_failed(&self) -> bool {
+        self.stack.status.progress() == Some(Progress::Failed)
+    }
+
+    /// After a failed deletion, a stack can only be deleted again.
+    fn is_deployable(&self) -> bool {
+        !matches!(self.stack.status, StackStatus::Of(Action::Delete, _))
+    }
+
+    fn deploy_label(&self) -> &str {
+        match DeployAction::for_status(Some(self.stack.status)) {
+            DeployAction::Update => self.layout.messages.update,
+            _ => self.layout.messages.continue_stack,
+        }
+    }
+
+    /// The label of a running operation that does not change the stack's status.
+    fn activity(&self) -> Option<&str> {
+        match self.running?.kind {
+            OperationKind::Plan => Some(self.layout.messages.planning),
+            OperationKind::Drift => Some(self.layout.messages.detecting),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! The list of stacks.
+
+use askama::Template;
+use rostf_stacks::{Progress, Stack, StackFilter, StackStatus};
+
+use crate::console::extract::Query;
+use crate::console::html::Html;
+use crate::console::layout::Layout;
+use crate::console::response::{PageResult, render};
+use crate::console::session::Session;
+
+#[derive(Template)]
+#[template(path = "stack/list.html")]
+struct ListPage {
+    layout: Layout,
+    query: Query,
+    stacks: Vec<Stack>,
+    pager: Html,
+}
+
+pub(crate) async fn list(Session { account, layout }: Session, query: Query) -> PageResult {
+    let mut filter = StackFilter::default();
+    filter.names = query.name_patterns();
+    filter
+        .tags
+        .extend(query.get("tag").map(|tag| match tag.split_once('=') {
+            Some((key, value)) => (key.to_owned(), Some(value.to_owned())),
+            None => (tag.to_owned(), None),
+        }));
+    let is_wanted = |status: &StackStatus| match (query.text("status"), status.progress()) {
+        (wanted, _) if *status == StackStatus::DELETED => wanted == "deleted",
+        ("running", Some(Progress::InProgress))
+        | ("complete", Some(Progress::Complete))
+        | ("failed", Some(Progress::Failed))
+        | ("review", None) => true,
+        _ => false,
+    };
+    filter.statuses = StackStatus::all().filter(is_wanted).collect();
+    let (stacks, total) = match query.parsed("region") {
+        Ok(region) => {
+            filter.region = region;
+            let found = account.stacks(&filter, query.page()).await?;
+            (found.items, found.total)
+        }
+        // A malformed region name matches no stack.
+        Err(_) => (Vec::new(), 0),
+    };
+    render(&ListPage {
+        pager: query.pager(total, layout.messages),
+        layout,
+        query,
+        stacks,
+    })
+}
+
+impl ListPage {
+    fn statuses(&self) -> [(&str, &str); 6] {
+        let messages = self.layout.messages;
+        [
+            ("", messages.any_status),
+            ("running", messages.in_progress),
+            ("complete", messages.complete),
+            ("failed", messages.failed),
+            ("review", messages.in_review),
+            ("deleted", messages.deleted),
+        ]
+    }
+
+    fn is_filtered(&self) -> bool {
+        let filters = ["q", "status", "region", "tag", "page"];
+        filters.iter().any(|name| self.query.get(name).is_some())
+    }
+
+    fn is_busy(&self) -> bool {
+        let is_running = |stack: &Stack| stack.status.progress() == Some(Progress::InProgress);
+        self.stacks.iter().any(is_running)
+    }
+}

@@ -1,0 +1,69 @@
+//! The JSON response that ROS clients expect, and the request id in it.
+
+use std::fmt;
+
+use axum::extract::Request as HttpRequest;
+use axum::http::{Extensions, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use serde_json::{Value, json};
+
+use super::error::ApiError;
+
+/// The result of an action: the fields of the response as a JSON object, or an error.
+pub(crate) type ApiResult = Result<Value, ApiError>;
+
+/// Identifies one request in its response, in the server log and in the audit log.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RequestId(uuid::Uuid);
+
+impl RequestId {
+    pub(crate) fn random() -> Self {
+        Self(uuid::Uuid::new_v4())
+    }
+
+    /// The id that a middleware stored in the request's `extensions`, or else a new id.
+    pub(crate) fn of(extensions: &Extensions) -> Self {
+        extensions.get().copied().unwrap_or_else(Self::random)
+    }
+}
+
+impl fmt::Display for RequestId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:X}", self.0)
+    }
+}
+
+/// The fields that are added to the result of an action: `RequestId`, and for an error also
+/// `HostId`.
+pub(crate) struct Envelope {
+    pub(crate) id: RequestId,
+    host: String,
+}
+
+impl Envelope {
+    pub(crate) fn for_request(request: &HttpRequest) -> Self {
+        let host = request
+            .headers()
+            .get(header::HOST)
+            .and_then(|host| host.to_str().ok());
+        Self {
+            id: RequestId::of(request.extensions()),
+            host: host.unwrap_or_default().to_owned(),
+        }
+    }
+
+    pub(crate) fn wrap(self, result: ApiResult) -> Response {
+        let id = self.id.to_string();
+        let (status, mut document) = match result {
+            Ok(fields) => (StatusCode::OK, fields),
+            Err(error) => error.into_document(&id, &self.host),
+        };
+        document["RequestId"] = json!(id);
+        let headers = [
+            ("content-type", "application/json;charset=utf-8"),
+            ("cache-control", "no-store"),
+            ("x-acs-request-id", &id),
+        ];
+        (status, headers, document.to_string()).into_response()
+    }
+}
