@@ -81,7 +81,6 @@ fn engine() {
 }
 
 #[test]
-#[ignore = "not layered yet"]
 fn simulator() {
     assert_one_way("simulator");
 }
@@ -111,7 +110,6 @@ fn rehearsal() {
 }
 
 #[test]
-#[ignore = "not layered yet"]
 fn server() {
     assert_one_way("server");
 }

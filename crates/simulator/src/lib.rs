@@ -1,13 +1,21 @@
-//! A Terraform provider that stands in for any cloud's, knowing nothing but its schema.
+//! The simulator: a Terraform provider that imitates any cloud provider, using only its schema.
 //!
-//! It has no memory: an object exists exactly as the engine's state has it. `protocol` speaks to
-//! the engine, `provider` answers its calls, and `values` makes up what a cloud would compute.
+//! The simulator stores nothing. It reports every resource exactly as the engine's state has it.
+//!
+//! `server` receives the engine's calls, in the messages that `protocol` defines. `provider`
+//! answers them, and `generate` produces the values that a real cloud would compute.
+//!
+//! This crate is internal to the `rostf` binary and has no stable interface.
 
 #![warn(missing_docs)]
 
+mod fixed_value;
+mod generate;
 mod protocol;
 mod provider;
-mod values;
+mod server;
+mod value;
 
-pub use protocol::serve;
-pub use values::{check_fixed_value, suggest_parameter};
+pub use crate::fixed_value::check_fixed_value;
+pub use crate::generate::suggest_parameter;
+pub use crate::server::serve;

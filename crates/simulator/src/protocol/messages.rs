@@ -1,6 +1,7 @@
-//! The messages of plugin protocol 5, with only the fields that are used here.
+//! The messages of plugin protocol 5, with only the fields that the simulator uses.
 //!
-//! They are written out so that building needs no `protoc`. The tags are the protocol's.
+//! The structs are not generated, so that a build does not need `protoc`. The field tags are those
+//! of the protocol.
 
 use std::collections::BTreeMap;
 
@@ -100,7 +101,7 @@ pub(crate) struct SchemaResponse {
     pub(crate) data_sources: BTreeMap<String, Schema>,
 }
 
-/// The request of `PrepareProviderConfig`, which is also its answer.
+/// Both the request and the response of `PrepareProviderConfig`.
 #[derive(Message)]
 pub(crate) struct ProviderConfig {
     #[prost(message, tag = "1")]
@@ -113,7 +114,8 @@ pub(crate) struct ConfigureRequest {
     pub(crate) config: Option<DynamicValue>,
 }
 
-/// A configuration to validate or to read a data source with, or a state to refresh.
+/// The request to validate a configuration, to read a data source or to refresh a resource.
+/// `object` is the state for a refresh, and otherwise the configuration.
 #[derive(Message)]
 pub(crate) struct ObjectRequest {
     #[prost(string, tag = "1")]
@@ -128,7 +130,8 @@ pub(crate) struct ValidateResponse {
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
-/// An object that was upgraded, refreshed or read. Only a refreshed one has private data.
+/// The response to a state upgrade, a refresh or the read of a data source. Only a refresh sets
+/// `private`.
 #[derive(Message)]
 pub(crate) struct StateResponse {
     #[prost(message, tag = "1")]
@@ -153,14 +156,14 @@ pub(crate) struct RawState {
     pub(crate) json: Vec<u8>,
 }
 
-/// A change to plan, or one to apply.
+/// The request of both `PlanResourceChange` and `ApplyResourceChange`.
 #[derive(Message)]
 pub(crate) struct ChangeRequest {
     #[prost(string, tag = "1")]
     pub(crate) type_name: String,
     #[prost(message, tag = "2")]
     pub(crate) prior: Option<DynamicValue>,
-    /// As the engine proposes it, or as it was planned.
+    /// The engine's proposed new state when planning, or the planned state when applying.
     #[prost(message, tag = "3")]
     pub(crate) next: Option<DynamicValue>,
     #[prost(message, tag = "4")]

@@ -1,4 +1,4 @@
-//! A script's schemas in the form of the protocol.
+//! Converts the simulated provider's schemas to protocol messages.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::messages;
 
-pub(super) fn response(script: &Script) -> messages::SchemaResponse {
+pub(crate) fn response(script: &Script) -> messages::SchemaResponse {
     let all = |types: &BTreeMap<String, TypeSchema>| {
         (types.iter().map(|(name, it)| (name.clone(), schema(it)))).collect()
     };
@@ -29,7 +29,7 @@ fn schema(schema: &TypeSchema) -> messages::Schema {
 fn block(content: &Block) -> messages::Block {
     let attributes = (content.attributes.iter()).map(|(name, it)| messages::Attribute {
         name: name.clone(),
-        type_json: constraint(it).to_string(),
+        type_json: type_constraint(it).to_string(),
         required: it.required,
         optional: it.optional,
         computed: it.computed,
@@ -54,13 +54,14 @@ fn block(content: &Block) -> messages::Block {
     }
 }
 
-/// Protocol 5 has no nested types. An object type with optional attributes accepts the same.
-fn constraint(attribute: &Attribute) -> Value {
+/// The type of an attribute, as JSON. Protocol 5 has no nested attributes, so they become an object
+/// type with optional attributes, which accepts the same values.
+fn type_constraint(attribute: &Attribute) -> Value {
     let (nesting, attributes) = match attribute.shape() {
         Shape::Plain(kind) => return json!(kind),
         Shape::Nested(nesting, attributes) => (nesting, attributes),
     };
-    let types = (attributes.iter()).map(|(name, it)| (name.clone(), constraint(it)));
+    let types = (attributes.iter()).map(|(name, it)| (name.clone(), type_constraint(it)));
     let optional = attributes.iter().filter(|(_, it)| !it.required);
     let optional: Vec<_> = optional.map(|(name, _)| name).collect();
     let object = json!(["object", types.collect::<Map<_, _>>(), optional]);

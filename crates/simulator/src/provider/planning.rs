@@ -1,13 +1,14 @@
-//! What an object will be, given its configuration and what it is.
+//! Plans the new state of an object from its configuration and its prior state.
 //!
-//! The engine proposes an answer, but drops what was computed inside a set of blocks, which would
-//! show as a change for ever.
+//! The state that the engine proposes is not used. It drops the computed values inside a set of
+//! blocks, so every later plan would show a change.
 
 use rostf_template::schema::{Block, NestedBlock, Nesting, ValueType};
 
-use crate::values::Value;
+use crate::value::Value;
 
-/// The configuration, with each computed attribute that it leaves out as it was, or else unknown.
+/// Returns the configuration with its unset computed attributes filled in. Each keeps its prior
+/// value, or is unknown if the object is new.
 pub(super) fn plan(block: &Block, config: &Value, prior: &Value) -> Value {
     let mut planned = config.clone();
     for (name, attribute) in &block.attributes {
@@ -25,7 +26,8 @@ pub(super) fn plan(block: &Block, config: &Value, prior: &Value) -> Value {
 fn plan_blocks(nested: &NestedBlock, config: &Value, prior: &Value) -> Value {
     let block = &nested.block;
     match (nested.nesting, config) {
-        // Such a value is wrapped together with its type.
+        // A value of dynamic type is wrapped with its type, so it does not have the structure of
+        // the block.
         _ if nested.value_type() == ValueType::Dynamic => config.clone(),
         (Nesting::Single | Nesting::Group, _) => plan(block, config, prior),
         (Nesting::Map, Value::Map(entries)) => {
@@ -47,18 +49,19 @@ fn plan_blocks(nested: &NestedBlock, config: &Value, prior: &Value) -> Value {
     }
 }
 
-/// An element has no identity. It continues one that it would leave unchanged, or else is new.
+/// The elements of a set have no key. An element is matched with a prior element if planning it
+/// would leave that element unchanged. Otherwise it is new.
 fn plan_set(block: &Block, elements: &[Value], prior: &[Value]) -> Vec<Value> {
-    let mut unclaimed: Vec<_> = prior.iter().map(|it| (it, it.sorted())).collect();
-    // An element that sets less may fit what another needs, so it chooses later.
+    let mut unmatched: Vec<_> = prior.iter().map(|it| (it, it.sorted())).collect();
+    // An element with more unset attributes can match more prior elements, so it is matched later.
     let mut elements: Vec<_> = elements.iter().collect();
     elements.sort_by_key(|element| element.count_nulls());
-    let continued = |element| {
+    let plan_element = |element| {
         let is_unchanged =
             |(before, sorted): &(&Value, Value)| plan(block, element, before).sorted() == *sorted;
-        let found = unclaimed.iter().position(is_unchanged);
-        let before = found.map_or(&Value::Null, |at| unclaimed.swap_remove(at).0);
+        let found = unmatched.iter().position(is_unchanged);
+        let before = found.map_or(&Value::Null, |at| unmatched.swap_remove(at).0);
         plan(block, element, before)
     };
-    elements.into_iter().map(continued).collect()
+    elements.into_iter().map(plan_element).collect()
 }

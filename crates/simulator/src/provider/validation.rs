@@ -1,21 +1,22 @@
-//! The two faults that engines leave for the provider to find.
+//! The two checks that engines leave to the provider: a required argument must not be null, and a
+//! read-only attribute must not be set.
 
 use rostf_template::schema::{Block, Nesting, ValueType};
 
 use crate::protocol::messages::{Diagnostic, PathStep};
-use crate::values::Value;
+use crate::value::Value;
 
-pub(super) fn faults(block: &Block, config: &Value) -> Vec<Diagnostic> {
-    let mut faults = Vec::new();
-    check(block, config, &[], &mut faults);
-    faults
+pub(super) fn validate(block: &Block, config: &Value) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    check(block, config, &[], &mut diagnostics);
+    diagnostics
 }
 
-fn check(block: &Block, config: &Value, path: &[PathStep], faults: &mut Vec<Diagnostic>) {
+fn check(block: &Block, config: &Value, path: &[PathStep], diagnostics: &mut Vec<Diagnostic>) {
     if !matches!(config, Value::Map(_)) {
         return;
     }
-    let to = |name: &String| extended(path, |step| step.name = Some(name.clone()));
+    let path_to = |name: &String| with_step(path, |step| step.name = Some(name.clone()));
     for (name, attribute) in &block.attributes {
         let (summary, detail) = match config.get(name) {
             Value::Null if attribute.required => {
@@ -26,34 +27,35 @@ fn check(block: &Block, config: &Value, path: &[PathStep], faults: &mut Vec<Diag
             _ => continue,
         };
         let detail = format!("`{name}` {detail}.");
-        faults.push(Diagnostic::error(summary, detail, &to(name)));
+        diagnostics.push(Diagnostic::error(summary, detail, &path_to(name)));
     }
     for (name, nested) in &block.blocks {
-        let (path, block) = (to(name), &nested.block);
+        let (path, block) = (path_to(name), &nested.block);
         match (nested.nesting, config.get(name)) {
             _ if nested.value_type() == ValueType::Dynamic => {}
             (Nesting::Map, Value::Map(entries)) => {
                 for (key, entry) in entries {
-                    let path = extended(&path, |step| step.key = Some(key.clone()));
-                    check(block, entry, &path, faults);
+                    let path = with_step(&path, |step| step.key = Some(key.clone()));
+                    check(block, entry, &path, diagnostics);
                 }
             }
             (Nesting::List, Value::List(elements)) => {
                 for (element, index) in elements.iter().zip(0..) {
-                    let path = extended(&path, |step| step.index = Some(index));
-                    check(block, element, &path, faults);
+                    let path = with_step(&path, |step| step.index = Some(index));
+                    check(block, element, &path, diagnostics);
                 }
             }
-            // The protocol has no step into a set, and the engine takes the first block for it.
+            // A protocol path cannot name an element of a set. The engine reports the error at the
+            // first block of the set.
             (_, Value::List(elements)) => {
-                (elements.iter()).for_each(|element| check(block, element, &path, faults));
+                (elements.iter()).for_each(|element| check(block, element, &path, diagnostics));
             }
-            (_, single) => check(block, single, &path, faults),
+            (_, single) => check(block, single, &path, diagnostics),
         }
     }
 }
 
-fn extended(path: &[PathStep], set: impl FnOnce(&mut PathStep)) -> Vec<PathStep> {
+fn with_step(path: &[PathStep], set: impl FnOnce(&mut PathStep)) -> Vec<PathStep> {
     let mut step = PathStep::default();
     set(&mut step);
     [path, &[step]].concat()

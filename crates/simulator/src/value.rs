@@ -1,4 +1,5 @@
-//! A value in the MessagePack form of the protocol, which can be read without knowing its type.
+//! A Terraform value, and its MessagePack encoding in the plugin protocol. Decoding does not need
+//! the value's type.
 
 use std::collections::BTreeMap;
 
@@ -9,19 +10,20 @@ use serde_json::Value as Json;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Value {
     Null,
-    /// An extension, whose content may tell something of the value to come.
+    /// A value that is unknown until apply. It is a MessagePack extension, whose content may
+    /// constrain the final value.
     Unknown(i8, Vec<u8>),
     Bool(bool),
     Integer(i64),
-    /// The bits of a number that a float holds exactly.
+    /// A number that an `f64` represents exactly, stored as its bits.
     Float(u64),
-    /// Also any other number, in decimal.
+    /// A string, or a number in decimal that fits neither `Integer` nor `Float`.
     String(String),
-    /// The type that precedes a value where the schema leaves it open.
+    /// The JSON type that precedes a value whose type is `dynamic` in the schema.
     Type(Vec<u8>),
-    /// Also a set or a tuple.
+    /// A list, a set or a tuple.
     List(Vec<Self>),
-    /// Also an object.
+    /// A map or an object.
     Map(BTreeMap<String, Self>),
 }
 
@@ -30,14 +32,14 @@ impl Value {
         Self::Unknown(0, vec![0])
     }
 
-    /// The value of a block in which nothing is written.
-    pub(crate) fn unset(block: &Block) -> Self {
+    /// The value of a block that has no arguments and no nested blocks.
+    pub(crate) fn empty_block(block: &Block) -> Self {
         let attributes = block.attributes.keys().map(|it| (it.clone(), Self::Null));
         let blocks = block.blocks.iter().map(|(name, nested)| {
             let value = match nested.nesting {
                 _ if nested.value_type() == ValueType::Dynamic => Self::Null,
                 Nesting::Single => Self::Null,
-                Nesting::Group => Self::unset(&nested.block),
+                Nesting::Group => Self::empty_block(&nested.block),
                 Nesting::List | Nesting::Set => Self::List(Vec::new()),
                 Nesting::Map => Self::Map(BTreeMap::new()),
             };
@@ -46,12 +48,13 @@ impl Value {
         Self::Map(attributes.chain(blocks).collect())
     }
 
-    /// A value together with its type.
-    pub(super) fn dynamic(kind: &Json, value: Self) -> Self {
+    /// Wraps a value with its type, as the protocol requires for the type `dynamic`.
+    pub(crate) fn dynamic(kind: &Json, value: Self) -> Self {
         Self::List(vec![Self::Type(kind.to_string().into_bytes()), value])
     }
 
-    /// An attribute, or null if this is no object that has it.
+    /// The attribute `name`. The result is null if the value is not an object or has no such
+    /// attribute.
     pub(crate) fn get(&self, name: &str) -> &Self {
         match self {
             Self::Map(entries) => entries.get(name).unwrap_or(&Self::Null),
@@ -59,14 +62,14 @@ impl Value {
         }
     }
 
-    pub(super) fn get_mut(&mut self, name: &str) -> Option<&mut Self> {
+    pub(crate) fn get_mut(&mut self, name: &str) -> Option<&mut Self> {
         match self {
             Self::Map(entries) => entries.get_mut(name),
             _ => None,
         }
     }
 
-    /// Sets an attribute, if this is an object that has it.
+    /// Sets the attribute `name`. Does nothing if the value has no such attribute.
     pub(crate) fn replace(&mut self, name: &str, value: Self) {
         if let Some(attribute) = self.get_mut(name) {
             *attribute = value;
@@ -87,7 +90,7 @@ impl Value {
         }
     }
 
-    /// The same with every list sorted, for a comparison in which sets have no order.
+    /// A copy in which every list is sorted, so that sets can be compared.
     pub(crate) fn sorted(&self) -> Self {
         match self {
             Self::List(elements) => {
@@ -111,7 +114,7 @@ impl Value {
         }
     }
 
-    /// No bytes at all are a null.
+    /// Empty input decodes to null.
     pub(crate) fn decode(mut bytes: &[u8]) -> Option<Self> {
         if bytes.is_empty() {
             return Some(Self::Null);
@@ -144,7 +147,7 @@ impl Value {
 
     pub(crate) fn encode(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
-        rmpv::encode::write_value(&mut bytes, &self.pack()).expect("a vector takes any bytes");
+        rmpv::encode::write_value(&mut bytes, &self.pack()).expect("writing to a Vec cannot fail");
         bytes
     }
 
@@ -165,8 +168,8 @@ impl Value {
         }
     }
 
-    /// Reads a value as a state has it. An object's missing attributes are null, and those that
-    /// its type lacks are dropped.
+    /// Converts a value from the JSON of a state file. Missing attributes of an object become null,
+    /// and attributes that its type does not have are dropped.
     pub(crate) fn from_json(json: &Json, kind: &ValueType) -> Option<Self> {
         Some(match (json, kind) {
             (Json::Null, _) => Self::Null,

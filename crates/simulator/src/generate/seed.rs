@@ -1,25 +1,28 @@
+//! The source of all variation in generated values.
+
 use sha2::{Digest, Sha256};
 
-use super::Value;
+use crate::value::Value;
 
-/// What a made-up value is derived from. The same seed gives the same value on every machine.
+/// A hash of the inputs from which a value is generated. The same seed gives the same value on
+/// every machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Seed([u8; 32]);
 
 impl Seed {
-    pub(crate) fn of(text: &str) -> Self {
-        Self([0; 32]).and(text)
+    pub(crate) fn new(text: &str) -> Self {
+        Self([0; 32]).with(text)
     }
 
-    pub(crate) fn and(self, text: &str) -> Self {
-        self.and_bytes(text.as_bytes())
+    pub(crate) fn with(self, text: &str) -> Self {
+        self.with_bytes(text.as_bytes())
     }
 
-    pub(crate) fn and_value(self, value: &Value) -> Self {
-        self.and_bytes(&value.encode())
+    pub(crate) fn with_value(self, value: &Value) -> Self {
+        self.with_bytes(&value.encode())
     }
 
-    fn and_bytes(self, bytes: &[u8]) -> Self {
+    fn with_bytes(self, bytes: &[u8]) -> Self {
         Self(
             Sha256::new_with_prefix(self.0)
                 .chain_update(bytes)

@@ -1,35 +1,17 @@
-//! Values as engines send them, and the making of those that a cloud would compute.
-
-mod object;
-mod seed;
-mod text;
-mod value;
+//! The values that a user has fixed for computed attributes.
 
 use rostf_engine::simulation::FixedValue;
 use rostf_template::schema::{Block, ValueType};
 
-pub(crate) use self::object::Object;
-pub(crate) use self::seed::Seed;
-pub(crate) use self::text::Cloud;
-use self::text::Slot;
-pub(crate) use self::value::Value;
+use crate::value::Value;
 
-/// A plausible text for a parameter of this name in `region`, and another for each `number`.
-pub fn suggest_parameter(region: &str, name: &str, number: usize) -> String {
-    let slot = Slot {
-        name,
-        position: number,
-        seed: Seed::of(name).and(&number.to_string()),
-    };
-    Cloud::new(region, "").parameter(&slot)
-}
-
-/// Says why a type whose schema is `block` cannot have this value fixed.
+/// Checks that `fixed` names a computed attribute of `block`, and that its value has the type of
+/// that attribute.
 pub fn check_fixed_value(block: &Block, fixed: &FixedValue) -> Result<(), String> {
-    fixed_value(block, fixed).map(drop)
+    parse_fixed_value(block, fixed).map(drop)
 }
 
-pub(crate) fn fixed_value(block: &Block, fixed: &FixedValue) -> Result<Value, String> {
+pub(crate) fn parse_fixed_value(block: &Block, fixed: &FixedValue) -> Result<Value, String> {
     let (name, (_, type_name)) = (&fixed.attribute, fixed.selector.selected_type());
     let attribute = block.attributes.get(name).filter(|it| it.computed);
     let attribute =

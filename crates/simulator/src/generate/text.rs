@@ -1,23 +1,24 @@
-//! Plausible texts, chosen by the words of a name. No rule is about one provider's type.
+//! Generates a plausible string from the words in the name of an attribute or a parameter. No rule
+//! is specific to one provider.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::Seed;
+use super::seed::Seed;
 
 const DEFAULT_REGION: &str = "cn-hangzhou";
 const DEFAULT_ACCOUNT: &str = "1000000000000001";
 const OTHER_REGIONS: [&str; 4] = ["cn-beijing", "cn-shanghai", "us-west-1", "eu-central-1"];
 
-/// Where the objects are said to be.
+/// The simulated region and account.
 pub(crate) struct Cloud {
     region: String,
     account_id: String,
 }
 
-/// A place for one text.
-pub(super) struct Slot<'a> {
+/// The attribute or parameter to generate a string for.
+pub(super) struct Field<'a> {
     pub(super) name: &'a str,
-    /// Its place among others of the same name.
+    /// The index among the fields that have the same name, such as the elements of a list.
     pub(super) position: usize,
     pub(super) seed: Seed,
 }
@@ -45,8 +46,8 @@ enum Kind {
     Zone,
 }
 
-/// How a name ends, and what it then holds. The first that fits counts.
-const ENDINGS: &[(Kind, &[&str])] = &[
+/// The kind of value for each ending of a name. The first match is used.
+const SUFFIXES: &[(Kind, &[&str])] = &[
     (Kind::Zone, &["zone", "zone id", "az"]),
     (Kind::Region, &["region", "region id", "region name"]),
     (Kind::Account, &["account id", "owner id", "user id", "uid"]),
@@ -73,8 +74,9 @@ const ENDINGS: &[(Kind, &[&str])] = &[
     (Kind::Quantity, &["bandwidth", "storage", "period", "asn"]),
 ];
 
-impl Slot<'_> {
-    /// The words of each part of the name, in lower case, without numbers and plurals.
+impl Field<'_> {
+    /// Splits each space-separated part of the name into lower-case words. Trailing digits and
+    /// one-letter words are removed.
     fn phrases(&self) -> impl Iterator<Item = Vec<String>> {
         self.name.split(' ').map(|part| {
             let mut spaced = String::new();
@@ -99,8 +101,10 @@ impl Slot<'_> {
         self.phrases().find_map(|words| kind_of(&words))
     }
 
-    /// The kind of the longest beginning that names a place or an identity, as in `zone_of_backup`.
-    fn qualified_kind(&self) -> Option<Kind> {
+    /// The kind that the first words of the name indicate, as `zone` does in `zone_of_backup`. The
+    /// longest match is used. Only an account, a network, a password, a region or a zone is
+    /// recognised.
+    fn prefix_kind(&self) -> Option<Kind> {
         use Kind::{Account, Network, Password, Region, Zone};
         let words = self.phrases().next()?;
         let mut kinds = (1..words.len())
@@ -109,11 +113,11 @@ impl Slot<'_> {
         kinds.find(|kind| matches!(kind, Account | Network | Password | Region | Zone))
     }
 
-    fn has(&self, wanted: &[&str]) -> bool {
+    fn has_word(&self, wanted: &[&str]) -> bool {
         (self.phrases().flatten()).any(|word| wanted.contains(&word.as_str()))
     }
 
-    /// Such as `vswitch-sim1f0c63a94be2`.
+    /// Generates an id such as `vswitch-sim1f0c63a94be2`.
     pub(super) fn id(&self) -> String {
         let words = self.phrases().next().unwrap_or_default();
         let noun = (words.iter().rev()).find(|word| !["id", "ids"].contains(&word.as_str()));
@@ -134,36 +138,39 @@ impl Cloud {
         &self.region
     }
 
-    /// What the cloud reports. An account that a data source names first is the caller's own.
-    pub(super) fn computed(&self, slot: &Slot, is_read: bool) -> String {
-        match slot.kind() {
-            Some(Kind::Account) if is_read && slot.position == 0 => self.account_id.clone(),
-            Some(kind) => self.text(kind, slot),
-            None => format!("sim-{}", slot.seed.hex(8)),
+    /// The value of a computed attribute. The first account id that a data source returns is that
+    /// of the simulated account.
+    pub(super) fn computed(&self, field: &Field, is_data_source: bool) -> String {
+        match field.kind() {
+            Some(Kind::Account) if is_data_source && field.position == 0 => self.account_id.clone(),
+            Some(kind) => self.text(kind, field),
+            None => format!("sim-{}", field.seed.hex(8)),
         }
     }
 
-    /// What a user might type. Such names are freer, so a telling word counts wherever it stands.
-    pub(super) fn parameter(&self, slot: &Slot) -> String {
-        match slot.kind().or_else(|| slot.qualified_kind()) {
-            Some(Kind::Network) if !slot.has(&["ipv6"]) => {
-                let number = slot.position % 256;
-                match slot.has(&["vswitch", "vsw", "subnet"]) {
+    /// A value that a user might enter for a parameter. Parameter names vary more than attribute
+    /// names, so the start of the name is also used.
+    pub(super) fn parameter(&self, field: &Field) -> String {
+        match field.kind().or_else(|| field.prefix_kind()) {
+            Some(Kind::Network) if !field.has_word(&["ipv6"]) => {
+                let number = field.position % 256;
+                match field.has_word(&["vswitch", "vsw", "subnet"]) {
                     true => format!("10.0.{number}.0/24"),
                     false => format!("10.{number}.0.0/16"),
                 }
             }
-            Some(Kind::Quantity) => (slot.position + 2).to_string(),
+            Some(Kind::Quantity) => (field.position + 2).to_string(),
             None | Some(Kind::Base64 | Kind::Time | Kind::Status) => {
-                format!("sample{}", letters(slot.position))
+                format!("sample{}", letters(field.position))
             }
-            Some(kind) => self.text(kind, slot),
+            Some(kind) => self.text(kind, field),
         }
     }
 
-    /// Hosts and public addresses are from ranges that are never routed.
-    fn text(&self, kind: Kind, slot: &Slot) -> String {
-        let (seed, region, position) = (slot.seed, &self.region, slot.position);
+    /// Host names and public IP addresses come from reserved ranges, so they never refer to a real
+    /// host.
+    fn text(&self, kind: Kind, field: &Field) -> String {
+        let (seed, region, position) = (field.seed, &self.region, field.position);
         let [a, b, c, d, e, ..] = seed.bytes();
         let host = || format!("sim-{}.example.com", seed.hex(8));
         match kind {
@@ -172,15 +179,17 @@ impl Cloud {
             Kind::Base64 => BASE64_STANDARD.encode(seed.hex(12)),
             Kind::Email => format!("sim-{}@example.com", seed.hex(8)),
             Kind::Host => host(),
-            Kind::Id => slot.id(),
-            Kind::Ip if slot.has(&["ipv6"]) => format!("2001:db8::1{a:02x}:1{b:02x}:1{c:02x}"),
-            Kind::Ip if slot.has(&["public", "internet", "eip"]) => {
+            Kind::Id => field.id(),
+            Kind::Ip if field.has_word(&["ipv6"]) => {
+                format!("2001:db8::1{a:02x}:1{b:02x}:1{c:02x}")
+            }
+            Kind::Ip if field.has_word(&["public", "internet", "eip"]) => {
                 format!("198.{}.{b}.{}", 18 + a % 2, 1 + c % 254)
             }
             Kind::Ip => format!("10.{a}.{b}.{}", 1 + c % 254),
             Kind::Json => "{}".to_owned(),
             Kind::Mac => format!("02:{a:02x}:{b:02x}:{c:02x}:{d:02x}:{e:02x}"),
-            Kind::Network if slot.has(&["ipv6"]) => {
+            Kind::Network if field.has_word(&["ipv6"]) => {
                 format!("2001:db8:1{a:02x}:1{:x}00::/56", b % 16)
             }
             Kind::Network => format!("10.{a}.0.0/16"),
@@ -204,17 +213,28 @@ impl Cloud {
     }
 }
 
+/// Suggests a plausible value in `region` for a template parameter called `name`. Each `number`
+/// gives a different value.
+pub fn suggest_parameter(region: &str, name: &str, number: usize) -> String {
+    let field = Field {
+        name,
+        position: number,
+        seed: Seed::new(name).with(&number.to_string()),
+    };
+    Cloud::new(region, "").parameter(&field)
+}
+
 fn kind_of(words: &[String]) -> Option<Kind> {
     let phrase = format!(" {}", words.join(" "));
     let ends_with = |ending: &&str| {
         let plurals = ["", "s", "es"].map(|plural| format!(" {ending}{plural}"));
         plurals.iter().any(|it| phrase.ends_with(it))
     };
-    let found = ENDINGS.iter().find(|(_, it)| it.iter().any(ends_with));
+    let found = SUFFIXES.iter().find(|(_, it)| it.iter().any(ends_with));
     found.map(|(kind, _)| *kind)
 }
 
-/// `a` to `z`, then `aa`.
+/// Converts 0, 1, … to `a`, `b`, … `z`, `aa` and so on.
 fn letters(number: usize) -> String {
     let last = char::from(b'a' + (number % 26) as u8);
     match number / 26 {
@@ -225,10 +245,10 @@ fn letters(number: usize) -> String {
 
 #[cfg(test)]
 mod tests {
-    use crate::suggest_parameter;
+    use super::suggest_parameter;
 
     #[test]
-    fn names_are_read_in_any_style() {
+    fn names_are_recognised_in_any_naming_style() {
         for (name, number, expected) in [
             ("zone_id2", 1, "cn-hangzhou-b"),
             ("ZoneIds", 27, "cn-hangzhou-ab"),

@@ -5,26 +5,30 @@ use std::collections::BTreeMap;
 use rostf_engine::simulation::SELECTORS_ATTRIBUTE;
 use rostf_template::schema::{Block, Nesting, ValueType};
 
-use super::{Cloud, Seed, Slot, Value};
+use super::seed::Seed;
+use super::text::{Cloud, Field};
+use crate::value::Value;
 
-/// How many elements a list has, by how many lists it lies in. Templates commonly spread over
-/// three zones.
-const LENGTHS: [usize; 3] = [3, 2, 1];
+/// The length of a generated list, by its nesting depth. The outermost list has three elements,
+/// because templates commonly use three zones.
+const LIST_LENGTHS: [usize; 3] = [3, 2, 1];
 
 #[derive(Clone, Copy)]
-pub(crate) struct Object<'a> {
+pub(crate) struct ObjectGenerator<'a> {
     cloud: &'a Cloud,
-    /// The type's name, without the provider's.
+    /// The name of the resource type, without the provider's prefix.
     noun: &'a str,
     seed: Seed,
-    /// A data source's arguments. They are filters, so what it finds agrees with them.
+    /// The arguments of a data source, or null for a resource. They act as filters, so the
+    /// generated results must match them.
     filters: &'a Value,
-    /// The place in the nearest list, and the number of lists around it.
+    /// The index in the innermost enclosing list.
     position: usize,
+    /// The number of enclosing lists.
     depth: usize,
 }
 
-impl<'a> Object<'a> {
+impl<'a> ObjectGenerator<'a> {
     pub(crate) fn resource(cloud: &'a Cloud, type_name: &'a str, seed: Seed) -> Self {
         Self {
             cloud,
@@ -36,12 +40,13 @@ impl<'a> Object<'a> {
         }
     }
 
-    /// It is read again at every plan, so it depends on nothing but its configuration and region.
+    /// A data source is read again at every plan, so its values depend only on its configuration
+    /// and the region.
     pub(crate) fn data_source(cloud: &'a Cloud, type_name: &'a str, config: &'a Value) -> Self {
-        let mut seed = Seed::of(type_name).and(cloud.region());
+        let mut seed = Seed::new(type_name).with(cloud.region());
         if let Value::Map(arguments) = config {
             for (name, value) in arguments.iter().filter(|it| it.0 != SELECTORS_ATTRIBUTE) {
-                seed = seed.and(name).and_value(value);
+                seed = seed.with(name).with_value(value);
             }
         }
         Self {
@@ -53,7 +58,7 @@ impl<'a> Object<'a> {
     pub(crate) fn fill(self, block: &Block, object: &mut Value) {
         for (name, attribute) in &block.attributes {
             if let Some(value @ Value::Unknown(..)) = object.get_mut(name) {
-                *value = self.make(name, &attribute.value_type());
+                *value = self.generate(name, &attribute.value_type());
             }
         }
         for (name, nested) in &block.blocks {
@@ -63,8 +68,8 @@ impl<'a> Object<'a> {
                 (_, single) => Vec::from_iter(single),
             };
             for (position, value) in inner.into_iter().enumerate() {
-                let seed = self.seed.and(name).and_value(value);
-                let part = Object {
+                let seed = self.seed.with(name).with_value(value);
+                let part = ObjectGenerator {
                     noun: name,
                     seed,
                     position,
@@ -75,7 +80,7 @@ impl<'a> Object<'a> {
         }
     }
 
-    fn make(self, name: &str, kind: &ValueType) -> Value {
+    fn generate(self, name: &str, kind: &ValueType) -> Value {
         match kind {
             ValueType::String => Value::String(self.text(name)),
             // Some numbers are ports, sizes or ids.
@@ -85,28 +90,30 @@ impl<'a> Object<'a> {
             }
             ValueType::Bool => Value::Bool(false),
             ValueType::Dynamic => {
-                Value::dynamic(&"string".into(), self.make(name, &ValueType::String))
+                Value::dynamic(&"string".into(), self.generate(name, &ValueType::String))
             }
-            // Elements of open types might differ, which a list does not allow.
+            // Elements of a dynamic type could get different types, which a list does not allow.
             ValueType::List(kind) | ValueType::Set(kind) if kind.has_dynamic_part() => {
                 Value::List(Vec::new())
             }
             ValueType::List(kind) | ValueType::Set(kind) => {
-                let element = |position| self.element(position).make(singular(name), kind);
+                let element = |position| self.element(position).generate(singular(name), kind);
                 Value::List((0..self.length()).map(element).collect())
             }
             ValueType::Tuple(kinds) => {
-                let element = |(position, kind)| self.element(position).make(singular(name), kind);
+                let element =
+                    |(position, kind)| self.element(position).generate(singular(name), kind);
                 Value::List(kinds.iter().enumerate().map(element).collect())
             }
-            // No key could be the one that a template looks for.
+            // A map stays empty, because the keys that a template expects cannot be guessed.
             ValueType::Map(_) => Value::Map(BTreeMap::new()),
             ValueType::Object(kinds) => {
-                // The objects that a data source lists are what its own name speaks of.
+                // The objects that a data source lists are named after the data source:
+                // `alicloud_zones` lists zones.
                 let is_listed = self.depth == 1 && *self.filters != Value::Null;
                 let noun = if is_listed { self.noun } else { name };
-                let part = Object { noun, ..self };
-                let entry = |(name, kind): (&String, _)| (name.clone(), part.make(name, kind));
+                let part = ObjectGenerator { noun, ..self };
+                let entry = |(name, kind): (&String, _)| (name.clone(), part.generate(name, kind));
                 Value::Map(kinds.iter().map(entry).collect())
             }
         }
@@ -114,47 +121,49 @@ impl<'a> Object<'a> {
 
     fn length(self) -> usize {
         match self.filters.get("ids").elements().len() {
-            asked @ 1.. if self.depth == 0 => asked,
-            _ => LENGTHS[self.depth.min(LENGTHS.len() - 1)],
+            requested @ 1.. if self.depth == 0 => requested,
+            _ => LIST_LENGTHS[self.depth.min(LIST_LENGTHS.len() - 1)],
         }
     }
 
     fn element(self, position: usize) -> Self {
         Self {
-            seed: self.seed.and(&position.to_string()),
+            seed: self.seed.with(&position.to_string()),
             position,
             depth: self.depth + 1,
             ..self
         }
     }
 
-    /// `ids[0]`, `zones[0].id` and `zones[0].zone_id` come to one name and seed, and so agree.
+    /// Generates a string. `ids[0]`, `zones[0].id` and `zones[0].zone_id` get the same name and
+    /// seed, so they have the same value.
     fn text(self, name: &str) -> String {
         let noun = singular(self.noun);
         let short_noun = noun.rsplit('_').next().unwrap_or(noun);
-        let own = (name.strip_prefix(noun).or(name.strip_prefix(short_noun)))
+        let unprefixed = (name.strip_prefix(noun).or(name.strip_prefix(short_noun)))
             .and_then(|rest| rest.strip_prefix('_'))
             .unwrap_or(name);
-        let filter = match own {
+        let filter = match unprefixed {
             "id" => self.filters.get("ids").elements().get(self.position),
             _ => Some(self.filters.get(name)),
         };
         if let Some(text) = filter.and_then(Value::as_str).filter(|_| self.depth == 1) {
             return text.to_owned();
         }
-        let name = match own {
-            "id" | "name" => format!("{noun}_{own}"),
+        let name = match unprefixed {
+            "id" | "name" => format!("{noun}_{unprefixed}"),
             _ => name.to_owned(),
         };
-        let slot = Slot {
+        let field = Field {
             name: &name,
             position: self.position,
-            seed: self.seed.and(&name),
+            seed: self.seed.with(&name),
         };
-        // A resource's own id must be unique, whatever its type is called.
-        match own == "id" && *self.filters == Value::Null && !noun.ends_with("account") {
-            true => slot.id(),
-            false => self.cloud.computed(&slot, self.filters != &Value::Null),
+        // The id of a resource must be unique, even if the name of its type suggests a zone or a
+        // region.
+        match unprefixed == "id" && *self.filters == Value::Null && !noun.ends_with("account") {
+            true => field.id(),
+            false => self.cloud.computed(&field, self.filters != &Value::Null),
         }
     }
 }
