@@ -15,6 +15,7 @@ pub enum RunError {
         /// The file or program concerned.
         path: PathBuf,
         /// The system's answer.
+        #[source]
         cause: io::Error,
     },
     /// A sandbox is required, and this system has none.
@@ -23,6 +24,9 @@ pub enum RunError {
     /// The system has a sandbox, but refused its rules.
     #[error("cannot confine the engine: {0}")]
     Sandbox(String),
+    /// The kernel rejected the sandbox's rules.
+    #[error("cannot confine the engine: {0}")]
+    SandboxRejected(#[source] Box<dyn std::error::Error + Send + Sync>),
     /// An earlier run in the same folder has not ended.
     #[error("an engine is still running in this working folder")]
     Busy,

@@ -6,7 +6,7 @@ use rostf_template::MASK;
 use serde_json::Value;
 
 /// Endings of attribute names that hold credentials in the providers we know.
-const SECRET_ENDINGS: [&str; 9] = [
+const SECRET_SUFFIXES: [&str; 9] = [
     "password",
     "passphrase",
     "secret",
@@ -34,22 +34,22 @@ const SECRET_ATTRIBUTES: [(&str, &str); 11] = [
 ];
 
 /// A shorter number is no secret, and masking its digits would garble every text.
-const SHORTEST_SECRET_NUMBER: usize = 4;
+const MIN_SECRET_DIGITS: usize = 4;
 
 /// A set of places in a value. List elements are keyed by their index, in digits.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Marks {
     whole: bool,
-    parts: BTreeMap<String, Marks>,
+    children: BTreeMap<String, Marks>,
 }
 
 static UNMARKED: Marks = Marks {
     whole: false,
-    parts: BTreeMap::new(),
+    children: BTreeMap::new(),
 };
 
 /// The members of an object or the elements of a list, each with its key.
-pub(crate) fn parts(value: &Value) -> Vec<(String, &Value)> {
+pub(crate) fn children(value: &Value) -> Vec<(String, &Value)> {
     match value {
         Value::Object(members) => members
             .iter()
@@ -74,14 +74,14 @@ impl Marks {
     pub(crate) fn whole(whole: bool) -> Self {
         Self {
             whole,
-            parts: BTreeMap::new(),
+            children: BTreeMap::new(),
         }
     }
 
     /// Reads a plan's notation: the value's own shape, with `true` at each marked place.
     pub(crate) fn from_shape(shape: &Value) -> Self {
         let mut marks = Self::whole(shape == true);
-        for (key, part) in parts(shape) {
+        for (key, part) in children(shape) {
             marks.add_part(key, Self::from_shape(part));
         }
         marks
@@ -90,16 +90,16 @@ impl Marks {
     /// What the schema of a block calls sensitive in `value`.
     pub(crate) fn from_schema(block: &Value, value: &Value) -> Self {
         let mut marks = Self::default();
-        for (name, attribute) in parts(&block["attributes"]) {
+        for (name, attribute) in children(&block["attributes"]) {
             marks.add_part(name, Self::whole(attribute["sensitive"] == true));
         }
-        for (name, nested) in parts(&block["block_types"]) {
+        for (name, nested) in children(&block["block_types"]) {
             let (block, value) = (&nested["block"], &value[&name]);
             let mut inner = Self::default();
             if matches!(nested["nesting_mode"].as_str(), Some("single" | "group")) {
                 inner = Self::from_schema(block, value);
             } else {
-                for (key, element) in parts(value) {
+                for (key, element) in children(value) {
                     inner.add_part(key, Self::from_schema(block, element));
                 }
             }
@@ -112,7 +112,7 @@ impl Marks {
     ///
     /// Terraform leaves out of the state which attributes the provider's schema calls sensitive.
     pub(crate) fn from_names(resource_type: &str, attributes: &Value) -> Self {
-        let mut marks = Self::from_endings(attributes);
+        let mut marks = Self::from_suffixes(attributes);
         for (_, name) in SECRET_ATTRIBUTES
             .iter()
             .filter(|(owner, _)| *owner == resource_type)
@@ -122,14 +122,14 @@ impl Marks {
         marks
     }
 
-    fn from_endings(value: &Value) -> Self {
+    fn from_suffixes(value: &Value) -> Self {
         let mut marks = Self::default();
-        for (key, part) in parts(value) {
+        for (key, part) in children(value) {
             let inner = match part {
                 Value::String(_) => {
-                    Self::whole(SECRET_ENDINGS.iter().any(|end| key.ends_with(end)))
+                    Self::whole(SECRET_SUFFIXES.iter().any(|end| key.ends_with(end)))
                 }
-                _ => Self::from_endings(part),
+                _ => Self::from_suffixes(part),
             };
             marks.add_part(key, inner);
         }
@@ -139,20 +139,20 @@ impl Marks {
     pub(crate) fn add_path(&mut self, path: impl IntoIterator<Item = String>) {
         let place = path
             .into_iter()
-            .fold(self, |marks, key| marks.parts.entry(key).or_default());
+            .fold(self, |marks, key| marks.children.entry(key).or_default());
         place.whole = true;
     }
 
     pub(crate) fn add(&mut self, other: Self) {
         self.whole |= other.whole;
-        for (key, part) in other.parts {
+        for (key, part) in other.children {
             self.add_part(key, part);
         }
     }
 
     fn add_part(&mut self, key: String, part: Self) {
         if !part.is_empty() {
-            self.parts.entry(key).or_default().add(part);
+            self.children.entry(key).or_default().add(part);
         }
     }
 
@@ -161,11 +161,11 @@ impl Marks {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        !self.whole && self.parts.is_empty()
+        !self.whole && self.children.is_empty()
     }
 
     pub(crate) fn keys(&self) -> impl Iterator<Item = &String> {
-        self.parts.keys()
+        self.children.keys()
     }
 
     /// The marks of one part. Every part of a marked whole is marked.
@@ -173,7 +173,7 @@ impl Marks {
         if self.whole {
             self
         } else {
-            self.parts.get(key).unwrap_or(&UNMARKED)
+            self.children.get(key).unwrap_or(&UNMARKED)
         }
     }
 
@@ -186,7 +186,7 @@ impl Marks {
                 .iter()
                 .map(|(key, part)| (key.clone(), self.part(key).masked(part)))
                 .collect(),
-            Value::Array(_) if !self.is_empty() => parts(value)
+            Value::Array(_) if !self.is_empty() => children(value)
                 .into_iter()
                 .map(|(key, part)| self.part(&key).masked(part))
                 .collect(),
@@ -200,7 +200,7 @@ impl Marks {
             *value = text.into();
             return;
         }
-        for (key, marks) in &self.parts {
+        for (key, marks) in &self.children {
             let part = match value {
                 Value::Object(members) => Some(members.entry(key).or_insert(Value::Null)),
                 Value::Array(items) => key.parse().ok().and_then(|at: usize| items.get_mut(at)),
@@ -219,12 +219,10 @@ impl Marks {
             Value::String(text) if self.whole && !text.is_empty() => {
                 found.insert(text.clone());
             }
-            Value::Number(number)
-                if self.whole && number.as_str().len() >= SHORTEST_SECRET_NUMBER =>
-            {
+            Value::Number(number) if self.whole && number.as_str().len() >= MIN_SECRET_DIGITS => {
                 found.insert(number.to_string());
             }
-            _ => parts(value)
+            _ => children(value)
                 .iter()
                 .for_each(|(key, part)| self.part(key).collect(part, found)),
         }

@@ -5,12 +5,14 @@ use std::time::{Duration, Instant};
 
 use rostf_template::{Compiled, Diagnostics, EngineFault};
 
+use crate::error::RunError;
 use crate::install::Toolchain;
-use crate::{Command, EngineDiagnostic, Event, Outcome, RunError, RunSettings};
-use crate::{SandboxMode, Severity, Workdir};
+use crate::run::{Command, EngineDiagnostic, Event, RunOutcome, RunSettings, Severity};
+use crate::sandbox::SandboxMode;
+use crate::workdir::Workdir;
 
 /// Validation calls no service, so only an expression that does not end takes this long.
-const TIME_LIMIT: Duration = Duration::from_secs(300);
+const TIMEOUT: Duration = Duration::from_secs(300);
 
 /// Runs `validate` with no values, credentials or network, and gives its messages at their lines in
 /// the template. It works in `folder`, which must not exist and is removed again.
@@ -21,45 +23,45 @@ pub fn validate(
     sandbox: SandboxMode,
 ) -> Result<Diagnostics, RunError> {
     let mut workdir = Workdir::create(folder, &template.without_values(), toolchain, None)?;
-    let faults = faults(&mut workdir, sandbox);
+    let messages = run_validate(&mut workdir, sandbox);
     let removal = workdir.remove();
-    let diagnostics = template.engine_diagnostics(faults?);
+    let diagnostics = template.engine_diagnostics(messages?);
     removal.map(|()| diagnostics)
 }
 
-fn faults(workdir: &mut Workdir, sandbox: SandboxMode) -> Result<Vec<EngineFault>, RunError> {
+fn run_validate(workdir: &mut Workdir, sandbox: SandboxMode) -> Result<Vec<EngineFault>, RunError> {
     let settings = RunSettings {
         sandbox,
         deny_tcp: true,
         ..RunSettings::default()
     };
     let mut run = workdir.start(Command::Validate, &settings)?;
-    let (deadline, mut faults) = (Instant::now() + TIME_LIMIT, Vec::new());
+    let (deadline, mut messages) = (Instant::now() + TIMEOUT, Vec::new());
     let unfinished = loop {
         let progress = run.poll(deadline.saturating_duration_since(Instant::now()));
-        faults.extend(progress.events.into_iter().filter_map(|event| match event {
-            Event::Diagnostic(message) => Some(fault(message)),
+        messages.extend(progress.events.into_iter().filter_map(|event| match event {
+            Event::Diagnostic(message) => Some(convert(message)),
             _ => None,
         }));
         match progress.exit.map(|exit| exit.outcome) {
-            Some(Outcome::Succeeded | Outcome::Failed) => return Ok(faults),
-            Some(Outcome::Stopped | Outcome::Killed) => break "it was killed".to_owned(),
+            Some(RunOutcome::Succeeded | RunOutcome::Failed) => return Ok(messages),
+            Some(RunOutcome::Stopped | RunOutcome::Killed) => break "it was killed".to_owned(),
             None if Instant::now() >= deadline => {
-                break format!("the limit is {} seconds", TIME_LIMIT.as_secs());
+                break format!("the limit is {} seconds", TIMEOUT.as_secs());
             }
             None => {}
         }
     };
     let summary = "the engine did not finish validating";
-    faults.push(fault(EngineDiagnostic::new(
+    messages.push(convert(EngineDiagnostic::new(
         Severity::Error,
         summary,
         &unfinished,
     )));
-    Ok(faults)
+    Ok(messages)
 }
 
-fn fault(message: EngineDiagnostic) -> EngineFault {
+fn convert(message: EngineDiagnostic) -> EngineFault {
     EngineFault {
         severity: match message.severity {
             Severity::Error => rostf_template::Severity::Error,

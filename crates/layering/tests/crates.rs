@@ -75,7 +75,6 @@ fn cloud() {
 }
 
 #[test]
-#[ignore = "not layered yet"]
 fn engine() {
     assert_one_way("engine");
 }

@@ -77,7 +77,7 @@ pub struct Request {
 
 impl Request {
     fn omits(&self, source: &ProviderSource) -> bool {
-        crate::simulation::is_simulated(source) && self.schemas.get(source).is_some()
+        crate::simulator::is_simulated(source) && self.schemas.get(source).is_some()
     }
 }
 

@@ -9,7 +9,7 @@ use rostf_template::{
 use serde::{Deserialize, Serialize};
 
 use super::package::{module_path, provider_key};
-use crate::simulation::StandIn;
+use crate::simulator::SimulatorConfig;
 
 /// The engine, providers and modules for one template, all on disk.
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ pub struct Toolchain {
     /// One entry for each call of a registry module and each call inside one, parents first.
     pub modules: Vec<Module>,
     /// Present in a simulation, where `providers` has only those that stay real.
-    pub stand_in: Option<StandIn>,
+    pub stand_in: Option<SimulatorConfig>,
     /// The providers that were left out for a stand-in, with what is asked of each.
     pub(crate) omitted: Vec<(ProviderSource, VersionConstraint)>,
 }

@@ -4,19 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use crate::Address;
-use crate::marks::parts;
+use crate::address::Address;
+use crate::marks::children;
 
 /// What the resource blocks of all modules refer to and hold.
 #[derive(Default)]
 pub(super) struct Configuration {
     /// From each resource block, variable and output to those it names.
-    references: BTreeMap<Item, Vec<Item>>,
+    references: BTreeMap<Node, Vec<Node>>,
     pub(super) provisioners: Vec<Address>,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Item {
+enum Node {
     Resource(Address),
     /// A variable or an output, as in `module.a.var.x` and `module.a.output.y`; or a whole module,
     /// as in `module.a.`.
@@ -33,15 +33,15 @@ impl Configuration {
 
     /// The managed blocks that the block of `address` refers to, other than through one of them.
     pub(super) fn dependencies(&self, address: &Address) -> Vec<Address> {
-        let start = Item::Resource(address.block());
+        let start = Node::Resource(address.block());
         let mut seen = BTreeSet::from([&start]);
         let mut waiting = vec![&start];
         let mut found = Vec::new();
-        while let Some(item) = waiting.pop() {
-            for target in self.references.get(item).into_iter().flatten() {
+        while let Some(node) = waiting.pop() {
+            for target in self.references.get(node).into_iter().flatten() {
                 match target {
                     _ if !self.references.contains_key(target) || !seen.insert(target) => {}
-                    Item::Resource(block) if block.is_managed() => found.push(block.clone()),
+                    Node::Resource(block) if block.is_managed() => found.push(block.clone()),
                     _ => waiting.push(target),
                 }
             }
@@ -51,29 +51,29 @@ impl Configuration {
     }
 
     /// `inherited` is what the calls leading to the module depend on as a whole.
-    fn add_module(&mut self, prefix: &str, module: &Value, inherited: &[Item]) {
+    fn add_module(&mut self, prefix: &str, module: &Value, inherited: &[Node]) {
         let mut members = Vec::new();
-        for (_, resource) in parts(&module["resources"]) {
+        for (_, resource) in children(&module["resources"]) {
             let local = resource["address"].as_str().unwrap_or_default();
             let Ok(block) = format!("{prefix}{local}").parse::<Address>() else {
                 continue;
             };
-            if !parts(&resource["provisioners"]).is_empty() {
+            if !children(&resource["provisioners"]).is_empty() {
                 self.provisioners.push(block.clone());
             }
             let targets = [inherited, &targets(prefix, resource)].concat();
-            members.push(Item::Resource(block.clone()));
-            self.references.insert(Item::Resource(block), targets);
+            members.push(Node::Resource(block.clone()));
+            self.references.insert(Node::Resource(block), targets);
         }
-        for (name, output) in parts(&module["outputs"]) {
-            let item = Item::Named(format!("{prefix}output.{name}"));
-            self.references.insert(item, targets(prefix, output));
+        for (name, output) in children(&module["outputs"]) {
+            let node = Node::Named(format!("{prefix}output.{name}"));
+            self.references.insert(node, targets(prefix, output));
         }
-        for (name, call) in parts(&module["module_calls"]) {
+        for (name, call) in children(&module["module_calls"]) {
             let inner = format!("{prefix}module.{name}.");
-            for (variable, argument) in parts(&call["expressions"]) {
-                let item = Item::Named(format!("{inner}var.{variable}"));
-                self.references.insert(item, targets(prefix, argument));
+            for (variable, argument) in children(&call["expressions"]) {
+                let node = Node::Named(format!("{inner}var.{variable}"));
+                self.references.insert(node, targets(prefix, argument));
             }
             let mut inherited = inherited.to_vec();
             for key in ["count_expression", "for_each_expression"] {
@@ -81,17 +81,17 @@ impl Configuration {
             }
             inherited.extend(resolve(prefix, &call["depends_on"]));
             self.add_module(&inner, &call["module"], &inherited);
-            members.push(Item::Named(inner));
+            members.push(Node::Named(inner));
         }
         self.references
-            .insert(Item::Named(prefix.to_owned()), members);
+            .insert(Node::Named(prefix.to_owned()), members);
     }
 }
 
 /// Everything that the expressions anywhere within `json` name.
-fn targets(prefix: &str, json: &Value) -> Vec<Item> {
+fn targets(prefix: &str, json: &Value) -> Vec<Node> {
     let mut found = Vec::new();
-    for (key, part) in parts(json) {
+    for (key, part) in children(json) {
         match key.as_str() {
             "constant_value" => {}
             "references" | "depends_on" => found.extend(resolve(prefix, part)),
@@ -101,10 +101,10 @@ fn targets(prefix: &str, json: &Value) -> Vec<Item> {
     found
 }
 
-fn resolve(prefix: &str, references: &Value) -> Vec<Item> {
+fn resolve(prefix: &str, references: &Value) -> Vec<Node> {
     let mut found = Vec::new();
     let mut last_call = None;
-    for reference in parts(references)
+    for reference in children(references)
         .into_iter()
         .filter_map(|(_, each)| each.as_str())
     {
@@ -115,21 +115,21 @@ fn resolve(prefix: &str, references: &Value) -> Vec<Item> {
         };
         let name = head.block().logical_id();
         match head.resource_type() {
-            "_var" => found.push(Item::Named(format!("{prefix}var.{name}"))),
+            "_var" => found.push(Node::Named(format!("{prefix}var.{name}"))),
             "_module" => {
                 let call = format!("{prefix}module.{name}.");
                 match rest.split(['.', '[']).nth(1) {
-                    Some(output) => found.push(Item::Named(format!("{call}output.{output}"))),
+                    Some(output) => found.push(Node::Named(format!("{call}output.{output}"))),
                     // The engine follows a reference to an output with one to its module.
                     None if last_call.as_ref() == Some(&call) => {}
-                    None => found.push(Item::Named(call.clone())),
+                    None => found.push(Node::Named(call.clone())),
                 }
                 last_call = Some(call);
             }
             _ => {
                 let absolute = format!("{prefix}{reference}");
                 let resource = Address::parse_prefix(&absolute);
-                found.extend(resource.map(|(address, _)| Item::Resource(address.block())));
+                found.extend(resource.map(|(address, _)| Node::Resource(address.block())));
             }
         }
     }

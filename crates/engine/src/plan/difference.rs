@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::UNKNOWN;
-use crate::marks::{Marks, parts};
+use crate::marks::{Marks, children};
 
 /// One property that differs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,7 +36,7 @@ impl Difference {
     }
 
     /// Providers often read back an unset property as an empty one, which is no real change.
-    pub(super) fn is_between_blanks(&self) -> bool {
+    pub(super) fn is_blank_to_blank(&self) -> bool {
         is_blank(&self.before) && is_blank(&self.after)
     }
 }
@@ -58,15 +58,15 @@ pub(super) struct Comparison<'a> {
     pub(super) after: &'a Value,
     pub(super) unknown: &'a Marks,
     pub(super) sensitive: &'a Marks,
-    pub(super) forcing: &'a Marks,
+    pub(super) replace_paths: &'a Marks,
 }
 
 impl Comparison<'_> {
-    pub(super) fn shown_before(self) -> Value {
+    pub(super) fn masked_before(self) -> Value {
         self.sensitive.masked(self.before)
     }
 
-    pub(super) fn shown_after(self) -> Value {
+    pub(super) fn masked_after(self) -> Value {
         let mut after = self.sensitive.masked(self.after);
         self.unknown.fill(&mut after, UNKNOWN);
         after
@@ -74,11 +74,11 @@ impl Comparison<'_> {
 
     pub(super) fn differences(self) -> Vec<Difference> {
         let mut found = Vec::new();
-        self.descend("", &mut found);
+        self.collect_differences("", &mut found);
         found
     }
 
-    fn descend(self, path: &str, found: &mut Vec<Difference>) {
+    fn collect_differences(self, path: &str, found: &mut Vec<Difference>) {
         if self.before == self.after && self.unknown.is_empty() {
             return;
         }
@@ -89,11 +89,11 @@ impl Comparison<'_> {
             }
             return found.push(Difference {
                 path: path.to_owned(),
-                before: self.shown_before(),
-                after: self.shown_after(),
+                before: self.masked_before(),
+                after: self.masked_after(),
                 unknown: !self.unknown.is_empty(),
                 sensitive: self.sensitive.is_whole(),
-                forces_replacement: !self.forcing.is_empty(),
+                forces_replacement: !self.replace_paths.is_empty(),
             });
         };
         for key in keys {
@@ -102,9 +102,9 @@ impl Comparison<'_> {
                 after: part(self.after, &key),
                 unknown: self.unknown.part(&key),
                 sensitive: self.sensitive.part(&key),
-                forcing: self.forcing.part(&key),
+                replace_paths: self.replace_paths.part(&key),
             };
-            part.descend(
+            part.collect_differences(
                 &format!("{path}/{}", key.replace('~', "~0").replace('/', "~1")),
                 found,
             );
@@ -127,7 +127,9 @@ impl Comparison<'_> {
                     .collect(),
             ),
             (Value::Object(_) | Value::Null, Value::Object(_) | Value::Null) => {
-                let known = parts(self.before).into_iter().chain(parts(self.after));
+                let known = children(self.before)
+                    .into_iter()
+                    .chain(children(self.after));
                 let keys = known
                     .map(|(key, _)| key)
                     .chain(self.unknown.keys().cloned());
@@ -158,7 +160,7 @@ mod tests {
             after: &json!({"tags": {"a/b": "y", "0": "z"}, "key": {"k": "new"}, "list": [1]}),
             unknown: &Marks::from_shape(&json!({"id": true, "tags": {}})),
             sensitive: &Marks::from_shape(&json!({"key": true})),
-            forcing: &Marks::from_shape(&json!({"list": true})),
+            replace_paths: &Marks::from_shape(&json!({"list": true})),
         };
         let found: Vec<_> = comparison
             .differences()

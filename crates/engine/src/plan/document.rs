@@ -7,10 +7,19 @@ use serde_json::Value;
 
 use super::configuration::Configuration;
 use super::difference::Comparison;
-use super::{Action, Drift, OutputChange, Plan, ResourceChange, legacy};
-use crate::marks::{Marks, parts, path_step};
-use crate::state::id_of;
-use crate::{Address, State};
+use super::{ChangeAction, Drift, OutputChange, Plan, ResourceChange, legacy};
+use crate::address::{Address, AddressError};
+use crate::marks::{Marks, children, path_step};
+use crate::state::{State, id_of};
+
+/// A plan that rostf cannot understand.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum PlanError {
+    #[error(transparent)]
+    Address(#[from] AddressError),
+    #[error("the plan has the unknown action {0}")]
+    UnknownAction(String),
+}
 
 /// The JSON form of a plan.
 pub(crate) struct PlanDocument {
@@ -37,7 +46,7 @@ impl PlanDocument {
     }
 
     /// Fails with the reason if a change cannot be understood, since nobody could approve it.
-    pub(crate) fn into_plan(self, bytes: Vec<u8>) -> Result<Plan, String> {
+    pub(crate) fn into_plan(self, bytes: Vec<u8>) -> Result<Plan, PlanError> {
         let configuration = Configuration::read(&self.json["configuration"]["root_module"]);
         let mut secrets = BTreeSet::new();
 
@@ -47,7 +56,7 @@ impl PlanDocument {
             change.collect_secrets(&mut secrets);
             if address.is_managed() {
                 let dependencies = configuration.dependencies(&address);
-                changes.push(change.of_resource(address, dependencies)?);
+                changes.push(change.to_resource_change(address, dependencies)?);
             }
         }
         changes.sort_by(|a, b| a.address.cmp(&b.address));
@@ -56,12 +65,12 @@ impl PlanDocument {
         for entry in self.entries("resource_drift") {
             let (address, change) = entry?;
             change.collect_secrets(&mut secrets);
-            drift.extend(change.as_drift(address));
+            drift.extend(change.to_drift(address));
         }
         drift.sort_by(|a, b| a.address.cmp(&b.address));
 
         let mut output_changes = Vec::new();
-        for (name, json) in parts(&self.json["output_changes"]) {
+        for (name, json) in children(&self.json["output_changes"]) {
             let change = Change::new(json);
             // A side that is absent or not yet known has nothing to give away.
             let may_be_secret = |side: &Value| {
@@ -71,7 +80,7 @@ impl PlanDocument {
             if may_be_secret(&json["before"]) || may_be_secret(&json["after"]) {
                 change.collect_secrets(&mut secrets);
             }
-            output_changes.extend(change.of_output(name)?);
+            output_changes.extend(change.to_output_change(name)?);
         }
 
         Ok(Plan {
@@ -84,12 +93,13 @@ impl PlanDocument {
         })
     }
 
-    fn entries(&self, list: &str) -> impl Iterator<Item = Result<(Address, Change<'_>), String>> {
-        parts(&self.json[list]).into_iter().map(|(_, entry)| {
+    fn entries(
+        &self,
+        list: &str,
+    ) -> impl Iterator<Item = Result<(Address, Change<'_>), PlanError>> {
+        children(&self.json[list]).into_iter().map(|(_, entry)| {
             let address = entry["address"].as_str().unwrap_or_default();
-            let address = address
-                .parse::<Address>()
-                .map_err(|error| error.to_string())?;
+            let address = address.parse::<Address>()?;
             let mut change = Change::new(&entry["change"]);
             change.moved_from = entry["previous_address"]
                 .as_str()
@@ -98,7 +108,7 @@ impl PlanDocument {
                 change
                     .sensitive
                     .add(Marks::from_names(address.resource_type(), side));
-                for (_, provider) in parts(&self.schemas["provider_schemas"]) {
+                for (_, provider) in children(&self.schemas["provider_schemas"]) {
                     let block = &provider["resource_schemas"][address.resource_type()]["block"];
                     change.sensitive.add(Marks::from_schema(block, side));
                 }
@@ -115,16 +125,16 @@ struct Change<'a> {
     unknown: Marks,
     /// Of both sides: showing the one would give away the other.
     sensitive: Marks,
-    forcing: Marks,
+    replace_paths: Marks,
 }
 
 impl<'a> Change<'a> {
     fn new(json: &'a Value) -> Self {
         let mut sensitive = Marks::from_shape(&json["before_sensitive"]);
         sensitive.add(Marks::from_shape(&json["after_sensitive"]));
-        let mut forcing = Marks::default();
-        for (_, path) in parts(&json["replace_paths"]) {
-            forcing.add_path(parts(path).into_iter().map(|(_, step)| path_step(step)));
+        let mut replace_paths = Marks::default();
+        for (_, path) in children(&json["replace_paths"]) {
+            replace_paths.add_path(children(path).into_iter().map(|(_, step)| path_step(step)));
         }
         let unknown = Marks::from_shape(&json["after_unknown"]);
         Self {
@@ -132,7 +142,7 @@ impl<'a> Change<'a> {
             moved_from: None,
             unknown,
             sensitive,
-            forcing,
+            replace_paths,
         }
     }
 
@@ -142,7 +152,7 @@ impl<'a> Change<'a> {
             after: &self.json["after"],
             unknown: &self.unknown,
             sensitive: &self.sensitive,
-            forcing: &self.forcing,
+            replace_paths: &self.replace_paths,
         }
     }
 
@@ -151,28 +161,30 @@ impl<'a> Change<'a> {
         self.sensitive.collect(&self.json["after"], secrets);
     }
 
-    fn action(&self) -> Result<Action, String> {
-        let words = parts(&self.json["actions"]);
+    fn action(&self) -> Result<ChangeAction, PlanError> {
+        let words = children(&self.json["actions"]);
         let words: Vec<_> = words.iter().filter_map(|(_, word)| word.as_str()).collect();
         Ok(match words[..] {
-            ["no-op" | "update"] if self.json["importing"].is_object() => Action::Import,
-            ["no-op"] => Action::None,
-            ["create"] => Action::Create,
-            ["update"] => Action::Update,
-            ["delete"] => Action::Delete,
-            ["forget"] => Action::Forget,
-            ["create", "delete" | "forget"] | ["delete" | "forget", "create"] => Action::Replace,
-            _ => return Err(format!("it has the unknown action {words:?}")),
+            ["no-op" | "update"] if self.json["importing"].is_object() => ChangeAction::Import,
+            ["no-op"] => ChangeAction::None,
+            ["create"] => ChangeAction::Create,
+            ["update"] => ChangeAction::Update,
+            ["delete"] => ChangeAction::Delete,
+            ["forget"] => ChangeAction::Forget,
+            ["create", "delete" | "forget"] | ["delete" | "forget", "create"] => {
+                ChangeAction::Replace
+            }
+            _ => return Err(PlanError::UnknownAction(format!("{words:?}"))),
         })
     }
 
-    fn of_resource(
+    fn to_resource_change(
         &self,
         address: Address,
         dependencies: Vec<Address>,
-    ) -> Result<ResourceChange, String> {
+    ) -> Result<ResourceChange, PlanError> {
         let comparison = self.comparison();
-        let before = comparison.shown_before();
+        let before = comparison.masked_before();
         Ok(ResourceChange {
             action: self.action()?,
             id: id_of(&before),
@@ -182,13 +194,13 @@ impl<'a> Change<'a> {
                 .filter(|earlier| *earlier != address),
             address,
             before,
-            after: comparison.shown_after(),
+            after: comparison.masked_after(),
             differences: comparison.differences(),
             dependencies,
         })
     }
 
-    fn as_drift(&self, address: Address) -> Option<Drift> {
+    fn to_drift(&self, address: Address) -> Option<Drift> {
         let comparison = self.comparison();
         let deleted = comparison.after.is_null();
         let mut differences = if deleted {
@@ -196,25 +208,25 @@ impl<'a> Change<'a> {
         } else {
             comparison.differences()
         };
-        differences.retain(|difference| !difference.is_between_blanks());
-        let expected = comparison.shown_before();
+        differences.retain(|difference| !difference.is_blank_to_blank());
+        let expected = comparison.masked_before();
         (address.is_managed() && (deleted || !differences.is_empty())).then(|| Drift {
             address,
             id: id_of(&expected),
             deleted,
             expected,
-            actual: comparison.shown_after(),
+            actual: comparison.masked_after(),
             differences,
         })
     }
 
-    fn of_output(&self, name: String) -> Result<Option<OutputChange>, String> {
+    fn to_output_change(&self, name: String) -> Result<Option<OutputChange>, PlanError> {
         let action = self.action()?;
-        Ok((action != Action::None).then(|| OutputChange {
+        Ok((action != ChangeAction::None).then(|| OutputChange {
             name,
             action,
-            before: self.comparison().shown_before(),
-            after: self.comparison().shown_after(),
+            before: self.comparison().masked_before(),
+            after: self.comparison().masked_after(),
             sensitive: !self.sensitive.is_empty(),
         }))
     }

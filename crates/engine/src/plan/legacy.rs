@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use crate::address::Key;
-use crate::marks::{Marks, parts};
-use crate::{Address, State};
+use crate::address::{Address, Key};
+use crate::marks::{Marks, children};
+use crate::state::State;
 
 /// Compares the state with the refreshed copy of it that the plan starts from.
 pub(super) fn drift(plan: &Value, state: Option<&State>) -> Value {
@@ -14,11 +14,11 @@ pub(super) fn drift(plan: &Value, state: Option<&State>) -> Value {
     let mut modules = vec![&plan["prior_state"]["values"]["root_module"]];
     while let Some(module) = modules.pop() {
         modules.extend(
-            parts(&module["child_modules"])
+            children(&module["child_modules"])
                 .into_iter()
                 .map(|(_, child)| child),
         );
-        for (_, resource) in parts(&module["resources"]) {
+        for (_, resource) in children(&module["resources"]) {
             if resource.get("deposed_key").is_none() {
                 refreshed.insert(address(module, resource), &resource["values"]);
             }
@@ -51,7 +51,7 @@ fn address(module: &Value, resource: &Value) -> Option<Address> {
 pub(super) fn output_changes(plan: &Value, state: Option<&State>) -> Value {
     let mut earlier = state.map(State::outputs).cloned().unwrap_or_default();
     let mut changes = serde_json::Map::new();
-    for (name, change) in parts(&plan["output_changes"]) {
+    for (name, change) in children(&plan["output_changes"]) {
         if change["actions"][0] == "delete" {
             continue;
         }

@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::difference::Difference;
-pub(crate) use self::document::PlanDocument;
-use crate::Address;
+pub(crate) use self::document::{PlanDocument, PlanError};
+use crate::address::Address;
 
 /// Stands for a value that only the apply will reveal.
 pub const UNKNOWN: &str = "(known after apply)";
@@ -34,7 +34,7 @@ pub struct Plan {
 /// What happens to a resource or an output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Action {
+pub enum ChangeAction {
     /// It stays as it is.
     None,
     /// It is made.
@@ -58,7 +58,7 @@ pub struct ResourceChange {
     /// The instance.
     pub address: Address,
     /// What happens to it.
-    pub action: Action,
+    pub action: ChangeAction,
     /// Its present id.
     pub id: Option<String>,
     /// Its present address, if the plan gives it another.
@@ -81,7 +81,7 @@ pub struct OutputChange {
     /// The output.
     pub name: String,
     /// Create, update or delete.
-    pub action: Action,
+    pub action: ChangeAction,
     /// Its value now.
     pub before: Value,
     /// Its value afterwards.
@@ -127,7 +127,7 @@ impl Plan {
     /// Whether applying it would change no resource, address or output.
     pub fn is_empty(&self) -> bool {
         let stays =
-            |each: &ResourceChange| each.action == Action::None && each.moved_from.is_none();
+            |each: &ResourceChange| each.action == ChangeAction::None && each.moved_from.is_none();
         self.output_changes.is_empty() && self.changes.iter().all(stays)
     }
 

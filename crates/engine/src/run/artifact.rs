@@ -1,12 +1,14 @@
 //! What a command makes besides a state.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::plan::PlanDocument;
-use crate::workdir::{Layout, read_untrusted, relative};
-use crate::{Plan, State};
+use crate::files::read_untrusted;
+use crate::layout::{Layout, relative};
+use crate::plan::{Plan, PlanDocument, PlanError};
+use crate::state::State;
 
 /// The result of a command that succeeded.
 #[derive(Debug)]
@@ -17,21 +19,32 @@ pub enum Artifact {
     Schemas(Vec<u8>),
 }
 
+/// Why the artifact of a successful command cannot be read.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum ArtifactError {
+    #[error("{path}: {1}", path = .0.display())]
+    Unreadable(PathBuf, #[source] io::Error),
+    #[error("it is not JSON: {0}")]
+    NotJson(#[from] serde_json::Error),
+    #[error(transparent)]
+    Plan(#[from] PlanError),
+}
+
 /// The artifact that a run is to end with.
-pub(super) enum Expected {
+pub(super) enum ExpectedArtifact {
     Nothing,
     Plan { from: Option<State> },
     Schemas,
 }
 
-impl Expected {
+impl ExpectedArtifact {
     /// `printed` names the standard output of each step, in order.
     pub(super) fn collect(
         &self,
         layout: &Layout,
-        printed: &[PathBuf],
-    ) -> Result<Option<Artifact>, String> {
-        let document = match (self, printed) {
+        stdout_paths: &[PathBuf],
+    ) -> Result<Option<Artifact>, ArtifactError> {
+        let document = match (self, stdout_paths) {
             (Self::Schemas, [.., schemas]) => return Ok(Some(Artifact::Schemas(read(schemas)?))),
             (Self::Plan { .. }, [_plan, shown]) => PlanDocument::new(json(shown)?),
             (Self::Plan { from }, [_init, _plan, shown, schemas]) => {
@@ -40,16 +53,14 @@ impl Expected {
             _ => return Ok(None),
         };
         let bytes = read(&layout.resolve(relative::NEW_PLAN))?;
-        document
-            .into_plan(bytes)
-            .map(|plan| Some(Artifact::Plan(plan)))
+        Ok(Some(Artifact::Plan(document.into_plan(bytes)?)))
     }
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, String> {
-    read_untrusted(path).map_err(|error| format!("{}: {error}", path.display()))
+fn read(path: &Path) -> Result<Vec<u8>, ArtifactError> {
+    read_untrusted(path).map_err(|error| ArtifactError::Unreadable(path.to_owned(), error))
 }
 
-fn json(path: &Path) -> Result<Value, String> {
-    serde_json::from_slice(&read(path)?).map_err(|error| format!("it is not JSON: {error}"))
+fn json(path: &Path) -> Result<Value, ArtifactError> {
+    Ok(serde_json::from_slice(&read(path)?)?)
 }

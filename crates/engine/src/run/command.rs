@@ -1,9 +1,13 @@
 //! Turns a command into the engine processes that carry it out.
 
+use super::context::{Dialect, RunContext};
 use super::output::Format;
-use crate::install::Engine;
-use crate::workdir::{Site, relative, write_file};
-use crate::{Address, RunError, RunSettings, State};
+use super::settings::RunSettings;
+use crate::address::Address;
+use crate::error::RunError;
+use crate::files::write_file;
+use crate::layout::relative;
+use crate::state::State;
 
 /// Arguments that an engine acts on wherever they stand, even after `--`.
 const GLOBAL_OPTIONS: [&str; 4] = ["-v", "-version", "--version", "-no-color"];
@@ -57,32 +61,14 @@ pub enum PlanMode {
     Drift,
 }
 
-/// The two generations of command line.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Dialect {
-    /// Terraform 0.12: needs `init`, prints only text, and has no `-replace` or `-refresh-only`.
-    Legacy,
-    Modern,
-}
-
-impl Dialect {
-    pub(crate) fn of(engine: &Engine) -> Self {
-        if (engine.version.major(), engine.version.minor()) == (0, 12) {
-            Self::Legacy
-        } else {
-            Self::Modern
-        }
-    }
-}
-
 /// One engine process.
-pub(super) struct Step {
+pub(super) struct Invocation {
     pub(super) command: &'static str,
     pub(super) arguments: Vec<String>,
     pub(super) format: Format,
 }
 
-impl Step {
+impl Invocation {
     fn new(command: &'static str, arguments: &[&str], format: Format) -> Self {
         Self {
             command,
@@ -111,100 +97,103 @@ impl Command {
     /// Writes the files that the steps read, and lists the steps.
     pub(super) fn prepare(
         &self,
-        site: &Site,
+        context: &RunContext,
         settings: &RunSettings,
         state: Option<&State>,
-    ) -> Result<Vec<Step>, RunError> {
-        let script = Script {
-            site,
+    ) -> Result<Vec<Invocation>, RunError> {
+        let builder = InvocationBuilder {
+            context,
             settings,
             state,
         };
-        let legacy = site.dialect == Dialect::Legacy;
-        let mut steps = Vec::new();
+        let legacy = context.dialect == Dialect::Legacy;
+        let mut invocations = Vec::new();
         if legacy {
             let plugins = format!("-plugin-dir={}", relative::PLUGINS);
             let arguments = ["-no-color", "-backend=false", "-get=false", &plugins];
-            steps.push(Step::new("init", &arguments, Format::Document));
+            invocations.push(Invocation::new("init", &arguments, Format::Document));
         }
         match self {
             // Its `apply` alone would neither replace on request nor tell what it intends.
             Self::Apply { replace } if legacy => {
-                steps.push(script.plan(PlanMode::Normal, replace)?);
-                steps.push(script.walk("apply").with([relative::NEW_PLAN]));
+                invocations.push(builder.plan(PlanMode::Normal, replace)?);
+                invocations.push(builder.graph_command("apply").with([relative::NEW_PLAN]));
             }
             Self::Apply { replace } => {
-                steps.push(
-                    script
-                        .walk("apply")
+                invocations.push(
+                    builder
+                        .graph_command("apply")
                         .with(["-auto-approve"])
-                        .with(replacing(replace)),
+                        .with(replace_options(replace)),
                 );
             }
-            Self::Destroy => steps.push(script.walk("destroy").with(["-auto-approve"])),
+            Self::Destroy => {
+                invocations.push(builder.graph_command("destroy").with(["-auto-approve"]))
+            }
             Self::DestroyUnrefreshed => {
-                site.strip_root_module()?;
-                steps.push(
-                    script
-                        .walk("destroy")
+                context.strip_root_module()?;
+                invocations.push(
+                    builder
+                        .graph_command("destroy")
                         .with(["-auto-approve", "-refresh=false"]),
                 );
             }
             Self::Plan { mode, replace } => {
-                steps.push(script.plan(*mode, replace)?);
+                invocations.push(builder.plan(*mode, replace)?);
                 let arguments = ["-no-color", "-json", relative::NEW_PLAN];
-                steps.push(Step::new("show", &arguments, Format::Document));
-                steps.extend(legacy.then(Step::schemas));
+                invocations.push(Invocation::new("show", &arguments, Format::Document));
+                invocations.extend(legacy.then(Invocation::schemas));
             }
             Self::ApplyPlan(bytes) => {
-                write_file(&site.layout.resolve(relative::SAVED_PLAN), bytes)?;
-                steps.push(script.walk("apply").with([relative::SAVED_PLAN]));
+                write_file(&context.layout.resolve(relative::SAVED_PLAN), bytes)?;
+                invocations.push(builder.graph_command("apply").with([relative::SAVED_PLAN]));
             }
             Self::Import { id, .. } if GLOBAL_OPTIONS.contains(&id.as_str()) => {
                 return Err(RunError::IdIsAnOption(id.clone()));
             }
             Self::Import { address, id } => {
-                let step = script.walk_as("import", Format::Text, relative::STATE);
-                steps.push(step.with(["--", &address.to_string(), id]));
+                let invocation =
+                    builder.graph_command_with("import", Format::Text, relative::STATE);
+                invocations.push(invocation.with(["--", &address.to_string(), id]));
             }
             Self::Validate => {
-                steps.push(Step::new(
+                invocations.push(Invocation::new(
                     "validate",
                     &["-no-color", "-json"],
                     Format::Validation,
                 ));
             }
-            Self::Schemas => steps.push(Step::schemas()),
+            Self::Schemas => invocations.push(Invocation::schemas()),
         }
-        Ok(steps)
+        Ok(invocations)
     }
 }
 
-fn replacing(addresses: &[Address]) -> impl Iterator<Item = String> {
+fn replace_options(addresses: &[Address]) -> impl Iterator<Item = String> {
     addresses
         .iter()
         .map(|address| format!("-replace={address}"))
 }
 
-struct Script<'a> {
-    site: &'a Site,
+struct InvocationBuilder<'a> {
+    context: &'a RunContext,
     settings: &'a RunSettings,
     state: Option<&'a State>,
 }
 
-impl Script<'_> {
+impl InvocationBuilder<'_> {
     /// A command that walks the graph of resources.
-    fn walk(&self, command: &'static str) -> Step {
-        let format = match self.site.dialect {
+    fn graph_command(&self, command: &'static str) -> Invocation {
+        let format = match self.context.dialect {
             Dialect::Legacy => Format::Text,
             Dialect::Modern => Format::Json,
         };
-        self.walk_as(command, format, relative::STATE)
+        self.graph_command_with(command, format, relative::STATE)
     }
 
-    fn walk_as(&self, command: &'static str, format: Format, state: &str) -> Step {
+    fn graph_command_with(&self, command: &'static str, format: Format, state: &str) -> Invocation {
         // Nobody shares the folder, and a lock could only be left behind.
-        Step::new(
+        Invocation::new(
             command,
             &["-no-color", "-input=false", "-lock=false"],
             format,
@@ -218,19 +207,23 @@ impl Script<'_> {
         )
     }
 
-    fn plan(&self, mode: PlanMode, replace: &[Address]) -> Result<Step, RunError> {
-        let step = match (mode, self.site.dialect, self.state) {
-            (PlanMode::Destroy, ..) => self.walk("plan").with(["-destroy"]),
-            (PlanMode::Drift, Dialect::Modern, _) => self.walk("plan").with(["-refresh-only"]),
-            (PlanMode::Normal, Dialect::Modern, _) => self.walk("plan").with(replacing(replace)),
+    fn plan(&self, mode: PlanMode, replace: &[Address]) -> Result<Invocation, RunError> {
+        let invocation = match (mode, self.context.dialect, self.state) {
+            (PlanMode::Destroy, ..) => self.graph_command("plan").with(["-destroy"]),
+            (PlanMode::Drift, Dialect::Modern, _) => {
+                self.graph_command("plan").with(["-refresh-only"])
+            }
+            (PlanMode::Normal, Dialect::Modern, _) => {
+                self.graph_command("plan").with(replace_options(replace))
+            }
             // The copy keeps its serial, so the plan still fits the real state.
             (PlanMode::Normal, Dialect::Legacy, Some(state)) if !replace.is_empty() => {
-                let path = self.site.layout.resolve(relative::TAINTED_STATE);
+                let path = self.context.layout.resolve(relative::TAINTED_STATE);
                 write_file(&path, state.with_tainted(replace).bytes())?;
-                self.walk_as("plan", Format::Text, relative::TAINTED_STATE)
+                self.graph_command_with("plan", Format::Text, relative::TAINTED_STATE)
             }
-            (_, Dialect::Legacy, _) => self.walk("plan"),
+            (_, Dialect::Legacy, _) => self.graph_command("plan"),
         };
-        Ok(step.with([format!("-out={}", relative::NEW_PLAN)]))
+        Ok(invocation.with([format!("-out={}", relative::NEW_PLAN)]))
     }
 }

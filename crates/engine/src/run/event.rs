@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::{Action, Address};
+use crate::address::Address;
+use crate::plan::ChangeAction;
 
 /// One thing that an engine reported.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,7 +13,7 @@ pub enum Event {
         /// The resource.
         address: Address,
         /// The change.
-        action: Action,
+        action: ChangeAction,
     },
     /// A change to a managed resource moved on.
     Resource(ResourceEvent),
@@ -37,16 +38,16 @@ pub struct ResourceEvent {
     /// The resource.
     pub address: Address,
     /// What is being done to it.
-    pub action: Action,
+    pub action: ChangeAction,
     /// How far that is.
-    pub phase: Phase,
+    pub phase: ResourcePhase,
     /// Its id, where the engine gave one.
     pub id: Option<String>,
 }
 
 /// How far a change to a resource is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Phase {
+pub enum ResourcePhase {
     /// The provider is about to be asked.
     Started,
     /// It is still at work.

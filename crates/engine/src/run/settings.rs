@@ -7,13 +7,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 use std::{env, fmt};
 
-use crate::SandboxMode;
-use crate::sandbox::Grants;
-use crate::simulation::StandIn;
-use crate::workdir::{Layout, Site, relative};
+use super::context::RunContext;
+use crate::layout::{Layout, relative};
+use crate::sandbox::{SandboxMode, SandboxRules};
+use crate::simulator::FOLDER_VARIABLE;
 
 /// The only variables that the engine inherits. None is a cloud's credential.
-const INHERITED: [&str; 11] = [
+const INHERITED_VARIABLES: [&str; 11] = [
     "HTTP_PROXY",
     "HTTPS_PROXY",
     "NO_PROXY",
@@ -27,7 +27,7 @@ const INHERITED: [&str; 11] = [
     "AWS_EC2_METADATA_DISABLED",
 ];
 
-const FIXED: [(&str, &str); 11] = [
+const FIXED_VARIABLES: [(&str, &str); 11] = [
     ("CHECKPOINT_DISABLE", "1"),
     ("PATH", "/usr/bin:/bin"),
     ("TF_CLI_CONFIG_FILE", relative::CLI_SETTINGS),
@@ -65,11 +65,11 @@ pub struct RunSettings {
 
 impl RunSettings {
     /// These settings as they hold in `site`: a simulation has no credentials and no TCP.
-    pub(super) fn within(&self, site: &Site) -> Self {
+    pub(super) fn effective(&self, context: &RunContext) -> Self {
         let mut settings = self.clone();
-        if site.is_simulated {
-            let (name, value) = StandIn::VARIABLE;
-            settings.environment = vec![(name.to_owned(), value.to_owned())];
+        if context.is_simulated {
+            settings.environment =
+                vec![(FOLDER_VARIABLE.to_owned(), relative::SIMULATION.to_owned())];
             settings.deny_tcp = true;
         }
         settings
@@ -77,7 +77,7 @@ impl RunSettings {
 
     pub(super) fn variables(&self, layout: &Layout) -> BTreeMap<String, OsString> {
         let mut variables = BTreeMap::new();
-        for name in INHERITED {
+        for name in INHERITED_VARIABLES {
             variables.extend(env::var_os(name).map(|value| (name.to_owned(), value)));
         }
         for (name, value) in &self.environment {
@@ -85,24 +85,24 @@ impl RunSettings {
                 variables.insert(name.clone(), value.into());
             }
         }
-        variables.extend(FIXED.map(|(name, value)| (name.to_owned(), value.into())));
+        variables.extend(FIXED_VARIABLES.map(|(name, value)| (name.to_owned(), value.into())));
         variables.insert("HOME".to_owned(), layout.home().into());
         variables
     }
 
-    pub(super) fn grants(&self, site: &Site) -> Grants {
-        let variables = self.variables(&site.layout);
+    pub(super) fn sandbox_rules(&self, context: &RunContext) -> SandboxRules {
+        let variables = self.variables(&context.layout);
         let certificates = ["SSL_CERT_DIR", "SSL_CERT_FILE"]
             .into_iter()
             .filter_map(|name| variables.get(name))
             .flat_map(env::split_paths);
-        Grants {
+        SandboxRules {
             readable: certificates
-                .chain([site.layout.input()])
+                .chain([context.layout.input()])
                 .chain(self.readable.clone())
                 .collect(),
-            executable: site.programs.clone(),
-            writable: site.layout.writable(),
+            executable: context.programs.clone(),
+            writable: context.layout.writable(),
             tcp: !self.deny_tcp,
         }
     }

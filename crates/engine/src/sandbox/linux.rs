@@ -8,11 +8,11 @@ use landlock::{
     path_beneath_rules,
 };
 
-use super::{Confinement, Grants};
-use crate::RunError;
+use super::{Confinement, SandboxRules};
+use crate::error::RunError;
 
 /// The newest set of rights that the engines were tested under. An older kernel enforces fewer.
-const TESTED: ABI = ABI::V9;
+const TESTED_ABI: ABI = ABI::V9;
 
 /// For providers that are linked dynamically.
 const LIBRARIES: [&str; 5] = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/nix/store"];
@@ -47,7 +47,7 @@ const SYSTEM_FILES: [&str; 21] = [
 pub(super) fn available() -> Confinement {
     let strict = || Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
     if strict()
-        .scope(Scope::from_all(TESTED))
+        .scope(Scope::from_all(TESTED_ABI))
         .and_then(Ruleset::create)
         .is_ok()
     {
@@ -67,10 +67,10 @@ pub(super) fn available() -> Confinement {
 pub(crate) struct Sandbox(RulesetCreated);
 
 impl Sandbox {
-    pub(crate) fn new(grants: &Grants) -> Result<Self, RunError> {
-        rules(grants)
+    pub(crate) fn new(rules: &SandboxRules) -> Result<Self, RunError> {
+        ruleset(rules)
             .map(Self)
-            .map_err(|error| RunError::Sandbox(error.to_string()))
+            .map_err(|error| RunError::SandboxRejected(error.into()))
     }
 
     /// Binds the calling thread and all it starts. Only makes system calls, so a forked child may
@@ -84,7 +84,7 @@ impl Sandbox {
 }
 
 /// A granted path that does not exist is passed over.
-fn rules(grants: &Grants) -> Result<RulesetCreated, RulesetError> {
+fn ruleset(rules: &SandboxRules) -> Result<RulesetCreated, RulesetError> {
     let read = make_bitflags!(AccessFs::{ReadFile | ReadDir});
     let execute = read | AccessFs::Execute;
     let write = read
@@ -93,17 +93,17 @@ fn rules(grants: &Grants) -> Result<RulesetCreated, RulesetError> {
             | MakeSock | ResolveUnix
         });
     let mut ruleset = Ruleset::default()
-        .handle_access(AccessFs::from_all(TESTED))?
-        .scope(Scope::from_all(TESTED))?;
-    if !grants.tcp {
-        ruleset = ruleset.handle_access(AccessNet::from_all(TESTED))?;
+        .handle_access(AccessFs::from_all(TESTED_ABI))?
+        .scope(Scope::from_all(TESTED_ABI))?;
+    if !rules.tcp {
+        ruleset = ruleset.handle_access(AccessNet::from_all(TESTED_ABI))?;
     }
     ruleset
         .create()?
         .add_rules(path_beneath_rules(LIBRARIES, execute))?
         .add_rules(path_beneath_rules(SYSTEM_FILES, read))?
         .add_rules(path_beneath_rules(["/dev/null"], write))?
-        .add_rules(path_beneath_rules(&grants.readable, read))?
-        .add_rules(path_beneath_rules(&grants.executable, execute))?
-        .add_rules(path_beneath_rules(&grants.writable, write))
+        .add_rules(path_beneath_rules(&rules.readable, read))?
+        .add_rules(path_beneath_rules(&rules.executable, execute))?
+        .add_rules(path_beneath_rules(&rules.writable, write))
 }

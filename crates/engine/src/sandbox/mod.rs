@@ -8,7 +8,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 pub(crate) use self::platform::Sandbox;
-use crate::RunError;
+use crate::error::RunError;
 
 /// What to do about confinement.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,7 +36,7 @@ pub enum Confinement {
 
 /// All that a confined engine may use, besides the system's libraries and network settings.
 #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
-pub(crate) struct Grants {
+pub(crate) struct SandboxRules {
     pub(crate) readable: Vec<PathBuf>,
     pub(crate) executable: Vec<PathBuf>,
     /// Nothing in these can be executed, and no link can be made in them.

@@ -2,8 +2,8 @@
 
 use std::io;
 
-use super::{Confinement, Grants};
-use crate::RunError;
+use super::{Confinement, SandboxRules};
+use crate::error::RunError;
 
 pub(super) fn available() -> Confinement {
     Confinement::Unconfined
@@ -13,7 +13,7 @@ pub(super) fn available() -> Confinement {
 pub(crate) enum Sandbox {}
 
 impl Sandbox {
-    pub(crate) fn new(_: &Grants) -> Result<Self, RunError> {
+    pub(crate) fn new(_: &SandboxRules) -> Result<Self, RunError> {
         Err(RunError::SandboxUnavailable)
     }
 

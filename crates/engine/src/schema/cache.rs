@@ -10,7 +10,7 @@ use rostf_template::schema::Schemas;
 use sha2::{Digest, Sha256};
 
 /// A file that is written twice within one tick of its file system's clock keeps its times.
-const CLOCK_TICK: Duration = Duration::from_millis(50);
+const MTIME_RESOLUTION: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Debug)]
 pub(super) struct Cache {
@@ -26,17 +26,17 @@ impl Cache {
     ///
     /// The file's identity and times stand for its content, which would take longer to hash than
     /// a template takes to check.
-    pub(super) fn get_or_make<E>(
+    pub(super) fn get_or_load<E>(
         &self,
         origin: &Metadata,
         variant: &str,
-        make: impl FnOnce() -> Result<Schemas, E>,
+        load: impl FnOnce() -> Result<Schemas, E>,
     ) -> Result<Schemas, E> {
         let just_written = (origin.modified().ok())
             .and_then(|time| time.elapsed().ok())
-            .is_some_and(|age| age < CLOCK_TICK);
+            .is_some_and(|age| age < MTIME_RESOLUTION);
         if !origin.is_file() || just_written {
-            return make();
+            return load();
         }
         let identity = (origin.dev(), origin.ino(), origin.size());
         let times = (origin.mtime(), origin.ctime(), origin.ctime_nsec());
@@ -45,7 +45,7 @@ impl Cache {
         if let Some(schemas) = self.open(&name) {
             return Ok(schemas);
         }
-        let schemas = make()?;
+        let schemas = load()?;
         // A failure only costs making it again.
         if let Err(error) = self.save(&name, &schemas) {
             tracing::debug!(%error, "cannot cache a schema");

@@ -19,7 +19,7 @@ pub(super) fn read(cache: &Cache, path: &Path) -> Result<Schemas, LoadError> {
     let unreadable = LoadError::unreadable(path);
     let file = File::open(path).map_err(&unreadable)?;
     let metadata = file.metadata().map_err(&unreadable)?;
-    let schemas = cache.get_or_make(&metadata, "file", || {
+    let schemas = cache.get_or_load(&metadata, "file", || {
         let json = content(file).map_err(&unreadable)?;
         parse(&json).map_err(|cause| LoadError::Malformed {
             path: path.to_owned(),

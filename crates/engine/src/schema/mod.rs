@@ -10,8 +10,10 @@ use std::path::{Path, PathBuf};
 use rostf_template::schema::{SchemaError, Schemas};
 
 use self::cache::Cache;
-pub use self::provider::Inquiry;
-use crate::RunError;
+pub use self::provider::SchemaLoadOptions;
+#[doc(hidden)]
+pub use crate::compat::schema::*;
+use crate::error::RunError;
 use crate::install::InstallError;
 
 /// Reads each schema once, and keeps it in a form that loads type by type.
@@ -32,6 +34,7 @@ pub enum LoadError {
         /// The file or program.
         path: PathBuf,
         /// The system's answer.
+        #[source]
         cause: io::Error,
     },
     /// A file holds something else.
@@ -40,6 +43,7 @@ pub enum LoadError {
         /// The file.
         path: PathBuf,
         /// What is wrong with it.
+        #[source]
         cause: SchemaError,
     },
     /// There is no engine to ask a provider with.
@@ -55,6 +59,14 @@ pub enum LoadError {
         provider: String,
         /// What the engine said.
         reason: String,
+    },
+    /// rostf could not set up the run that reads a provider's schema, or could not parse its result.
+    #[error("cannot read the schema of {provider}: {source}")]
+    ProviderRun {
+        /// The provider's source address and version.
+        provider: String,
+        /// The underlying error.
+        source: Box<dyn std::error::Error + Send + Sync>,
     },
 }
 

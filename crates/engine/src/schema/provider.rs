@@ -1,6 +1,7 @@
 //! Schemas that installed providers tell.
 
 use std::cell::LazyCell;
+use std::error::Error;
 use std::fs;
 
 use rostf_template::schema::{ProviderSchema, Schemas};
@@ -9,11 +10,13 @@ use serde_json::json;
 
 use super::{LoadError, SchemaStore};
 use crate::install::{Installer, Progress, Provider, Request, Toolchain};
-use crate::{Artifact, Command, Event, RunSettings, SandboxMode, Severity, Workdir};
+use crate::run::{Artifact, Command, Event, RunSettings, Severity};
+use crate::sandbox::SandboxMode;
+use crate::workdir::Workdir;
 
 /// How to ask a provider whose schema is not in the cache.
 #[derive(Clone, Copy)]
-pub struct Inquiry<'a> {
+pub struct SchemaLoadOptions<'a> {
     /// Supplies the engine that asks.
     pub installer: &'a Installer,
     /// Selects that engine.
@@ -29,15 +32,22 @@ impl SchemaStore {
     pub fn read_provider(
         &self,
         provider: &Provider,
-        inquiry: Inquiry,
+        options: SchemaLoadOptions,
     ) -> Result<ProviderSchema, LoadError> {
         let program = &provider.binary;
         let metadata = fs::metadata(program).map_err(LoadError::unreadable(program))?;
         // Terraform 0.12 leaves out descriptions and deprecations.
-        let variant = format!("{} {}", provider.source, is_legacy(inquiry.transform));
-        let schemas = (self.cache).get_or_make(&metadata, &variant, || ask(provider, inquiry))?;
+        let variant = format!("{} {}", provider.source, is_legacy(options.transform));
+        let schemas = (self.cache).get_or_load(&metadata, &variant, || {
+            run_schema_command(provider, options)
+        })?;
         let schema = schemas.get(&provider.source).cloned();
-        let schema = schema.ok_or_else(|| failure(provider, "the engine left it out"))?;
+        let schema = schema.ok_or_else(|| {
+            provider_error(
+                provider,
+                "the engine's output does not include this provider",
+            )
+        })?;
         Ok(schema.with_version(provider.version.clone()))
     }
 
@@ -45,52 +55,61 @@ impl SchemaStore {
     pub fn read_installed<'a>(
         &self,
         requirements: impl IntoIterator<Item = &'a ProviderRequirement>,
-        inquiry: Inquiry,
+        options: SchemaLoadOptions,
     ) -> Result<Schemas, LoadError> {
-        let installed = LazyCell::new(|| inquiry.installer.installed_providers());
+        let installed = LazyCell::new(|| options.installer.installed_providers());
         let choose = |required: &ProviderRequirement| {
             let (source, constraint) = (&required.source, &required.constraint);
-            let fitting = (installed.iter())
+            let allowed = (installed.iter())
                 .filter(|it| it.source.name() == source.name() && constraint.allows(&it.version));
-            fitting.max_by_key(|it| (it.source.namespace() == source.namespace(), &it.version))
+            allowed.max_by_key(|it| (it.source.namespace() == source.namespace(), &it.version))
         };
         let chosen = requirements.into_iter().filter_map(choose);
-        chosen.map(|it| self.read_provider(it, inquiry)).collect()
+        chosen.map(|it| self.read_provider(it, options)).collect()
     }
 }
 
-fn ask(provider: &Provider, inquiry: Inquiry) -> Result<Schemas, LoadError> {
-    let (installer, transform) = (inquiry.installer, inquiry.transform);
+fn run_schema_command(
+    provider: &Provider,
+    options: SchemaLoadOptions,
+) -> Result<Schemas, LoadError> {
+    let (installer, transform) = (options.installer, options.transform);
     let toolchain = Toolchain {
-        engine: installer.engine(transform, &Request::default(), inquiry.progress)?,
+        engine: installer.engine(transform, &Request::default(), options.progress)?,
         providers: vec![provider.clone()],
         modules: Vec::new(),
         stand_in: None,
         omitted: Vec::new(),
     };
-    let folder = tempfile::tempdir().map_err(|error| failure(provider, error))?;
-    let deployment = requiring(provider, transform)?;
+    let folder = tempfile::tempdir().map_err(|error| run_error(provider, error.into()))?;
+    let deployment = deployment_requiring(provider, transform)?;
     let mut workdir = Workdir::create(&folder.path().join("run"), &deployment, &toolchain, None)?;
     let settings = RunSettings {
-        sandbox: inquiry.sandbox,
+        sandbox: options.sandbox,
         deny_tcp: true,
         ..RunSettings::default()
     };
     let (events, exit) = workdir.start(Command::Schemas, &settings)?.finish();
     if let Some(Artifact::Schemas(json)) = exit.artifact {
-        return Schemas::parse(&json).map_err(|error| failure(provider, error));
+        return Schemas::parse(&json).map_err(|error| run_error(provider, error.into()));
     }
     let errors = events.iter().filter_map(|event| match event {
-        Event::Diagnostic(fault) if fault.severity == Severity::Error => {
-            Some(format!("{} {}", fault.summary, fault.detail))
+        Event::Diagnostic(diagnostic) if diagnostic.severity == Severity::Error => {
+            Some(format!("{} {}", diagnostic.summary, diagnostic.detail))
         }
         _ => None,
     });
-    Err(failure(provider, errors.collect::<Vec<_>>().join("; ")))
+    Err(provider_error(
+        provider,
+        errors.collect::<Vec<_>>().join("; "),
+    ))
 }
 
 /// A deployment that needs `provider` and nothing else.
-fn requiring(provider: &Provider, transform: Transform) -> Result<Deployment, LoadError> {
+fn deployment_requiring(
+    provider: &Provider,
+    transform: Transform,
+) -> Result<Deployment, LoadError> {
     let (source, name) = (&provider.source, provider.source.name());
     let main = if is_legacy(transform) {
         format!("provider \"{name}\" {{}}\n")
@@ -107,16 +126,25 @@ fn requiring(provider: &Provider, transform: Transform) -> Result<Deployment, Lo
     check("schema", template.to_string().as_bytes(), &policy)
         .compile()
         .map(|compiled| compiled.without_values())
-        .map_err(|faults| failure(provider, faults))
+        .map_err(|diagnostics| provider_error(provider, diagnostics))
 }
 
 fn is_legacy(transform: Transform) -> bool {
     transform.minor() == (0, 12)
 }
 
-fn failure(provider: &Provider, reason: impl ToString) -> LoadError {
+fn run_error(provider: &Provider, source: Box<dyn Error + Send + Sync>) -> LoadError {
+    let provider = describe(provider);
+    LoadError::ProviderRun { provider, source }
+}
+
+fn describe(provider: &Provider) -> String {
+    format!("{} {}", provider.source, provider.version)
+}
+
+fn provider_error(provider: &Provider, reason: impl ToString) -> LoadError {
     LoadError::Provider {
-        provider: format!("{} {}", provider.source, provider.version),
+        provider: describe(provider),
         reason: reason.to_string(),
     }
 }

@@ -6,9 +6,8 @@ use rostf_template::TerraformOutput;
 use serde_json::Value;
 
 use super::{Instance, Parsed, StateError, StateOutput, id_of};
-use crate::Address;
-use crate::address::Key;
-use crate::marks::{Marks, parts, path_step};
+use crate::address::{Address, Key};
+use crate::marks::{Marks, children, path_step};
 
 const FORMAT_VERSION: u64 = 4;
 
@@ -31,21 +30,21 @@ impl Document {
             Some(FORMAT_VERSION) => Ok(Self(json)),
             Some(other) => Err(StateError::Version(other)),
             None if json.get("encrypted_data").is_some() => Err(StateError::Encrypted),
-            None if json.get("format_version").is_some() => Err(shape(
-                "it comes from `show -json`, and `state pull` prints the state itself",
+            None if json.get("format_version").is_some() => Err(shape_error(
+                "it is the output of `show -json`; use `state pull` to get the state file",
             )),
-            None => Err(shape("it has no `version`")),
+            None => Err(shape_error("it has no `version`")),
         }
     }
 
-    pub(super) fn interpret(mut self, bytes: Vec<u8>) -> Result<Parsed, StateError> {
+    pub(super) fn into_parsed(mut self, bytes: Vec<u8>) -> Result<Parsed, StateError> {
         let json = &mut self.0;
         let mut state = Parsed {
             bytes,
             lineage: text(json, "lineage")?.to_owned(),
             serial: json["serial"]
                 .as_u64()
-                .ok_or_else(|| shape("it has no `serial`"))?,
+                .ok_or_else(|| shape_error("it has no `serial`"))?,
             instances: Vec::new(),
             has_deposed: false,
             outputs: outputs(json),
@@ -105,14 +104,14 @@ pub(super) fn edit(
     Some(bytes)
 }
 
-fn shape(reason: impl Into<String>) -> StateError {
+fn shape_error(reason: impl Into<String>) -> StateError {
     StateError::Shape(reason.into())
 }
 
 fn text<'a>(object: &'a Value, key: &str) -> Result<&'a str, StateError> {
     object[key]
         .as_str()
-        .ok_or_else(|| shape(format!("a `{key}` is missing or is not a string")))
+        .ok_or_else(|| shape_error(format!("a `{key}` is missing or is not a string")))
 }
 
 /// The list of objects under `key`. An absent list is an empty one.
@@ -120,7 +119,7 @@ fn objects<'a>(owner: &'a mut Value, key: &str) -> Result<&'a mut [Value], State
     match owner.get_mut(key) {
         None | Some(Value::Null) => Ok(&mut []),
         Some(Value::Array(items)) if items.iter().all(Value::is_object) => Ok(items),
-        Some(_) => Err(shape(format!("`{key}` is not a list of objects"))),
+        Some(_) => Err(shape_error(format!("`{key}` is not a list of objects"))),
     }
 }
 
@@ -129,7 +128,7 @@ fn outputs(json: &Value) -> BTreeMap<String, StateOutput> {
         value: output["value"].clone(),
         sensitive: output["sensitive"] == true,
     };
-    parts(&json["outputs"])
+    children(&json["outputs"])
         .into_iter()
         .map(|(name, output)| (name, read(output)))
         .collect()
@@ -149,13 +148,15 @@ fn block_address(resource: &Value) -> Result<Address, StateError> {
     let address = steps.into_iter().flatten().collect::<Vec<_>>().join(".");
     address
         .parse()
-        .map_err(|_| shape(format!("`{address}` is no resource address")))
+        .map_err(|_| shape_error(format!("`{address}` is not a resource address")))
 }
 
 fn instance_address(block: &Address, object: &Value) -> Result<Address, StateError> {
     let key = Key::from_json(&object["index_key"]);
     if key.is_none() && !object["index_key"].is_null() {
-        return Err(shape(format!("`{block}` has a malformed `index_key`")));
+        return Err(shape_error(format!(
+            "`{block}` has a malformed `index_key`"
+        )));
     }
     Ok(block.with_key(key))
 }
@@ -166,9 +167,9 @@ fn instance(block: &Address, object: &mut Value) -> Result<Instance, StateError>
         attributes => attributes,
     };
     let mut sensitive = Marks::from_names(block.resource_type(), &attributes);
-    for (_, path) in parts(&object["sensitive_attributes"]) {
+    for (_, path) in children(&object["sensitive_attributes"]) {
         sensitive.add_path(
-            parts(path)
+            children(path)
                 .into_iter()
                 .map(|(_, step)| match &step["value"] {
                     Value::Object(typed_key) => {
@@ -178,7 +179,7 @@ fn instance(block: &Address, object: &mut Value) -> Result<Instance, StateError>
                 }),
         );
     }
-    let dependencies = parts(&object["dependencies"])
+    let dependencies = children(&object["dependencies"])
         .into_iter()
         .filter_map(|(_, address)| address.as_str()?.parse().ok())
         .filter(Address::is_managed)

@@ -1,7 +1,6 @@
 //! Terraform state files.
 
 mod document;
-mod watch;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -11,8 +10,7 @@ use serde_json::Value;
 
 use self::document::Document;
 pub(crate) use self::document::provider_source;
-pub(crate) use self::watch::StateWatch;
-use crate::Address;
+use crate::address::Address;
 use crate::marks::Marks;
 
 /// A state file that parses, with its exact bytes. Cheap to clone.
@@ -75,7 +73,7 @@ pub enum StateError {
         column: usize,
     },
     /// Encrypted by OpenTofu.
-    #[error("the state is encrypted; `tofu state pull` prints it in clear")]
+    #[error("the state is encrypted; `tofu state pull` prints it decrypted")]
     Encrypted,
     /// Written by Terraform 0.11 or earlier, or by an engine newer than we know.
     #[error("the state has format version {0}; only version 4 (Terraform 0.12 and later) is read")]
@@ -94,7 +92,7 @@ impl State {
         }
         let document = Document::parse(&bytes)?;
         document
-            .interpret(bytes)
+            .into_parsed(bytes)
             .map(|parsed| Self(Arc::new(parsed)))
     }
 

@@ -10,11 +10,13 @@ use std::path::Path;
 use rostf_template::{Compiled, Deployment, ModuleTarget};
 use serde_json::{Value, json};
 
-use super::layout::{create_folder, relative, write_file};
-use super::{Layout, Site};
+use super::simulator_setup;
+use crate::error::RunError;
+use crate::files::{create_folder, write_file};
 use crate::install::{Provider, Toolchain, platform};
-use crate::run::Dialect;
-use crate::{RunError, State, simulation};
+use crate::layout::{Layout, relative};
+use crate::run::{Dialect, RunContext};
+use crate::state::State;
 
 /// Each engine has its own default host, and either may meet the other's in a state. Offering every
 /// provider under both leaves nothing to rewrite. An entry that is not used costs nothing.
@@ -23,25 +25,26 @@ const PROVIDER_HOSTS: [&str; 2] = ["registry.terraform.io", "registry.opentofu.o
 const MODULES: &str = ".terraform/modules";
 
 /// Override files apply in the order of their names, and `~` sorts last.
-const VERSION_WAIVER: (&str, &str) = (
+const VERSION_OVERRIDE: (&str, &str) = (
     "~~rostf_override.tf",
     "terraform {\n  required_version = \">= 0\"\n}\n",
 );
 
 pub(super) fn install(
-    site: &Site,
+    context: &RunContext,
     toolchain: &Toolchain,
     deployment: &Deployment,
     state: Option<&State>,
 ) -> Result<(), RunError> {
-    let layout = &site.layout;
-    let modules = install_modules(&layout.workspace(), &site.template, toolchain)?;
+    let layout = &context.layout;
+    let modules = install_modules(&layout.workspace(), &context.template, toolchain)?;
     let mut providers = toolchain.providers.clone();
-    if let Some(stand_in) = &toolchain.stand_in {
-        let staged = simulation::stage(stand_in, layout, &modules, deployment, state)?;
-        providers.extend(staged);
+    if let Some(simulator) = &toolchain.stand_in {
+        let simulated =
+            simulator_setup::write_files(simulator, layout, &modules, deployment, state)?;
+        providers.extend(simulated);
     }
-    match site.dialect {
+    match context.dialect {
         Dialect::Legacy => link_plugins(layout, &providers),
         Dialect::Modern => link_providers(&layout.workspace(), &providers),
     }
@@ -111,7 +114,7 @@ fn install_modules(
     write_file(&workspace.join(MODULES).join("modules.json"), manifest)?;
 
     if toolchain.engine.waives_required_version {
-        let (name, text) = VERSION_WAIVER;
+        let (name, text) = VERSION_OVERRIDE;
         for folder in own_folders {
             // The template may have a file or a folder of that name.
             let mut name = name.to_owned();

@@ -3,7 +3,9 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use rostf_engine::{Action, Artifact, Command, Event, Outcome, Phase, PlanMode, RunError};
+use rostf_engine::{
+    Artifact, ChangeAction, Command, Event, PlanMode, ResourcePhase, RunError, RunOutcome,
+};
 use rostf_testbed::{Engine, require};
 
 use crate::fixture::{
@@ -49,11 +51,11 @@ output "plain" { value = "plain-word" }
 
     let created = fixture.succeed(APPLY);
     let both = [format!("Create {nested}"), format!("Create {keyed}")];
-    assert_eq!(reached(&created.events, Phase::Started), both);
-    assert_eq!(reached(&created.events, Phase::Complete), both);
+    assert_eq!(reached(&created.events, ResourcePhase::Started), both);
+    assert_eq!(reached(&created.events, ResourcePhase::Complete), both);
     let planned = Event::Planned {
         address: address(keyed),
-        action: Action::Create,
+        action: ChangeAction::Create,
     };
     assert!(created.events.contains(&planned));
     let (first_id, pet) = (fixture.id(keyed), fixture.id(nested));
@@ -74,17 +76,17 @@ output "plain" { value = "plain-word" }
     fixture.values.set("size", "9");
     let updated = fixture.succeed(APPLY);
     let replaced = [format!("Create {keyed}"), format!("Delete {keyed}")];
-    assert_eq!(reached(&updated.events, Phase::Complete), replaced);
+    assert_eq!(reached(&updated.events, ResourcePhase::Complete), replaced);
     assert_ne!(fixture.id(keyed), first_id);
     assert_eq!(fixture.id(nested), pet);
 
     let forced = fixture.succeed(Command::Apply {
         replace: vec![address(keyed)],
     });
-    assert_eq!(reached(&forced.events, Phase::Complete), replaced);
+    assert_eq!(reached(&forced.events, ResourcePhase::Complete), replaced);
 
     let destroyed = fixture.succeed(Command::Destroy);
-    assert_eq!(reached(&destroyed.events, Phase::Complete).len(), 2);
+    assert_eq!(reached(&destroyed.events, ResourcePhase::Complete).len(), 2);
     assert!(fixture.state().is_empty());
     Ok(())
 }
@@ -99,10 +101,10 @@ resource "random_integer" "bad" { # quoted-source
 "#;
     let mut fixture = Fixture::new(engine, main)?;
     let failed = fixture.run(APPLY);
-    assert_eq!(failed.outcome, Outcome::Failed);
+    assert_eq!(failed.outcome, RunOutcome::Failed);
     assert_eq!(addresses(fixture.state()), ["random_pet.good"]);
     assert_eq!(
-        reached(&failed.events, Phase::Errored),
+        reached(&failed.events, ResourcePhase::Errored),
         ["Create random_integer.bad"]
     );
     let [error] = failed.errors()[..] else {
@@ -140,9 +142,9 @@ fn a_configuration_that_no_longer_evaluates_is_destroyed(engine: Engine) -> Test
     let child = r#"resource "random_pet" "c" {}"#;
     let mut fixture =
         Fixture::with_files(engine, &[("main.tf", FAULTY), ("child/main.tf", child)])?;
-    assert_eq!(fixture.run(APPLY).outcome, Outcome::Failed);
+    assert_eq!(fixture.run(APPLY).outcome, RunOutcome::Failed);
     assert!(fixture.state().instance(&address("random_pet.a")).is_some());
-    assert_eq!(fixture.run(Command::Destroy).outcome, Outcome::Failed);
+    assert_eq!(fixture.run(Command::Destroy).outcome, RunOutcome::Failed);
     fixture.succeed(Command::DestroyUnrefreshed);
     assert!(fixture.state().is_empty());
     Ok(())
@@ -185,14 +187,19 @@ fn objects_are_imported(engine: Engine) -> Tested {
     };
     for (instance, id) in [("random_id.a[0]", "-abc"), ("random_id.a[1]", "wxyz")] {
         let imported = import(instance, id).expect("it starts");
-        assert_eq!(imported.outcome, Outcome::Succeeded, "{}", imported.text());
         assert_eq!(
-            reached(&imported.events, Phase::Complete),
+            imported.outcome,
+            RunOutcome::Succeeded,
+            "{}",
+            imported.text()
+        );
+        assert_eq!(
+            reached(&imported.events, ResourcePhase::Complete),
             [format!("Import {instance}")]
         );
     }
     let refused = import("random_id.a[2]", "!").expect("it starts");
-    assert_eq!(refused.outcome, Outcome::Failed);
+    assert_eq!(refused.outcome, RunOutcome::Failed);
     assert!(
         refused.errors()[0].detail.contains("base64"),
         "{}",
@@ -216,7 +223,7 @@ fn validation_and_schemas_come_from_the_providers(engine: Engine) -> Tested {
     let main = r#"resource "random_pet" "a" { lenght = 3 }"#;
     let mut fixture = Fixture::new(engine, main)?;
     let invalid = fixture.run(Command::Validate);
-    assert_eq!(invalid.outcome, Outcome::Failed);
+    assert_eq!(invalid.outcome, RunOutcome::Failed);
     let location = invalid.errors()[0].location.clone().expect("a location");
     assert_eq!(&main[location.range], "lenght");
 
@@ -331,7 +338,7 @@ fn terraform_and_opentofu_take_over_each_others_state() {
     {
         let mut fixture = require!(Fixture::new(engine, main));
         fixture.state = state;
-        let changed = reached(&fixture.succeed(APPLY).events, Phase::Started);
+        let changed = reached(&fixture.succeed(APPLY).events, ResourcePhase::Started);
         assert_eq!(changed.is_empty(), turn > 0);
         state = fixture.state;
     }

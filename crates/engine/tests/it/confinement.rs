@@ -3,7 +3,7 @@
 use std::fs;
 use std::net::{Ipv4Addr, TcpListener};
 
-use rostf_engine::{Artifact, Command, Confinement, Outcome, PlanMode, SandboxMode};
+use rostf_engine::{Artifact, Command, Confinement, PlanMode, RunOutcome, SandboxMode};
 use rostf_testbed::{Engine, Unavailable, require};
 
 use crate::fixture::{APPLY, Finished, Fixture, Tested, address, on_every_engine};
@@ -37,16 +37,16 @@ fn files_outside_the_folder_are_out_of_reach(engine: Engine) -> Tested {
     for reading in [&by_engine, &by_provider] {
         fixture.settings.readable.clear();
         let refused = apply_unchecked(&mut fixture, reading);
-        assert_eq!(refused.outcome, Outcome::Failed, "{}", refused.text());
+        assert_eq!(refused.outcome, RunOutcome::Failed, "{}", refused.text());
         fixture.settings.readable.push(canary.clone());
         let granted = apply_unchecked(&mut fixture, reading);
-        assert_eq!(granted.outcome, Outcome::Succeeded, "{}", granted.text());
+        assert_eq!(granted.outcome, RunOutcome::Succeeded, "{}", granted.text());
     }
     fixture.settings.readable.clear();
     fixture.settings.sandbox = SandboxMode::Off;
     assert_eq!(
         apply_unchecked(&mut fixture, &by_engine).outcome,
-        Outcome::Succeeded
+        RunOutcome::Succeeded
     );
     Ok(())
 }
@@ -70,7 +70,7 @@ fn tcp_can_be_denied() {
     fixture.settings.deny_tcp = true;
     assert_eq!(
         apply_unchecked(&mut fixture, &fetch).outcome,
-        Outcome::Failed
+        RunOutcome::Failed
     );
     listener.set_nonblocking(true).unwrap();
     assert!(listener.accept().is_err());

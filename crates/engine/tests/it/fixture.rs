@@ -6,8 +6,8 @@ use std::{fs, process};
 
 use rostf_engine::install::{InstallSettings, Installer, Request, Toolchain};
 use rostf_engine::{
-    Address, Artifact, Command, EngineDiagnostic, Event, Outcome, Phase, Plan, PlanMode, Run,
-    RunSettings, SandboxMode, Severity, State, Workdir,
+    Address, Artifact, Command, EngineDiagnostic, Event, Plan, PlanMode, ResourcePhase, Run,
+    RunOutcome, RunSettings, SandboxMode, Severity, State, Workdir,
 };
 use rostf_template::{Compiled, Policy, StackIdentity, Values};
 use rostf_testbed::{Engine, Provider, Unavailable, let_the_provider_begin, wait_until};
@@ -63,7 +63,7 @@ pub(crate) struct Fixture {
 
 pub(crate) struct Finished {
     pub(crate) events: Vec<Event>,
-    pub(crate) outcome: Outcome,
+    pub(crate) outcome: RunOutcome,
     pub(crate) artifact: Option<Artifact>,
 }
 
@@ -178,7 +178,7 @@ impl Fixture {
         let finished = self.run(command);
         assert_eq!(
             finished.outcome,
-            Outcome::Succeeded,
+            RunOutcome::Succeeded,
             "{:#?}",
             finished.events
         );
@@ -232,7 +232,7 @@ impl Finished {
 }
 
 /// `Create random_pet.a` for each resource that reached `phase`, sorted.
-pub(crate) fn reached(events: &[Event], phase: Phase) -> Vec<String> {
+pub(crate) fn reached(events: &[Event], phase: ResourcePhase) -> Vec<String> {
     let mut found: Vec<_> = events
         .iter()
         .filter_map(|event| match event {
@@ -259,7 +259,7 @@ pub(crate) fn await_start(run: &mut Run, instance: &str) {
     wait_until("the resource is being created", || {
         let progress = run.poll(Duration::from_millis(100));
         assert!(progress.exit.is_none(), "{progress:#?}");
-        reached(&progress.events, Phase::Started).contains(&format!("Create {instance}"))
+        reached(&progress.events, ResourcePhase::Started).contains(&format!("Create {instance}"))
     });
     let_the_provider_begin();
 }

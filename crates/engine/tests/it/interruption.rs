@@ -4,7 +4,7 @@ use std::os::unix::fs::symlink;
 use std::time::Duration;
 use std::{fs, mem};
 
-use rostf_engine::{Outcome, Phase, Run, Salvage, Workdir};
+use rostf_engine::{RecoveredRun, ResourcePhase, Run, RunOutcome, Workdir};
 use rostf_testbed::{Engine, Unavailable, require, wait_until};
 
 use crate::fixture::{
@@ -44,7 +44,7 @@ fn stopping_saves_the_state(engine: Engine) -> Tested {
     run.stop();
     run.stop();
     let stopped = Finished::of(run);
-    assert_eq!(stopped.outcome, Outcome::Stopped, "{}", stopped.text());
+    assert_eq!(stopped.outcome, RunOutcome::Stopped, "{}", stopped.text());
     assert_eq!(
         addresses(&workdir.state_if_changed().expect("a state")),
         ["random_pet.first"]
@@ -57,7 +57,7 @@ fn killing_leaves_no_process(engine: Engine) -> Tested {
     let (fixture, mut workdir, mut run) = half_way(engine)?;
     assert!(!cfg!(target_os = "linux") || processes_in(&workdir).len() >= 2);
     run.kill();
-    assert_eq!(Finished::of(run).outcome, Outcome::Killed);
+    assert_eq!(Finished::of(run).outcome, RunOutcome::Killed);
     assert_eq!(processes_in(&workdir), []);
 
     let mut run = workdir
@@ -74,9 +74,9 @@ fn an_engine_that_is_not_renewed_stops_by_itself(engine: Engine) -> Tested {
     run.expire_in(Duration::from_secs(600));
     run.expire_in(Duration::from_millis(200));
     wait_until("the engine has stopped", || {
-        !Salvage::is_running(workdir.path())
+        !RecoveredRun::is_running(workdir.path())
     });
-    assert_eq!(Finished::of(run).outcome, Outcome::Stopped);
+    assert_eq!(Finished::of(run).outcome, RunOutcome::Stopped);
     assert_eq!(
         addresses(&workdir.state_if_changed().expect("a state")),
         ["random_pet.first"]
@@ -90,30 +90,31 @@ fn a_renewal_cancels_the_earlier_expiry() {
     run.expire_in(Duration::from_secs(2));
     run.expire_in(Duration::from_secs(600));
     std::thread::sleep(Duration::from_secs(3));
-    assert!(Salvage::is_running(workdir.path()));
+    assert!(RecoveredRun::is_running(workdir.path()));
 }
 
 fn salvage_kills_an_engine_that_outlasts_its_grace(engine: Engine) -> Tested {
     let (_fixture, workdir, run) = half_way(engine)?;
     // With the owner alive but lost, nobody has asked the engine to stop.
     mem::forget(run);
-    assert!(Salvage::is_running(workdir.path()));
-    let salvage = Salvage::collect(workdir.path(), Duration::from_millis(50)).expect("salvage");
-    assert!(salvage.killed);
+    assert!(RecoveredRun::is_running(workdir.path()));
+    let recovered =
+        RecoveredRun::collect(workdir.path(), Duration::from_millis(50)).expect("salvage");
+    assert!(recovered.killed);
     assert_eq!(processes_in(&workdir), []);
     assert_eq!(
-        reached(&salvage.events, Phase::Complete),
+        reached(&recovered.events, ResourcePhase::Complete),
         ["Create random_pet.first"]
     );
-    assert_eq!(reached(&salvage.events, Phase::Started).len(), 2);
+    assert_eq!(reached(&recovered.events, ResourcePhase::Started).len(), 2);
     // OpenTofu saves only every 20 seconds, which is what the events make up for.
     if engine.program == "terraform" {
         assert_eq!(
-            addresses(&salvage.state.expect("a state")),
+            addresses(&recovered.state.expect("a state")),
             ["random_pet.first"]
         );
     }
-    Salvage::remove(workdir.path()).expect("it is ours");
+    RecoveredRun::remove(workdir.path()).expect("it is ours");
     assert!(!workdir.path().exists());
     Ok(())
 }
@@ -122,9 +123,9 @@ fn salvage_kills_an_engine_that_outlasts_its_grace(engine: Engine) -> Tested {
 fn a_missing_folder_holds_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("missing");
-    let salvage = Salvage::collect(&path, Duration::ZERO).unwrap();
-    assert!(salvage.state.is_none() && salvage.events.is_empty() && !salvage.killed);
-    Salvage::remove(&path).unwrap();
+    let recovered = RecoveredRun::collect(&path, Duration::ZERO).unwrap();
+    assert!(recovered.state.is_none() && recovered.events.is_empty() && !recovered.killed);
+    RecoveredRun::remove(&path).unwrap();
 }
 
 #[test]
@@ -154,8 +155,8 @@ fn only_a_whole_and_newer_state_counts() {
 
     // The next run must not take the empty file for an empty stack.
     let again = Finished::of(workdir.start(APPLY, &fixture.settings).unwrap());
-    assert_eq!(again.outcome, Outcome::Succeeded);
-    assert!(reached(&again.events, Phase::Started).is_empty());
+    assert_eq!(again.outcome, RunOutcome::Succeeded);
+    assert!(reached(&again.events, ResourcePhase::Started).is_empty());
 
     fs::remove_file(&rescued).unwrap();
     fs::write(&rescued, state.with_serial(20).bytes()).unwrap();

@@ -1,6 +1,6 @@
 //! Plans: what they say, and applying them elsewhere.
 
-use rostf_engine::{Action, Command, Outcome, Plan, PlanMode, State, UNKNOWN};
+use rostf_engine::{ChangeAction, Command, Plan, PlanMode, RunOutcome, State, UNKNOWN};
 use rostf_testbed::Engine;
 use serde_json::{Value, json};
 
@@ -13,7 +13,7 @@ on_every_engine!(
     drift_is_what_a_refresh_finds,
 );
 
-fn actions(plan: &Plan) -> Vec<(String, Action)> {
+fn actions(plan: &Plan) -> Vec<(String, ChangeAction)> {
     plan.changes()
         .iter()
         .map(|change| (change.address.to_string(), change.action))
@@ -36,7 +36,10 @@ output "same" { value = "same" }
     };
     let mut fixture = Fixture::new(engine, main)?;
     let creation = fixture.plan(PlanMode::Normal, &[]);
-    assert_eq!(actions(&creation), expect(Action::Create, Action::Create));
+    assert_eq!(
+        actions(&creation),
+        expect(ChangeAction::Create, ChangeAction::Create)
+    );
     assert_eq!(creation.changes()[0].after["id"], UNKNOWN);
     assert!(fixture.state.is_none());
     fixture.succeed(Command::ApplyPlan(creation.bytes().to_vec()));
@@ -44,7 +47,10 @@ output "same" { value = "same" }
 
     fixture.values.set("prefix", "new");
     let update = fixture.plan(PlanMode::Normal, &[]);
-    assert_eq!(actions(&update), expect(Action::Replace, Action::None));
+    assert_eq!(
+        actions(&update),
+        expect(ChangeAction::Replace, ChangeAction::None)
+    );
     let change = &update.changes()[0];
     assert_eq!(change.id, Some(fixture.id("random_pet.a")));
     let [id, prefix] = &change.differences[..] else {
@@ -66,17 +72,23 @@ output "same" { value = "same" }
 
     let uuid = fixture.id("random_uuid.b");
     let forced = fixture.plan(PlanMode::Normal, &["random_uuid.b"]);
-    assert_eq!(actions(&forced), expect(Action::Replace, Action::Replace));
+    assert_eq!(
+        actions(&forced),
+        expect(ChangeAction::Replace, ChangeAction::Replace)
+    );
     fixture.succeed(Command::ApplyPlan(forced.bytes().to_vec()));
     assert_ne!(fixture.id("random_uuid.b"), uuid);
     assert!(fixture.id("random_pet.a").starts_with("new-"));
 
     let stale = fixture.run(Command::ApplyPlan(update.bytes().to_vec()));
-    assert_eq!(stale.outcome, Outcome::Failed);
+    assert_eq!(stale.outcome, RunOutcome::Failed);
     assert_eq!(stale.errors()[0].summary, "Saved plan is stale");
 
     let end = fixture.plan(PlanMode::Destroy, &[]);
-    assert_eq!(actions(&end), expect(Action::Delete, Action::Delete));
+    assert_eq!(
+        actions(&end),
+        expect(ChangeAction::Delete, ChangeAction::Delete)
+    );
     Ok(())
 }
 

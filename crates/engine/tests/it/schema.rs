@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 use flate2::write::GzEncoder;
 use rostf_engine::SandboxMode;
 use rostf_engine::install::{Downloads, InstallSettings, Installer};
-use rostf_engine::schema::{Inquiry, LoadError, SchemaStore};
+use rostf_engine::schema::{LoadError, SchemaLoadOptions, SchemaStore};
 use rostf_template::ResourceMode::Managed;
 use rostf_testbed::{Engine, Provider, SMALL_ALICLOUD_SCHEMA, require};
 
@@ -70,13 +70,13 @@ fn a_provider_is_asked_once() {
 
         let random = &installer.installed_providers()[0];
         let read = |installer| {
-            let inquiry = Inquiry {
+            let options = SchemaLoadOptions {
                 installer,
                 transform: transform.parse().unwrap(),
                 sandbox: SandboxMode::BestEffort,
                 progress: &|_| {},
             };
-            SchemaStore::new(cache.path()).read_provider(random, inquiry)
+            SchemaStore::new(cache.path()).read_provider(random, options)
         };
         assert!(matches!(read(&without_engine), Err(LoadError::Install(_))));
         for installer in [&installer, &without_engine] {

@@ -1,7 +1,7 @@
 //! The files that an engine prints to.
 //!
 //! They are files because a pipe would close when we die, and kill the engine before it could save.
-//! They are also the journal that [`Salvage`](crate::Salvage) reads, so their names tell how to
+//! They are also the journal that [`RecoveredRun`](crate::RecoveredRun) reads, so their names tell how to
 //! read them: `0001.apply.json` and `0001.apply.stderr`.
 
 use std::fs::{self, File};
@@ -9,11 +9,12 @@ use std::io::{BufRead, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use super::Format;
-use crate::RunError;
-use crate::workdir::{Layout, create_file};
+use crate::error::RunError;
+use crate::files::create_file;
+use crate::layout::Layout;
 
 /// A longer line is dropped.
-const LONGEST_LINE: usize = 16 << 20;
+const MAX_LINE_BYTES: usize = 16 << 20;
 
 const COMMANDS: [&str; 8] = [
     "apply",
@@ -40,14 +41,14 @@ impl Format {
 }
 
 /// The two files of one process.
-pub(crate) struct StreamFiles {
+pub(crate) struct OutputFiles {
     pub(super) command: &'static str,
     pub(super) format: Format,
     pub(crate) stdout: PathBuf,
     pub(super) stderr: PathBuf,
 }
 
-impl StreamFiles {
+impl OutputFiles {
     fn new(stdout: PathBuf, command: &'static str, format: Format) -> Self {
         Self {
             command,
@@ -103,19 +104,19 @@ impl StreamFiles {
 }
 
 /// Reads the lines of a file that is still being written.
-pub(super) struct Tail {
+pub(super) struct LineReader {
     file: BufReader<File>,
     partial: Vec<u8>,
-    overlong: bool,
+    too_long: bool,
 }
 
-impl Tail {
+impl LineReader {
     pub(super) fn open(path: &Path) -> Result<Self, RunError> {
         let file = File::open(path).map_err(RunError::io("read", path))?;
         Ok(Self {
             file: BufReader::new(file),
             partial: Vec::new(),
-            overlong: false,
+            too_long: false,
         })
     }
 
@@ -123,18 +124,18 @@ impl Tail {
     /// in half a secret that no mask would match.
     pub(super) fn next_line(&mut self) -> Option<String> {
         loop {
-            let mut limited = self.file.by_ref().take(LONGEST_LINE as u64);
+            let mut limited = self.file.by_ref().take(MAX_LINE_BYTES as u64);
             if limited.read_until(b'\n', &mut self.partial).ok()? == 0 {
                 return None;
             }
             if self.partial.pop_if(|last| *last == b'\n').is_some() {
                 let line = std::mem::take(&mut self.partial);
-                if !std::mem::take(&mut self.overlong) {
+                if !std::mem::take(&mut self.too_long) {
                     return Some(String::from_utf8_lossy(&line).into_owned());
                 }
-            } else if self.partial.len() >= LONGEST_LINE {
+            } else if self.partial.len() >= MAX_LINE_BYTES {
                 self.partial.clear();
-                self.overlong = true;
+                self.too_long = true;
             }
         }
     }

@@ -5,47 +5,49 @@
 
 use serde_json::Value;
 
-use super::Report;
-use crate::marks::parts;
-use crate::{Action, Address, EngineDiagnostic, Location, Phase, Severity, Stream};
+use super::EventCollector;
+use crate::address::Address;
+use crate::marks::children;
+use crate::plan::ChangeAction;
+use crate::run::event::{EngineDiagnostic, Location, ResourcePhase, Severity, Stream};
 
 /// Tells whether the line is meant as JSON. Early failures are printed as text all the same.
-pub(super) fn read_message(line: &str, report: &mut Report) -> bool {
+pub(super) fn read_message(line: &str, collector: &mut EventCollector) -> bool {
     let Ok(message) = serde_json::from_str::<Value>(line) else {
         return line.starts_with('{');
     };
     let summary = text(&message["@message"]);
     let phase = match text(&message["type"]) {
         "diagnostic" => {
-            report.diagnostic(diagnostic(&message["diagnostic"]));
+            collector.diagnostic(diagnostic(&message["diagnostic"]));
             return true;
         }
         "planned_change" => {
-            if let Some((address, action)) = subject(&message["change"]) {
-                report.planned(address, action);
+            if let Some((address, action)) = address_and_action(&message["change"]) {
+                collector.planned(address, action);
             }
             None
         }
-        "apply_start" => Some(Phase::Started),
-        "apply_progress" => Some(Phase::Running),
-        "apply_complete" => Some(Phase::Complete),
-        "apply_errored" => Some(Phase::Errored),
+        "apply_start" => Some(ResourcePhase::Started),
+        "apply_progress" => Some(ResourcePhase::Running),
+        "apply_complete" => Some(ResourcePhase::Complete),
+        "apply_errored" => Some(ResourcePhase::Errored),
         _ => None,
     };
     if let Some(phase) = phase
-        && let Some((address, action)) = subject(&message["hook"])
+        && let Some((address, action)) = address_and_action(&message["hook"])
     {
-        report.resource(address, action, phase, message["hook"]["id_value"].as_str());
+        collector.resource(address, action, phase, message["hook"]["id_value"].as_str());
     }
-    report.notice_interruption(summary);
-    report.log(Stream::Stdout, summary);
+    collector.detect_interruption(summary);
+    collector.log(Stream::Stdout, summary);
     true
 }
 
-pub(super) fn read_validation(document: &str, report: &mut Report) {
+pub(super) fn read_validation(document: &str, collector: &mut EventCollector) {
     let document: Value = serde_json::from_str(document).unwrap_or_default();
-    for (_, each) in parts(&document["diagnostics"]) {
-        report.diagnostic(diagnostic(each));
+    for (_, each) in children(&document["diagnostics"]) {
+        collector.diagnostic(diagnostic(each));
     }
 }
 
@@ -53,14 +55,14 @@ fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
-fn subject(change: &Value) -> Option<(Address, Action)> {
+fn address_and_action(change: &Value) -> Option<(Address, ChangeAction)> {
     let action = match text(&change["action"]) {
-        "create" => Action::Create,
-        "update" => Action::Update,
-        "replace" => Action::Replace,
-        "delete" => Action::Delete,
-        "import" => Action::Import,
-        "remove" | "forget" => Action::Forget,
+        "create" => ChangeAction::Create,
+        "update" => ChangeAction::Update,
+        "replace" => ChangeAction::Replace,
+        "delete" => ChangeAction::Delete,
+        "import" => ChangeAction::Import,
+        "remove" | "forget" => ChangeAction::Forget,
         _ => return None,
     };
     Some((text(&change["resource"]["addr"]).parse().ok()?, action))

@@ -7,14 +7,16 @@ mod text;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub(crate) use self::files::StreamFiles;
-use self::files::Tail;
+use self::files::LineReader;
+pub(crate) use self::files::OutputFiles;
 use self::text::TextParser;
-use super::{EngineDiagnostic, Event, Phase, ResourceEvent, Severity, Stream};
-use crate::{Action, Address, RunError};
+use crate::address::Address;
+use crate::error::RunError;
+use crate::plan::ChangeAction;
+use crate::run::event::{EngineDiagnostic, Event, ResourceEvent, ResourcePhase, Severity, Stream};
 
 /// How much of a crash report goes into a diagnostic. The log has it all.
-const STRAY_LINES_KEPT: usize = 10;
+const MAX_STDERR_LINES: usize = 10;
 
 /// What a process prints on standard output. Standard error is always text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,43 +41,43 @@ pub(crate) enum Interruption {
 }
 
 /// Reads the two output files of one process as they grow.
-pub(crate) struct Output {
+pub(crate) struct OutputReader {
     format: Format,
-    stdout: (Tail, TextParser),
-    stderr: (Tail, TextParser),
+    stdout: (LineReader, TextParser),
+    stderr: (LineReader, TextParser),
     validation: String,
-    report: Report,
+    collector: EventCollector,
 }
 
 /// Collects events, and remembers what the verdict on the process depends on.
-struct Report {
+struct EventCollector {
     command: &'static str,
     events: Vec<Event>,
-    unfinished: BTreeMap<Address, Action>,
+    unfinished: BTreeMap<Address, ChangeAction>,
     interruption: Interruption,
     has_error: bool,
-    stray_errors: Vec<String>,
+    unparsed_stderr: Vec<String>,
 }
 
-impl Output {
+impl OutputReader {
     /// `sources` are the workspace's files, by which line numbers become byte offsets.
     pub(crate) fn open(
-        files: StreamFiles,
+        files: OutputFiles,
         sources: Arc<BTreeMap<String, String>>,
     ) -> Result<Self, RunError> {
         let parser = |stream| TextParser::new(stream, Arc::clone(&sources));
         Ok(Self {
             format: files.format,
-            stdout: (Tail::open(&files.stdout)?, parser(Stream::Stdout)),
-            stderr: (Tail::open(&files.stderr)?, parser(Stream::Stderr)),
+            stdout: (LineReader::open(&files.stdout)?, parser(Stream::Stdout)),
+            stderr: (LineReader::open(&files.stderr)?, parser(Stream::Stderr)),
             validation: String::new(),
-            report: Report {
+            collector: EventCollector {
                 command: files.command,
                 events: Vec::new(),
                 unfinished: BTreeMap::new(),
                 interruption: Interruption::None,
                 has_error: false,
-                stray_errors: Vec::new(),
+                unparsed_stderr: Vec::new(),
             },
         })
     }
@@ -87,53 +89,54 @@ impl Output {
             && let Some(line) = tail.next_line()
         {
             match self.format {
-                Format::Json if json::read_message(&line, &mut self.report) => {}
+                Format::Json if json::read_message(&line, &mut self.collector) => {}
                 Format::Validation => self.validation.push_str(&line),
-                _ => text.read_line(&line, &mut self.report),
+                _ => text.read_line(&line, &mut self.collector),
             }
         }
         let (tail, text) = &mut self.stderr;
         while let Some(line) = tail.next_line() {
-            text.read_line(&line, &mut self.report);
+            text.read_line(&line, &mut self.collector);
         }
-        events.append(&mut self.report.events);
+        events.append(&mut self.collector.events);
     }
 
     /// Adds the remaining events of a process that has ended.
     pub(crate) fn read_to_end(&mut self, events: &mut Vec<Event>) {
         self.read(events);
-        json::read_validation(&self.validation, &mut self.report);
-        self.stdout.1.finish(&mut self.report);
-        self.stderr.1.finish(&mut self.report);
+        json::read_validation(&self.validation, &mut self.collector);
+        self.stdout.1.finish(&mut self.collector);
+        self.stderr.1.finish(&mut self.collector);
         // In text, a resource that fails just never completes. After a kill, nobody knows.
-        if self.format == Format::Text && self.report.has_error {
-            for (address, action) in std::mem::take(&mut self.report.unfinished) {
-                self.report.resource(address, action, Phase::Errored, None);
+        if self.format == Format::Text && self.collector.has_error {
+            for (address, action) in std::mem::take(&mut self.collector.unfinished) {
+                self.collector
+                    .resource(address, action, ResourcePhase::Errored, None);
             }
         }
-        events.append(&mut self.report.events);
+        events.append(&mut self.collector.events);
     }
 
     pub(super) fn interruption(&self) -> Interruption {
-        self.report.interruption
+        self.collector.interruption
     }
 
     /// Whether a change to a resource began, and nothing more is known of it.
     pub(crate) fn has_unfinished(&self) -> bool {
-        !self.report.unfinished.is_empty()
+        !self.collector.unfinished.is_empty()
     }
 
     pub(super) fn has_error(&self) -> bool {
-        self.report.has_error
+        self.collector.has_error
     }
 
     /// The start of what standard error held besides diagnostics.
-    pub(super) fn stray_errors(&self) -> String {
-        self.report.stray_errors.join("\n")
+    pub(super) fn unparsed_stderr(&self) -> String {
+        self.collector.unparsed_stderr.join("\n")
     }
 }
 
-impl Report {
+impl EventCollector {
     fn log(&mut self, stream: Stream, text: &str) {
         // Not split into lines, or a secret that spans several could no longer be found and masked.
         let line = text.trim().to_owned();
@@ -147,7 +150,7 @@ impl Report {
     }
 
     /// Notes a remark about signals, and tells whether `text` is one.
-    fn notice_interruption(&mut self, text: &str) -> bool {
+    fn detect_interruption(&mut self, text: &str) -> bool {
         let interruption = match text.trim_start() {
             text if text.starts_with("Interrupt received") => Interruption::Graceful,
             text if text.starts_with("Two interrupts received") => Interruption::Aborted,
@@ -157,26 +160,34 @@ impl Report {
         true
     }
 
-    fn stray_error(&mut self, line: &str) {
-        if self.stray_errors.len() < STRAY_LINES_KEPT && !line.trim().is_empty() {
-            self.stray_errors.push(line.to_owned());
+    fn add_unparsed_stderr(&mut self, line: &str) {
+        if self.unparsed_stderr.len() < MAX_STDERR_LINES && !line.trim().is_empty() {
+            self.unparsed_stderr.push(line.to_owned());
         }
         self.log(Stream::Stderr, line);
     }
 
-    fn planned(&mut self, address: Address, action: Action) {
+    fn planned(&mut self, address: Address, action: ChangeAction) {
         if address.is_managed() {
             self.events.push(Event::Planned { address, action });
         }
     }
 
-    fn resource(&mut self, address: Address, action: Action, phase: Phase, id: Option<&str>) {
+    fn resource(
+        &mut self,
+        address: Address,
+        action: ChangeAction,
+        phase: ResourcePhase,
+        id: Option<&str>,
+    ) {
         if !address.is_managed() {
             return;
         }
         match phase {
-            Phase::Started | Phase::Running => self.unfinished.insert(address.clone(), action),
-            Phase::Complete | Phase::Errored => self.unfinished.remove(&address),
+            ResourcePhase::Started | ResourcePhase::Running => {
+                self.unfinished.insert(address.clone(), action)
+            }
+            ResourcePhase::Complete | ResourcePhase::Errored => self.unfinished.remove(&address),
         };
         let id = id.filter(|id| !id.is_empty()).map(str::to_owned);
         self.events.push(Event::Resource(ResourceEvent {

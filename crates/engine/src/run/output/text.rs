@@ -6,29 +6,63 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Report;
-use crate::{Action, Address, EngineDiagnostic, Location, Phase, Severity, Stream};
+use super::EventCollector;
+use crate::address::Address;
+use crate::plan::ChangeAction;
+use crate::run::event::{EngineDiagnostic, Location, ResourcePhase, Severity, Stream};
 
 /// What follows `ADDRESS: ` in a line about a resource.
-const PROGRESS: [(&str, Action, Phase); 10] = [
-    ("Creating...", Action::Create, Phase::Started),
-    ("Still creating...", Action::Create, Phase::Running),
-    ("Creation complete", Action::Create, Phase::Complete),
-    ("Modifying...", Action::Update, Phase::Started),
-    ("Still modifying...", Action::Update, Phase::Running),
-    ("Modifications complete", Action::Update, Phase::Complete),
-    ("Destroying...", Action::Delete, Phase::Started),
-    ("Still destroying...", Action::Delete, Phase::Running),
-    ("Destruction complete", Action::Delete, Phase::Complete),
-    ("Importing from ID", Action::Import, Phase::Started),
+const PROGRESS_MESSAGES: [(&str, ChangeAction, ResourcePhase); 10] = [
+    ("Creating...", ChangeAction::Create, ResourcePhase::Started),
+    (
+        "Still creating...",
+        ChangeAction::Create,
+        ResourcePhase::Running,
+    ),
+    (
+        "Creation complete",
+        ChangeAction::Create,
+        ResourcePhase::Complete,
+    ),
+    ("Modifying...", ChangeAction::Update, ResourcePhase::Started),
+    (
+        "Still modifying...",
+        ChangeAction::Update,
+        ResourcePhase::Running,
+    ),
+    (
+        "Modifications complete",
+        ChangeAction::Update,
+        ResourcePhase::Complete,
+    ),
+    (
+        "Destroying...",
+        ChangeAction::Delete,
+        ResourcePhase::Started,
+    ),
+    (
+        "Still destroying...",
+        ChangeAction::Delete,
+        ResourcePhase::Running,
+    ),
+    (
+        "Destruction complete",
+        ChangeAction::Delete,
+        ResourcePhase::Complete,
+    ),
+    (
+        "Importing from ID",
+        ChangeAction::Import,
+        ResourcePhase::Started,
+    ),
 ];
 
 /// What ends the heading of a resource in a plan.
-const INTENTIONS: [(&str, Action); 4] = [
-    ("will be created", Action::Create),
-    ("will be updated in-place", Action::Update),
-    ("must be replaced", Action::Replace),
-    ("will be destroyed", Action::Delete),
+const PLANNED_ACTIONS: [(&str, ChangeAction); 4] = [
+    ("will be created", ChangeAction::Create),
+    ("will be updated in-place", ChangeAction::Update),
+    ("must be replaced", ChangeAction::Replace),
+    ("will be destroyed", ChangeAction::Delete),
 ];
 
 const IMPORTED: &str = "Import successful!";
@@ -43,11 +77,11 @@ const SUMMARIES: [&str; 5] = [
 pub(super) struct TextParser {
     stream: Stream,
     sources: Arc<BTreeMap<String, String>>,
-    place: Place,
+    section: Section,
 }
 
-enum Place {
-    Outside,
+enum Section {
+    Other,
     /// In a diagnostic, which lasts until something else is recognised.
     Diagnostic(Severity, Vec<String>),
     /// In the outputs or in a dumped state, where any line may be part of a value.
@@ -59,46 +93,46 @@ impl TextParser {
         Self {
             stream,
             sources,
-            place: Place::Outside,
+            section: Section::Other,
         }
     }
 
-    pub(super) fn read_line(&mut self, line: &str, report: &mut Report) {
+    pub(super) fn read_line(&mut self, line: &str, collector: &mut EventCollector) {
         let heading = [
             ("Error: ", Severity::Error),
             ("Warning: ", Severity::Warning),
         ]
         .into_iter()
         .find_map(|(label, severity)| Some((severity, line.strip_prefix(label)?)));
-        if matches!(self.place, Place::Values) {
+        if matches!(self.section, Section::Values) {
             // A dumped state ends with its only brace in the first column.
             if self.stream == Stream::Stderr && line == "}" {
-                self.place = Place::Outside;
+                self.section = Section::Other;
             }
         } else if let Some((severity, summary)) = heading {
-            self.finish(report);
-            self.place = Place::Diagnostic(severity, vec![summary.to_owned()]);
+            self.finish(collector);
+            self.section = Section::Diagnostic(severity, vec![summary.to_owned()]);
         } else if line == "Outputs:" || line == "{" {
-            self.finish(report);
-            self.place = Place::Values;
-        } else if report.notice_interruption(line)
-            || self.stream == Stream::Stdout && read_progress(line, report)
+            self.finish(collector);
+            self.section = Section::Values;
+        } else if collector.detect_interruption(line)
+            || self.stream == Stream::Stdout && read_progress(line, collector)
         {
-            self.finish(report);
-            report.log(self.stream, line);
-        } else if let Place::Diagnostic(_, lines) = &mut self.place {
+            self.finish(collector);
+            collector.log(self.stream, line);
+        } else if let Section::Diagnostic(_, lines) = &mut self.section {
             lines.push(line.to_owned());
         } else if self.stream == Stream::Stderr {
-            report.stray_error(line);
+            collector.add_unparsed_stderr(line);
         }
     }
 
     /// Reports the diagnostic that is being read, if any.
-    pub(super) fn finish(&mut self, report: &mut Report) {
-        if let Place::Diagnostic(severity, lines) =
-            std::mem::replace(&mut self.place, Place::Outside)
+    pub(super) fn finish(&mut self, collector: &mut EventCollector) {
+        if let Section::Diagnostic(severity, lines) =
+            std::mem::replace(&mut self.section, Section::Other)
         {
-            report.diagnostic(self.diagnostic(severity, &lines));
+            collector.diagnostic(self.diagnostic(severity, &lines));
         }
     }
 
@@ -111,16 +145,16 @@ impl TextParser {
         let mut diagnostic = EngineDiagnostic::new(severity, &summary, "");
         let mut detail = Vec::new();
         for paragraph in paragraphs {
-            let mut is_quotation = false;
+            let mut is_snippet = false;
             for line in paragraph {
                 if let Some(address) = line.strip_prefix("  with ") {
                     diagnostic.address = address.trim_end_matches(',').parse().ok();
                 } else if let Some((path, number)) = source_line(line) {
                     diagnostic.location = self.locate(path, number);
-                    is_quotation = true;
+                    is_snippet = true;
                 }
             }
-            if !is_quotation {
+            if !is_snippet {
                 // Undo the wrapping, which may have split a secret.
                 detail.push(paragraph.join(" "));
             }
@@ -153,35 +187,39 @@ fn source_line(line: &str) -> Option<(&str, usize)> {
 }
 
 /// Tells whether the line is about the progress of the command.
-fn read_progress(line: &str, report: &mut Report) -> bool {
+fn read_progress(line: &str, collector: &mut EventCollector) -> bool {
     if let Some((address, rest)) = line.strip_prefix("  # ").and_then(Address::parse_prefix) {
-        if let Some((_, action)) = INTENTIONS.iter().find(|(words, _)| rest.ends_with(words)) {
-            report.planned(address, *action);
+        if let Some((_, action)) = PLANNED_ACTIONS
+            .iter()
+            .find(|(words, _)| rest.ends_with(words))
+        {
+            collector.planned(address, *action);
         }
         return true;
     }
     if let Some((address, rest)) = Address::parse_prefix(line)
         && let Some(rest) = rest.strip_prefix(": ")
     {
-        if let Some((_, action, phase)) =
-            PROGRESS.iter().find(|(words, ..)| rest.starts_with(words))
+        if let Some((_, action, phase)) = PROGRESS_MESSAGES
+            .iter()
+            .find(|(words, ..)| rest.starts_with(words))
         {
             let id = rest
                 .split_once(" [id=")
                 .and_then(|(_, id)| id.strip_suffix(']'));
-            report.resource(
+            collector.resource(
                 address,
                 *action,
                 *phase,
-                id.filter(|_| *phase != Phase::Running),
+                id.filter(|_| *phase != ResourcePhase::Running),
             );
         }
         return true;
     }
     if line == IMPORTED
-        && let Some((address, action)) = report.unfinished.pop_first()
+        && let Some((address, action)) = collector.unfinished.pop_first()
     {
-        report.resource(address, action, Phase::Complete, None);
+        collector.resource(address, action, ResourcePhase::Complete, None);
     }
     SUMMARIES.iter().any(|summary| line.starts_with(summary))
 }

@@ -8,23 +8,22 @@ use rostf_template::syntax::hcl::{self, Block, Expr, quote};
 use rostf_template::syntax::source::Sources;
 
 use super::{SELECTORS_ATTRIBUTE, Selector};
-use crate::Address;
-use crate::address::Key;
+use crate::address::{Address, Key};
 
 /// Override files apply in the order of their names, and `~` sorts last.
-pub(crate) const FILE: &str = "~~rostf_simulation_override.tf";
+pub(crate) const OVERRIDES_FILE: &str = "~~rostf_simulation_override.tf";
 
-const WAITS: [&str; 2] = ["create_duration", "destroy_duration"];
+const SLEEP_ARGUMENTS: [&str; 2] = ["create_duration", "destroy_duration"];
 
 /// What `time_sleep` takes for a duration. Anything else is left for it to refuse.
-const DURATION: &str = r#""/^[0-9]+(\\.[0-9]+)?(ms|s|m|h)$/""#;
+const DURATION_PATTERN: &str = r#""/^[0-9]+(\\.[0-9]+)?(ms|s|m|h)$/""#;
 
 /// The overrides for a module with these files, in the order in which they apply. `selected` has
 /// the addresses that lie in the module.
-pub(super) fn for_module(files: &[String], selected: &[&Address]) -> String {
+pub(crate) fn module_overrides(files: &[String], selected: &[&Address]) -> String {
     let mut overrides = BTreeMap::<String, BTreeMap<&str, Option<String>>>::new();
-    let is_of_interest = |text: &&String| !selected.is_empty() || text.contains("time_sleep");
-    for text in files.iter().filter(is_of_interest) {
+    let may_need_overrides = |text: &&String| !selected.is_empty() || text.contains("time_sleep");
+    for text in files.iter().filter(may_need_overrides) {
         let mut sources = Sources::default();
         let id = sources.add_file("", text.as_str());
         for block in &hcl::parse(&sources, id).body.blocks {
@@ -34,9 +33,12 @@ pub(super) fn for_module(files: &[String], selected: &[&Address]) -> String {
             };
             let header = format!("{} {} {}", block.kind, quote(kind), quote(name));
             let arguments = overrides.entry(header).or_default();
-            for wait in WAITS.into_iter().filter(|_| kind.as_str() == "time_sleep") {
+            for wait in SLEEP_ARGUMENTS
+                .into_iter()
+                .filter(|_| kind.as_str() == "time_sleep")
+            {
                 let written = block.body.attribute(wait);
-                arguments.extend(written.map(|it| (wait, without_wait(&it.value, &sources))));
+                arguments.extend(written.map(|it| (wait, zero_duration(&it.value, &sources))));
             }
             // Only the first block of this name is sure to show `count` or `for_each`.
             (arguments.entry(SELECTORS_ATTRIBUTE)).or_insert_with(|| selectors(block, selected));
@@ -55,7 +57,7 @@ pub(super) fn for_module(files: &[String], selected: &[&Address]) -> String {
 }
 
 /// Keeps the expression, for what it depends on.
-fn without_wait(duration: &Expr, sources: &Sources) -> Option<String> {
+fn zero_duration(duration: &Expr, sources: &Sources) -> Option<String> {
     let is_duration = |text: &str| {
         let units = ["ms", "s", "m", "h"].into_iter();
         let mut amounts = units.filter_map(|unit| text.strip_suffix(unit));
@@ -65,7 +67,7 @@ fn without_wait(duration: &Expr, sources: &Sources) -> Option<String> {
     match duration.evaluate() {
         Ok(constant) if !constant.as_str().is_some_and(is_duration) => None,
         _ => Some(format!(
-            "({written}\n) == null ? null : replace(({written}\n), {DURATION}, \"0s\")"
+            "({written}\n) == null ? null : replace(({written}\n), {DURATION_PATTERN}, \"0s\")"
         )),
     }
 }

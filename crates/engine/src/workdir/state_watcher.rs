@@ -4,17 +4,18 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use super::State;
-use crate::workdir::{Layout, read_untrusted};
+use crate::files::read_untrusted;
+use crate::layout::Layout;
+use crate::state::State;
 
 /// Timestamps are coarse, so only a file this much older than our reading is known to be the same.
-const SETTLING_TIME: Duration = Duration::from_secs(2);
+const MTIME_RESOLUTION: Duration = Duration::from_secs(2);
 
 /// The newest state seen in a folder so far.
 ///
 /// The engine truncates its state file and then writes it, so at any moment the file may be empty
 /// or cut short. Such a file is passed over.
-pub(crate) struct StateWatch {
+pub(super) struct StateWatcher {
     /// Of two files with one serial, the later in this list is the newer.
     files: [WatchedFile; 3],
     newest: Option<(Rank, State)>,
@@ -25,35 +26,35 @@ type Rank = (u64, usize);
 
 struct WatchedFile {
     path: PathBuf,
-    settled: Option<(SystemTime, u64)>,
+    stable_stamp: Option<(SystemTime, u64)>,
 }
 
-impl StateWatch {
+impl StateWatcher {
     /// `known` is what was written to the folder's state file.
-    pub(crate) fn new(layout: &Layout, known: Option<&State>) -> Self {
+    pub(super) fn new(layout: &Layout, known: Option<&State>) -> Self {
         let paths = [
             layout.state_backup(),
             layout.state(),
-            layout.rescued_state(),
+            layout.errored_state(),
         ];
         Self {
             files: paths.map(|path| WatchedFile {
                 path,
-                settled: None,
+                stable_stamp: None,
             }),
             newest: known.map(|state| ((state.serial(), 1), state.clone())),
         }
     }
 
-    pub(crate) fn newest(&self) -> Option<&State> {
+    pub(super) fn newest(&self) -> Option<&State> {
         self.newest.as_ref().map(|(_, state)| state)
     }
 
     /// Looks at the files again, and tells whether one holds a newer state.
-    pub(crate) fn refresh(&mut self) -> bool {
+    pub(super) fn refresh(&mut self) -> bool {
         let mut changed = false;
         for (position, file) in self.files.iter_mut().enumerate().rev() {
-            let Some(bytes) = file.read_if_touched() else {
+            let Some(bytes) = file.read_if_modified() else {
                 continue;
             };
             if self
@@ -77,15 +78,15 @@ impl StateWatch {
 }
 
 impl WatchedFile {
-    fn read_if_touched(&mut self) -> Option<Vec<u8>> {
+    fn read_if_modified(&mut self) -> Option<Vec<u8>> {
         let metadata = fs::symlink_metadata(&self.path).ok()?;
         let stamp = (metadata.modified().ok()?, metadata.len());
-        if self.settled == Some(stamp) {
+        if self.stable_stamp == Some(stamp) {
             return None;
         }
-        let is_settled = stamp.0.elapsed().is_ok_and(|age| age > SETTLING_TIME);
+        let is_stable = stamp.0.elapsed().is_ok_and(|age| age > MTIME_RESOLUTION);
         let bytes = read_untrusted(&self.path).ok()?;
-        self.settled = is_settled.then_some(stamp);
+        self.stable_stamp = is_stable.then_some(stamp);
         Some(bytes)
     }
 }

@@ -12,17 +12,10 @@
 //!
 //! The state lies outside the workspace so that no file of a template can pass for it.
 
-use std::fs::{self, DirBuilder, File, OpenOptions};
-use std::io::{self, Read, Write};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{Mode, OFlags};
-
-use crate::RunError;
-
-/// The most that is read of a state, a plan or a document that an engine wrote.
-const LARGEST_FILE: u64 = 1 << 30;
+use crate::error::RunError;
+use crate::files::remove_folder;
 
 /// Paths as the engine gets them, relative to its current folder. A provider's socket lies in
 /// `TMPDIR` and its path may have about 100 bytes, however deep the working folder lies.
@@ -91,7 +84,7 @@ impl Layout {
     }
 
     /// Where the engine puts a state that it could not save.
-    pub(crate) fn rescued_state(&self) -> PathBuf {
+    pub(crate) fn errored_state(&self) -> PathBuf {
         self.workspace().join("errored.tfstate")
     }
 
@@ -107,61 +100,6 @@ impl Layout {
     }
 
     pub(crate) fn remove(&self) -> Result<(), RunError> {
-        absent_is_fine(fs::remove_dir_all(&self.root)).map_err(RunError::io("remove", &self.root))
+        remove_folder(&self.root).map_err(RunError::io("remove", &self.root))
     }
-}
-
-fn absent_is_fine(removal: io::Result<()>) -> io::Result<()> {
-    match removal {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        other => other,
-    }
-}
-
-/// Makes a folder and its parents, for this user alone.
-pub(crate) fn create_folder(path: &Path) -> Result<(), RunError> {
-    DirBuilder::new()
-        .recursive(true)
-        .mode(0o700)
-        .create(path)
-        .map_err(RunError::io("create", path))
-}
-
-/// Makes a file for this user alone, in place of any file or link of that name.
-pub(crate) fn create_file(path: &Path) -> Result<File, RunError> {
-    absent_is_fine(fs::remove_file(path))
-        .and_then(|()| {
-            OpenOptions::new()
-                .append(true)
-                .create_new(true)
-                .mode(0o600)
-                .open(path)
-        })
-        .map_err(RunError::io("create", path))
-}
-
-pub(crate) fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<(), RunError> {
-    create_file(path)?
-        .write_all(content.as_ref())
-        .map_err(RunError::io("write", path))
-}
-
-/// Writes a file so that a reader finds its old or its new content at every moment.
-pub(super) fn replace_file(path: &Path, content: &[u8]) -> Result<(), RunError> {
-    let draft = path.with_extension("new");
-    write_file(&draft, content)?;
-    fs::rename(&draft, path).map_err(RunError::io("write", path))
-}
-
-/// Reads a file that an engine may have replaced with a link, a pipe or something huge.
-pub(crate) fn read_untrusted(path: &Path) -> io::Result<Vec<u8>> {
-    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-    let file = File::from(rustix::fs::open(path, flags, Mode::empty())?);
-    let metadata = file.metadata()?;
-    if !metadata.is_file() || metadata.len() > LARGEST_FILE {
-        return Err(io::Error::other("it is not a plain file of at most 1 GiB"));
-    }
-    let mut bytes = Vec::with_capacity(usize::try_from(metadata.len()).unwrap_or_default());
-    file.take(LARGEST_FILE).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }

@@ -2,9 +2,8 @@
 
 use serde_json::Value;
 
-use super::is_simulated;
-use crate::State;
-use crate::state::provider_source;
+use crate::simulator::is_simulated;
+use crate::state::{State, provider_source};
 
 /// The private data of every simulated object, which engines keep in the state.
 pub const PRIVATE_MARK: &[u8] = b"simulated";
@@ -14,14 +13,14 @@ const PRIVATE_MARK_BASE64: &str = "c2ltdWxhdGVk";
 
 /// How many objects of cloud providers a state has, of each kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Provenance {
+pub struct ResourceCounts {
     /// Made by a stand-in.
     pub simulated: usize,
     /// Made by anything else.
     pub real: usize,
 }
 
-impl Provenance {
+impl ResourceCounts {
     /// Counts the managed objects of `state`.
     pub fn of(state: &State) -> Self {
         let document: Value = serde_json::from_slice(state.bytes()).unwrap_or_default();

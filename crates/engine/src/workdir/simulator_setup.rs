@@ -9,17 +9,22 @@ use rostf_template::schema::{ProviderSchema, SchemaError, TypeSchema};
 use rostf_template::{Deployment, ResourceMode};
 use serde_json::json;
 
-use super::script::{FOLDER_VARIABLE, PROGRAM_PREFIX};
-use super::{SELECTORS_ATTRIBUTE, Script, Selector, SimulatedProvider, StandIn, overrides};
+use crate::address::Address;
+use crate::error::RunError;
+use crate::files::{create_folder, write_file};
 use crate::install::Provider;
-use crate::workdir::{Layout, create_folder, relative, write_file};
-use crate::{Address, RunError, State};
+use crate::layout::{Layout, relative};
+use crate::simulator::{
+    OVERRIDES_FILE, PROGRAM_PREFIX, SELECTORS_ATTRIBUTE, Selector, SimulatedProvider,
+    SimulatorConfig, SimulatorInput, module_overrides,
+};
+use crate::state::State;
 
 /// Writes the scripts and overrides, and gives the stand-ins as providers to be linked.
 ///
 /// `modules` has each module call's dotted key and folder, the root included.
-pub(crate) fn stage(
-    stand_in: &StandIn,
+pub(super) fn write_files(
+    simulator: &SimulatorConfig,
     layout: &Layout,
     modules: &[(String, String)],
     deployment: &Deployment,
@@ -27,16 +32,16 @@ pub(crate) fn stage(
 ) -> Result<Vec<Provider>, RunError> {
     let mut texts = Vec::new();
     for folder in modules.iter().map(|it| &it.1).collect::<BTreeSet<_>>() {
-        let lies_here = |address: &&Address| {
+        let is_in_module = |address: &&Address| {
             let key = address.module_key();
             modules.iter().any(|it| (&it.0, &it.1) == (&key, folder))
         };
-        let selected: Vec<_> = stand_in.addresses().filter(lies_here).collect();
+        let selected: Vec<_> = simulator.addresses().filter(is_in_module).collect();
         let folder = layout.workspace().join(folder);
         let files = configuration_files(&folder)?;
-        let overrides = overrides::for_module(&files, &selected);
+        let overrides = module_overrides(&files, &selected);
         if !overrides.is_empty() {
-            write_file(&folder.join(overrides::FILE), overrides)?;
+            write_file(&folder.join(OVERRIDES_FILE), overrides)?;
         }
         texts.extend(files);
     }
@@ -49,31 +54,28 @@ pub(crate) fn stage(
     let folder = layout.resolve(relative::SIMULATION);
     let identity = deployment.identity();
     let mut providers = BTreeMap::new();
-    for provider in &stand_in.providers {
+    for provider in &simulator.providers {
         let source = &provider.source;
         let key = (source.namespace(), source.name());
         if providers.contains_key(&key) {
             continue;
         }
-        providers.insert(key, stand_in.link(provider, &folder)?);
-        let path = Script::path(&folder, source.name());
-        let script = Script {
+        providers.insert(key, simulator.link(provider, &folder)?);
+        let path = SimulatorInput::path(&folder, source.name());
+        let input = SimulatorInput {
             region: identity.region.clone(),
             account_id: identity.account_id.clone(),
             seed: format!("{} {}", identity.name, state.map_or(0, State::serial)),
-            ..stand_in
-                .script(&provider.schema, &words)
+            ..simulator
+                .input(&provider.schema, &words)
                 .map_err(|error| RunError::io("write", &path)(std::io::Error::other(error)))?
         };
-        write_file(&path, json!(script).to_string())?;
+        write_file(&path, json!(input).to_string())?;
     }
     Ok(providers.into_values().collect())
 }
 
-impl StandIn {
-    /// The variable that tells the program where its scripts are.
-    pub(crate) const VARIABLE: (&str, &str) = (FOLDER_VARIABLE, relative::SIMULATION);
-
+impl SimulatorConfig {
     fn addresses(&self) -> impl Iterator<Item = &Address> {
         self.behaviour.selectors().filter_map(|it| match it {
             Selector::Address(address) => Some(address),
@@ -97,11 +99,11 @@ impl StandIn {
         })
     }
 
-    fn script(
+    fn input(
         &self,
         schema: &ProviderSchema,
         words: &HashSet<&str>,
-    ) -> Result<Script, SchemaError> {
+    ) -> Result<SimulatorInput, SchemaError> {
         let types = |mode: ResourceMode| {
             let mut types = BTreeMap::new();
             for name in schema.type_names(mode).filter(|name| words.contains(name)) {
@@ -118,12 +120,12 @@ impl StandIn {
             }
             Ok::<_, SchemaError>(types)
         };
-        Ok(Script {
+        Ok(SimulatorInput {
             provider: TypeSchema::clone(&*schema.configuration()?),
             resource_schemas: types(ResourceMode::Managed)?,
             data_source_schemas: types(ResourceMode::Data)?,
             behaviour: self.behaviour.clone(),
-            ..Script::default()
+            ..SimulatorInput::default()
         })
     }
 }

@@ -3,15 +3,16 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::Layout;
-use crate::run::{Output, StreamFiles, group};
-use crate::state::StateWatch;
-use crate::{Event, RunError, State};
+use super::state_watcher::StateWatcher;
+use crate::error::RunError;
+use crate::layout::Layout;
+use crate::run::{Event, OutputFiles, OutputReader, process_group};
+use crate::state::State;
 
 /// What a dead owner's folder held.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Salvage {
+pub struct RecoveredRun {
     /// The newest state that parses. It may be the one that the folder started with.
     pub state: Option<State>,
     /// The events of all runs in the folder, in order. They name the ids of resources that a
@@ -22,30 +23,30 @@ pub struct Salvage {
     pub killed: bool,
 }
 
-impl Salvage {
+impl RecoveredRun {
     /// Ends whatever still runs in the folder, and reads what it left. Changes no file.
     ///
     /// The engine was told to stop when its owner died, and gets `grace` to do so. A folder that is
     /// missing or half made gives nothing.
     pub fn collect(path: &Path, grace: Duration) -> Result<Self, RunError> {
         let layout = Layout::new(path)?;
-        let streams = StreamFiles::all(&layout)?;
-        let outlasted = streams
+        let streams = OutputFiles::all(&layout)?;
+        let timed_out = streams
             .last()
-            .is_some_and(|last| !group::wait_unlocked(&last.stdout, grace));
-        group::kill_abandoned(&layout)?;
+            .is_some_and(|last| !process_group::wait_unlocked(&last.stdout, grace));
+        process_group::kill_orphaned_group(&layout)?;
 
         let mut events = Vec::new();
         let mut killed = false;
         for files in streams {
-            let mut output = Output::open(files, Default::default())?;
+            let mut output = OutputReader::open(files, Default::default())?;
             output.read_to_end(&mut events);
-            killed = outlasted || output.has_unfinished();
+            killed = timed_out || output.has_unfinished();
         }
-        let mut watch = StateWatch::new(&layout, None);
-        watch.refresh();
+        let mut watcher = StateWatcher::new(&layout, None);
+        watcher.refresh();
         Ok(Self {
-            state: watch.newest().cloned(),
+            state: watcher.newest().cloned(),
             events,
             killed,
         })
@@ -53,10 +54,10 @@ impl Salvage {
 
     /// Whether an engine still runs in the folder.
     pub fn is_running(path: &Path) -> bool {
-        let streams = Layout::new(path).and_then(|layout| StreamFiles::all(&layout));
+        let streams = Layout::new(path).and_then(|layout| OutputFiles::all(&layout));
         streams.is_ok_and(|all| {
             all.last()
-                .is_some_and(|last| group::is_locked(&last.stdout))
+                .is_some_and(|last| process_group::is_locked(&last.stdout))
         })
     }
 

@@ -21,62 +21,60 @@ use std::{env, thread};
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
-use crate::RunError;
+use crate::error::RunError;
+use crate::files::create_file;
+use crate::layout::Layout;
 use crate::sandbox::Sandbox;
-use crate::workdir::{Layout, create_file};
 
 const SHELL: &str = "/bin/sh";
-const KEEPER: &str = include_str!("keeper.sh");
+const WATCHDOG_SCRIPT: &str = include_str!("watchdog.sh");
 const TIMER_PRECISION: Duration = Duration::from_millis(100);
 
 /// How long killed processes may take to go. Only one that hangs in the kernel takes longer.
-const DYING_TIME: Duration = Duration::from_secs(10);
+const KILL_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A running engine. Dropping it kills the whole group and waits until it is gone.
 ///
 /// Neither child is reaped before that, so neither's id can pass to another process.
-pub(super) struct Group {
-    record: PathBuf,
-    keeper: Child,
+pub(super) struct ProcessGroup {
+    group_file: PathBuf,
+    watchdog: Child,
     /// With both ends, writing cannot raise SIGPIPE.
-    leash: (PipeReader, PipeWriter),
+    control_pipe: (PipeReader, PipeWriter),
     engine: Option<Child>,
     exited: Receiver<()>,
     expiry: Option<Instant>,
 }
 
-/// How an engine process ended.
-pub(super) type Ending = io::Result<ExitStatus>;
-
-impl Group {
+impl ProcessGroup {
     pub(super) fn spawn(
         mut engine: Command,
         sandbox: Option<Sandbox>,
         layout: &Layout,
     ) -> Result<Self, RunError> {
         let path = layout.group();
-        let mut record = create_file(&path)?;
-        let membership = File::open(&path)
+        let mut group_file = create_file(&path)?;
+        let group_lock = File::open(&path)
             .and_then(|file| file.lock().map(|()| file))
             .map_err(RunError::io("lock", &path))?;
-        let (keeper, leash) =
-            keeper(layout, &membership).map_err(RunError::io("run", SHELL.as_ref()))?;
+        let (watchdog, control_pipe) =
+            spawn_watchdog(layout, &group_lock).map_err(RunError::io("run", SHELL.as_ref()))?;
         let (notify, exited) = mpsc::channel();
         let mut group = Self {
-            record: path,
-            keeper,
-            leash,
+            group_file: path,
+            watchdog,
+            control_pipe,
             engine: None,
             exited,
             expiry: None,
         };
 
-        let leash = record
-            .write_all(format!("{} {}", group.keeper.id(), pid_namespace()).as_bytes())
-            .and_then(|()| group.leash.1.try_clone())
-            .map_err(RunError::io("write", &group.record))?;
+        let control_pipe = group_file
+            .write_all(format!("{} {}", group.watchdog.id(), pid_namespace()).as_bytes())
+            .and_then(|()| group.control_pipe.1.try_clone())
+            .map_err(RunError::io("write", &group.group_file))?;
         engine.process_group(group.id().as_raw_nonzero().get());
-        before_exec(&mut engine, leash, membership, sandbox);
+        before_exec(&mut engine, control_pipe, group_lock, sandbox);
         let child = engine.spawn();
         let program = PathBuf::from(engine.get_program());
         // It holds our copies of the locks.
@@ -101,7 +99,7 @@ impl Group {
     }
 
     fn id(&self) -> Pid {
-        Pid::from_child(&self.keeper)
+        Pid::from_child(&self.watchdog)
     }
 
     /// Whether the engine exits within `timeout`.
@@ -110,13 +108,13 @@ impl Group {
     }
 
     /// Kills whatever is left, and tells how the engine ended.
-    pub(super) fn end(mut self) -> Ending {
+    pub(super) fn end(mut self) -> io::Result<ExitStatus> {
         self.kill();
         self.engine.as_mut().ok_or(io::ErrorKind::NotFound)?.wait()
     }
 
     pub(super) fn stop(&mut self) {
-        self.tell("stop\n");
+        self.send("stop\n");
     }
 
     pub(super) fn expire_at(&mut self, deadline: Instant, grace: Duration) {
@@ -126,7 +124,7 @@ impl Group {
         let is_set = |set: Instant| set <= deadline + TIMER_PRECISION && deadline <= set + slack;
         if !self.expiry.is_some_and(is_set) {
             self.expiry = Some(deadline);
-            self.tell(&format!(
+            self.send(&format!(
                 "{:.3} {:.3}\n",
                 left.as_secs_f64(),
                 grace.as_secs_f64()
@@ -134,9 +132,9 @@ impl Group {
         }
     }
 
-    fn tell(&mut self, line: &str) {
+    fn send(&mut self, line: &str) {
         // We hold the other end open ourselves, so this cannot fail.
-        let _ = self.leash.1.write_all(line.as_bytes());
+        let _ = self.control_pipe.1.write_all(line.as_bytes());
     }
 
     pub(super) fn kill(&self) {
@@ -145,32 +143,35 @@ impl Group {
     }
 }
 
-impl Drop for Group {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         self.kill();
-        for child in self.engine.iter_mut().chain([&mut self.keeper]) {
+        for child in self.engine.iter_mut().chain([&mut self.watchdog]) {
             let _ = child.wait();
         }
-        wait_unlocked(&self.record, DYING_TIME);
+        wait_unlocked(&self.group_file, KILL_TIMEOUT);
     }
 }
 
-fn keeper(layout: &Layout, membership: &File) -> io::Result<(Child, (PipeReader, PipeWriter))> {
-    let leash = io::pipe()?;
-    let keeper = Command::new(SHELL)
-        .args(["-c", KEEPER, "rostf-keeper"])
+fn spawn_watchdog(
+    layout: &Layout,
+    group_lock: &File,
+) -> io::Result<(Child, (PipeReader, PipeWriter))> {
+    let control_pipe = io::pipe()?;
+    let watchdog = Command::new(SHELL)
+        .args(["-c", WATCHDOG_SCRIPT, "rostf-watchdog"])
         .env_clear()
         .envs(env::var_os("PATH").map(|mut path| {
             path.push(":/usr/bin:/bin");
             ("PATH", path)
         }))
         .current_dir(layout.root())
-        .stdin(leash.0.try_clone()?)
-        .stdout(membership.try_clone()?)
+        .stdin(control_pipe.0.try_clone()?)
+        .stdout(group_lock.try_clone()?)
         .stderr(Stdio::null())
         .process_group(0)
         .spawn()?;
-    Ok((keeper, leash))
+    Ok((watchdog, control_pipe))
 }
 
 /// The engine tells the keeper its id itself, so that there is no moment at which our death would
@@ -181,13 +182,13 @@ fn keeper(layout: &Layout, membership: &File) -> io::Result<(Child, (PipeReader,
 )]
 fn before_exec(
     engine: &mut Command,
-    mut leash: PipeWriter,
-    membership: File,
+    mut control_pipe: PipeWriter,
+    group_lock: File,
     mut sandbox: Option<Sandbox>,
 ) {
     let prepare = move || {
-        fcntl_setfd(&membership, FdFlags::empty())?;
-        writeln!(leash, "{}", std::process::id())?;
+        fcntl_setfd(&group_lock, FdFlags::empty())?;
+        writeln!(control_pipe, "{}", std::process::id())?;
         sandbox.take().map_or(Ok(()), Sandbox::enter)
     };
     // SAFETY: `prepare` takes no lock and does not allocate. It formats a number on the stack and
@@ -222,21 +223,21 @@ pub(crate) fn wait_unlocked(path: &Path, timeout: Duration) -> bool {
 }
 
 /// Kills what is left of the group that a dead owner started in a folder.
-pub(crate) fn kill_abandoned(layout: &Layout) -> Result<(), RunError> {
+pub(crate) fn kill_orphaned_group(layout: &Layout) -> Result<(), RunError> {
     let path = layout.group();
     // While a member lives, the group's id cannot have been given to another.
     if !is_locked(&path) {
         return Ok(());
     }
-    let record = fs::read_to_string(&path).map_err(RunError::io("read", &path))?;
-    let id = record
+    let group_file = fs::read_to_string(&path).map_err(RunError::io("read", &path))?;
+    let id = group_file
         .split_once(' ')
         .filter(|(_, namespace)| *namespace == pid_namespace())
         .and_then(|(id, _)| id.parse().ok().filter(|id| *id > 1).and_then(Pid::from_raw));
     if let Some(id) = id {
         let _ = kill_process_group(id, Signal::KILL);
     }
-    if wait_unlocked(&path, DYING_TIME) {
+    if wait_unlocked(&path, KILL_TIMEOUT) {
         Ok(())
     } else {
         Err(RunError::Busy)

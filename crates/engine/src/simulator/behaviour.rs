@@ -7,17 +7,17 @@ use rostf_template::ResourceMode;
 use rostf_template::syntax::hcl::is_identifier;
 use serde::{Deserialize, Serialize};
 
-use crate::Address;
+use crate::address::Address;
 
 /// Exceptions to the general rules of a simulation.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
-pub struct Behaviour {
+pub struct SimulatedBehaviour {
     /// Computed values that are given rather than made up. The last that applies wins.
     pub fixed: Vec<FixedValue>,
     /// What fails.
-    pub faults: Vec<Fault>,
+    pub faults: Vec<InjectedFailure>,
     /// What takes time.
     pub delays: Vec<Delay>,
 }
@@ -35,11 +35,11 @@ pub struct FixedValue {
 
 /// A step that the simulated cloud refuses.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fault {
+pub struct InjectedFailure {
     /// For which objects.
     pub selector: Selector,
     /// `None` for creating and updating a resource, or for reading a data source.
-    pub step: Option<Step>,
+    pub step: Option<ProviderCall>,
 }
 
 /// The time that each step of an object takes.
@@ -54,7 +54,7 @@ pub struct Delay {
 /// Something that a provider does in its cloud.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Step {
+pub enum ProviderCall {
     /// Makes a resource.
     Create,
     /// Changes one in place.
@@ -75,7 +75,7 @@ pub enum Selector {
     Address(Address),
 }
 
-impl Behaviour {
+impl SimulatedBehaviour {
     /// The selector of each entry.
     pub fn selectors(&self) -> impl Iterator<Item = &Selector> {
         (self.fixed.iter().map(|it| &it.selector))
@@ -111,7 +111,7 @@ impl FromStr for Selector {
         let address = text.parse::<Address>().map_err(|error| error.to_string())?;
         if address.block().with_key(address.key().cloned()) != address {
             return Err(format!(
-                "`{text}` has a key on a module; leave it out, which selects in every instance"
+                "`{text}` has a key on a module; remove the key, and the selector applies to every instance of the module"
             ));
         }
         Ok(Self::Address(address))
@@ -142,7 +142,7 @@ impl From<Selector> for String {
     }
 }
 
-impl fmt::Display for Step {
+impl fmt::Display for ProviderCall {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Create => "create",

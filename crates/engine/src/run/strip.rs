@@ -11,12 +11,13 @@ use rostf_template::ModuleTarget;
 use rostf_template::syntax::hcl::{self, Block, Body, Expr};
 use rostf_template::syntax::source::Sources;
 
-use super::{Site, write_file};
-use crate::RunError;
-use crate::simulation::OVERRIDES_FILE;
+use super::context::RunContext;
+use crate::error::RunError;
+use crate::files::write_file;
+use crate::simulator::OVERRIDES_FILE;
 
 /// Something that can be left out by itself.
-struct Item<'a> {
+struct Declaration<'a> {
     file: &'a str,
     range: Range<usize>,
     /// How expressions refer to it, such as `local.zone`. Empty if they cannot.
@@ -25,26 +26,28 @@ struct Item<'a> {
     essential: bool,
 }
 
-impl Site {
+impl RunContext {
     /// Blanks what is not needed, so that the rest keeps its place for diagnostics.
-    pub(crate) fn strip_root_module(&self) -> Result<(), RunError> {
+    pub(super) fn strip_root_module(&self) -> Result<(), RunError> {
         if self.is_simulated {
             // These would name blocks that are gone.
             write_file(&self.layout.workspace().join(OVERRIDES_FILE), "")?;
         }
-        let mut items = Vec::new();
+        let mut declarations = Vec::new();
         for (file, body) in self.configuration("") {
             for block in &body.blocks {
-                self.add_items(file, block, &mut items);
+                self.add_declarations(file, block, &mut declarations);
             }
         }
-        let needed = needed_names(&items);
-        items.retain(|item| !item.essential && !needed.contains(item.name.as_str()));
-        for in_file in items.chunk_by(|a, b| a.file == b.file) {
+        let needed = needed_names(&declarations);
+        declarations.retain(|declaration| {
+            !declaration.essential && !needed.contains(declaration.name.as_str())
+        });
+        for in_file in declarations.chunk_by(|a, b| a.file == b.file) {
             let file = in_file[0].file;
             let mut text = self.files[file].clone().into_bytes();
-            for item in in_file {
-                let bytes = text[item.range.clone()].iter_mut();
+            for declaration in in_file {
+                let bytes = text[declaration.range.clone()].iter_mut();
                 bytes
                     .filter(|byte| **byte != b'\n')
                     .for_each(|byte| *byte = b' ');
@@ -68,8 +71,13 @@ impl Site {
         })
     }
 
-    fn add_items<'a>(&self, file: &'a str, block: &Block, items: &mut Vec<Item<'a>>) {
-        let item = |range, name, references, essential| Item {
+    fn add_declarations<'a>(
+        &self,
+        file: &'a str,
+        block: &Block,
+        declarations: &mut Vec<Declaration<'a>>,
+    ) {
+        let declaration = |range, name, references, essential| Declaration {
             file,
             range,
             name,
@@ -82,28 +90,27 @@ impl Site {
             .map(|label| &**label)
             .collect::<Vec<_>>()
             .join(".");
-        let (name, essential) =
-            match &*block.kind {
-                "locals" => {
-                    return items.extend(block.body.attributes.iter().map(|local| {
-                        let name = format!("local.{}", &*local.name);
-                        item(local.span.range(), name, references(&local.value), false)
-                    }));
-                }
-                "variable" => {
-                    let checks = block.body.blocks_of("validation");
-                    return items.extend(checks.map(|check| {
-                        item(check.span.range(), String::new(), BTreeSet::new(), false)
-                    }));
-                }
-                "terraform" | "provider" | "removed" => (String::new(), true),
-                // A protected resource may still be in the state under its old address.
-                "moved" => (String::new(), true),
-                "resource" => (labels, prevents_destroy(block)),
-                "module" => (format!("module.{labels}"), self.is_essential_call(&labels)),
-                kind => (format!("{kind}.{labels}"), false),
-            };
-        items.push(item(
+        let (name, essential) = match &*block.kind {
+            "locals" => {
+                return declarations.extend(block.body.attributes.iter().map(|local| {
+                    let name = format!("local.{}", &*local.name);
+                    declaration(local.span.range(), name, references(&local.value), false)
+                }));
+            }
+            "variable" => {
+                let checks = block.body.blocks_of("validation");
+                return declarations.extend(checks.map(|check| {
+                    declaration(check.span.range(), String::new(), BTreeSet::new(), false)
+                }));
+            }
+            "terraform" | "provider" | "removed" => (String::new(), true),
+            // A protected resource may still be in the state under its old address.
+            "moved" => (String::new(), true),
+            "resource" => (labels, prevents_destroy(block)),
+            "module" => (format!("module.{labels}"), self.is_essential_call(&labels)),
+            kind => (format!("{kind}.{labels}"), false),
+        };
+        declarations.push(declaration(
             block.span.range(),
             name,
             references_in(&block.body),
@@ -166,16 +173,20 @@ fn references_in(body: &Body) -> BTreeSet<String> {
 }
 
 /// The names of the essential items, and of all that those refer to.
-fn needed_names(items: &[Item<'_>]) -> BTreeSet<String> {
-    let essential = items.iter().filter(|item| item.essential);
+fn needed_names(declarations: &[Declaration<'_>]) -> BTreeSet<String> {
+    let essential = declarations
+        .iter()
+        .filter(|declaration| declaration.essential);
     let mut waiting: Vec<_> = essential
-        .flat_map(|item| item.references.iter().chain([&item.name]))
+        .flat_map(|declaration| declaration.references.iter().chain([&declaration.name]))
         .collect();
     let mut needed = BTreeSet::new();
     while let Some(name) = waiting.pop() {
         if !name.is_empty() && needed.insert(name.clone()) {
-            let named = items.iter().filter(|item| item.name == *name);
-            waiting.extend(named.flat_map(|item| &item.references));
+            let named = declarations
+                .iter()
+                .filter(|declaration| declaration.name == *name);
+            waiting.extend(named.flat_map(|declaration| &declaration.references));
         }
     }
     needed

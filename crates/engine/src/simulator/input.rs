@@ -7,11 +7,11 @@ use std::{env, fs, io};
 use rostf_template::schema::TypeSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Behaviour;
+use super::SimulatedBehaviour;
 
 /// Names the folder of scripts. The engine passes its environment on to providers.
-pub(super) const FOLDER_VARIABLE: &str = "ROSTF_SIMULATION";
-pub(super) const PROGRAM_PREFIX: &str = "terraform-provider-";
+pub(crate) const FOLDER_VARIABLE: &str = "ROSTF_SIMULATION";
+pub(crate) const PROGRAM_PREFIX: &str = "terraform-provider-";
 
 /// An argument, a list of texts, that a type gains if a [`Selector`](super::Selector) has an
 /// address of that type. Engines never tell a provider an address, so this tells it which
@@ -23,7 +23,7 @@ pub const SELECTORS_ATTRIBUTE: &str = "rostf_selectors";
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
-pub struct Script {
+pub struct SimulatorInput {
     /// The provider's own configuration.
     pub provider: TypeSchema,
     /// The resource types to serve.
@@ -37,10 +37,10 @@ pub struct Script {
     /// Differs between stacks, and between applies of one stack, so that new objects get new ids.
     pub seed: String,
     /// What happens differently from the general rules.
-    pub behaviour: Behaviour,
+    pub behaviour: SimulatedBehaviour,
 }
 
-impl Script {
+impl SimulatorInput {
     /// The script of this process, if an engine has started it as a stand-in.
     pub fn of_this_process() -> Option<io::Result<Self>> {
         let folder = PathBuf::from(env::var_os(FOLDER_VARIABLE)?);
@@ -54,7 +54,7 @@ impl Script {
         Some(json.and_then(|json| Ok(serde_json::from_slice(&json)?)))
     }
 
-    pub(super) fn path(folder: &Path, provider: &str) -> PathBuf {
+    pub(crate) fn path(folder: &Path, provider: &str) -> PathBuf {
         folder.join(format!("{provider}.json"))
     }
 }

@@ -1,0 +1,161 @@
+//! The folder in which an engine runs.
+
+use std::fs::DirBuilder;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Weak};
+
+use rostf_template::Deployment;
+
+use super::setup;
+use super::state_watcher::StateWatcher;
+use crate::address::Address;
+use crate::error::RunError;
+use crate::files::{create_folder, read_untrusted, replace_file};
+use crate::install::Toolchain;
+use crate::layout::{Layout, relative};
+use crate::run::{Command, Dialect, Run, RunContext, RunSettings};
+use crate::state::State;
+
+/// A folder that holds one deployment, ready for an engine.
+///
+/// It holds secrets in clear. It also holds the only copy of the newest state, so dropping this
+/// value leaves it in place: save the state, then [`remove`](Self::remove) it.
+pub struct Workdir {
+    context: Arc<RunContext>,
+    state: StateWatcher,
+    /// Whether `state` has moved on since the caller last asked.
+    unreported: bool,
+    running: Weak<()>,
+}
+
+impl Workdir {
+    /// Makes the folder `path`, which must not exist, and fills it. Starts no process.
+    ///
+    /// A template can read its folder's path, as `path.cwd`. To keep that from showing as a
+    /// change, give every operation on a stack the same path.
+    pub fn create(
+        path: &Path,
+        deployment: &Deployment,
+        toolchain: &Toolchain,
+        state: Option<&State>,
+    ) -> Result<Self, RunError> {
+        let layout = Layout::new(path)?;
+        if let Some(parent) = layout.root().parent() {
+            create_folder(parent)?;
+        }
+        DirBuilder::new()
+            .mode(0o700)
+            .create(path)
+            .map_err(RunError::io("create", path))?;
+
+        let files = deployment
+            .files()
+            .map(|(path, text)| (path.to_string(), text.to_owned()));
+        let context = RunContext {
+            layout,
+            engine: toolchain.engine.path.clone(),
+            dialect: Dialect::of(&toolchain.engine),
+            programs: toolchain.readable_paths(),
+            files: Arc::new(files.collect()),
+            is_simulated: toolchain.stand_in.is_some(),
+            template: deployment.compiled().clone(),
+        };
+        if let Err(error) = setup::write_files(&context, deployment, toolchain, state) {
+            // The first error is the one that explains.
+            let _ = context.layout.remove();
+            return Err(error);
+        }
+        Ok(Self {
+            state: StateWatcher::new(&context.layout, state),
+            context: Arc::new(context),
+            unreported: false,
+            running: Weak::new(),
+        })
+    }
+
+    /// The folder.
+    pub fn path(&self) -> &Path {
+        self.context.layout.root()
+    }
+
+    /// Writes or replaces the file `name` in a folder that the engine can read and cannot write.
+    /// A running engine sees the old content or the new content, never a part of either.
+    ///
+    /// Returns the file's path relative to the engine's current folder.
+    pub fn write_input(&self, name: &'static str, content: &str) -> Result<String, RunError> {
+        let relative = format!("{}/{name}", relative::INPUT);
+        replace_file(&self.context.layout.resolve(&relative), content.as_bytes())?;
+        Ok(relative)
+    }
+
+    /// Lets the providers of later runs execute `program` in the sandbox.
+    pub fn allow_program(&mut self, program: PathBuf) -> Result<(), RunError> {
+        let context = Arc::get_mut(&mut self.context).ok_or(RunError::Busy)?;
+        context.programs.push(program);
+        Ok(())
+    }
+
+    /// Starts a command. Each one continues from the state that the last has left.
+    pub fn start(&mut self, command: Command, settings: &RunSettings) -> Result<Run, RunError> {
+        self.ensure_idle()?;
+        self.unreported |= self.state.refresh();
+        // An engine that was killed may have left the file empty, which means "no resources".
+        if let Some(state) = self.state.newest() {
+            self.write_state(state)?;
+        }
+        let token = Arc::new(());
+        self.running = Arc::downgrade(&token);
+        Run::start(
+            Arc::clone(&self.context),
+            command,
+            settings,
+            self.state.newest().cloned(),
+            token,
+        )
+    }
+
+    /// Drops the object at `address` from the state, if its id is `id`.
+    ///
+    /// A killed engine may have deleted it without saving, and nothing can be imported over it.
+    pub fn forget(&mut self, address: &Address, id: &str) -> Result<(), RunError> {
+        self.ensure_idle()?;
+        self.unreported |= self.state.refresh();
+        let newest = self.state.newest();
+        match newest.and_then(|state| state.without_object(address, id)) {
+            Some(state) => self.write_state(&state),
+            None => Ok(()),
+        }
+    }
+
+    /// The newest state, if it is newer than the last one returned or the one first given.
+    ///
+    /// Call it while a run goes on, and once more after its exit.
+    pub fn state_if_changed(&mut self) -> Option<State> {
+        let changed = self.state.refresh() | std::mem::take(&mut self.unreported);
+        self.state.newest().filter(|_| changed).cloned()
+    }
+
+    /// Removes the folder and every secret in it.
+    pub fn remove(self) -> Result<(), RunError> {
+        self.ensure_idle()?;
+        self.context.layout.remove()
+    }
+
+    fn ensure_idle(&self) -> Result<(), RunError> {
+        if self.running.strong_count() == 0 {
+            Ok(())
+        } else {
+            Err(RunError::Busy)
+        }
+    }
+
+    /// Makes `state` the content of the state file, without a moment in which there is none.
+    fn write_state(&self, state: &State) -> Result<(), RunError> {
+        let path = self.context.layout.state();
+        if read_untrusted(&path).is_ok_and(|bytes| bytes == state.bytes()) {
+            return Ok(());
+        }
+        replace_file(&path, state.bytes())
+    }
+}
