@@ -3,13 +3,13 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use rostf_template::{Policy, Survey, check};
+use rostf_template::{Policy, FileAnalysis, check};
 
 fuzz_target!(|bytes: &[u8]| {
     let policy = Policy::default();
     // This one also looks for templates nested in a native one.
-    let survey = Survey::of_document("template.yml", bytes, &policy);
-    survey.diagnostics().to_string();
+    let file_analysis = FileAnalysis::of_document("template.yml", bytes, &policy);
+    file_analysis.diagnostics().to_string();
 
     let analysis = check("template.yml", bytes, &policy);
     let diagnostics = analysis.diagnostics();

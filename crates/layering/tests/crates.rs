@@ -64,7 +64,6 @@ fn syntax() {
 }
 
 #[test]
-#[ignore = "not layered yet"]
 fn template() {
     assert_one_way("template");
 }

@@ -1,56 +1,44 @@
 #![doc = include_str!("../README.md")]
 #![warn(missing_docs)]
 
-mod address;
-mod analysis;
-mod budget;
-mod compile;
-mod condition;
+// A module imports only from the modules before it in this order:
+// base, diagnostic, document, workspace, module, template, schema, language, rules, check,
+// deployment, and last form, sample and editor.
+mod base;
+mod check;
+mod compat;
 mod deployment;
+mod diagnostic;
 mod document;
-mod ignore;
-mod interface;
-mod invention;
-mod json;
+mod language;
 mod module;
-mod output;
-mod parameter;
-mod pattern;
-mod policy;
-mod report;
 mod rules;
-mod secret;
-mod suggest;
-mod survey;
+mod sample;
 mod template;
 #[cfg(test)]
 mod testing;
-mod text;
-mod text_form;
-mod transform;
-mod values;
-mod version;
 mod workspace;
 
-pub use address::ProviderSource;
-pub use analysis::{Analysis, check};
-pub use compile::{Compiled, ProviderRequirement};
-pub use deployment::{StackIdentity, ValueFault, ValueFaultKind};
+pub use base::address::ProviderSource;
+pub use base::parse_error::ParseError;
+pub use base::policy::Policy;
+pub use base::text::Text;
+pub use base::transform::{Product, Transform};
+pub use base::version::{Version, VersionConstraint};
+pub use check::{Analysis, Compiled, check, without_ignored};
+pub use deployment::{ValueFault, ValueFaultKind};
+pub use diagnostic::Rule;
 pub use document::{MAX_TEMPLATE_BYTES, is_terraform_template};
-pub use ignore::without_ignored;
-pub use output::Output;
-pub use parameter::{Constraints, InvalidValue, Parameter, ParameterType};
-pub use policy::Policy;
+pub use language::identity::StackIdentity;
+pub use language::output::Output;
+pub use language::parameter::{Constraints, InvalidValue, Parameter};
+pub use language::parameter_type::ParameterType;
+pub use language::values::{Given, Values};
+pub use module::inventory::ProviderRequirement;
 pub use rostf_syntax::diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use rostf_syntax::source::Location;
-pub use rules::Rule;
-pub use text::Text;
-pub use text_form::ParseError;
-pub use transform::{Product, Transform};
-pub use values::{Given, Values};
-pub use version::{Version, VersionConstraint};
 
-// The rest serves rostf's other crates, and is not stable.
+// The items below are for rostf's other crates. They have no stable interface.
 #[doc(hidden)]
 pub mod editor;
 #[doc(hidden)]
@@ -59,21 +47,20 @@ pub mod form;
 pub mod schema;
 #[doc(hidden)]
 pub use {
-    address::RegistryModule,
-    analysis::check_packed,
-    compile::{
-        DeclaredResource, EngineFault, FetchedModule, ModuleCall, ModuleTarget,
-        check_fetched_module,
-    },
+    base::address::RegistryModule,
+    base::secret::{MASK, Secret},
+    check::{EngineDiagnostic, FetchedModule, FileAnalysis, check_fetched_module, check_packed},
+    compat::root::*,
     deployment::{Deployment, ShownParameter, StackOutput, TerraformOutput},
+    diagnostic::suggest::nearest,
     document::Origins,
-    invention::{Invention, Suggest},
+    language::values::{OosReference, OosValue, OosValues},
     module::ResourceMode,
+    module::inventory::{DeclaredResource, ModuleCall, ModuleTarget},
     rostf_syntax as syntax,
     rules::RuleSection,
-    secret::{MASK, Secret},
-    suggest::nearest,
-    survey::Survey,
-    values::{OosReference, OosValue, OosValues},
-    workspace::{PathError, WorkspacePath},
+    sample::{SampleValues, TextGenerator},
+    workspace::{
+        PathError, WorkspacePath, is_configuration_file, is_debug_file, is_hcl_file, is_values_file,
+    },
 };

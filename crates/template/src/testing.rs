@@ -33,13 +33,13 @@ pub(crate) fn render_only(rule: &Rule, diagnostics: &Diagnostics) -> String {
 pub(crate) fn refusal(rule: &Rule, values: &[(&str, &str)]) -> String {
     let compiled = crate::check("app.yml", rule.example.as_bytes(), &Policy::default()).compile();
     let values = values.iter().copied().collect();
-    let faults = compiled
+    let diagnostics = compiled
         .unwrap()
         .bind(&values, &crate::StackIdentity::default())
         .unwrap_err();
-    let shown = render(&faults);
+    let shown = render(&diagnostics);
     assert!(
-        faults.iter().all(|it| it.code == rule.name),
+        diagnostics.iter().all(|it| it.code == rule.name),
         "other rules fire:\n{shown}"
     );
     shown

@@ -5,12 +5,15 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::fault::{Cause, ValueFault};
-use crate::budget::Budget;
-use crate::condition::{Evaluator, Expression, Halt};
-use crate::suggest::nearest;
-use crate::{
-    Compiled, Given, OosReference, OosValues, Parameter, ParameterType, StackIdentity, Values, json,
-};
+use crate::base::budget::Budget;
+use crate::base::json;
+use crate::check::Compiled;
+use crate::diagnostic::suggest::nearest;
+use crate::language::condition::{Evaluator, Expression, Halt};
+use crate::language::identity::StackIdentity;
+use crate::language::parameter::Parameter;
+use crate::language::parameter_type::ParameterType;
+use crate::language::values::{Given, OosReference, OosValues, Values};
 
 pub(super) struct Binding<'a> {
     compiled: &'a Compiled,

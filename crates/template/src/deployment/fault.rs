@@ -3,10 +3,11 @@
 use rostf_syntax::diagnostic::Diagnostics;
 use rostf_syntax::source::Span;
 
-use crate::rules::language::expression;
+use crate::base::text::Text;
+use crate::check::Compiled;
+use crate::language::rules::expression;
+use crate::language::values::{SyntheticSources, Values};
 use crate::rules::values::{rule_failed, value_invalid, value_missing, value_unknown};
-use crate::values::StandIns;
-use crate::{Compiled, Text, Values};
 
 /// The language of diagnostics.
 const ENGLISH: &str = "en";
@@ -113,14 +114,14 @@ pub(super) fn diagnostics(
     compiled: &Compiled,
     values: &Values,
 ) -> Diagnostics {
-    let mut report = compiled.report();
+    let mut sink = compiled.new_sink();
     let mut missing = Vec::new();
-    let mut stand_ins = StandIns::default();
+    let mut synthetic = SyntheticSources::default();
     for fault in faults {
         let name = fault.parameters.first().map_or("", String::as_str);
         let parameter = compiled.parameter(name);
-        let mut place = || match values.place(name) {
-            Some(place) => Some(stand_ins.span(place, report.sources_mut())),
+        let mut position = || match values.position(name) {
+            Some(position) => Some(synthetic.span(position, sink.sources_mut())),
             None => parameter.map(|parameter| parameter.span),
         };
         let diagnostic = match &fault.cause {
@@ -128,14 +129,16 @@ pub(super) fn diagnostics(
                 missing.extend(parameter);
                 continue;
             }
-            Cause::Unknown { nearest } => value_unknown::found(name, nearest.as_deref(), place()),
+            Cause::Unknown { nearest } => {
+                value_unknown::found(name, nearest.as_deref(), position())
+            }
             Cause::Invalid {
                 problem,
                 is_default,
                 advice,
             } => {
                 let advice = advice.as_ref().map(|advice| advice.get(ENGLISH));
-                value_invalid::found(name, problem, *is_default, advice, place())
+                value_invalid::found(name, problem, *is_default, advice, position())
             }
             Cause::RuleFailed {
                 rule,
@@ -147,10 +150,10 @@ pub(super) fn diagnostics(
             }
             Cause::Unevaluable { message, span } => expression::RULE.at(*span, message.clone()),
         };
-        report.push(diagnostic);
+        sink.push(diagnostic);
     }
     if let Some(diagnostic) = value_missing::found(&missing) {
-        report.push(diagnostic);
+        sink.push(diagnostic);
     }
-    report.finish()
+    sink.finish()
 }

@@ -9,9 +9,9 @@ use std::collections::HashMap;
 use rostf_syntax::hcl::ExprKind;
 use rostf_syntax::source::SourceId;
 
+use crate::check::Compiled;
 use crate::module::usage::Usage;
-use crate::workspace::Role;
-use crate::{Compiled, WorkspacePath};
+use crate::workspace::{Role, WorkspacePath};
 
 const TOFU: &str = ".tofu";
 

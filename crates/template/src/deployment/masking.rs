@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use serde_json::Value;
 
 use super::binding::{Bound, holds_secret};
-use crate::{MASK, Secret};
+use crate::base::secret::{MASK, Secret};
 
 /// A shorter secret is hidden only where it is a whole value, or it would shred every other text.
 const SHORTEST_EMBEDDED: usize = 4;

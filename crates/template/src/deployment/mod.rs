@@ -3,9 +3,9 @@
 mod binding;
 mod fault;
 mod files;
-mod identity;
 mod masking;
 mod outputs;
+mod terraform_output;
 mod wiring;
 
 use std::collections::HashMap;
@@ -18,10 +18,15 @@ use serde_json::{Map, Value};
 
 use self::binding::{Binding, Bound};
 pub use self::fault::{ValueFault, ValueFaultKind};
-pub use self::identity::StackIdentity;
-pub use self::outputs::{StackOutput, TerraformOutput};
+pub use self::outputs::StackOutput;
+pub use self::terraform_output::TerraformOutput;
 use self::wiring::Wiring;
-use crate::{Compiled, MASK, OosReference, OosValues, Secret, Values, WorkspacePath, json};
+use crate::base::json;
+use crate::base::secret::{MASK, Secret};
+use crate::check::Compiled;
+use crate::language::identity::StackIdentity;
+use crate::language::values::{OosReference, OosValues, Values};
+use crate::workspace::WorkspacePath;
 
 /// A template with a checked value for each parameter. Cloning is cheap.
 #[derive(Clone)]
@@ -184,7 +189,8 @@ impl fmt::Debug for Deployment {
 
 fn shown(bound: &Bound<'_>) -> ShownParameter {
     let masked = bound.parameter.is_secret();
-    let is_comma_list = bound.parameter.kind() == crate::ParameterType::CommaDelimitedList;
+    let is_comma_list = bound.parameter.kind()
+        == crate::language::parameter_type::ParameterType::CommaDelimitedList;
     let value = match (&bound.reference, &bound.effective) {
         _ if masked => MASK.to_owned(),
         (Some(reference), _) => reference.to_string(),

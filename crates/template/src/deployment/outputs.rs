@@ -1,46 +1,16 @@
 //! A stack's outputs, from Terraform's.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::wiring::Wiring;
-use super::{Deployment, masking};
-use crate::budget::Budget;
-use crate::condition::{Evaluator, Halt};
-use crate::output::Origin;
-use crate::{MASK, Output, Text};
-
-/// An entry under `outputs` in a Terraform state.
-#[derive(Clone, Default, Deserialize)]
-pub struct TerraformOutput {
-    /// The value in clear.
-    pub value: Value,
-    /// Whether Terraform holds it to be sensitive.
-    #[serde(default)]
-    pub sensitive: bool,
-}
-
-impl TerraformOutput {
-    /// Whether a root output has the kind of name that carries a child module's output.
-    pub fn is_generated(name: &str) -> bool {
-        Wiring::could_name(name)
-    }
-
-    /// Whether a root output only carries a child module's output that is no secret. Such a
-    /// generated output is marked `sensitive` whatever it carries.
-    pub fn forwards_plain_value(name: &str, value: &Value) -> bool {
-        Self::is_generated(name) && value["sensitive"] == false
-    }
-}
-
-impl fmt::Debug for TerraformOutput {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(MASK)
-    }
-}
+use super::{Deployment, TerraformOutput, masking};
+use crate::base::budget::Budget;
+use crate::base::secret::MASK;
+use crate::base::text::Text;
+use crate::language::condition::{Evaluator, Halt};
+use crate::language::output::{Origin, Output};
 
 /// An output with its value, safe to show and to store.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,8 +7,10 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::TerraformOutput;
-use crate::output::Origin;
-use crate::{Compiled, Output, Parameter, WorkspacePath};
+use crate::check::Compiled;
+use crate::language::output::{Origin, Output};
+use crate::language::parameter::Parameter;
+use crate::workspace::WorkspacePath;
 
 pub(super) struct Wiring {
     /// Starts every generated name, and nothing in the template.
@@ -40,14 +42,6 @@ impl Wiring {
             prefix = format!("rostf{attempt}_");
         }
         Self { prefix }
-    }
-
-    /// Whether a name starts with any prefix that [`Wiring::new`] can choose.
-    pub(super) fn could_name(name: &str) -> bool {
-        name.strip_prefix("rostf").is_some_and(|rest| {
-            let rest = rest.trim_start_matches(|it: char| it.is_ascii_digit());
-            rest.starts_with('_')
-        })
     }
 
     /// The root variable that receives a parameter's value.

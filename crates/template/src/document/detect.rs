@@ -1,9 +1,8 @@
 //! Telling Terraform-type templates from the other files of a folder.
 
-use rostf_syntax::yaml::Node;
-
 use super::nested;
-use crate::report::Report;
+use super::sections::{is_terraform_root, mentions_engine};
+use crate::diagnostic::DiagnosticSink;
 
 /// Whether a file is meant as a Terraform-type template, or as a native one that nests some.
 ///
@@ -24,25 +23,13 @@ pub fn is_terraform_template(bytes: &[u8]) -> bool {
     {
         return true;
     }
-    let mut report = Report::default();
-    match super::load("", bytes, &mut report) {
+    let mut sink = DiagnosticSink::default();
+    match super::load("", bytes, &mut sink) {
         Some((_, document)) => {
             is_terraform_root(&document.root)
-                || !nested::find(&document, &mut report).is_empty()
-                || report.has_ended()
+                || !nested::find(&document, &mut sink).is_empty()
+                || sink.has_fatal()
         }
         None => has_format,
     }
-}
-
-pub(crate) fn is_terraform_root(root: &Node) -> bool {
-    let has = |section| root.get(section).is_some();
-    root.get("Transform")
-        .and_then(Node::text)
-        .is_some_and(mentions_engine)
-        || has("Workspace") && (has("ROSTemplateFormatVersion") || has("Transform"))
-}
-
-pub(super) fn mentions_engine(text: &str) -> bool {
-    text.contains("Aliyun::Terraform") || text.contains("Aliyun::OpenTofu")
 }

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use rostf_syntax::source::Span;
 use rostf_syntax::yaml::{Document, Node, NodeKind};
 
-use super::detect::{is_terraform_root, mentions_engine};
-use crate::report::Report;
+use super::sections::{is_terraform_root, mentions_engine};
+use crate::diagnostic::DiagnosticSink;
 
 /// Text within text is parsed once for each level, so the levels are limited.
 const MAX_TEXT_DEPTH: usize = 5;
@@ -19,9 +19,9 @@ pub(crate) struct Nested {
 }
 
 /// Finds the nested templates, at any depth. A Terraform-type template has none.
-pub(crate) fn find(document: &Document, report: &mut Report) -> Vec<Nested> {
+pub(crate) fn find(document: &Document, sink: &mut DiagnosticSink) -> Vec<Nested> {
     let mut search = Search {
-        report,
+        sink,
         seen: HashSet::new(),
         found: Vec::new(),
     };
@@ -32,7 +32,7 @@ pub(crate) fn find(document: &Document, report: &mut Report) -> Vec<Nested> {
 }
 
 struct Search<'a> {
-    report: &'a mut Report,
+    sink: &'a mut DiagnosticSink,
     /// An alias can repeat one body many times.
     seen: HashSet<Span>,
     found: Vec<Nested>,
@@ -74,8 +74,8 @@ impl Search<'_> {
 
     fn text(&mut self, body: &Node, text_depth: usize) {
         if text_depth <= MAX_TEXT_DEPTH
-            && let Some(source) = body.embed(self.report.sources_mut(), None)
-            && let Some(document) = super::parse(source, self.report)
+            && let Some(source) = body.embed(self.sink.sources_mut(), None)
+            && let Some(document) = super::load::parse(source, self.sink)
         {
             let root = document.root.clone();
             if is_terraform_root(&root) {

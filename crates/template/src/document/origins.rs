@@ -50,12 +50,12 @@ impl std::fmt::Debug for Origins {
 
 /// [`Origins`] with its sections parsed. The default is a template that was written as it is.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Written<'a> {
+pub(crate) struct OriginalSources<'a> {
     pub(crate) origins: Option<&'a Origins>,
     pub(crate) sections: Option<&'a Node>,
 }
 
-impl<'a> Written<'a> {
+impl<'a> OriginalSources<'a> {
     /// The section as its author wrote it, if that says the same.
     pub(crate) fn section(self, packed: &'a Entry) -> &'a Entry {
         same_in(self.sections, packed)

@@ -6,15 +6,17 @@ use rostf_syntax::hcl::Block;
 use rostf_syntax::source::{SourceId, Span};
 use rostf_syntax::yaml::{self, Document, Entry, Node};
 
-use super::{Name, NameKind, Slot, hcl, sections};
-use crate::document::{self, MAX_TEMPLATE_BYTES, Written, is_terraform_root, nested};
-use crate::interface::Interface;
-use crate::interface::description::{is_sensitive, name_span};
+use super::{Name, NameKind};
+use crate::base::json;
+use crate::base::secret::MASK;
+use crate::diagnostic::DiagnosticSink;
+use crate::document::{MAX_TEMPLATE_BYTES, OriginalSources, is_terraform_root, nested};
+use crate::language::description::{is_sensitive, name_span};
+use crate::language::interface::Interface;
+use crate::language::parameter::Parameter;
 use crate::module::{Module, Modules, Variable, string_of};
-use crate::report::Report;
-use crate::schema::Schemas;
+use crate::template;
 use crate::template::Template;
-use crate::{MASK, Parameter, json};
 
 /// How many lines that YAML refuses are passed over. Each costs a parse.
 const MAX_DROPPED_LINES: usize = 8;
@@ -24,14 +26,14 @@ const MAX_EXCERPT_CHARACTERS: usize = 80;
 
 pub(super) struct Draft {
     /// It holds the sources. Its faults are not looked at.
-    pub(super) report: Report,
+    pub(super) sink: DiagnosticSink,
     pub(super) root: Node,
     pub(super) template: Template,
     pub(super) interface: Interface,
     /// The cursor, in the user's text.
     offset: usize,
     /// The cursor, in the Workspace's file if it is in one.
-    inner: (SourceId, usize),
+    pub(super) inner: (SourceId, usize),
 }
 
 impl Draft {
@@ -40,21 +42,21 @@ impl Draft {
         if text.len() > MAX_TEMPLATE_BYTES || !text.is_char_boundary(offset) {
             return None;
         }
-        let (mut report, file, document) = parse_around(text, offset)?;
-        let nested = nested::find(&document, &mut report);
+        let (mut sink, file, document) = parse_around(text, offset)?;
+        let nested = nested::find(&document, &mut sink);
         let root = if nested.is_empty() {
             Some(document.root).filter(may_be_template)?
         } else {
-            let has_cursor = |root: &Node| report.sources().outermost(root.span()).contains(offset);
+            let has_cursor = |root: &Node| sink.sources().outermost(root.span()).contains(offset);
             nested.into_iter().map(|it| it.root).find(has_cursor)?
         };
-        let mut template = document::read(&root, Written::default(), &mut report);
+        let mut template = template::read(&root, OriginalSources::default(), &mut sink);
         // Taken now, before the JSON in descriptions is embedded one level deeper.
-        let inner = report.sources().innermost(file, offset);
-        template.modules = Modules::of_workspace(&template.workspace, &mut report);
-        let interface = Interface::read(&template, &mut report);
+        let inner = sink.sources().innermost(file, offset);
+        template.modules = Modules::of_workspace(&template.workspace, &mut sink);
+        let interface = Interface::read(&template, &mut sink);
         Some(Self {
-            report,
+            sink,
             root,
             template,
             interface,
@@ -63,27 +65,18 @@ impl Draft {
         })
     }
 
-    pub(super) fn slot(mut self, schemas: &Schemas) -> Option<Slot> {
-        let (source, offset) = self.inner;
-        if self.template.workspace.files().any(|f| f.source == source) {
-            hcl::slot(&mut self, source, offset, schemas)
-        } else {
-            sections::slot(&self, self.root.as_mapping()?, &mut Vec::new())
-        }
-    }
-
     /// Where a span of any source stands in the user's text.
     pub(super) fn place(&self, span: Span) -> Range<usize> {
-        self.report.sources().outermost(span).range()
+        self.sink.sources().outermost(span).range()
     }
 
     pub(super) fn has_cursor(&self, span: Span) -> bool {
-        self.report.sources().outermost(span).contains(self.offset)
+        self.sink.sources().outermost(span).contains(self.offset)
     }
 
     /// The start of what is written at `span`, on one line.
     pub(super) fn excerpt(&self, span: Span) -> String {
-        shorten(self.report.sources().slice(span))
+        shorten(self.sink.sources().slice(span))
     }
 
     /// The entry of this name in a section, such as `Parameters`.
@@ -133,12 +126,12 @@ impl Draft {
 }
 
 /// Parses `text`, with blanks for the other lines that YAML refuses. No offset moves.
-fn parse_around(mut text: String, offset: usize) -> Option<(Report, SourceId, Document)> {
+fn parse_around(mut text: String, offset: usize) -> Option<(DiagnosticSink, SourceId, Document)> {
     for _ in 0..=MAX_DROPPED_LINES {
-        let mut report = Report::lenient();
-        let file = report.sources_mut().add_file("", text.as_str());
-        let fault = match yaml::parse(report.sources(), file) {
-            Ok(document) => return Some((report, file, document)),
+        let mut sink = DiagnosticSink::lenient();
+        let file = sink.sources_mut().add_file("", text.as_str());
+        let error_offset = match yaml::parse(sink.sources(), file) {
+            Ok(document) => return Some((sink, file, document)),
             Err(error) if error.is_limit() => return None,
             Err(error) => error.span().start(),
         };
@@ -148,10 +141,10 @@ fn parse_around(mut text: String, offset: usize) -> Option<(Report, SourceId, Do
             start += line.len();
             start - line.len()..start - line.len() + line.trim_end().len()
         });
-        let culprit = (lines.take_while(|line| line.start <= fault))
+        let invalid_line = (lines.take_while(|line| line.start <= error_offset))
             .filter(|line| !line.is_empty() && !(line.start..=line.end).contains(&offset))
             .last()?;
-        text.replace_range(culprit.clone(), &" ".repeat(culprit.len()));
+        text.replace_range(invalid_line.clone(), &" ".repeat(invalid_line.len()));
     }
     None
 }

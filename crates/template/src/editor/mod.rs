@@ -46,7 +46,7 @@ pub fn complete(text: &str, offset: usize, schemas: &Schemas) -> Option<Completi
     let (line, rest) = after.split_at(after.find(['\r', '\n']).unwrap_or(after.len()));
     LINE_ENDINGS.iter().find_map(|ending| {
         let mended = [before, PLACEHOLDER, line, ending, rest].concat();
-        let mut slot = Draft::read(mended, offset)?.slot(schemas)?;
+        let mut slot = slot_at_cursor(Draft::read(mended, offset)?, schemas)?;
         slot.names
             .retain(|name| name.is_offered && !name.text.contains(PLACEHOLDER));
         let is_on_line = !before.get(slot.start..)?.contains('\n');
@@ -59,7 +59,17 @@ pub fn complete(text: &str, offset: usize, schemas: &Schemas) -> Option<Completi
 
 /// The name that is written at `offset`, and where it stands. The text need not parse.
 pub fn identify(text: &str, offset: usize, schemas: &Schemas) -> Option<(Range<usize>, Name)> {
-    let Slot { start, word, names } = Draft::read(text.to_owned(), offset)?.slot(schemas)?;
+    let Slot { start, word, names } =
+        slot_at_cursor(Draft::read(text.to_owned(), offset)?, schemas)?;
     let name = names.into_iter().find(|name| name.text == word)?;
     Some((start..start + word.len(), name))
+}
+
+fn slot_at_cursor(mut draft: Draft, schemas: &Schemas) -> Option<Slot> {
+    let (source, offset) = draft.inner;
+    if draft.template.workspace.files().any(|f| f.source == source) {
+        hcl::slot(&mut draft, source, offset, schemas)
+    } else {
+        sections::slot(&draft, draft.root.as_mapping()?, &mut Vec::new())
+    }
 }

@@ -5,8 +5,8 @@ use rostf_syntax::yaml::{Mapping, Node, NodeKind};
 
 use super::draft::Draft;
 use super::{Name, NameKind, Slot, vocabulary};
+use crate::language::pseudo::Pseudo;
 use crate::module::Module;
-use crate::parameter::Pseudo;
 
 /// The step of a path that leads to any item of a list.
 const ITEM: &str = "-";
@@ -58,7 +58,7 @@ fn at_word(
         return None;
     }
     // The span may take in quotes or a tag. It does not spell a word that has escapes.
-    let start = span.start() + draft.report.sources().slice(span).rfind(word)?;
+    let start = span.start() + draft.sink.sources().slice(span).rfind(word)?;
     let inside = Span::new(span.source(), start..start + word.len());
     Some(Slot {
         start: draft.place(inside).start,

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use super::{Name, NameKind};
-use crate::json;
+use crate::base::json;
 
 /// A JSON Schema (draft 7) for templates. It knows their shape, and nothing of their HCL.
 pub const JSON_SCHEMA: &str = include_str!("../../template.schema.json");
@@ -48,7 +48,7 @@ pub(super) fn values(path: &[&str]) -> Vec<Name> {
 mod tests {
     use super::*;
     use crate::document::SECTIONS;
-    use crate::parameter::KEYS;
+    use crate::language::parameter::KEYS;
     use crate::{ParameterType, Transform};
 
     fn texts(names: Vec<Name>) -> Vec<String> {

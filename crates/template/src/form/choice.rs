@@ -10,7 +10,8 @@ use super::draft::text_of;
 use super::layout::items;
 use super::scope::{Scope, spelt};
 use super::spec::{Shape, Spec};
-use crate::{ParameterType, Text};
+use crate::base::text::Text;
+use crate::language::parameter_type::ParameterType;
 
 /// The options of cloud pickers, by `AssociationProperty`.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -140,7 +141,7 @@ impl Offer {
     pub(super) fn correction(&self, spec: &Spec, text: &str) -> Option<String> {
         let first = self.options.first().map(|(value, _)| value.clone());
         let is_same_number = |(value, _): &&(String, _)| {
-            let number = |text: &str| crate::json::parse_decimal(text);
+            let number = |text: &str| crate::base::json::parse_decimal(text);
             spec.kind == ParameterType::Number && number(value) == number(text)
         };
         match &self.withheld {

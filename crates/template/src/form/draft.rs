@@ -8,7 +8,7 @@ use super::Entries;
 use super::layout::items;
 use super::scope::spelt;
 use super::spec::{Shape, Spec};
-use crate::ParameterType;
+use crate::language::parameter_type::ParameterType;
 
 pub(super) struct Draft {
     pub(super) entry: String,

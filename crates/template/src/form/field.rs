@@ -35,7 +35,7 @@ pub struct Field {
     /// How it is filled in, and with what so far.
     pub control: Control,
     /// What is wrong with its value.
-    pub faults: Vec<Fault>,
+    pub faults: Vec<FieldError>,
     /// Whether the form itself has just changed the value.
     pub overwritten: bool,
     /// The value that the template last computed for it, to be sent back as an entry.
@@ -126,7 +126,7 @@ pub struct Row {
 
 /// Why a field cannot be submitted as it is.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fault {
+pub enum FieldError {
     /// It is empty, and must not be.
     Missing,
     /// The secret was not typed again yet.
@@ -143,12 +143,12 @@ pub enum Fault {
 
 impl Field {
     /// Whether neither it nor a part of it has a fault that counts.
-    pub fn is_sound(&self) -> bool {
-        let are_parts_sound = match &self.control {
-            Control::Record(fields) => fields.iter().all(Self::is_sound),
-            Control::Rows(rows) => rows.iter().all(|row| row.field.is_sound()),
+    pub fn is_valid(&self) -> bool {
+        let are_parts_valid = match &self.control {
+            Control::Record(fields) => fields.iter().all(Self::is_valid),
+            Control::Rows(rows) => rows.iter().all(|row| row.field.is_valid()),
             _ => true,
         };
-        !self.visible || (self.faults.is_empty() && are_parts_sound)
+        !self.visible || (self.faults.is_empty() && are_parts_valid)
     }
 }

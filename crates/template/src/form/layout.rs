@@ -4,9 +4,11 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value};
 
-use super::Setting;
-use crate::interface::INTERFACE;
-use crate::{Compiled, Parameter, Text};
+use super::FormContext;
+use crate::base::text::Text;
+use crate::check::Compiled;
+use crate::language::metadata::INTERFACE;
+use crate::language::parameter::Parameter;
 
 pub(super) struct Section<'a> {
     pub(super) label: Option<String>,
@@ -54,7 +56,7 @@ impl Compiled {
 }
 
 /// The groups in order, then the parameters that none of them lists.
-pub(super) fn groups<'a>(template: &'a Compiled, setting: Setting<'_>) -> Vec<Section<'a>> {
+pub(super) fn groups<'a>(template: &'a Compiled, setting: FormContext<'_>) -> Vec<Section<'a>> {
     // Hiding a parameter that has no value would leave a form that can never be submitted.
     let has_value = |name: &&str| {
         let has_default = template.parameter(name).is_some_and(|it| !it.is_required());

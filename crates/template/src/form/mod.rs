@@ -8,7 +8,7 @@ mod draft;
 mod entries;
 mod field;
 mod layout;
-pub(crate) mod link;
+
 mod recipe;
 mod scope;
 mod settle;
@@ -23,14 +23,19 @@ use serde_json::Value;
 
 pub use self::choice::Pickers;
 pub use self::entries::Entries;
-pub use self::field::{Choice, Control, Fallback, Fault, Field, Group, Row};
+pub use self::field::{Choice, Control, Fallback, Field, FieldError, Group, Row};
 pub use self::layout::Preset;
 use self::settle::{Slot, Slots};
-use crate::{Compiled, Given, ShownParameter, StackIdentity, ValueFault, ValueFaultKind, Values};
+use crate::check::Compiled;
+#[doc(hidden)]
+pub use crate::compat::form::*;
+use crate::deployment::{ShownParameter, ValueFault, ValueFaultKind};
+use crate::language::identity::StackIdentity;
+use crate::language::values::{Given, Values};
 
 /// All that a form depends on besides its template and its entries.
 #[derive(Clone, Copy)]
-pub struct Setting<'a> {
+pub struct FormContext<'a> {
     /// The reader's language, such as `zh-cn`.
     pub language: &'a str,
     /// The stack that the values are for.
@@ -59,16 +64,16 @@ pub struct Form {
 
 impl Form {
     /// Whether the values may be submitted.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let mut fields = self.groups.iter().flat_map(|group| &group.fields);
-        self.faults.is_empty() && fields.all(Field::is_sound)
+        self.faults.is_empty() && fields.all(Field::is_valid)
     }
 }
 
 impl Compiled {
     /// The form after `entries`. A field without any entry has its starting value.
     #[doc(hidden)]
-    pub fn form(&self, entries: &Entries, setting: Setting<'_>) -> Form {
+    pub fn form(&self, entries: &Entries, setting: FormContext<'_>) -> Form {
         let layout = layout::groups(self, setting);
         let shown = layout.iter().flat_map(|group| &group.parameters).copied();
         let slots = Slots::settled(self, shown, entries, setting);
@@ -103,7 +108,7 @@ impl Compiled {
         &self,
         given: &Values,
         reset: &[String],
-        setting: Setting<'_>,
+        setting: FormContext<'_>,
     ) -> Vec<ValueFault> {
         let (mut values, mut unknown) = (given.clone(), Vec::new());
         for ShownParameter {
@@ -161,9 +166,9 @@ fn place(
         is_placed = true;
         match fault.kind() {
             // The field's own verdict is about the same value, and more exact.
-            ValueFaultKind::Missing | ValueFaultKind::Invalid if !field.is_sound() => {}
-            ValueFaultKind::Missing => field.faults.push(Fault::Missing),
-            _ => field.faults.push(Fault::Refused(message.clone())),
+            ValueFaultKind::Missing | ValueFaultKind::Invalid if !field.is_valid() => {}
+            ValueFaultKind::Missing => field.faults.push(FieldError::Missing),
+            _ => field.faults.push(FieldError::Refused(message.clone())),
         }
     }
     if !is_placed {

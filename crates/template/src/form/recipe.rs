@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 use super::layout::items;
 use super::scope::{Scope, spelt};
 use super::spec::Spec;
-use crate::json::integer;
-use crate::parameter::boolean;
+use crate::base::json::integer;
+use crate::language::parameter_type::boolean;
 
 const USUAL_LENGTH: i64 = 8;
 const LONGEST: i64 = 1024;

@@ -5,12 +5,15 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::Setting;
+use super::FormContext;
 use super::layout::{items, names};
-use super::link::{self, Link, Part};
 use super::spec::Spec;
-use crate::parameter::{Pseudo, boolean};
-use crate::{Compiled, json};
+use crate::base::json;
+use crate::check::Compiled;
+use crate::language::link;
+use crate::language::link::{Link, Part};
+use crate::language::parameter_type::boolean;
+use crate::language::pseudo::Pseudo;
 
 /// `Definitions` can name each other, in a circle too.
 const DEEPEST_CONDITION: usize = 20;
@@ -22,7 +25,7 @@ const WORK_OF_A_STEP: usize = 64;
 
 pub(super) struct Known<'a> {
     pub(super) template: &'a Compiled,
-    pub(super) setting: Setting<'a>,
+    pub(super) setting: FormContext<'a>,
     /// Each parameter's value in effect, and whether it holds a secret.
     pub(super) values: HashMap<&'a str, (Value, bool)>,
     work: Cell<usize>,
@@ -44,7 +47,7 @@ enum Purpose {
 }
 
 impl<'a> Known<'a> {
-    pub(super) fn new(template: &'a Compiled, setting: Setting<'a>) -> Self {
+    pub(super) fn new(template: &'a Compiled, setting: FormContext<'a>) -> Self {
         Self {
             template,
             setting,

@@ -6,8 +6,10 @@ use super::choice::Offer;
 use super::draft::{Content, Draft, text_of};
 use super::scope::{Known, Scope};
 use super::spec::{Shape, Spec};
-use super::{Entries, Fallback, Setting};
-use crate::{Compiled, Given, Parameter};
+use super::{Entries, Fallback, FormContext};
+use crate::check::Compiled;
+use crate::language::parameter::Parameter;
+use crate::language::values::Given;
 
 /// One round settles every field that depends on earlier ones. Fields that depend on each other in
 /// a circle stay as the last round leaves them.
@@ -37,7 +39,7 @@ impl<'a> Slots<'a> {
         template: &'a Compiled,
         shown: impl Iterator<Item = &'a Parameter>,
         entries: &Entries,
-        setting: Setting<'a>,
+        setting: FormContext<'a>,
     ) -> Self {
         let mut known = Known::new(template, setting);
         for parameter in template.parameters() {
@@ -65,7 +67,7 @@ impl<'a> Slots<'a> {
 }
 
 impl<'a> Slot<'a> {
-    fn new(parameter: &'a Parameter, entries: &Entries, setting: Setting<'_>) -> Self {
+    fn new(parameter: &'a Parameter, entries: &Entries, setting: FormContext<'_>) -> Self {
         let spec = Spec::of(parameter);
         let start = start(&spec, setting);
         let read = |entries| Draft::read(&spec, format!("p.{}", spec.name), entries, &start);
@@ -139,7 +141,7 @@ fn with_secrets_of(start: &Value, mut value: Value, spec: &Spec) -> Value {
 }
 
 /// The preset's value, or else the stack's, or else the default.
-fn start(spec: &Spec, setting: Setting<'_>) -> Value {
+fn start(spec: &Spec, setting: FormContext<'_>) -> Value {
     let preset = setting.preset.and_then(|it| it.values.get(&spec.name));
     let previous = setting.previous.iter().find(|it| it.name == spec.name);
     let value = match (preset, previous) {

@@ -3,8 +3,8 @@
 use rostf_syntax::hcl::Type;
 use serde_json::{Map, Value};
 
-use crate::parameter::boolean;
-use crate::{Parameter, ParameterType};
+use crate::language::parameter::Parameter;
+use crate::language::parameter_type::{ParameterType, boolean};
 
 const SETTINGS: &str = "AssociationPropertyMetadata";
 

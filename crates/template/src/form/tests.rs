@@ -33,7 +33,7 @@ fn fill_after(template: &Compiled, previous: &[ShownParameter], typed: &[(&str, 
     ]});
     let mut stack = StackIdentity::new("id", "web", "north");
     stack.zones = [("north".into(), vec!["z-1".into(), "z-2".into()])].into();
-    let setting = Setting {
+    let setting = FormContext {
         language: "zh-cn",
         stack: &stack,
         pickers: &serde_json::from_value(pickers).unwrap(),
@@ -108,7 +108,7 @@ fn conditions_show_require_and_lock_fields() {
     let template = template(&variables, json!({"Definitions": off}));
 
     let form = fill(&template, &[("p.ip", "typed earlier")]);
-    assert!(!form.field("ip").visible && form.field("size").locked && form.is_sound());
+    assert!(!form.field("ip").visible && form.field("size").locked && form.is_valid());
     assert_eq!(
         (form.given("ip"), &form.reset[..]),
         (None, &["ip".to_owned()][..])
@@ -116,7 +116,7 @@ fn conditions_show_require_and_lock_fields() {
 
     let form = fill(&template, &[("p.nat", "false"), ("p.nat", "true")]);
     assert!(form.field("ip").visible && !form.field("size").locked);
-    assert_eq!(form.field("ip").faults, [Fault::Missing]);
+    assert_eq!(form.field("ip").faults, [FieldError::Missing]);
 }
 
 #[test]
@@ -152,7 +152,7 @@ fn options_bounds_and_values_follow_other_fields() {
     let form = fill(&template, &[own[0], own[1], ("p.stage", "prod")]);
     assert_eq!(form.given("host"), Some(json!("prod-${x}")));
     assert_eq!(form.given("disk"), Some(json!("ssd")));
-    let refusal = Fault::Refused("the value must be at least 2".into());
+    let refusal = FieldError::Refused("the value must be at least 2".into());
     assert_eq!(form.field("nodes").faults, [refusal]);
 }
 
@@ -193,7 +193,7 @@ fn pickers_take_the_operators_options_and_are_plain_without() {
     assert_eq!(fill(&template, &[]).given("b"), Some(json!("z-2")));
     let form = fill(&template, &[("p.b", "z-1"), ("p.kind", "big")]);
     assert_eq!(form.given("a"), Some(json!("z-1")));
-    assert_eq!(form.field("b").faults, [Fault::SameAs("a".into())]);
+    assert_eq!(form.field("b").faults, [FieldError::SameAs("a".into())]);
     assert_eq!(form.options("kind"), ["", "any"]);
     assert_eq!(form.field("vpc").control, Control::Line(String::new()));
     assert_eq!(
@@ -219,13 +219,13 @@ fn an_object_type_becomes_nested_fields_that_keep_every_digit() {
         ("p.disks.7.tags.0", "v"),
     ];
     let form = fill(&template, &typed);
-    assert!(form.is_sound());
+    assert!(form.is_valid());
     assert_eq!(
         form.given("disks").unwrap().to_string(),
         r#"[{"name":"log","id":12345678901234567890,"tags":{"k":"v"}}]"#
     );
     typed.push(("p.disks.7.name", "long"));
-    assert!(!fill(&template, &typed).is_sound());
+    assert!(!fill(&template, &typed).is_valid());
 }
 
 #[test]
@@ -239,7 +239,7 @@ fn no_field_holds_a_secret_and_an_empty_one_is_kept() {
     }
     assert_eq!(
         fill(&template, &typed).field("key").faults,
-        [Fault::Mistyped]
+        [FieldError::Mistyped]
     );
 
     let previous = [ShownParameter {
@@ -248,7 +248,7 @@ fn no_field_holds_a_secret_and_an_empty_one_is_kept() {
         masked: true,
     }];
     let form = fill_after(&template, &previous, &[("p.key", "")]);
-    assert!(form.is_sound() && form.given("key").is_none());
+    assert!(form.is_valid() && form.given("key").is_none());
     assert!(!form.reset.contains(&"key".to_owned()));
 }
 

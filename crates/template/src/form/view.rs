@@ -9,9 +9,10 @@ use super::draft::{Content, Draft, DraftRow, text_of};
 use super::scope::{Scope, spelt};
 use super::settle::{Slot, Slots};
 use super::spec::{Shape, Spec};
-use super::{Control, Entries, Fallback, Fault, Field, Row, recipe};
-use crate::parameter::boolean;
-use crate::{Constraints, ParameterType, Text};
+use super::{Control, Entries, Fallback, Field, FieldError, Row, recipe};
+use crate::base::text::Text;
+use crate::language::parameter::Constraints;
+use crate::language::parameter_type::{ParameterType, boolean};
 
 pub(super) fn field(slot: &Slot<'_>, slots: &Slots<'_>, entries: &Entries) -> Field {
     let place = Place {
@@ -53,7 +54,7 @@ impl Place<'_> {
         let limits = self.limits(spec);
         let mut faults = Vec::new();
         if required && draft.is_blank() {
-            faults.push(Fault::Missing);
+            faults.push(FieldError::Missing);
         } else if let Some(value) = draft.value(spec).filter(|_| !draft.is_blank()) {
             faults.extend(self.refusal(draft, spec, &limits, &value));
             faults.extend(self.clash(spec, &value));
@@ -107,7 +108,7 @@ impl Place<'_> {
         spec: &Spec,
         limits: &Map<String, Value>,
         value: &Value,
-    ) -> Option<Fault> {
+    ) -> Option<FieldError> {
         if self.fallback.is_some() && *limits == spec.keys {
             return None;
         }
@@ -117,26 +118,26 @@ impl Place<'_> {
         };
         let problem = Constraints::judge(limits, spec.kind, &typed, spec.is_secret).err()?;
         let advice = self.text(spec, "ConstraintDescription");
-        Some(Fault::Refused(
+        Some(FieldError::Refused(
             advice.unwrap_or_else(|| format!("the value {problem}")),
         ))
     }
 
-    fn clash(&self, spec: &Spec, value: &Value) -> Option<Fault> {
+    fn clash(&self, spec: &Spec, value: &Value) -> Option<FieldError> {
         let other = self.scope.rival(spec, value)?;
         let parameter = self.scope.known.template.parameter(other);
         let label = parameter.and_then(|parameter| parameter.label());
         let label = label.as_ref().map_or(other, |it| it.get(self.language()));
-        Some(Fault::SameAs(label.to_owned()))
+        Some(FieldError::SameAs(label.to_owned()))
     }
 
-    fn confirmation(&self, draft: &Draft, spec: &Spec) -> Option<Fault> {
+    fn confirmation(&self, draft: &Draft, spec: &Spec) -> Option<FieldError> {
         if !spec.is_secret || !spec.is_set("Confirm") {
             return None;
         }
         match self.entries.beside("again", &draft.entry) {
-            None | Some("") => Some(Fault::Unconfirmed),
-            again => (again != self.entries.get(&draft.entry)).then_some(Fault::Mistyped),
+            None | Some("") => Some(FieldError::Unconfirmed),
+            again => (again != self.entries.get(&draft.entry)).then_some(FieldError::Mistyped),
         }
     }
 
@@ -181,9 +182,9 @@ impl Place<'_> {
         let row = |row: &DraftRow| {
             let mut field = self.field(&row.draft, item);
             if is_keyed && row.key.is_empty() {
-                field.faults = vec![Fault::Missing];
+                field.faults = vec![FieldError::Missing];
             } else if is_keyed && !keys.insert(row.key.clone()) {
-                field.faults.push(Fault::RepeatedKey);
+                field.faults.push(FieldError::RepeatedKey);
             }
             Row {
                 id: row.id,

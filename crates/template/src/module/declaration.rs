@@ -4,14 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
-use rostf_syntax::hcl::{Attribute, Block, Expr, Ident, ObjectItem, ObjectKey};
+use rostf_syntax::hcl::{Attribute, Block, Ident};
 use rostf_syntax::source::Span;
-use serde_json::Value;
 
-use super::schema::MODULE_META_ARGUMENTS;
-use super::{Module, ModuleSource};
-use crate::report::Report;
-use crate::rules::content::duplicate_declaration;
+use super::{Module, ModuleSource, string_of};
+use crate::base::builtin_blocks::MODULE_META_ARGUMENTS;
 
 /// A `variable` block.
 #[derive(Debug)]
@@ -107,23 +104,6 @@ pub(crate) struct Resource {
     pub(crate) scope: Option<Span>,
 }
 
-/// The value of a constant expression, as engines read it where they want a string.
-pub(crate) fn string_of(expression: &Expr) -> Option<String> {
-    match expression.evaluate().ok()? {
-        Value::String(text) => Some(text),
-        Value::Number(number) => Some(number.to_string()),
-        _ => None,
-    }
-}
-
-/// The key of an object's item, unless it is computed from something that is not constant.
-pub(crate) fn key_of(item: &ObjectItem) -> Option<String> {
-    match &item.key {
-        ObjectKey::Name(name) => Some(name.to_string()),
-        ObjectKey::Expression(key) => string_of(key),
-    }
-}
-
 /// What tells a top-level block from the others of its module: its kind, labels and alias.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Identity<'a> {
@@ -151,9 +131,35 @@ impl<'a> Identity<'a> {
     }
 }
 
+/// Two declarations of one name.
+#[derive(Debug)]
+pub(crate) struct Duplicate {
+    /// The kind and the name, as a message shows them.
+    pub(crate) what: String,
+    pub(crate) first: Span,
+    pub(crate) second: Span,
+}
+
+impl Duplicate {
+    fn of_blocks(first: &Block, second: &Block) -> Self {
+        let labels: Vec<_> = second.labels.iter().map(Ident::as_str).collect();
+        let header = |block: &Block| {
+            block
+                .labels
+                .iter()
+                .fold(block.kind.span, |all, it| all.to(it.span))
+        };
+        Self {
+            what: format!("{} `{}`", second.kind, labels.join(".")),
+            first: header(first),
+            second: header(second),
+        }
+    }
+}
+
 impl Module {
     /// Fills the tables of names from the merged blocks. Of two with one name, the first counts.
-    pub(super) fn index(&mut self, report: &mut Report) {
+    pub(super) fn index(&mut self) {
         let mut blocks: Vec<_> = self
             .merged
             .iter()
@@ -168,14 +174,14 @@ impl Module {
             let first = Identity::of(block).map(|identity| *seen.entry(identity).or_insert(block));
             match first {
                 Some(first) if !Arc::ptr_eq(first, block) => {
-                    duplicate_declaration::block(first, block, report);
+                    self.duplicates.push(Duplicate::of_blocks(first, block));
                 }
-                _ => self.declare(Arc::clone(block), *scope, report),
+                _ => self.declare(Arc::clone(block), *scope),
             }
         }
     }
 
-    fn declare(&mut self, block: Arc<Block>, scope: Option<Span>, report: &mut Report) {
+    fn declare(&mut self, block: Arc<Block>, scope: Option<Span>) {
         match (block.kind.as_str(), &block.labels[..]) {
             ("variable", [name]) => {
                 let name = name.to_string();
@@ -223,8 +229,11 @@ impl Module {
                 for Attribute { name, .. } in &block.body.attributes {
                     let first = *self.locals.entry(name.to_string()).or_insert(name.span);
                     if first != name.span {
-                        let what = format!("local value `{name}`");
-                        duplicate_declaration::found(&what, first, name.span, report);
+                        self.duplicates.push(Duplicate {
+                            what: format!("local value `{name}`"),
+                            first,
+                            second: name.span,
+                        });
                     }
                 }
             }

@@ -3,9 +3,9 @@
 use rostf_syntax::hcl::{Block, Body};
 use rostf_syntax::source::Span;
 
-use super::usage::{FunctionCall, Reading, Reference, Usage};
+use super::usage::{EvaluationMode, FunctionCall, Reference, Usage};
 use super::{Module, ResourceMode, functions};
-use crate::Transform;
+use crate::base::transform::Transform;
 
 /// The experiment that brought `optional()`, without a default, before it was released.
 pub(crate) const OPTIONAL_EXPERIMENT: &str = "module_variable_optional_attrs";
@@ -174,7 +174,7 @@ impl Finder {
 
     fn call(&mut self, found: &FunctionCall<'_>) {
         let call = found.call;
-        if found.site.reading == Reading::Static {
+        if found.site.mode == EvaluationMode::Static {
             if found.site.argument == Some("type") && call.name.as_str() == "optional" {
                 let is_early = self.has_optional_experiment && call.arguments.len() == 1;
                 let since = if is_early {

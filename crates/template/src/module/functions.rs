@@ -1,6 +1,6 @@
 //! The built-in functions, and the engine that each came with.
 
-use crate::Transform;
+use crate::base::transform::Transform;
 
 /// In every supported engine. Sorted.
 #[rustfmt::skip]

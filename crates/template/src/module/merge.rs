@@ -6,16 +6,14 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use rostf_syntax::hcl::{Attribute, Block, Body};
+use rostf_syntax::hcl::{Attribute, Block, Body, Ident};
 
 use super::Module;
 use super::declaration::Identity;
-use super::schema::generated_type;
-use crate::report::Report;
-use crate::rules::content::undeclared;
+use crate::base::builtin_blocks::generated_type;
 
 /// Merges the blocks of a module's override files, in their order, into `module.merged`.
-pub(super) fn apply(module: &mut Module, overrides: &[Arc<Block>], report: &mut Report) {
+pub(super) fn apply(module: &mut Module, overrides: &[Arc<Block>]) {
     if overrides.is_empty() {
         return;
     }
@@ -57,13 +55,21 @@ pub(super) fn apply(module: &mut Module, overrides: &[Arc<Block>], report: &mut 
         let block = merged(blocks[0], &blocks[1..]);
         let is_default_provider = block.kind.as_str() == "provider" && identity.alias.is_none();
         if let Some(name) = block.labels.last().filter(|_| !is_default_provider) {
-            undeclared::nothing_to_override(module, &block.kind, name, report);
+            record_orphan(module, &block.kind, name);
         }
         module.merged.push(Arc::new(block));
     }
     for local in locals.into_values() {
-        undeclared::nothing_to_override(module, "local value", &local.name, report);
+        record_orphan(module, "local value", &local.name);
         module.doubtful_names.insert(local.name.to_string());
+    }
+}
+
+fn record_orphan(module: &mut Module, kind: &str, name: &Ident) {
+    if !module.may_declare(name) {
+        module
+            .orphan_overrides
+            .push((kind.to_owned(), name.clone()));
     }
 }
 

@@ -1,30 +1,34 @@
 //! The modules of a Workspace: what each declares, once its override files are merged.
 
+mod constant;
 mod declaration;
 pub(crate) mod features;
 pub(crate) mod functions;
+pub(crate) mod inventory;
 mod merge;
 mod providers;
-pub(crate) mod schema;
 mod source;
 pub(crate) mod usage;
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-pub use declaration::ResourceMode;
-pub(crate) use declaration::{
-    ModuleBlock, Output, Repetition, Resource, Variable, key_of, string_of,
-};
 use indexmap::IndexMap;
-pub(crate) use providers::RequiredProvider;
-use rostf_syntax::hcl::{Attribute, Block, Body};
+use rostf_syntax::hcl::{Attribute, Block, Body, Ident};
 use rostf_syntax::source::{SourceId, Span};
-pub(crate) use source::{ModuleSource, Origin};
 
-use crate::report::Report;
-use crate::rules::content::hcl_syntax;
-use crate::workspace::{Role, Workspace, is_proper_name, split_path};
+pub(crate) use self::constant::{key_of, string_of};
+pub use self::declaration::ResourceMode;
+pub(crate) use self::declaration::{
+    Duplicate, ModuleBlock, Output, Repetition, Resource, Variable,
+};
+pub(crate) use self::providers::RequiredProvider;
+pub(crate) use self::source::{ModuleSource, Origin};
+use crate::base::builtin_blocks::labels_of;
+use crate::base::file_name::is_proper_name;
+use crate::diagnostic::DiagnosticSink;
+use crate::workspace::rules::hcl_syntax;
+use crate::workspace::{Role, Workspace, split_path};
 
 /// Every folder that has configuration files, whether or not anything calls it.
 #[derive(Debug, Default)]
@@ -55,6 +59,10 @@ pub(crate) struct Module {
     /// The `required_providers` blocks outside override files.
     pub(crate) requirement_blocks: Vec<Span>,
     pub(crate) required_versions: Vec<Attribute>,
+    /// Declarations that repeat an earlier name. The rule `duplicate-declaration` reports them.
+    pub(crate) duplicates: Vec<Duplicate>,
+    /// The kind and name of each override without a base. The rule `undeclared` reports them.
+    pub(crate) orphan_overrides: Vec<(String, Ident)>,
     /// The names in blocks that are misspelt or malformed.
     doubtful_names: HashSet<String>,
 }
@@ -103,7 +111,7 @@ impl<'a> ModuleFile<'a> {
 }
 
 impl Modules {
-    pub(crate) fn of_workspace(workspace: &Workspace, report: &mut Report) -> Self {
+    pub(crate) fn of_workspace(workspace: &Workspace, sink: &mut DiagnosticSink) -> Self {
         let files = workspace.listed().iter().filter_map(|(path, listed)| {
             ModuleFile::new(
                 path,
@@ -113,7 +121,7 @@ impl Modules {
         });
         let mut modules = Self::default();
         for (directory, files) in ModuleFile::by_directory(files) {
-            modules.insert(Module::load(directory, files, Origin::Workspace, report));
+            modules.insert(Module::load(directory, files, Origin::Workspace, sink));
         }
         modules
     }
@@ -145,7 +153,7 @@ impl Module {
         directory: String,
         mut files: Vec<ModuleFile<'_>>,
         origin: Origin,
-        report: &mut Report,
+        sink: &mut DiagnosticSink,
     ) -> Self {
         let mut module = Self {
             directory,
@@ -158,12 +166,12 @@ impl Module {
         for file in files {
             let Some(body) = file
                 .source
-                .and_then(|source| hcl_syntax::parse(source, report))
+                .and_then(|source| hcl_syntax::parse(source, sink))
             else {
                 module.complete = false;
                 continue;
             };
-            let blocks = module.admit(body, report);
+            let blocks = module.admit(body, sink);
             module.read_settings(&blocks, file.is_override);
             let list = if file.is_override {
                 &mut overrides
@@ -172,22 +180,22 @@ impl Module {
             };
             list.extend(blocks);
         }
-        merge::apply(&mut module, &overrides, report);
-        module.index(report);
+        merge::apply(&mut module, &overrides);
+        module.index();
         module
     }
 
     /// Notes a file's blocks as written, and gives those that are well formed.
-    fn admit(&mut self, body: Body, report: &mut Report) -> Vec<Arc<Block>> {
+    fn admit(&mut self, body: Body, sink: &mut DiagnosticSink) -> Vec<Arc<Block>> {
         for attribute in &body.attributes {
-            hcl_syntax::stray_argument(attribute, report);
+            hcl_syntax::stray_argument(attribute, sink);
             self.doubtful_names.insert(attribute.name.to_string());
         }
         let mut admitted = Vec::new();
         for block in body.blocks.into_iter().map(Arc::new) {
             self.written.push(Arc::clone(&block));
-            let labels = schema::labels_of(&block.kind);
-            if labels.is_some_and(|labels| hcl_syntax::expect_labels(&block, labels, report)) {
+            let labels = labels_of(&block.kind);
+            if labels.is_some_and(|labels| hcl_syntax::expect_labels(&block, labels, sink)) {
                 admitted.push(block);
                 continue;
             }

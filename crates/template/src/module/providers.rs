@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rostf_syntax::hcl::{Attribute, Block, Expr, ObjectItem};
 use rostf_syntax::source::Span;
 
-use super::schema::TERRAFORM_BLOCKS;
 use super::{Module, Resource, key_of, of_kind, string_of};
-use crate::rules::content::backend;
-use crate::{ParseError, ProviderSource};
+use crate::base::address::ProviderSource;
+use crate::base::builtin_blocks::{TERRAFORM_BLOCKS, is_backend};
+use crate::base::parse_error::ParseError;
 
 /// An entry of `required_providers`.
 #[derive(Debug)]
@@ -81,9 +81,8 @@ impl Module {
         self.required_versions.extend(versions);
 
         let nested = settings().flat_map(|body| &body.blocks);
-        let unknown = nested.filter(|block| {
-            !TERRAFORM_BLOCKS.contains(&block.kind.as_str()) && !backend::is_backend(block)
-        });
+        let unknown = nested
+            .filter(|block| !TERRAFORM_BLOCKS.contains(&block.kind.as_str()) && !is_backend(block));
         let names = unknown
             .flat_map(|block| &block.body.attributes)
             .map(|it| it.name.to_string());

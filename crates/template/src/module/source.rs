@@ -3,7 +3,7 @@
 use rostf_syntax::hcl::Block;
 
 use super::{Module, string_of};
-use crate::RegistryModule;
+use crate::base::address::RegistryModule;
 
 /// Where a module's files come from, which decides how far its local calls may reach.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

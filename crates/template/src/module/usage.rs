@@ -8,7 +8,7 @@ use rostf_syntax::hcl::{
 use rostf_syntax::source::Span;
 
 use super::Module;
-use super::schema::iterator_of;
+use crate::base::builtin_blocks::iterator_of;
 
 /// What a module's expressions name.
 #[derive(Default)]
@@ -77,7 +77,7 @@ pub(crate) struct Site<'a> {
     pub(crate) block: &'a Block,
     /// The name of the argument, if that is directly in the top-level block.
     pub(crate) argument: Option<&'a str>,
-    pub(crate) reading: Reading,
+    pub(crate) mode: EvaluationMode,
     pub(crate) has_count: bool,
     pub(crate) has_each: bool,
     pub(crate) has_self: bool,
@@ -87,7 +87,7 @@ pub(crate) struct Site<'a> {
 
 /// How an engine reads an argument.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Reading {
+pub(crate) enum EvaluationMode {
     /// It is evaluated.
     Value,
     /// It is an address, a type or a constant: its names refer to nothing.
@@ -130,10 +130,10 @@ impl<'a> Walk<'a> {
         let site = Site {
             block,
             argument: None,
-            reading: if kind == "terraform" {
-                Reading::Static
+            mode: if kind == "terraform" {
+                EvaluationMode::Static
             } else {
-                Reading::Value
+                EvaluationMode::Value
             },
             has_count: repeats && block.body.attribute("count").is_some(),
             has_each: repeats && block.body.attribute("for_each").is_some(),
@@ -149,7 +149,7 @@ impl<'a> Walk<'a> {
                 ("variable" | "moved" | "removed", _)
                 | ("resource" | "data" | "import", "provider")
                 | ("module", "source" | "version" | "providers")
-                | ("output", "description" | "sensitive") => site.reading = Reading::Static,
+                | ("output", "description" | "sensitive") => site.mode = EvaluationMode::Static,
                 ("import", "to") => {
                     self.address_keys(value, site);
                     continue;
@@ -180,12 +180,12 @@ impl<'a> Walk<'a> {
             )
         };
         for Attribute { name, value, .. } in &block.body.attributes {
-            let reading = if is_address(name) {
-                Reading::Static
+            let mode = if is_address(name) {
+                EvaluationMode::Static
             } else {
-                site.reading
+                site.mode
             };
-            self.expression(value, Site { reading, ..site });
+            self.expression(value, Site { mode, ..site });
         }
         block
             .body
@@ -220,7 +220,7 @@ impl<'a> Walk<'a> {
             return self.expression(
                 address,
                 Site {
-                    reading: Reading::Static,
+                    mode: EvaluationMode::Static,
                     ..site
                 },
             );
@@ -296,7 +296,7 @@ impl<'a> Walk<'a> {
     }
 
     fn reference(&mut self, root: &'a Ident, steps: &'a [Step], site: Site<'a>) {
-        if site.reading == Reading::Value && !self.bound.contains(&root.as_str()) {
+        if site.mode == EvaluationMode::Value && !self.bound.contains(&root.as_str()) {
             self.usage.references.push(Reference { root, steps, site });
         }
     }

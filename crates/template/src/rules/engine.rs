@@ -1,6 +1,6 @@
 use rostf_syntax::diagnostic::Severity;
 
-use crate::rules::Rule;
+use crate::diagnostic::Rule;
 
 pub(crate) static RULE: Rule = Rule {
     name: "engine",
@@ -19,5 +19,4 @@ Workspace:
 "#,
     fix: "Follow the engine's own explanation, which is shown as the help. `rostf logs` has all \
           that it printed for a stack.",
-    check: None,
 };

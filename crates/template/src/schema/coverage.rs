@@ -7,9 +7,9 @@ use std::sync::LazyLock;
 use rostf_syntax::diagnostic::Diagnostics;
 
 use super::{ProviderSchema, SchemaError, Schemas};
-use crate::compile::Inventory;
+use crate::base::address::ProviderSource;
 use crate::module::Module;
-use crate::{ProviderRequirement, ProviderSource};
+use crate::module::inventory::{Inventory, ProviderRequirement};
 
 /// What every engine that has `terraform_data` says of it. No provider program can be asked.
 static BUILT_IN: LazyLock<Schemas> = LazyLock::new(|| {
@@ -65,8 +65,8 @@ pub(crate) struct Coverage<'a> {
 impl<'a> Coverage<'a> {
     pub(crate) fn new(inventory: &'a Inventory, schemas: &'a Schemas) -> Self {
         let choose = |required: &'a ProviderRequirement| {
-            let schema = schemas.fitting(required);
-            let schema = schema.ok_or_else(|| why_none_fits(required, schemas));
+            let schema = schemas.matching(required);
+            let schema = schema.ok_or_else(|| why_none_matches(required, schemas));
             (&required.source, schema)
         };
         let module = |source| Unchecked {
@@ -114,7 +114,7 @@ impl<'a> Coverage<'a> {
     }
 }
 
-fn why_none_fits(required: &ProviderRequirement, schemas: &Schemas) -> String {
+fn why_none_matches(required: &ProviderRequirement, schemas: &Schemas) -> String {
     let constraint = &required.constraint;
     match (schemas.get(&required.source)).and_then(ProviderSchema::version) {
         Some(version) => format!("its schema is of {version}, which does not meet `{constraint}`"),

@@ -6,7 +6,8 @@ use serde::Deserialize;
 
 use super::packed::{Key, Packed};
 use super::{ProviderSchema, SchemaError, TypeSchema};
-use crate::{ProviderSource, ResourceMode};
+use crate::base::address::ProviderSource;
+use crate::module::ResourceMode;
 
 #[derive(Deserialize)]
 struct Document {

@@ -18,7 +18,10 @@ pub(crate) use self::coverage::Coverage;
 pub use self::coverage::{SchemaCheck, Unchecked};
 use self::packed::{Key, Packed};
 pub use self::value_type::ValueType;
-use crate::{ProviderRequirement, ProviderSource, ResourceMode, Version};
+use crate::base::address::ProviderSource;
+use crate::base::version::Version;
+use crate::module::ResourceMode;
+use crate::module::inventory::ProviderRequirement;
 
 /// Why bytes are not a schema.
 #[derive(Debug, thiserror::Error)]
@@ -72,7 +75,7 @@ impl Schemas {
     }
 
     /// Like [`get`](Self::get), but passes over a schema whose version the constraint excludes.
-    pub fn fitting(&self, required: &ProviderRequirement) -> Option<&ProviderSchema> {
+    pub fn matching(&self, required: &ProviderRequirement) -> Option<&ProviderSchema> {
         let fits = |version| required.constraint.allows(version);
         (self.of(&required.source)).find(|schema| schema.version().is_none_or(fits))
     }

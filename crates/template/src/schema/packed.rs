@@ -17,7 +17,7 @@ use std::io;
 use std::sync::Arc;
 
 use super::{ProviderSchema, SchemaError, TypeSchema};
-use crate::ResourceMode;
+use crate::module::ResourceMode;
 
 const MAGIC: &str = "rostf-schema-1";
 const LONGEST_HEADER: u64 = 1024;
@@ -147,8 +147,8 @@ pub(super) fn read(size: u64, storage: &Storage) -> Result<Vec<ProviderSchema>, 
 
 struct Header {
     size: u64,
-    source: crate::ProviderSource,
-    version: Option<crate::Version>,
+    source: crate::base::address::ProviderSource,
+    version: Option<crate::base::version::Version>,
     index_size: u64,
     body_size: u64,
 }

@@ -2,23 +2,24 @@
 
 mod path;
 mod role;
+pub(crate) mod rules;
 
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-pub use path::{PathError, WorkspacePath};
-pub(crate) use path::{is_plain_name, is_proper_name, split_path};
-pub(crate) use role::{Role, is_hcl};
 use rostf_syntax::hcl::Body;
 use rostf_syntax::source::{self, SourceId, Span};
 use rostf_syntax::yaml::Entry;
 
-use crate::Transform;
-use crate::document::{Written, is_blank};
-use crate::report::Report;
-use crate::rules::content::hcl_syntax;
-use crate::rules::document::section_shape;
-use crate::rules::workspace::workspace_size;
+pub(crate) use self::path::split_path;
+pub use self::path::{PathError, WorkspacePath};
+pub(crate) use self::role::Role;
+pub use self::role::{is_configuration_file, is_debug_file, is_hcl_file, is_values_file};
+use crate::base::transform::Transform;
+use crate::diagnostic::DiagnosticSink;
+use crate::document::rules::section_shape;
+use crate::document::{OriginalSources, is_blank};
+use crate::workspace::rules::{hcl_syntax, workspace_size};
 
 #[derive(Debug, Default)]
 pub(crate) struct Workspace {
@@ -61,39 +62,39 @@ type RawEntry = (String, Span, Option<SourceId>);
 impl Workspace {
     pub(crate) fn from_section(
         section: &Entry,
-        written: Written<'_>,
+        written: OriginalSources<'_>,
         transform: Option<Transform>,
-        report: &mut Report,
+        sink: &mut DiagnosticSink,
     ) -> Self {
         let key = match written.origins {
             Some(_) => written.workspace().map(Entry::key_span),
             None => Some(section.key_span()),
         };
-        if !is_blank(section.value()) && !section_shape::expect_mapping(section, report) {
+        if !is_blank(section.value()) && !section_shape::expect_mapping(section, sink) {
             return Self::default();
         }
         let files = section.value().as_mapping();
         let entries = files.iter().flat_map(|files| files.iter()).map(|file| {
             if let Some((name, text)) = written.file_name(file.key()).zip(file.value().as_str()) {
-                let source = report.sources_mut().add_file(name, text);
+                let source = sink.sources_mut().add_file(name, text);
                 return (file.key().to_owned(), Span::new(source, 0..0), Some(source));
             }
             let file = written.file(file);
-            let source = section_shape::expect_file(file, report)
-                .then(|| file.value().embed(report.sources_mut(), Some(file.key())))
+            let source = section_shape::expect_file(file, sink)
+                .then(|| file.value().embed(sink.sources_mut(), Some(file.key())))
                 .flatten();
             (file.key().to_owned(), file.key_span(), source)
         });
-        Self::new(key, entries.collect(), transform, report)
+        Self::new(key, entries.collect(), transform, sink)
     }
 
     fn new(
         key: Option<Span>,
         entries: Vec<RawEntry>,
         transform: Option<Transform>,
-        report: &mut Report,
+        sink: &mut DiagnosticSink,
     ) -> Self {
-        workspace_size::check(key, entries.len(), report);
+        workspace_size::check(key, entries.len(), sink);
         let roles = Role::assign(entries.iter().map(|(path, ..)| path.as_str()), transform);
         let mut workspace = Self {
             key,
@@ -102,7 +103,7 @@ impl Workspace {
         for ((name, key, source), role) in entries.into_iter().zip(roles) {
             if let (Ok(path), Some(source)) = (name.parse::<WorkspacePath>(), source) {
                 if let Role::Values { is_auto } = role {
-                    let body = hcl_syntax::parse_values(source, report);
+                    let body = hcl_syntax::parse_values(source, sink);
                     if path.directory().is_empty() {
                         let path = path.clone();
                         workspace.values_files.push(ValuesFile {
@@ -112,7 +113,7 @@ impl Workspace {
                         });
                     }
                 }
-                let text = report.sources().shared_text(source);
+                let text = sink.sources().shared_text(source);
                 workspace.files.insert(
                     path.clone(),
                     WorkspaceFile {
@@ -154,20 +155,20 @@ impl Workspace {
 pub(crate) fn add_loose_file(
     name: &str,
     bytes: &[u8],
-    report: &mut Report,
+    sink: &mut DiagnosticSink,
 ) -> (Span, Option<SourceId>) {
     let decoded = source::decode(bytes);
-    let source = report
+    let source = sink
         .sources_mut()
         .add_file(name, *decoded.as_ref().unwrap_or(&""));
     let start = Span::new(source, 0..0);
     if let Err(error) = &decoded {
-        let rule = if is_hcl(name) {
+        let rule = if is_hcl_file(name) {
             &hcl_syntax::RULE
         } else {
             &section_shape::RULE
         };
-        report.push(rule.at(start, error.to_string()).with_help(error.help()));
+        sink.push(rule.at(start, error.to_string()).with_help(error.help()));
     }
     (start, decoded.is_ok().then_some(source))
 }

@@ -2,7 +2,8 @@ use std::borrow::Borrow;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::text_form::serde_as_text;
+use crate::base::file_name::is_proper_name;
+use crate::base::parse_error::serde_as_text;
 
 const MAX_PATH_LENGTH: usize = 1024;
 const MAX_NAME_LENGTH: usize = 255;
@@ -80,7 +81,7 @@ impl WorkspacePath {
     }
 
     /// Everything wrong with `text`: at most one fault each of form, length, depth and suffix.
-    pub(crate) fn faults(text: &str) -> impl Iterator<Item = PathError> {
+    pub(crate) fn errors(text: &str) -> impl Iterator<Item = PathError> {
         let names = || text.split('/');
         let length = text.chars().count();
         let longest_name = names().map(|name| name.chars().count()).max().unwrap_or(0);
@@ -95,7 +96,7 @@ impl WorkspacePath {
             .into_iter()
             .find(|suffix| text.ends_with(suffix));
         [
-            form_fault(text),
+            form_error(text),
             length,
             depth,
             suffix.map(PathError::Suffix),
@@ -105,7 +106,7 @@ impl WorkspacePath {
     }
 }
 
-fn form_fault(text: &str) -> Option<PathError> {
+fn form_error(text: &str) -> Option<PathError> {
     let names = || text.split('/');
     if text.starts_with('/') {
         Some(PathError::Absolute)
@@ -132,24 +133,11 @@ pub(crate) fn split_path(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))
 }
 
-/// Whether `name` goes one level down: it is not empty, `.` or `..`.
-pub(crate) fn is_proper_name(name: &str) -> bool {
-    !matches!(name, "" | "." | "..")
-}
-
-/// Whether `name` is proper and made of ASCII letters, digits, `-`, `_` and `.`.
-pub(crate) fn is_plain_name(name: &str) -> bool {
-    is_proper_name(name)
-        && name
-            .bytes()
-            .all(|b| b.is_ascii_alphanumeric() || b"-_.".contains(&b))
-}
-
 impl FromStr for WorkspacePath {
     type Err = PathError;
 
     fn from_str(text: &str) -> Result<Self, PathError> {
-        Self::faults(text)
+        Self::errors(text)
             .next()
             .map_or_else(|| Ok(Self(text.to_owned())), Err)
     }
@@ -184,7 +172,7 @@ mod tests {
         let name = |length| "a".repeat(length);
         let longest = [255, 255, 255, 254, 1].map(name).join("/");
         assert!(longest.parse::<WorkspacePath>().is_ok());
-        for (text, fault) in [
+        for (text, error) in [
             ("/a/b/c/d/e", PathError::Absolute),
             ("", PathError::EmptyName),
             ("a//b", PathError::EmptyName),
@@ -200,8 +188,8 @@ mod tests {
             ("main.tf.json", PathError::Suffix(".json")),
         ] {
             assert_eq!(
-                WorkspacePath::faults(text).collect::<Vec<_>>(),
-                [fault],
+                WorkspacePath::errors(text).collect::<Vec<_>>(),
+                [error],
                 "{text}"
             );
         }

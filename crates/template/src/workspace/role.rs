@@ -1,13 +1,32 @@
 use std::collections::HashSet;
 
 use super::split_path;
-use crate::Transform;
+use crate::base::transform::Transform;
 
 /// Whether a file's suffix says that it is written in HCL.
-pub(crate) fn is_hcl(name: &str) -> bool {
+pub fn is_hcl_file(name: &str) -> bool {
     [".tf", ".tofu", ".tfvars"]
         .iter()
         .any(|suffix| name.ends_with(suffix))
+}
+
+/// Whether engines load variable values from a file with this name without being told to.
+pub fn is_values_file(path: &str) -> bool {
+    split_path(path).1 == "terraform.tfvars" || path.ends_with(".auto.tfvars")
+}
+
+/// Whether this is a `*.debug.tf` file, which ROS never gives to an engine.
+pub fn is_debug_file(path: &str) -> bool {
+    path.ends_with(".debug.tf")
+}
+
+/// Whether the name makes this an HCL configuration file for an engine. `reads_tofu` says whether
+/// the engine reads `*.tofu` files.
+pub fn is_configuration_file(path: &str, reads_tofu: bool) -> bool {
+    matches!(
+        Role::for_engine(std::iter::once(path), reads_tofu)[..],
+        [Role::Configuration { .. }]
+    )
 }
 
 /// What a file's name makes of it.
@@ -35,7 +54,7 @@ impl Role {
         let reads_tofu = transform.is_some_and(Transform::reads_tofu_files);
         let roles = Self::for_engine(paths.clone(), reads_tofu);
         let for_ros = |(path, role): (&str, Self)| {
-            if path.ends_with(".debug.tf") {
+            if is_debug_file(path) {
                 Self::Ignored
             } else if transform.is_none() && path.ends_with(".tofu") {
                 Self::Unreadable
@@ -55,7 +74,7 @@ impl Role {
         let replaced: HashSet<&str> = paths.clone().filter_map(tofu_stem).collect();
         let role = |path: &'a str| {
             let name = split_path(path).1;
-            if name == "terraform.tfvars" || name.ends_with(".auto.tfvars") {
+            if is_values_file(name) {
                 return Self::Values {
                     is_auto: name != "terraform.tfvars",
                 };
@@ -77,5 +96,25 @@ impl Role {
             }
         };
         paths.map(role).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_configuration_file_is_visible_and_has_a_suffix_that_the_engine_reads() {
+        for (path, for_terraform, for_tofu) in [
+            ("m/a.tf", true, true),
+            ("a.debug.tf", true, true),
+            ("a.tofu", false, true),
+            ("m/.a.tf", false, false),
+            ("a.tf.json", false, false),
+            ("terraform.tfvars", false, false),
+        ] {
+            assert_eq!(is_configuration_file(path, false), for_terraform, "{path}");
+            assert_eq!(is_configuration_file(path, true), for_tofu, "{path}");
+        }
     }
 }

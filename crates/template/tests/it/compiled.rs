@@ -1,6 +1,6 @@
 //! What a checked template tells the code that runs it.
 
-use rostf_template::{EngineFault, ModuleTarget, Policy, Severity};
+use rostf_template::{EngineDiagnostic, ModuleTarget, Policy, Severity};
 
 use crate::{HEAD, check, places};
 
@@ -75,7 +75,7 @@ fn each_call_repeats_what_its_module_has() {
 #[test]
 fn an_engines_fault_is_shown_in_the_users_file() {
     let compiled = check(WITH_MODULES).compile().unwrap();
-    let fault = |path: &str, range| EngineFault {
+    let fault = |path: &str, range| EngineDiagnostic {
         severity: Severity::Error,
         summary: "Refused".to_owned(),
         detail: String::new(),

@@ -1,6 +1,6 @@
 //! Terraform-type templates inside native ones.
 
-use rostf_template::{Policy, Survey, is_terraform_template};
+use rostf_template::{FileAnalysis, Policy, is_terraform_template};
 
 use crate::places;
 
@@ -43,9 +43,9 @@ Resources:
 #[test]
 fn each_is_checked_where_it_stands() {
     assert!(is_terraform_template(NATIVE.as_bytes()));
-    let survey = Survey::of_document("app.yml", NATIVE.as_bytes(), &Policy::default());
+    let analysis = FileAnalysis::of_document("app.yml", NATIVE.as_bytes(), &Policy::default());
     assert_eq!(
-        places(survey.diagnostics()),
+        places(analysis.diagnostics()),
         [
             "undeclared app.yml:12:37",
             "undeclared app.yml:21:30",

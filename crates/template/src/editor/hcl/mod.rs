@@ -1,5 +1,6 @@
 //! The names that can stand in a configuration file.
 
+mod names;
 mod position;
 mod provider;
 mod scope;
@@ -11,7 +12,7 @@ use self::position::{Cursor, Position};
 use self::scope::Scope;
 use super::draft::Draft;
 use super::{Slot, sections};
-use crate::interface::description::Description;
+use crate::language::description::Description;
 use crate::schema::Schemas;
 use crate::workspace::Role;
 
@@ -23,8 +24,8 @@ pub(super) fn slot(
     schemas: &Schemas,
 ) -> Option<Slot> {
     let file = (draft.template.workspace.files()).find(|file| file.source == source)?;
-    let text = draft.report.sources().shared_text(source);
-    let parsed = hcl::parse(draft.report.sources(), source);
+    let text = draft.sink.sources().shared_text(source);
+    let parsed = hcl::parse(draft.sink.sources(), source);
     let cursor = Cursor::find(&text, &parsed, offset)?;
     let scope = Scope {
         draft,
@@ -55,7 +56,7 @@ fn in_description(draft: &mut Draft, cursor: &Cursor<'_>) -> Option<Slot> {
         "output" => "Outputs",
         _ => return None,
     };
-    match Description::read(block, &mut draft.report)? {
+    match Description::read(block, &mut draft.sink)? {
         Description::Json(keys) => {
             sections::slot(draft, &keys, &mut vec![section, block.labels.first()?])
         }

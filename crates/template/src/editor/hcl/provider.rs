@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use super::scope::Scope;
-use crate::ResourceMode;
+use crate::base::builtin_blocks::generated_type;
 use crate::editor::{Name, NameKind};
-use crate::module::Resource;
-use crate::module::schema::generated_type;
+use crate::module::{Resource, ResourceMode};
 use crate::schema::{
     Attribute, Block, NestedBlock, ProviderSchema, Schemas, TypeSchema, ValueType,
 };

@@ -1,9 +1,8 @@
 use rostf_syntax::diagnostic::Severity;
-use rostf_syntax::hcl::Block;
 
-use crate::module::schema::generated_type;
-use crate::report::Report;
-use crate::rules::{Context, Rule};
+use crate::base::builtin_blocks::{generated_type, is_backend};
+use crate::diagnostic::{DiagnosticSink, Rule};
+use crate::rules::Context;
 
 pub(crate) static RULE: Rule = Rule {
     name: "backend",
@@ -23,10 +22,9 @@ Workspace:
 "#,
     fix: "Remove the block. To keep it for runs of your own, move it to a `*.debug.tf` file, \
           which stacks ignore.",
-    check: Some(check),
 };
 
-fn check(context: &Context<'_>, report: &mut Report) {
+pub(crate) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
     let settings = context
         .modules()
         .flat_map(|module| module.written_of("terraform"));
@@ -34,25 +32,21 @@ fn check(context: &Context<'_>, report: &mut Report) {
         .flat_map(|block| &block.body.blocks)
         .filter(|block| is_backend(block))
     {
-        let fault = RULE
+        let diagnostic = RULE
             .at(
                 block.kind.span,
                 format!("`{}` blocks are not allowed", generated_type(block)),
             )
             .with_help("the stack keeps the state: remove this, or move it to a `*.debug.tf` file");
-        report.refuse(fault, block.span);
+        sink.push_forbidden(diagnostic, block.span);
     }
-}
-
-/// Whether a block in `terraform` breaks this rule.
-pub(crate) fn is_backend(block: &Block) -> bool {
-    matches!(generated_type(block), "backend" | "cloud" | "encryption")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{self, assert_under};
+    use crate::testing;
+    use crate::testing::assert_under;
 
     #[test]
     fn example() {

@@ -2,13 +2,14 @@
 
 use rostf_syntax::hcl::{self, Block, Expr, Type};
 
-use super::hcl_syntax::{RULE, constant, invalid};
-use crate::module::schema::MODULE_META_ARGUMENTS;
+use crate::base::builtin_blocks::MODULE_META_ARGUMENTS;
+use crate::base::transform::Transform;
+use crate::base::version::VersionConstraint;
+use crate::diagnostic::DiagnosticSink;
+use crate::diagnostic::suggest::suggest;
 use crate::module::{Module, Variable, string_of};
-use crate::report::Report;
 use crate::rules::Context;
-use crate::suggest::suggest;
-use crate::{Transform, VersionConstraint};
+use crate::workspace::rules::hcl_syntax::{RULE, constant, invalid};
 
 // These lists include what only later engines have, for which there is a rule of its own.
 const VARIABLE_ARGUMENTS: &[&str] = &[
@@ -30,28 +31,25 @@ const OUTPUT_ARGUMENTS: &[&str] = &[
 ];
 const TERRAFORM_ARGUMENTS: &[&str] = &["required_version", "experiments", "language"];
 
-pub(super) fn check(context: &Context<'_>, report: &mut Report) {
+pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
     for module in context.modules() {
-        module
-            .written
-            .iter()
-            .for_each(|block| written(block, report));
+        module.written.iter().for_each(|block| written(block, sink));
         for declared in module.variables.values() {
-            variable(declared, context.template.transform, report);
+            variable(declared, context.template.transform, sink);
         }
         for output in module.outputs.values().filter(|_| module.complete) {
             let body = &output.block.body;
             let is_known = |it: &hcl::Attribute| OUTPUT_ARGUMENTS.contains(&it.name.as_str());
             if body.attribute("value").is_none() && body.attributes.iter().all(is_known) {
                 let summary = format!("the output `{}` has no `value`", output.name);
-                report.push(RULE.at(output.block.kind.span, summary));
+                sink.push(RULE.at(output.block.kind.span, summary));
             }
         }
-        versions(module).for_each(|version| version_constraint(version, report));
+        versions(module).for_each(|version| version_constraint(version, sink));
     }
 }
 
-fn written(block: &Block, report: &mut Report) {
+fn written(block: &Block, sink: &mut DiagnosticSink) {
     let kind = block.kind.as_str();
     let (arguments, blocks): (Option<&[&str]>, Option<&[&str]>) = match kind {
         "variable" => (Some(VARIABLE_ARGUMENTS), Some(&["validation"])),
@@ -67,9 +65,9 @@ fn written(block: &Block, report: &mut Report) {
         .iter()
         .filter(|label| !hcl::is_identifier(label))
     {
-        let fault = RULE.at(label.span, format!("`{label}` is not a valid name"));
-        report.push(
-            fault.with_help("start with a letter or `_`, and go on with those, digits or `-`"),
+        let diagnostic = RULE.at(label.span, format!("`{label}` is not a valid name"));
+        sink.push(
+            diagnostic.with_help("start with a letter or `_`, and go on with those, digits or `-`"),
         );
     }
     for argument in &block.body.attributes {
@@ -77,50 +75,50 @@ fn written(block: &Block, report: &mut Report) {
             break;
         };
         if !known.contains(&name.as_str()) {
-            let fault = RULE.at(
+            let diagnostic = RULE.at(
                 name.span,
                 format!("`{kind}` blocks have no argument `{name}`"),
             );
-            report.refuse(
-                suggest(fault, name.span, name, known.iter().copied()),
+            sink.push_forbidden(
+                suggest(diagnostic, name.span, name, known.iter().copied()),
                 argument.span,
             );
         } else if matches!(name.as_str(), "description" | "sensitive" | "nullable") {
-            constant(&argument.value, &format!("`{name}`"), report);
+            constant(&argument.value, &format!("`{name}`"), sink);
         }
     }
     for nested in &block.body.blocks {
         let name = &nested.kind;
         if let Some(known) = blocks.filter(|known| !known.contains(&name.as_str())) {
-            let fault = RULE
+            let diagnostic = RULE
                 .at(
                     name.span,
                     format!("`{kind}` blocks cannot have a `{name}` block"),
                 )
                 .with_help(format!("an argument is written `{name} = {{`"));
-            report.refuse(
-                suggest(fault, name.span, name, known.iter().copied()),
+            sink.push_forbidden(
+                suggest(diagnostic, name.span, name, known.iter().copied()),
                 nested.span,
             );
         }
     }
 }
 
-fn variable(variable: &Variable, transform: Option<Transform>, report: &mut Report) {
+fn variable(variable: &Variable, transform: Option<Transform>, sink: &mut DiagnosticSink) {
     let (name, body) = (variable.name.as_str(), &variable.block.body);
     if MODULE_META_ARGUMENTS.contains(&name) || matches!(name, "lifecycle" | "locals" | "provider")
     {
         let place = variable.block.labels.first().map(|label| label.span);
-        let fault = RULE.at(place, format!("a variable cannot be named `{name}`"));
-        report.push(fault.with_help("`module` blocks reserve that name"));
+        let diagnostic = RULE.at(place, format!("a variable cannot be named `{name}`"));
+        sink.push(diagnostic.with_help("`module` blocks reserve that name"));
     }
     let declared = body
         .attribute("type")
-        .and_then(|it| read_type(&it.value, transform, report));
+        .and_then(|it| read_type(&it.value, transform, sink));
     let Some(default) = body.attribute("default").map(|argument| &argument.value) else {
         return;
     };
-    let Some(value) = constant(default, "a default", report) else {
+    let Some(value) = constant(default, "a default", sink) else {
         return;
     };
     let nullable = body
@@ -128,21 +126,25 @@ fn variable(variable: &Variable, transform: Option<Transform>, report: &mut Repo
         .and_then(|it| it.value.evaluate().ok());
     if value.is_null() && nullable == Some(false.into()) {
         let summary = format!("the default of `{name}` is null, but it is not `nullable`");
-        report.push(RULE.at(default.span, summary));
+        sink.push(RULE.at(default.span, summary));
     } else if let Some(Err(error)) = declared.map(|declared| declared.convert(&value)) {
         let summary = format!("the default of `{name}` does not fit its type: {error}");
-        report.push(RULE.at(default.span, summary));
+        sink.push(RULE.at(default.span, summary));
     }
 }
 
-fn read_type(written: &Expr, transform: Option<Transform>, report: &mut Report) -> Option<Type> {
+fn read_type(
+    written: &Expr,
+    transform: Option<Transform>,
+    sink: &mut DiagnosticSink,
+) -> Option<Type> {
     if written.as_string().is_some() && transform.is_some_and(|it| it > Transform::V0_12) {
-        let fault = RULE.at(written.span, "only Terraform 0.12 reads a type in quotes");
-        report.push(fault.with_help("write it bare, as in `string` or `list(string)`"));
+        let diagnostic = RULE.at(written.span, "only Terraform 0.12 reads a type in quotes");
+        sink.push(diagnostic.with_help("write it bare, as in `string` or `list(string)`"));
         return None;
     }
     Type::from_expr(written)
-        .map_err(|error| invalid(error, report))
+        .map_err(|error| invalid(error, sink))
         .ok()
 }
 
@@ -162,11 +164,11 @@ fn versions(module: &Module) -> impl Iterator<Item = &Expr> {
         .chain(required)
 }
 
-fn version_constraint(written: &Expr, report: &mut Report) {
+fn version_constraint(written: &Expr, sink: &mut DiagnosticSink) {
     let summary = match string_of(written).map(|text| text.parse::<VersionConstraint>()) {
         Some(Ok(_)) => return,
         Some(Err(error)) => error.to_string(),
         None => "a version constraint must be constant text".to_owned(),
     };
-    report.push(RULE.at(written.span, summary));
+    sink.push(RULE.at(written.span, summary));
 }

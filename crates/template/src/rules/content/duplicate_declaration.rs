@@ -1,10 +1,10 @@
 use rostf_syntax::diagnostic::{Diagnostic, Severity};
-use rostf_syntax::hcl::Block;
 use rostf_syntax::source::Span;
 
-use crate::Transform;
-use crate::report::Report;
-use crate::rules::{Context, Rule};
+use crate::base::transform::Transform;
+use crate::diagnostic::{DiagnosticSink, Rule};
+use crate::module::Duplicate;
+use crate::rules::Context;
 
 pub(crate) static RULE: Rule = Rule {
     name: "duplicate-declaration",
@@ -24,37 +24,36 @@ Workspace:
 "#,
     fix: "Remove or rename one. To change a declaration from another file, name that file \
           `*_override.tf`.",
-    check: Some(requirement_blocks),
 };
 
-fn requirement_blocks(context: &Context<'_>, report: &mut Report) {
+pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
+    check_names(context, sink);
+    check_requirement_blocks(context, sink);
+}
+
+pub(crate) fn check_names(context: &Context<'_>, sink: &mut DiagnosticSink) {
+    for Duplicate {
+        what,
+        first,
+        second,
+    } in context.modules().flat_map(|module| &module.duplicates)
+    {
+        sink.push(twice(what, *first, *second).with_help("remove or rename one of them"));
+    }
+}
+
+fn check_requirement_blocks(context: &Context<'_>, sink: &mut DiagnosticSink) {
     if context.template.transform == Some(Transform::V0_12) {
         return;
     }
     for module in context.modules() {
         if let [first, later @ ..] = &module.requirement_blocks[..] {
             for second in later {
-                let fault = twice("`required_providers` block", *first, *second);
-                report.push(fault.with_help("move its entries into the first"));
+                let diagnostic = twice("`required_providers` block", *first, *second);
+                sink.push(diagnostic.with_help("move its entries into the first"));
             }
         }
     }
-}
-
-pub(crate) fn block(first: &Block, second: &Block, report: &mut Report) {
-    let labels: Vec<_> = second.labels.iter().map(|label| label.as_str()).collect();
-    let what = format!("{} `{}`", second.kind, labels.join("."));
-    let header = |block: &Block| {
-        block
-            .labels
-            .iter()
-            .fold(block.kind.span, |all, it| all.to(it.span))
-    };
-    found(&what, header(first), header(second), report);
-}
-
-pub(crate) fn found(what: &str, first: Span, second: Span, report: &mut Report) {
-    report.push(twice(what, first, second).with_help("remove or rename one of them"));
 }
 
 fn twice(what: &str, first: Span, second: Span) -> Diagnostic {
@@ -65,7 +64,8 @@ fn twice(what: &str, first: Span, second: Span) -> Diagnostic {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{self, assert_files, assert_hcl};
+    use crate::testing;
+    use crate::testing::{assert_files, assert_hcl};
 
     #[test]
     fn example() {

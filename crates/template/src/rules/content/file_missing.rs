@@ -1,9 +1,9 @@
 use rostf_syntax::diagnostic::Severity;
 
 use super::path_literal::{PathLiteral, reads_files};
-use crate::report::Report;
-use crate::rules::{Context, Rule};
-use crate::suggest::nearest;
+use crate::diagnostic::suggest::nearest;
+use crate::diagnostic::{DiagnosticSink, Rule};
+use crate::rules::Context;
 use crate::workspace::Role;
 
 pub(crate) static RULE: Rule = Rule {
@@ -23,10 +23,9 @@ Workspace:
   script/init.sh: echo hello
 "#,
     fix: "Add the file to the Workspace, or correct the path.",
-    check: Some(check),
 };
 
-fn check(context: &Context<'_>, report: &mut Report) {
+pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
     let listed = context.template.workspace.listed();
     for (module, usage) in &context.usages {
         for found in usage
@@ -38,7 +37,7 @@ fn check(context: &Context<'_>, report: &mut Report) {
             else {
                 continue;
             };
-            let Ok(literal) = PathLiteral::anchored(argument, found.shadowed, report.sources())
+            let Ok(literal) = PathLiteral::anchored(argument, found.shadowed, sink.sources())
             else {
                 continue;
             };
@@ -58,8 +57,8 @@ fn check(context: &Context<'_>, report: &mut Report) {
                 None => "add it to the Workspace".to_owned(),
             };
             let summary = format!("the Workspace has no file `{path}` for `{name}` to read");
-            report.push(RULE.at(argument.span, summary).with_help(help));
-            if report.has_enough_of(&RULE) {
+            sink.push(RULE.at(argument.span, summary).with_help(help));
+            if sink.is_at_limit(&RULE) {
                 return;
             }
         }
@@ -69,7 +68,8 @@ fn check(context: &Context<'_>, report: &mut Report) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{self, assert_files, assert_hcl};
+    use crate::testing;
+    use crate::testing::{assert_files, assert_hcl};
 
     #[test]
     fn example() {

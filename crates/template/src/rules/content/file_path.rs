@@ -1,8 +1,8 @@
 use rostf_syntax::diagnostic::Severity;
 
 use super::path_literal::{PathLiteral, reads_files};
-use crate::report::Report;
-use crate::rules::{Context, Rule};
+use crate::diagnostic::{DiagnosticSink, Rule};
+use crate::rules::Context;
 
 pub(crate) static RULE: Rule = Rule {
     name: "file-path",
@@ -26,40 +26,43 @@ Workspace:
 "#,
     fix: "Write the path out, as in `file(\"${path.module}/scripts/init.sh\")`. To choose among \
           files, read each and choose among the results.",
-    check: Some(check),
 };
 
-fn check(context: &Context<'_>, report: &mut Report) {
+pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
     for found in context.calls().filter(|found| reads_files(found)) {
         let name = &found.call.name;
-        let mut fault = RULE
-            .fault(format!(
+        let mut diagnostic = RULE
+            .diagnostic(format!(
                 "the path of `{name}` must be anchored in the Workspace"
             ))
             .with_help("write the path out, as in `\"${path.module}/folder/file\"`");
         let Some(path) = found.call.arguments.first() else {
-            report.refuse(fault.with_label(found.span, "it has no path"), found.span);
+            sink.push_forbidden(
+                diagnostic.with_label(found.span, "it has no path"),
+                found.span,
+            );
             continue;
         };
-        let Err(reason) = PathLiteral::anchored(path, found.shadowed, report.sources()) else {
+        let Err(reason) = PathLiteral::anchored(path, found.shadowed, sink.sources()) else {
             continue;
         };
         // A relative path is read from the root, whichever module has the call.
-        if let Ok(relative) = PathLiteral::restricted(path, found.shadowed, report.sources()) {
+        if let Ok(relative) = PathLiteral::restricted(path, found.shadowed, sink.sources()) {
             let anchored = format!("\"${{path.root}}/{}\"", relative.below);
             let anchored = anchored.replace("/\"", "\"");
-            fault = fault
+            diagnostic = diagnostic
                 .with_help(format!("write `{anchored}`"))
                 .with_replacement(path.span, anchored);
         }
-        report.refuse(fault.with_label(path.span, reason), found.span);
+        sink.push_forbidden(diagnostic.with_label(path.span, reason), found.span);
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{self, assert_hcl};
+    use crate::testing;
+    use crate::testing::assert_hcl;
 
     #[test]
     fn example() {

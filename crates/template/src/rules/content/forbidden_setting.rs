@@ -1,8 +1,8 @@
 use rostf_syntax::diagnostic::Severity;
 
 use super::settings::{self, Finding};
-use crate::report::Report;
-use crate::rules::{Context, Rule};
+use crate::diagnostic::{DiagnosticSink, Rule};
+use crate::rules::Context;
 
 pub(crate) static RULE: Rule = Rule {
     name: "forbidden-setting",
@@ -30,10 +30,9 @@ Workspace:
     fix: "Pass credentials as values, such as `token` or `client_certificate`. Write helm's \
           `kubernetes` and aws's `assume_role_with_web_identity` as a block or as an object with \
           plain keys.",
-    check: Some(check),
 };
 
-fn check(context: &Context<'_>, report: &mut Report) {
+pub(crate) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
     for finding in context.modules().flat_map(settings::find) {
         match finding {
             Finding::Forbidden {
@@ -41,13 +40,13 @@ fn check(context: &Context<'_>, report: &mut Report) {
                 name,
                 extent,
             } => {
-                let fault = RULE
+                let diagnostic = RULE
                     .at(name, format!("the setting `{setting}` is not allowed"))
                     .with_help("it reaches outside the Workspace; pass what it gives as a value");
-                report.refuse(fault, extent);
+                sink.push_forbidden(diagnostic, extent);
             }
             Finding::Opaque { group, value } => {
-                let fault = RULE
+                let diagnostic = RULE
                     .at(
                         value,
                         format!("`{group}` must be written out, so that it can be checked"),
@@ -55,7 +54,7 @@ fn check(context: &Context<'_>, report: &mut Report) {
                     .with_help(format!(
                         "write `{group} = {{ key = value }}`, with plain keys"
                     ));
-                report.refuse(fault, value);
+                sink.push_forbidden(diagnostic, value);
             }
             Finding::Restricted { .. } => {}
         }
@@ -65,7 +64,8 @@ fn check(context: &Context<'_>, report: &mut Report) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{self, assert_files, assert_hcl};
+    use crate::testing;
+    use crate::testing::{assert_files, assert_hcl};
 
     #[test]
     fn example() {

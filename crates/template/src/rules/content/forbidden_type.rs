@@ -1,8 +1,8 @@
 use rostf_syntax::diagnostic::Severity;
 
+use crate::diagnostic::{DiagnosticSink, Rule};
 use crate::module::ResourceMode;
-use crate::report::Report;
-use crate::rules::{Context, Rule};
+use crate::rules::Context;
 
 pub(crate) static RULE: Rule = Rule {
     name: "forbidden-type",
@@ -21,10 +21,9 @@ Workspace:
 "#,
     fix: "Write a template as a string or heredoc in `locals`. Pass another stack's outputs in \
           as parameters.",
-    check: Some(check),
 };
 
-fn check(context: &Context<'_>, report: &mut Report) {
+pub(crate) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
     for (mode, block) in context
         .modules()
         .flat_map(|module| module.written_resources())
@@ -39,18 +38,19 @@ fn check(context: &Context<'_>, report: &mut Report) {
             }
             _ => continue,
         };
-        let fault = RULE.at(
+        let diagnostic = RULE.at(
             type_name.span,
             format!("the {mode} `{type_name}` is not allowed"),
         );
-        report.refuse(fault.with_help(help), block.span);
+        sink.push_forbidden(diagnostic.with_help(help), block.span);
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{self, assert_hcl};
+    use crate::testing;
+    use crate::testing::assert_hcl;
 
     #[test]
     fn example() {

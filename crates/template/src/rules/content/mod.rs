@@ -7,35 +7,34 @@ pub(crate) mod file_missing;
 pub(crate) mod file_path;
 pub(crate) mod forbidden_setting;
 pub(crate) mod forbidden_type;
-pub(crate) mod hcl_syntax;
 pub(crate) mod module_missing;
 pub(crate) mod module_source;
 mod path_literal;
 pub(crate) mod provider_source;
 pub(crate) mod provisioner;
-mod resolve;
 pub(crate) mod restricted_path;
 mod settings;
 pub(crate) mod templatefile;
 pub(crate) mod undeclared;
 pub(crate) mod unknown_block;
 
-use super::Rule;
+use super::Entry;
+use crate::workspace::rules::hcl_syntax;
 
-pub(super) static RULES: &[&Rule] = &[
-    &hcl_syntax::RULE,
-    &duplicate_declaration::RULE,
-    &unknown_block::RULE,
-    &provisioner::RULE,
-    &backend::RULE,
-    &module_source::RULE,
-    &module_missing::RULE,
-    &provider_source::RULE,
-    &forbidden_setting::RULE,
-    &restricted_path::RULE,
-    &forbidden_type::RULE,
-    &templatefile::RULE,
-    &file_path::RULE,
-    &file_missing::RULE,
-    &undeclared::RULE,
+pub(super) static RULES: &[Entry] = &[
+    Entry::checked(&hcl_syntax::RULE, declared_form::check),
+    Entry::checked(&duplicate_declaration::RULE, duplicate_declaration::check),
+    Entry::checked(&unknown_block::RULE, unknown_block::check),
+    Entry::checked(&provisioner::RULE, provisioner::check),
+    Entry::checked(&backend::RULE, backend::check),
+    Entry::checked(&module_source::RULE, module_source::check),
+    Entry::checked(&module_missing::RULE, module_missing::check),
+    Entry::checked(&provider_source::RULE, provider_source::check),
+    Entry::checked(&forbidden_setting::RULE, forbidden_setting::check),
+    Entry::checked(&restricted_path::RULE, restricted_path::check),
+    Entry::checked(&forbidden_type::RULE, forbidden_type::check),
+    Entry::checked(&templatefile::RULE, templatefile::check),
+    Entry::checked(&file_path::RULE, file_path::check),
+    Entry::checked(&file_missing::RULE, file_missing::check),
+    Entry::checked(&undeclared::RULE, undeclared::check),
 ];

@@ -1,9 +1,9 @@
 use rostf_syntax::diagnostic::Severity;
 
+use crate::diagnostic::suggest::suggest;
+use crate::diagnostic::{DiagnosticSink, Rule};
 use crate::module::{Module, ModuleBlock};
-use crate::report::Report;
-use crate::rules::{Context, Rule};
-use crate::suggest::suggest;
+use crate::rules::Context;
 
 pub(crate) static RULE: Rule = Rule {
     name: "module-missing",
@@ -22,23 +22,22 @@ Workspace:
     output "name" { value = "main" }
 "#,
     fix: "Correct the path, or add the module's files to the Workspace.",
-    check: Some(check),
 };
 
-fn check(context: &Context<'_>, report: &mut Report) {
+pub(crate) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
     for caller in context.modules() {
         for call in caller.calls.values() {
-            if report.has_enough_of(&RULE) {
+            if sink.is_at_limit(&RULE) {
                 return;
             }
             if context.template.modules.called_by(call).is_none() {
-                missing(call, caller, context, report);
+                missing(call, caller, context, sink);
             }
         }
     }
 }
 
-fn missing(call: &ModuleBlock, caller: &Module, context: &Context<'_>, report: &mut Report) {
+fn missing(call: &ModuleBlock, caller: &Module, context: &Context<'_>, sink: &mut DiagnosticSink) {
     let source = call
         .block
         .body
@@ -47,7 +46,7 @@ fn missing(call: &ModuleBlock, caller: &Module, context: &Context<'_>, report: &
     let (Some(directory), Some(source)) = (call.source.directory(), source) else {
         return;
     };
-    let fault = RULE
+    let diagnostic = RULE
         .at(
             source.span,
             format!("the folder `{directory}` has no configuration file"),
@@ -62,27 +61,28 @@ fn missing(call: &ModuleBlock, caller: &Module, context: &Context<'_>, report: &
     };
     let sources: Vec<_> = context.modules().filter_map(below).collect();
     let written = source.as_string().unwrap_or_default();
-    report.push(suggest(
-        fault,
+    sink.push(suggest(
+        diagnostic,
         source.span,
         written,
         sources.iter().map(String::as_str),
     ));
 }
 
-pub(crate) fn empty_package(package: &str, directory: &str, report: &mut Report) {
+pub(crate) fn empty_package(package: &str, directory: &str, sink: &mut DiagnosticSink) {
     let folder = if directory.is_empty() {
         "its root"
     } else {
         directory
     };
-    report.push(RULE.fault(format!("`{package}` has no configuration file in {folder}")));
+    sink.push(RULE.diagnostic(format!("`{package}` has no configuration file in {folder}")));
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{self, assert_files};
+    use crate::testing;
+    use crate::testing::assert_files;
 
     #[test]
     fn example() {

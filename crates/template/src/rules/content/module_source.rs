@@ -1,11 +1,11 @@
 use rostf_syntax::diagnostic::Severity;
 use rostf_syntax::hcl::Block;
 
+use crate::base::policy::ROS_MODULE_NAMESPACES;
+use crate::diagnostic::suggest::alternatives;
+use crate::diagnostic::{DiagnosticSink, Rule};
 use crate::module::{Module, ModuleSource};
-use crate::policy::ROS_MODULE_NAMESPACES;
-use crate::report::Report;
-use crate::rules::{Context, Rule};
-use crate::suggest::alternatives;
+use crate::rules::Context;
 
 pub(crate) static RULE: Rule = Rule {
     name: "module-source",
@@ -28,30 +28,29 @@ Workspace:
 "#,
     fix: "Copy the module into the Workspace, below the folder of its caller, and call it as \
           `./network`.",
-    check: Some(check),
 };
 
-fn check(context: &Context<'_>, report: &mut Report) {
+pub(crate) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
     for module in context.modules() {
         for block in module.written_of("module") {
-            source(block, module, context, report);
+            source(block, module, context, sink);
         }
         for call in module.calls.values() {
             let body = &call.block.body;
             if body.attribute("source").is_none() && module.complete {
                 let summary = format!("the module call `{}` has no `source`", call.name);
-                report.push(RULE.at(call.block.kind.span, summary));
+                sink.push(RULE.at(call.block.kind.span, summary));
             } else if let (Some(version), Some(_)) =
                 (body.attribute("version"), call.source.directory())
             {
-                let fault = RULE.at(version.name.span, "a local module has no version");
-                report.push(fault.with_help("remove `version`"));
+                let diagnostic = RULE.at(version.name.span, "a local module has no version");
+                sink.push(diagnostic.with_help("remove `version`"));
             }
         }
     }
 }
 
-fn source(block: &Block, caller: &Module, context: &Context<'_>, report: &mut Report) {
+fn source(block: &Block, caller: &Module, context: &Context<'_>, sink: &mut DiagnosticSink) {
     let Some(source) = block.body.attribute("source") else {
         return;
     };
@@ -66,7 +65,7 @@ fn source(block: &Block, caller: &Module, context: &Context<'_>, report: &mut Re
         "call a folder below this one as `./FOLDER`, or `NAMESPACE/NAME/alicloud` from {}",
         alternatives(ROS_MODULE_NAMESPACES)
     );
-    report.refuse(
+    sink.push_forbidden(
         RULE.at(source.value.span, summary).with_help(help),
         source.span,
     );
@@ -75,7 +74,8 @@ fn source(block: &Block, caller: &Module, context: &Context<'_>, report: &mut Re
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{self, assert_files, assert_hcl};
+    use crate::testing;
+    use crate::testing::{assert_files, assert_hcl};
 
     #[test]
     fn example() {

@@ -6,8 +6,8 @@
 use rostf_syntax::hcl::Expr;
 use rostf_syntax::source::Sources;
 
+use crate::base::file_name::is_plain_name;
 use crate::module::usage::{FunctionCall, Shadowed};
-use crate::workspace::is_plain_name;
 
 /// Whether a call is of a function whose first argument is a path to read.
 pub(super) fn reads_files(call: &FunctionCall<'_>) -> bool {

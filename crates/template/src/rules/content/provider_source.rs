@@ -1,12 +1,13 @@
 use rostf_syntax::diagnostic::{Diagnostic, Severity};
 use rostf_syntax::source::Span;
 
+use crate::base::address::ProviderSource;
+use crate::base::parse_error::ParseError;
+use crate::base::policy::{Policy, ROS_PROVIDER_NAMESPACES, ROS_PROVIDERS};
+use crate::diagnostic::suggest::{alternatives, nearest};
+use crate::diagnostic::{DiagnosticSink, Rule};
 use crate::module::RequiredProvider;
-use crate::policy::{ROS_PROVIDER_NAMESPACES, ROS_PROVIDERS};
-use crate::report::Report;
-use crate::rules::{Context, Rule};
-use crate::suggest::{alternatives, nearest};
-use crate::{ParseError, Policy, ProviderSource};
+use crate::rules::Context;
 
 pub(crate) static RULE: Rule = Rule {
     name: "provider-source",
@@ -28,25 +29,25 @@ Workspace:
     fix: "Use one of those providers. `terraform_data` does what `null_resource` does. A module \
           that gives a provider another local name must declare it in its own \
           `required_providers`.",
-    check: Some(check),
 };
 
-fn check(context: &Context<'_>, report: &mut Report) {
+pub(crate) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
     for module in context.modules() {
         let settings = module.written_of("terraform");
         let requirements = settings.flat_map(|block| block.body.blocks_of("required_providers"));
         for entry in requirements.flat_map(|block| &block.body.attributes) {
             let required = RequiredProvider::read(entry);
-            if let Some(fault) = judge(required.source, required.place, context.policy) {
-                report.refuse(fault, entry.span);
+            if let Some(diagnostic) = judge(required.source, required.place, context.policy) {
+                sink.push_forbidden(diagnostic, entry.span);
             }
         }
         for (name, place) in module.provider_uses() {
             if !module.required_providers.contains_key(name)
                 && !module.may_declare(name)
-                && let Some(fault) = judge(ProviderSource::implied(name), place, context.policy)
+                && let Some(diagnostic) =
+                    judge(ProviderSource::implied(name), place, context.policy)
             {
-                report.push(fault);
+                sink.push(diagnostic);
             }
         }
     }
@@ -82,7 +83,8 @@ fn judge(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{self, assert_files, assert_hcl};
+    use crate::testing;
+    use crate::testing::{assert_files, assert_hcl};
 
     #[test]
     fn example() {

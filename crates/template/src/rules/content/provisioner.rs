@@ -1,8 +1,8 @@
 use rostf_syntax::diagnostic::Severity;
 
-use crate::module::schema::generated_type;
-use crate::report::Report;
-use crate::rules::{Context, Rule};
+use crate::base::builtin_blocks::generated_type;
+use crate::diagnostic::{DiagnosticSink, Rule};
+use crate::rules::Context;
 
 pub(crate) static RULE: Rule = Rule {
     name: "provisioner",
@@ -22,20 +22,19 @@ Workspace:
 "#,
     fix: "Have the cloud run the commands: use an instance's `user_data`, or \
           `alicloud_ecs_command` with `alicloud_ecs_invocation`.",
-    check: Some(check),
 };
 
-fn check(context: &Context<'_>, report: &mut Report) {
+pub(crate) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
     for module in context.modules() {
         let owners = module
             .written_of("resource")
             .chain(module.written_of("removed"));
         let nested = owners.flat_map(|owner| &owner.body.blocks);
         for block in nested.filter(|block| generated_type(block) == "provisioner") {
-            let fault = RULE
+            let diagnostic = RULE
                 .at(block.kind.span, "provisioners are not allowed")
                 .with_help("run commands through `user_data` or `alicloud_ecs_command`");
-            report.refuse(fault, block.span);
+            sink.push_forbidden(diagnostic, block.span);
         }
     }
 }
@@ -43,7 +42,8 @@ fn check(context: &Context<'_>, report: &mut Report) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{self, assert_files, assert_hcl};
+    use crate::testing;
+    use crate::testing::{assert_files, assert_hcl};
 
     #[test]
     fn example() {

@@ -2,8 +2,8 @@ use rostf_syntax::diagnostic::Severity;
 
 use super::path_literal::PathLiteral;
 use super::settings::{self, Finding};
-use crate::report::Report;
-use crate::rules::{Context, Rule};
+use crate::diagnostic::{DiagnosticSink, Rule};
+use crate::rules::Context;
 
 pub(crate) static RULE: Rule = Rule {
     name: "restricted-path",
@@ -39,25 +39,24 @@ Workspace:
 "#,
     fix: "Put the file in the Workspace and write its path out, as in \
           `\"${path.module}/kube/config\"`.",
-    check: Some(check),
 };
 
-fn check(context: &Context<'_>, report: &mut Report) {
+pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
     for finding in context.modules().flat_map(settings::find) {
         if let Finding::Restricted {
             setting,
             value,
             shadowed,
         } = finding
-            && let Err(reason) = PathLiteral::restricted(value, shadowed, report.sources())
+            && let Err(reason) = PathLiteral::restricted(value, shadowed, sink.sources())
         {
-            let fault = RULE
-                .fault(format!(
+            let diagnostic = RULE
+                .diagnostic(format!(
                     "`{setting}` must be a plain path inside the Workspace"
                 ))
                 .with_label(value.span, reason)
                 .with_help("write the path out, as in `\"${path.module}/folder/file\"`");
-            report.refuse(fault, value.span);
+            sink.push_forbidden(diagnostic, value.span);
         }
     }
 }
@@ -65,7 +64,8 @@ fn check(context: &Context<'_>, report: &mut Report) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{self, assert_hcl};
+    use crate::testing;
+    use crate::testing::assert_hcl;
 
     #[test]
     fn example() {

@@ -4,7 +4,7 @@ use rostf_syntax::hcl::{Body, Expr};
 use rostf_syntax::source::Span;
 
 use self::Limit::{Forbidden, Group, Restricted};
-use crate::module::schema::{generated_type, iterator_of, with_escapes};
+use crate::base::builtin_blocks::{generated_type, iterator_of, with_escapes};
 use crate::module::usage::Shadowed;
 use crate::module::{Module, key_of};
 

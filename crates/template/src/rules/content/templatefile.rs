@@ -1,7 +1,7 @@
 use rostf_syntax::diagnostic::Severity;
 
-use crate::report::Report;
-use crate::rules::{Context, Rule};
+use crate::diagnostic::{DiagnosticSink, Rule};
+use crate::rules::Context;
 
 pub(crate) static RULE: Rule = Rule {
     name: "templatefile",
@@ -20,19 +20,18 @@ Workspace:
 "#,
     fix: "Write the template as a heredoc in the `.tf` file, or read the file with `file` and \
           fill it in with `replace`.",
-    check: Some(check),
 };
 
-fn check(context: &Context<'_>, report: &mut Report) {
+pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
     for found in context.calls() {
         if let Some(name @ ("templatefile" | "templatestring")) = found.builtin_name() {
-            let fault = RULE
+            let diagnostic = RULE
                 .at(
                     found.call.name.span,
                     format!("the function `{name}` is not allowed"),
                 )
                 .with_help("write the template as a heredoc, or use `file` and `replace`");
-            report.refuse(fault, found.span);
+            sink.push_forbidden(diagnostic, found.span);
         }
     }
 }
@@ -40,7 +39,8 @@ fn check(context: &Context<'_>, report: &mut Report) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{self, assert_files, assert_hcl};
+    use crate::testing;
+    use crate::testing::{assert_files, assert_hcl};
 
     #[test]
     fn example() {

@@ -1,11 +1,10 @@
 use rostf_syntax::diagnostic::Severity;
 use rostf_syntax::hcl::Block;
 
-use super::backend;
-use crate::module::schema::{TERRAFORM_BLOCKS, TOP_LEVEL_BLOCKS};
-use crate::report::Report;
-use crate::rules::{Context, Rule};
-use crate::suggest::{alternatives, suggest};
+use crate::base::builtin_blocks::{TERRAFORM_BLOCKS, TOP_LEVEL_BLOCKS, is_backend};
+use crate::diagnostic::suggest::{alternatives, suggest};
+use crate::diagnostic::{DiagnosticSink, Rule};
+use crate::rules::Context;
 
 pub(crate) static RULE: Rule = Rule {
     name: "unknown-block",
@@ -20,37 +19,36 @@ Workspace:
     resorce "random_pet" "name" {}
 "#,
     fix: "Correct the spelling, or remove the block.",
-    check: Some(check),
 };
 
-fn check(context: &Context<'_>, report: &mut Report) {
+pub(crate) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
     let top_level = TOP_LEVEL_BLOCKS.map(|(kind, _)| kind);
     for module in context.modules() {
         for block in &module.written {
-            expect_kind(block, &top_level, "at the top level", report);
+            expect_kind(block, &top_level, "at the top level", sink);
         }
         let settings = module
             .written_of("terraform")
             .flat_map(|block| &block.body.blocks);
-        for block in settings.filter(|block| !backend::is_backend(block)) {
-            expect_kind(block, &TERRAFORM_BLOCKS, "in `terraform`", report);
+        for block in settings.filter(|block| !is_backend(block)) {
+            expect_kind(block, &TERRAFORM_BLOCKS, "in `terraform`", sink);
         }
     }
 }
 
-fn expect_kind(block: &Block, known: &[&str], place: &str, report: &mut Report) {
+fn expect_kind(block: &Block, known: &[&str], place: &str, sink: &mut DiagnosticSink) {
     let kind = &block.kind;
     if known.contains(&kind.as_str()) {
         return;
     }
-    let fault = RULE
+    let diagnostic = RULE
         .at(
             kind.span,
             format!("no engine of ROS has `{kind}` blocks {place}"),
         )
         .with_help(format!("expected {}", alternatives(known.iter().copied())));
-    report.refuse(
-        suggest(fault, kind.span, kind, known.iter().copied()),
+    sink.push_forbidden(
+        suggest(diagnostic, kind.span, kind, known.iter().copied()),
         block.span,
     );
 }
@@ -58,7 +56,8 @@ fn expect_kind(block: &Block, known: &[&str], place: &str, report: &mut Report) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{self, assert_hcl};
+    use crate::testing;
+    use crate::testing::assert_hcl;
 
     #[test]
     fn example() {

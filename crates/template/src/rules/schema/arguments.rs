@@ -7,11 +7,12 @@ use rostf_syntax::source::Span;
 
 use super::fields::{Field, Fields, Form, Name, Owner, Syntax};
 use super::{deprecated, missing_argument, unknown_argument};
-use crate::module::schema::with_escapes;
+use crate::base::builtin_blocks::with_escapes;
+use crate::diagnostic::DiagnosticSink;
+use crate::diagnostic::suggest::nearest;
 use crate::module::{Module, Resource};
-use crate::report::Report;
-use crate::schema::{self, ProviderSchema};
-use crate::suggest::nearest;
+use crate::schema;
+use crate::schema::ProviderSchema;
 
 /// What the engine reads itself, and never shows to the provider.
 #[derive(Clone, Copy, Default)]
@@ -60,26 +61,26 @@ struct Holder<'a> {
 pub(super) struct Arguments<'a> {
     module: &'a Module,
     provider: &'a ProviderSchema,
-    report: &'a mut Report,
+    sink: &'a mut DiagnosticSink,
 }
 
 impl<'a> Arguments<'a> {
     pub(super) fn new(
         module: &'a Module,
         provider: &'a ProviderSchema,
-        report: &'a mut Report,
+        sink: &'a mut DiagnosticSink,
     ) -> Self {
         Self {
             module,
             provider,
-            report,
+            sink,
         }
     }
 
     pub(super) fn of_resource(&mut self, resource: &Resource, schema: &schema::Block) {
         let type_name = &resource.type_name;
         if schema.deprecated {
-            self.report
+            self.sink
                 .push(deprecated::resource(self.provider, resource));
         }
         let holder = Holder {
@@ -128,7 +129,7 @@ impl<'a> Arguments<'a> {
         for field in holder.fields.iter().filter(required) {
             let count = counts.get(field.name).copied().unwrap_or_default();
             if count < field.least && !meant.contains(field.name) {
-                self.report.push_with(&missing_argument::RULE, || {
+                self.sink.push_with(&missing_argument::RULE, || {
                     missing_argument::absent(owner, holder.span, field, count)
                 });
             }
@@ -138,7 +139,7 @@ impl<'a> Arguments<'a> {
     /// Checks a setting of a field that exists. False if the setting itself is at fault.
     fn admit(&mut self, holder: Holder<'_>, setting: &Setting<'_>, field: Field<'_>) -> bool {
         let (owner, name) = (Owner::new(self.provider, holder.path), setting.name);
-        let fault = match setting.content {
+        let diagnostic = match setting.content {
             content if !field.syntax.admits(content.syntax()) => {
                 unknown_argument::wrong_syntax(owner, name, content.syntax())
             }
@@ -151,7 +152,7 @@ impl<'a> Arguments<'a> {
             _ if field.is_read_only => unknown_argument::read_only(owner, name),
             content => {
                 if field.is_deprecated {
-                    self.report.push(deprecated::field(owner, name));
+                    self.sink.push(deprecated::field(owner, name));
                 }
                 if let Some(fields) = field.form.fields() {
                     let path = format!("{}.{name}", holder.path);
@@ -160,7 +161,7 @@ impl<'a> Arguments<'a> {
                 return true;
             }
         };
-        self.report.push(fault);
+        self.sink.push(diagnostic);
         false
     }
 
@@ -174,7 +175,7 @@ impl<'a> Arguments<'a> {
         let owner = Owner::new(self.provider, holder.path);
         let mut misspelt = HashSet::new();
         for Setting { name, content } in unknown {
-            if self.report.has_enough_of(&unknown_argument::RULE) {
+            if self.sink.is_at_limit(&unknown_argument::RULE) {
                 break;
             }
             let written = content.syntax();
@@ -183,8 +184,8 @@ impl<'a> Arguments<'a> {
                 _ => (holder.meta.arguments, holder.meta.blocks),
             };
             if other_meta.contains(&name.text) {
-                let fault = unknown_argument::wrong_syntax(owner, *name, written);
-                self.report.push(fault);
+                let diagnostic = unknown_argument::wrong_syntax(owner, *name, written);
+                self.sink.push(diagnostic);
                 continue;
             }
             let could_stand = |field: &Field| {
@@ -195,7 +196,7 @@ impl<'a> Arguments<'a> {
             let candidates = fields.map(|field| field.name).chain(meta.iter().copied());
             let meant = nearest(name.text, candidates);
             misspelt.extend(meant);
-            self.report.push(if holder.is_literal {
+            self.sink.push(if holder.is_literal {
                 unknown_argument::unknown_key(owner, *name, meant)
             } else {
                 unknown_argument::unknown(owner, *name, written, meant)

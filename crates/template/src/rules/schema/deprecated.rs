@@ -1,8 +1,8 @@
 use rostf_syntax::diagnostic::{Diagnostic, Severity};
 
 use super::fields::{Name, Owner};
+use crate::diagnostic::Rule;
 use crate::module::Resource;
-use crate::rules::Rule;
 use crate::schema::ProviderSchema;
 
 pub(super) static RULE: Rule = Rule {
@@ -20,7 +20,6 @@ Workspace:
 "#,
     fix: "Use what takes its place. A schema does not say what that is, but the provider's manual \
           does, and so may `rostf check --engine`.",
-    check: None,
 };
 
 pub(super) fn resource(provider: &ProviderSchema, resource: &Resource) -> Diagnostic {
@@ -36,7 +35,8 @@ pub(super) fn field(owner: Owner<'_>, name: Name<'_>) -> Diagnostic {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::schema::testing::{self, assert_body, assert_hcl};
+    use crate::rules::schema::testing;
+    use crate::rules::schema::testing::{assert_body, assert_hcl};
 
     #[test]
     fn example() {

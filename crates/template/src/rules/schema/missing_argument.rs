@@ -2,7 +2,7 @@ use rostf_syntax::diagnostic::{Diagnostic, Severity};
 use rostf_syntax::source::Span;
 
 use super::fields::{Field, Owner, Syntax};
-use crate::rules::Rule;
+use crate::diagnostic::Rule;
 
 pub(super) static RULE: Rule = Rule {
     name: "missing-argument",
@@ -19,7 +19,6 @@ Workspace:
     }
 "#,
     fix: "Add what the message names.",
-    check: None,
 };
 
 /// `count` is how often the field is written, which is too seldom.
@@ -43,7 +42,8 @@ pub(super) fn null(owner: Owner<'_>, span: Span, field: Field<'_>) -> Diagnostic
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::schema::testing::{self, assert_body, assert_files, assert_hcl};
+    use crate::rules::schema::testing;
+    use crate::rules::schema::testing::{assert_body, assert_files, assert_hcl};
 
     #[test]
     fn example() {

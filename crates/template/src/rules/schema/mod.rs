@@ -19,19 +19,18 @@ use std::sync::Arc;
 
 use self::arguments::Arguments;
 use self::references::References;
-use super::Rule;
-use crate::ResourceMode;
-use crate::analysis::Reading;
-use crate::module::{Module, Repetition};
-use crate::report::Report;
+use super::Entry;
+use crate::diagnostic::DiagnosticSink;
+use crate::module::inventory::Inventory;
+use crate::module::{Module, Modules, Repetition, ResourceMode};
 use crate::schema::{Coverage, ProviderSchema, Schemas, TypeSchema, Unchecked};
 
-pub(super) static RULES: &[&Rule] = &[
-    &unknown_type::RULE,
-    &unknown_argument::RULE,
-    &missing_argument::RULE,
-    &unknown_attribute::RULE,
-    &deprecated::RULE,
+pub(super) static RULES: &[Entry] = &[
+    Entry::listed(&unknown_type::RULE),
+    Entry::listed(&unknown_argument::RULE),
+    Entry::listed(&missing_argument::RULE),
+    Entry::listed(&unknown_attribute::RULE),
+    Entry::listed(&deprecated::RULE),
 ];
 
 /// A resource whose type is known.
@@ -46,26 +45,30 @@ struct Typed<'a> {
 type Known<'a> = HashMap<(ResourceMode, &'a str, &'a str), Typed<'a>>;
 
 /// Runs the rules over the modules that an engine would load, and tells what they could not judge.
-pub(crate) fn run(reading: &Reading, schemas: &Schemas, report: &mut Report) -> Vec<Unchecked> {
-    report.pass_over(&reading.refused);
-    let mut coverage = Coverage::new(&reading.inventory, schemas);
-    let called = reading.inventory.local_directories();
+pub(crate) fn run(
+    modules: &Modules,
+    inventory: &Inventory,
+    schemas: &Schemas,
+    sink: &mut DiagnosticSink,
+) -> Vec<Unchecked> {
+    let mut coverage = Coverage::new(inventory, schemas);
+    let called = inventory.local_directories();
     for directory in called.chain([""]).collect::<BTreeSet<_>>() {
-        if let Some(module) = reading.template.modules.get(directory) {
-            provider_blocks(module, &mut coverage, report);
-            let known = resources(module, &mut coverage, report);
-            References::new(&known, report).check(module);
+        if let Some(module) = modules.get(directory) {
+            provider_blocks(module, &mut coverage, sink);
+            let known = resources(module, &mut coverage, sink);
+            References::new(&known, sink).check(module);
         }
     }
     coverage.into_unchecked()
 }
 
-fn provider_blocks(module: &Module, coverage: &mut Coverage<'_>, report: &mut Report) {
+fn provider_blocks(module: &Module, coverage: &mut Coverage<'_>, sink: &mut DiagnosticSink) {
     for block in module.merged_of("provider") {
         if let Some(provider) = coverage.schema_of(module, &block.labels[0])
             && let Some(schema) = coverage.loaded(provider, provider.configuration())
         {
-            Arguments::new(module, provider, report).of_provider(block, &schema.block);
+            Arguments::new(module, provider, sink).of_provider(block, &schema.block);
         }
     }
 }
@@ -73,7 +76,7 @@ fn provider_blocks(module: &Module, coverage: &mut Coverage<'_>, report: &mut Re
 fn resources<'a>(
     module: &'a Module,
     coverage: &mut Coverage<'a>,
-    report: &mut Report,
+    sink: &mut DiagnosticSink,
 ) -> Known<'a> {
     let mut known = Known::new();
     for resource in module.all_resources() {
@@ -83,7 +86,7 @@ fn resources<'a>(
         };
         match coverage.loaded(provider, provider.get(mode, type_name)) {
             Some(Some(schema)) => {
-                Arguments::new(module, provider, report).of_resource(resource, &schema.block);
+                Arguments::new(module, provider, sink).of_resource(resource, &schema.block);
                 let key = (mode, type_name.as_str(), resource.name.as_str());
                 let typed = Typed {
                     type_name,
@@ -93,7 +96,7 @@ fn resources<'a>(
                 };
                 known.insert(key, typed);
             }
-            Some(None) => report.push_with(&unknown_type::RULE, || {
+            Some(None) => sink.push_with(&unknown_type::RULE, || {
                 unknown_type::found(provider, resource)
             }),
             None => {}

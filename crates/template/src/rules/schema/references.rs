@@ -4,19 +4,19 @@ use rostf_syntax::hcl::{ExprKind, Step};
 
 use super::fields::{Element, Fields, Form, Name, Owner};
 use super::{Known, Typed, deprecated, unknown_attribute};
-use crate::ResourceMode::{Data, Managed};
+use crate::diagnostic::DiagnosticSink;
+use crate::module::ResourceMode::{Data, Managed};
 use crate::module::usage::{Reference, Usage};
 use crate::module::{Module, Repetition};
-use crate::report::Report;
 
 pub(super) struct References<'a> {
     known: &'a Known<'a>,
-    report: &'a mut Report,
+    sink: &'a mut DiagnosticSink,
 }
 
 impl<'a> References<'a> {
-    pub(super) fn new(known: &'a Known<'a>, report: &'a mut Report) -> Self {
-        Self { known, report }
+    pub(super) fn new(known: &'a Known<'a>, sink: &'a mut DiagnosticSink) -> Self {
+        Self { known, sink }
     }
 
     pub(super) fn check(&mut self, module: &'a Module) {
@@ -59,8 +59,8 @@ impl<'a> References<'a> {
             (Repetition::Once, _) => Form::Object(object),
             (_, Step::Attribute(name)) => {
                 let owner = Owner::new(typed.provider, typed.type_name);
-                let fault = unknown_attribute::no_instance(owner, name.into(), repetition);
-                self.report.push(fault);
+                let diagnostic = unknown_attribute::no_instance(owner, name.into(), repetition);
+                self.sink.push(diagnostic);
                 return None;
             }
             (Repetition::Count, _) => Form::Sequence(Element::Object(object)),
@@ -106,13 +106,13 @@ impl<'a> References<'a> {
                 _ => None,
             };
             let Some(field) = field else {
-                self.report.push_with(&unknown_attribute::RULE, || {
+                self.sink.push_with(&unknown_attribute::RULE, || {
                     unknown_attribute::found(owner, name, form)
                 });
                 return None;
             };
             if field.is_deprecated {
-                self.report.push(deprecated::field(owner, name));
+                self.sink.push(deprecated::field(owner, name));
             }
             form = field.form;
             path.extend([".", field.name]);

@@ -4,14 +4,15 @@ use rostf_syntax::diagnostic::{Diagnostic, Diagnostics};
 
 use crate::schema::Schemas;
 use crate::testing::{render_only, template};
-use crate::{Policy, Rule, Survey, Transform, Version};
+use crate::{FileAnalysis, Policy, Rule, Transform, Version};
 
 fn diagnostics(template: &str) -> Diagnostics {
     let schemas = Schemas::parse(include_bytes!("testing.json")).unwrap();
     let schemas = (schemas.into_iter()).map(|it| it.with_version(Version::new(1, 2, 3)));
-    let mut survey = Survey::of_document("app.yml", template.as_bytes(), &Policy::default());
-    assert_eq!(survey.check_schemas(&schemas.collect()), []);
-    survey.diagnostics().clone()
+    let mut analysis =
+        FileAnalysis::of_document("app.yml", template.as_bytes(), &Policy::default());
+    assert_eq!(analysis.check_schemas(&schemas.collect()), []);
+    analysis.diagnostics().clone()
 }
 
 /// Checks a rule's documented example, which must break that rule and no other.

@@ -1,8 +1,8 @@
 use rostf_syntax::diagnostic::{Diagnostic, Severity};
 
 use super::fields::{Name, Owner, Syntax};
-use crate::rules::Rule;
-use crate::suggest::offer;
+use crate::diagnostic::Rule;
+use crate::diagnostic::suggest::offer;
 
 pub(super) static RULE: Rule = Rule {
     name: "unknown-argument",
@@ -21,7 +21,6 @@ Workspace:
 "#,
     fix: "Correct the name, or remove the argument. If it is newer than the schema, check with a \
           newer schema, and ask for that version in `required_providers`.",
-    check: None,
 };
 
 pub(super) fn unknown(
@@ -36,8 +35,8 @@ pub(super) fn unknown(
 
 pub(super) fn unknown_key(owner: Owner<'_>, name: Name<'_>, meant: Option<&str>) -> Diagnostic {
     let summary = format!("{owner} has no key `{name}`, so this sets nothing");
-    let fault = RULE.warning_at(name.span, summary);
-    offer(fault, name.span, name.text, meant)
+    let diagnostic = RULE.warning_at(name.span, summary);
+    offer(diagnostic, name.span, name.text, meant)
 }
 
 pub(super) fn read_only(owner: Owner<'_>, name: Name<'_>) -> Diagnostic {
@@ -60,7 +59,8 @@ pub(super) fn wrong_syntax(owner: Owner<'_>, name: Name<'_>, written: Syntax) ->
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::schema::testing::{self, assert_body, assert_hcl, fixed, in_cluster};
+    use crate::rules::schema::testing;
+    use crate::rules::schema::testing::{assert_body, assert_hcl, fixed, in_cluster};
 
     #[test]
     fn example() {

@@ -1,9 +1,9 @@
 use rostf_syntax::diagnostic::{Diagnostic, Severity};
 
 use super::fields::{Form, Name, Owner};
+use crate::diagnostic::Rule;
+use crate::diagnostic::suggest::suggest;
 use crate::module::Repetition;
-use crate::rules::Rule;
-use crate::suggest::suggest;
 
 pub(super) static RULE: Rule = Rule {
     name: "unknown-attribute",
@@ -21,21 +21,20 @@ Workspace:
     }
 "#,
     fix: "Correct the name. From a list, first choose an element with `[0]`, or all with `[*]`.",
-    check: None,
 };
 
 /// `form` is what the attribute is read from.
 pub(super) fn found(owner: Owner<'_>, name: Name<'_>, form: Form<'_>) -> Diagnostic {
-    let fault = RULE.at(name.span, format!("{owner} has no attribute `{name}`"));
+    let diagnostic = RULE.at(name.span, format!("{owner} has no attribute `{name}`"));
     match form {
         Form::Object(fields) => {
             let names = fields.iter().map(|field| field.name);
-            suggest(fault, name.span, name.text, names)
+            suggest(diagnostic, name.span, name.text, names)
         }
-        Form::Sequence(_) if form.fields().is_some() => fault.with_help(format!(
+        Form::Sequence(_) if form.fields().is_some() => diagnostic.with_help(format!(
             "it has many elements; `[*].{name}` reads from each of them"
         )),
-        _ => fault,
+        _ => diagnostic,
     }
 }
 
@@ -54,7 +53,8 @@ pub(super) fn no_instance(owner: Owner<'_>, name: Name<'_>, repetition: Repetiti
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::schema::testing::{self, assert_body, assert_hcl, fixed};
+    use crate::rules::schema::testing;
+    use crate::rules::schema::testing::{assert_body, assert_hcl, fixed};
 
     fn reading(expression: &str) -> String {
         format!(

@@ -2,10 +2,10 @@ use std::cmp::Reverse;
 
 use rostf_syntax::diagnostic::{Diagnostic, Severity};
 
+use crate::diagnostic::Rule;
+use crate::diagnostic::suggest::{nearest, offer};
 use crate::module::{Resource, ResourceMode};
-use crate::rules::Rule;
 use crate::schema::ProviderSchema;
-use crate::suggest::{nearest, offer};
 
 pub(super) static RULE: Rule = Rule {
     name: "unknown-type",
@@ -20,25 +20,24 @@ Workspace:
 "#,
     fix: "Correct the name. If the type is newer than the schema, check with a newer schema, and \
           ask for that version in `required_providers`.",
-    check: None,
 };
 
 pub(super) fn found(provider: &ProviderSchema, resource: &Resource) -> Diagnostic {
     let (mode, name) = (resource.mode, &resource.type_name);
-    let fault = RULE.at(name.span, format!("{provider} has no {mode} `{name}`"));
+    let diagnostic = RULE.at(name.span, format!("{provider} has no {mode} `{name}`"));
     let (other, keyword) = match mode {
         ResourceMode::Managed => (ResourceMode::Data, "data"),
         ResourceMode::Data => (ResourceMode::Managed, "resource"),
     };
     match nearest_type(name, provider.type_names(mode)) {
         // A data source is often the plural of a resource, so a near name comes first.
-        Some(meant) => offer(fault, name.span, name, Some(&meant)),
-        None if provider.type_names(other).any(|it| it == name.as_str()) => fault
+        Some(meant) => offer(diagnostic, name.span, name, Some(&meant)),
+        None if provider.type_names(other).any(|it| it == name.as_str()) => diagnostic
             .with_help(format!(
                 "it is a {other}; did you mean a `{keyword}` block?"
             ))
             .with_replacement(resource.block.kind.span, keyword),
-        None => fault,
+        None => diagnostic,
     }
 }
 
@@ -59,7 +58,8 @@ fn nearest_type<'a>(word: &str, types: impl Iterator<Item = &'a str>) -> Option<
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::schema::testing::{self, assert_hcl, fixed};
+    use crate::rules::schema::testing;
+    use crate::rules::schema::testing::{assert_hcl, fixed};
 
     #[test]
     fn example() {

@@ -3,6 +3,9 @@
 pub(crate) mod needs_newer_engine;
 pub(crate) mod transform_change;
 
-use super::Rule;
+use super::Entry;
 
-pub(super) static RULES: &[&Rule] = &[&transform_change::RULE, &needs_newer_engine::RULE];
+pub(super) static RULES: &[Entry] = &[
+    Entry::listed(&transform_change::RULE),
+    Entry::checked(&needs_newer_engine::RULE, needs_newer_engine::check),
+];

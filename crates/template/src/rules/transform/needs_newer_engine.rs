@@ -1,12 +1,11 @@
 use rostf_syntax::diagnostic::Severity;
 
-use crate::Transform;
-use crate::VersionConstraint;
-use crate::module::features;
-use crate::module::{Module, string_of};
-use crate::report::Report;
-use crate::rules::{Context, Rule};
-use crate::suggest::alternatives;
+use crate::base::transform::Transform;
+use crate::base::version::VersionConstraint;
+use crate::diagnostic::suggest::alternatives;
+use crate::diagnostic::{DiagnosticSink, Rule};
+use crate::module::{Module, features, string_of};
+use crate::rules::Context;
 
 pub(crate) static RULE: Rule = Rule {
     name: "needs-newer-engine",
@@ -26,15 +25,14 @@ Workspace:
     }
 "#,
     fix: "Raise the `Transform` to the one that the message names, or do without the feature.",
-    check: Some(check),
 };
 
-fn check(context: &Context<'_>, report: &mut Report) {
+pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
     let Some(transform) = context.template.transform else {
         return;
     };
     for (module, usage) in &context.usages {
-        required_version(module, transform, report);
+        required_version(module, transform, sink);
         for feature in features::used_by(module, usage) {
             let (engine, what) = (transform.engine(), &feature.what);
             let help = match feature.since {
@@ -43,12 +41,12 @@ fn check(context: &Context<'_>, report: &mut Report) {
                 None => "it is newer than every engine that ROS has".to_owned(),
             };
             let summary = format!("{engine} does not support {what}");
-            report.push(RULE.at(feature.span, summary).with_help(help));
+            sink.push(RULE.at(feature.span, summary).with_help(help));
         }
     }
 }
 
-fn required_version(module: &Module, transform: Transform, report: &mut Report) {
+fn required_version(module: &Module, transform: Transform, sink: &mut DiagnosticSink) {
     for required in &module.required_versions {
         let text = string_of(&required.value);
         let Some(Ok(constraint)) = text.as_deref().map(str::parse::<VersionConstraint>) else {
@@ -65,14 +63,15 @@ fn required_version(module: &Module, transform: Transform, report: &mut Report) 
             some => format!("relax it, or use a Transform such as {some}"),
         };
         let summary = format!("`required_version` excludes {}", transform.engine());
-        report.push(RULE.at(required.value.span, summary).with_help(help));
+        sink.push(RULE.at(required.value.span, summary).with_help(help));
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{self, assert_hcl, assert_under};
+    use crate::testing;
+    use crate::testing::{assert_hcl, assert_under};
 
     #[test]
     fn example() {

@@ -1,10 +1,9 @@
 use rostf_syntax::diagnostic::Severity;
 use rostf_syntax::source::Span;
 
-use crate::Transform;
-use crate::report::Report;
-use crate::rules::Rule;
-use crate::suggest::alternatives;
+use crate::base::transform::Transform;
+use crate::diagnostic::suggest::alternatives;
+use crate::diagnostic::{DiagnosticSink, Rule};
 
 pub(crate) static RULE: Rule = Rule {
     name: "transform-change",
@@ -21,10 +20,14 @@ Workspace:
     output "greeting" { value = "hello" }
 "#,
     fix: "Keep to a Transform that the stack may have, or create a new stack.",
-    check: None,
 };
 
-pub(crate) fn check(from: Transform, to: Transform, place: Option<Span>, report: &mut Report) {
+pub(crate) fn check(
+    from: Transform,
+    to: Transform,
+    place: Option<Span>,
+    sink: &mut DiagnosticSink,
+) {
     if from.may_change_to(to) {
         return;
     }
@@ -32,11 +35,11 @@ pub(crate) fn check(from: Transform, to: Transform, place: Option<Span>, report:
         .into_iter()
         .filter(|next| from.may_change_to(*next));
     let allowed = alternatives(allowed.map(Transform::name));
-    let fault = RULE.at(
+    let diagnostic = RULE.at(
         place,
         format!("a stack on `{from}` cannot change to `{to}`"),
     );
-    report.push(fault.with_help(format!("use {allowed}, or create a new stack")));
+    sink.push(diagnostic.with_help(format!("use {allowed}, or create a new stack")));
 }
 
 #[cfg(test)]

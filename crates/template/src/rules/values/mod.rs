@@ -5,11 +5,11 @@ pub(crate) mod value_invalid;
 pub(crate) mod value_missing;
 pub(crate) mod value_unknown;
 
-use crate::Rule;
+use super::Entry;
 
-pub(super) static RULES: &[&Rule] = &[
-    &value_missing::RULE,
-    &value_unknown::RULE,
-    &value_invalid::RULE,
-    &rule_failed::RULE,
+pub(super) static RULES: &[Entry] = &[
+    Entry::listed(&value_missing::RULE),
+    Entry::listed(&value_unknown::RULE),
+    Entry::listed(&value_invalid::RULE),
+    Entry::listed(&rule_failed::RULE),
 ];

@@ -1,8 +1,8 @@
 use rostf_syntax::diagnostic::{Diagnostic, Severity};
 use rostf_syntax::source::Span;
 
-use crate::Rule;
-use crate::suggest::alternatives;
+use crate::diagnostic::Rule;
+use crate::diagnostic::suggest::alternatives;
 
 pub(crate) static RULE: Rule = Rule {
     name: "rule-failed",
@@ -24,7 +24,6 @@ Workspace:
     }
 "#,
     fix: "Change the values as the assertion's description says.",
-    check: None,
 };
 
 pub(crate) fn found(
@@ -36,11 +35,11 @@ pub(crate) fn found(
     let description = description
         .map(|text| format!(": {text}"))
         .unwrap_or_default();
-    let fault = RULE.at(span, format!("the values break rule `{rule}`{description}"));
+    let diagnostic = RULE.at(span, format!("the values break rule `{rule}`{description}"));
     if parameters.is_empty() {
-        return fault;
+        return diagnostic;
     }
-    fault.with_help(format!(
+    diagnostic.with_help(format!(
         "change {}",
         alternatives(parameters.iter().map(String::as_str))
     ))

@@ -1,7 +1,7 @@
 use rostf_syntax::diagnostic::{Diagnostic, Severity};
 use rostf_syntax::source::Span;
 
-use crate::Rule;
+use crate::diagnostic::Rule;
 
 pub(crate) static RULE: Rule = Rule {
     name: "value-invalid",
@@ -24,7 +24,6 @@ Workspace:
     }
 "#,
     fix: "Give a value that the message allows.",
-    check: None,
 };
 
 /// `problem` continues "the value …", and `advice` is the `ConstraintDescription`.
@@ -36,8 +35,8 @@ pub(crate) fn found(
     span: Option<Span>,
 ) -> Diagnostic {
     let what = if is_default { "default" } else { "value" };
-    let fault = RULE.at(span, format!("the {what} of `{name}` {problem}"));
-    advice.into_iter().fold(fault, Diagnostic::with_help)
+    let diagnostic = RULE.at(span, format!("the {what} of `{name}` {problem}"));
+    advice.into_iter().fold(diagnostic, Diagnostic::with_help)
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 use rostf_syntax::diagnostic::{Diagnostic, Severity};
 
-use crate::Parameter;
-use crate::Rule;
+use crate::diagnostic::Rule;
+use crate::language::parameter::Parameter;
 
 pub(crate) static RULE: Rule = Rule {
     name: "value-missing",
@@ -21,7 +21,6 @@ Workspace:
 "#,
     fix: "Give the value with `-p NAME=VALUE` or in a parameter file, or give the parameter a \
         default.",
-    check: None,
 };
 
 /// One fault for all of them, if there are any.
@@ -31,12 +30,17 @@ pub(crate) fn found(missing: &[&Parameter]) -> Option<Diagnostic> {
         .iter()
         .map(|it| format!("`{}`", it.name()))
         .collect();
-    let fault = RULE
-        .fault(format!("no value is given for {}", names.join(", ")))
+    let diagnostic = RULE
+        .diagnostic(format!("no value is given for {}", names.join(", ")))
         .with_help(format!(
             "give one as in `-p {example}=VALUE`, or in a parameter file"
         ));
-    Some(missing.iter().map(|it| it.span).fold(fault, Diagnostic::at))
+    Some(
+        missing
+            .iter()
+            .map(|it| it.span)
+            .fold(diagnostic, Diagnostic::at),
+    )
 }
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
 use rostf_syntax::diagnostic::{Diagnostic, Severity};
 use rostf_syntax::source::Span;
 
-use crate::Rule;
-use crate::parameter::Pseudo;
+use crate::diagnostic::Rule;
+use crate::language::pseudo::Pseudo;
 
 pub(crate) static RULE: Rule = Rule {
     name: "value-unknown",
@@ -21,7 +21,6 @@ Workspace:
     }
 "#,
     fix: "Correct the name. `rostf inspect` lists the parameters.",
-    check: None,
 };
 
 pub(crate) fn found(name: &str, nearest: Option<&str>, span: Option<Span>) -> Diagnostic {

@@ -1,7 +1,7 @@
 use rostf_syntax::diagnostic::Severity;
 
-use crate::report::Report;
-use crate::rules::{Context, Rule};
+use crate::diagnostic::{DiagnosticSink, Rule};
+use crate::rules::Context;
 
 /// The alicloud provider opens this path in its working folder, which is the Workspace's root.
 const ENDPOINTS_FILE: &str = "endpoints.xml";
@@ -29,10 +29,9 @@ Workspace:
 "#,
     fix: "Remove the file. If it is data for something else, rename it or move it into a folder. \
           If the provider should use other hosts, check that you trust each one.",
-    check: Some(check),
 };
 
-fn check(context: &Context<'_>, report: &mut Report) {
+pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
     let workspace = &context.template.workspace;
     for (path, listed) in workspace.listed() {
         let is_obeyed = path.eq_ignore_ascii_case(ENDPOINTS_FILE)
@@ -41,7 +40,7 @@ fn check(context: &Context<'_>, report: &mut Report) {
             let summary =
                 format!("the alicloud provider sends its signed requests to the hosts in `{path}`");
             let help = "remove or rename the file, unless you trust every host that it names";
-            report.push(RULE.at(listed.key, summary).with_help(help));
+            sink.push(RULE.at(listed.key, summary).with_help(help));
         }
     }
 }
@@ -49,7 +48,8 @@ fn check(context: &Context<'_>, report: &mut Report) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{self, assert_files};
+    use crate::testing;
+    use crate::testing::assert_files;
 
     #[test]
     fn example() {

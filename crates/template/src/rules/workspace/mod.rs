@@ -3,22 +3,22 @@
 pub(crate) mod endpoints_file;
 pub(crate) mod no_root_module;
 pub(crate) mod path_depth;
-mod path_faults;
+mod path_errors;
 pub(crate) mod path_form;
 pub(crate) mod path_length;
 pub(crate) mod path_suffix;
 pub(crate) mod tfvars_name;
-pub(crate) mod workspace_size;
 
-use super::Rule;
+use super::Entry;
+use crate::workspace::rules::workspace_size;
 
-pub(super) static RULES: &[&Rule] = &[
-    &workspace_size::RULE,
-    &path_length::RULE,
-    &path_depth::RULE,
-    &path_form::RULE,
-    &path_suffix::RULE,
-    &tfvars_name::RULE,
-    &no_root_module::RULE,
-    &endpoints_file::RULE,
+pub(super) static RULES: &[Entry] = &[
+    Entry::listed(&workspace_size::RULE),
+    Entry::checked(&path_length::RULE, path_length::check),
+    Entry::checked(&path_depth::RULE, path_depth::check),
+    Entry::checked(&path_form::RULE, path_form::check),
+    Entry::checked(&path_suffix::RULE, path_suffix::check),
+    Entry::checked(&tfvars_name::RULE, tfvars_name::check),
+    Entry::checked(&no_root_module::RULE, no_root_module::check),
+    Entry::checked(&endpoints_file::RULE, endpoints_file::check),
 ];

@@ -1,7 +1,7 @@
 use rostf_syntax::diagnostic::Severity;
 
-use crate::report::Report;
-use crate::rules::{Context, Rule};
+use crate::diagnostic::{DiagnosticSink, Rule};
+use crate::rules::Context;
 
 pub(crate) static RULE: Rule = Rule {
     name: "no-root-module",
@@ -17,24 +17,24 @@ Workspace:
     output "greeting" { value = "hello" }
 "#,
     fix: "Move the files to the root, or add a `main.tf` that calls their folder as a module.",
-    check: Some(check),
 };
 
-fn check(context: &Context<'_>, report: &mut Report) {
+pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
     let workspace = &context.template.workspace;
     if context.template.modules.root().is_none() && !workspace.listed().is_empty() {
-        let fault = RULE.at(
+        let diagnostic = RULE.at(
             workspace.key,
             "the root of the Workspace has no `.tf` file that counts",
         );
-        report.push(fault.with_help("add a `main.tf`: the engine starts from the root"));
+        sink.push(diagnostic.with_help("add a `main.tf`: the engine starts from the root"));
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{self, assert_files, assert_under};
+    use crate::testing;
+    use crate::testing::{assert_files, assert_under};
 
     #[test]
     fn example() {

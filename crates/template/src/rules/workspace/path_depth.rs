@@ -1,9 +1,9 @@
 use rostf_syntax::diagnostic::Severity;
 
-use super::path_faults;
-use crate::PathError;
-use crate::report::Report;
-use crate::rules::{Context, Rule};
+use super::path_errors;
+use crate::diagnostic::{DiagnosticSink, Rule};
+use crate::rules::Context;
+use crate::workspace::PathError;
 
 pub(crate) static RULE: Rule = Rule {
     name: "path-depth",
@@ -18,12 +18,11 @@ Workspace:
   modules/network/modules/subnet/scripts/init.sh: echo hello
 "#,
     fix: "Move the file closer to the root.",
-    check: Some(check),
 };
 
-fn check(context: &Context<'_>, report: &mut Report) {
-    path_faults::report(&RULE, context, report, |fault| {
-        matches!(fault, PathError::TooDeep(_)).then_some("move the file closer to the root")
+pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
+    path_errors::report_matching(&RULE, context, sink, |error| {
+        matches!(error, PathError::TooDeep(_)).then_some("move the file closer to the root")
     });
 }
 

@@ -1,9 +1,9 @@
 use rostf_syntax::diagnostic::Severity;
 
-use super::path_faults;
-use crate::PathError;
-use crate::report::Report;
-use crate::rules::{Context, Rule};
+use super::path_errors;
+use crate::diagnostic::{DiagnosticSink, Rule};
+use crate::rules::Context;
+use crate::workspace::PathError;
 
 pub(crate) static RULE: Rule = Rule {
     name: "path-form",
@@ -23,11 +23,10 @@ Workspace:
   ./scripts/init.sh: echo hello
 "#,
     fix: "Write the path from the root of the Workspace, without spaces: `scripts/init.sh`.",
-    check: Some(check),
 };
 
-fn check(context: &Context<'_>, report: &mut Report) {
-    path_faults::report(&RULE, context, report, |fault| match fault {
+pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
+    path_errors::report_matching(&RULE, context, sink, |error| match error {
         PathError::Absolute | PathError::EmptyName | PathError::DotName => {
             Some("write it from the root of the Workspace, like `modules/vpc/main.tf`")
         }
@@ -36,20 +35,20 @@ fn check(context: &Context<'_>, report: &mut Report) {
         PathError::EngineFile => Some("rename the folder"),
         _ => None,
     });
-    files_that_are_folders(context, report);
+    files_that_are_folders(context, sink);
 }
 
-fn files_that_are_folders(context: &Context<'_>, report: &mut Report) {
+fn files_that_are_folders(context: &Context<'_>, sink: &mut DiagnosticSink) {
     let workspace = &context.template.workspace;
     let listed = workspace.listed();
     for path in workspace.files().map(|file| file.path.as_str()) {
         for folder in path.match_indices('/').map(|(slash, _)| &path[..slash]) {
             if let Some(file) = listed.get(folder) {
-                let fault = RULE
-                    .fault(format!("`{folder}` is both a file and a folder"))
+                let diagnostic = RULE
+                    .diagnostic(format!("`{folder}` is both a file and a folder"))
                     .with_label(listed[path].key, "a folder here")
                     .with_label(file.key, "a file here");
-                report.push(fault.with_help("rename one of them"));
+                sink.push(diagnostic.with_help("rename one of them"));
             }
         }
     }
@@ -58,7 +57,8 @@ fn files_that_are_folders(context: &Context<'_>, report: &mut Report) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{self, assert_files};
+    use crate::testing;
+    use crate::testing::assert_files;
 
     #[test]
     fn example() {

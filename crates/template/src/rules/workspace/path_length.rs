@@ -1,9 +1,9 @@
 use rostf_syntax::diagnostic::Severity;
 
-use super::path_faults;
-use crate::PathError;
-use crate::report::Report;
-use crate::rules::{Context, Rule};
+use super::path_errors;
+use crate::diagnostic::{DiagnosticSink, Rule};
+use crate::rules::Context;
+use crate::workspace::PathError;
 
 pub(crate) static RULE: Rule = Rule {
     name: "path-length",
@@ -24,12 +24,11 @@ Workspace:
         ".txt: hello\n"
     ),
     fix: "Shorten the path.",
-    check: Some(check),
 };
 
-fn check(context: &Context<'_>, report: &mut Report) {
-    path_faults::report(&RULE, context, report, |fault| {
-        matches!(fault, PathError::TooLong(_) | PathError::NameTooLong(_)).then_some("shorten it")
+pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
+    path_errors::report_matching(&RULE, context, sink, |error| {
+        matches!(error, PathError::TooLong(_) | PathError::NameTooLong(_)).then_some("shorten it")
     });
 }
 

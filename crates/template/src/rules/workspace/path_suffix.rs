@@ -1,9 +1,9 @@
 use rostf_syntax::diagnostic::Severity;
 
-use super::path_faults;
-use crate::PathError;
-use crate::report::Report;
-use crate::rules::{Context, Rule};
+use super::path_errors;
+use crate::diagnostic::{DiagnosticSink, Rule};
+use crate::rules::Context;
+use crate::workspace::PathError;
 
 pub(crate) static RULE: Rule = Rule {
     name: "path-suffix",
@@ -20,11 +20,10 @@ Workspace:
 "#,
     fix: "Give a data file another suffix, such as `policy.json.txt`. Write `.tf.json` files as \
           `.tf`. Leave out state and lock files.",
-    check: Some(check),
 };
 
-fn check(context: &Context<'_>, report: &mut Report) {
-    path_faults::report(&RULE, context, report, |fault| match fault {
+pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
+    path_errors::report_matching(&RULE, context, sink, |error| match error {
         PathError::Suffix(".tfstate") => Some("leave it out: the stack keeps the state"),
         PathError::Suffix(_) => Some("leave it out, or give a data file a suffix such as `.txt`"),
         _ => None,
@@ -34,7 +33,8 @@ fn check(context: &Context<'_>, report: &mut Report) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{self, assert_files};
+    use crate::testing;
+    use crate::testing::assert_files;
 
     #[test]
     fn example() {

@@ -1,7 +1,7 @@
 use rostf_syntax::diagnostic::Severity;
 
-use crate::report::Report;
-use crate::rules::{Context, Rule};
+use crate::diagnostic::{DiagnosticSink, Rule};
+use crate::rules::Context;
 use crate::workspace::{Role, split_path};
 
 pub(crate) static RULE: Rule = Rule {
@@ -20,10 +20,9 @@ Workspace:
 "#,
     fix: "Rename it, or give the values as parameters. Values in `*.auto.tfvars` win over \
           parameters, and parameters win over `terraform.tfvars`.",
-    check: Some(check),
 };
 
-fn check(context: &Context<'_>, report: &mut Report) {
+pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
     for (path, listed) in context.template.workspace.listed() {
         let name = split_path(path).1;
         let Some(stem) = name
@@ -33,7 +32,7 @@ fn check(context: &Context<'_>, report: &mut Report) {
             continue;
         };
         let summary = format!("no engine reads `{name}`, so it sets nothing");
-        report.push(if stem == ".terraform" {
+        sink.push(if stem == ".terraform" {
             RULE.warning_at(listed.key, summary)
                 .with_help("name it `terraform.tfvars`")
         } else {

@@ -1,0 +1,90 @@
+//! The ways to check a template.
+
+use rostf_syntax::diagnostic::Diagnostics;
+use rostf_syntax::source::SourceId;
+
+use super::Compiled;
+use super::parsed::{ParsedTemplate, analyze, analyze_node};
+use crate::base::policy::Policy;
+use crate::diagnostic::DiagnosticSink;
+use crate::document::rules::duplicate_key;
+use crate::document::{OriginalSources, Origins};
+use crate::{document, template};
+
+/// The result of [`check`].
+#[derive(Debug)]
+pub struct Analysis {
+    pub(crate) diagnostics: Diagnostics,
+    /// Missing if the document could not be read at all.
+    pub(crate) parsed: Option<(SourceId, ParsedTemplate)>,
+}
+
+impl Analysis {
+    /// Every fault that was found.
+    pub fn diagnostics(&self) -> &Diagnostics {
+        &self.diagnostics
+    }
+
+    /// The template's text with asterisks for the defaults of secret parameters, if it could be
+    /// read far enough to find them.
+    pub fn shown_text(&self) -> Option<&str> {
+        let (sources, (source, _)) = (self.diagnostics.sources(), self.parsed.as_ref()?);
+        Some(sources.locate(sources.span(*source)).text)
+    }
+
+    /// The template, ready for values.
+    ///
+    /// # Errors
+    ///
+    /// The diagnostics, if any of them is an error. Comments that ignore a rule count for nothing.
+    pub fn compile(self) -> Result<Compiled, Diagnostics> {
+        match self.parsed {
+            Some((source, parsed)) if !self.diagnostics.has_errors() => {
+                Ok(Compiled::new(source, parsed, self.diagnostics))
+            }
+            _ => Err(self.diagnostics),
+        }
+    }
+}
+
+/// Checks one Terraform-type template. `name` is what the diagnostics call its file.
+pub fn check(name: &str, bytes: &[u8], policy: &Policy) -> Analysis {
+    let mut sink = DiagnosticSink::default();
+    let parsed = document::load(name, bytes, &mut sink).map(|(source, document)| {
+        (
+            source,
+            analyze_node(&document.root, &document, policy, &mut sink),
+        )
+    });
+    Analysis {
+        diagnostics: sink.finish(),
+        parsed,
+    }
+}
+
+/// Like [`check`], for a template that was packed from a folder. Faults point into the folder's
+/// own files, and so do those that the [`Compiled`] template reports later.
+pub fn check_packed(name: &str, bytes: &[u8], origins: &Origins, policy: &Policy) -> Analysis {
+    if origins.is_empty() {
+        return check(name, bytes, policy);
+    }
+    let mut sink = DiagnosticSink::default();
+    let sections = origins.sections.as_ref();
+    let sections =
+        sections.and_then(|file| document::load(&file.name, file.text.as_bytes(), &mut sink));
+    let sections = sections.as_ref().map(|(_, document)| document);
+    let parsed = document::load(name, bytes, &mut sink).map(|(source, packed)| {
+        let keys = sections.unwrap_or(&packed);
+        duplicate_key::check(keys, keys.root.span(), &mut sink);
+        let written = OriginalSources {
+            origins: Some(origins),
+            sections: sections.map(|document| &document.root),
+        };
+        let template = template::read(&packed.root, written, &mut sink);
+        (source, analyze(template, policy, &mut sink))
+    });
+    Analysis {
+        diagnostics: sink.finish(),
+        parsed,
+    }
+}

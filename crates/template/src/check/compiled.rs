@@ -1,0 +1,155 @@
+//! A template that passed its check, and what the engine needs to know of it.
+
+use std::sync::Arc;
+
+use rostf_syntax::diagnostic::Diagnostics;
+use rostf_syntax::source::{SourceId, Sources};
+use rostf_syntax::yaml::Node;
+use serde_json::Value;
+
+use super::parsed::ParsedTemplate;
+use crate::base::transform::Transform;
+use crate::base::version::VersionConstraint;
+use crate::diagnostic::DiagnosticSink;
+use crate::language::interface::Interface;
+use crate::module::inventory::{DeclaredResource, ModuleCall, ProviderRequirement};
+use crate::rules::transform::transform_change;
+use crate::schema::{SchemaCheck, Schemas};
+use crate::template::Template;
+use crate::workspace::{Role, WorkspacePath};
+
+/// A template without errors. Only [`Analysis::compile`](crate::Analysis::compile) makes one.
+///
+/// A clone shares everything.
+#[derive(Clone)]
+pub struct Compiled(Arc<Checked>);
+
+struct Checked {
+    source: SourceId,
+    transform: Transform,
+    description: Option<Value>,
+    parsed: ParsedTemplate,
+    warnings: Diagnostics,
+}
+
+impl Compiled {
+    pub(crate) fn new(source: SourceId, parsed: ParsedTemplate, warnings: Diagnostics) -> Self {
+        let template = &parsed.template;
+        let transform = template
+            .transform
+            .expect("a template without a Transform has an error");
+        let description = template.sections.description.as_ref().map(Node::to_json);
+        Self(Arc::new(Checked {
+            source,
+            transform,
+            description,
+            parsed,
+            warnings,
+        }))
+    }
+
+    /// The template's text, without a byte order mark.
+    pub fn source(&self) -> &str {
+        self.sources().text(self.0.source)
+    }
+
+    /// The engine that it is written for.
+    pub fn transform(&self) -> Transform {
+        self.0.transform
+    }
+
+    /// The `Description` section: text, or a map from languages to text.
+    pub fn description(&self) -> Option<&Value> {
+        self.0.description.as_ref()
+    }
+
+    /// The warnings of its check.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.0.warnings
+    }
+
+    /// The providers of the root module and of the local modules that it reaches, by source.
+    /// The built-in provider is left out.
+    pub fn providers(&self) -> &[ProviderRequirement] {
+        &self.0.parsed.inventory.providers
+    }
+
+    /// The engine versions that all of those modules accept.
+    pub fn required_version(&self) -> &VersionConstraint {
+        &self.0.parsed.inventory.required_version
+    }
+
+    /// The whole tree of calls, each before those of the module that it calls.
+    #[doc(hidden)]
+    pub fn module_calls(&self) -> &[ModuleCall] {
+        &self.0.parsed.inventory.calls
+    }
+
+    /// The resources and data sources of the root module and of every local call.
+    #[doc(hidden)]
+    pub fn resources(&self) -> &[DeclaredResource] {
+        &self.0.parsed.inventory.resources
+    }
+
+    /// The Workspace's files, but for those that no engine may see: `*.debug.tf`, and a `.tf`
+    /// that a `.tofu` replaces.
+    #[doc(hidden)]
+    pub fn files(&self) -> impl Iterator<Item = (&WorkspacePath, &str)> {
+        let files = self.template().workspace.files();
+        files
+            .filter(|file| file.role != Role::Ignored)
+            .map(|file| (&file.path, &*file.text))
+    }
+
+    /// Checks that a stack on the Transform `from` may be updated with this template.
+    ///
+    /// # Errors
+    ///
+    /// A `transform-change` fault at the template's `Transform`.
+    #[doc(hidden)]
+    pub fn check_transform_change(&self, from: Transform) -> Result<(), Diagnostics> {
+        let mut sink = self.new_sink();
+        let place = self.template().sections.transform;
+        transform_change::check(from, self.transform(), place, &mut sink);
+        Some(sink.finish())
+            .filter(Diagnostics::has_errors)
+            .map_or(Ok(()), Err)
+    }
+
+    /// Holds the template against its providers' schemas.
+    #[doc(hidden)]
+    pub fn check_schemas(&self, schemas: &Schemas) -> SchemaCheck {
+        let mut sink = self.new_sink();
+        SchemaCheck {
+            unchecked: self.0.parsed.check_schemas(schemas, &mut sink),
+            diagnostics: sink.finish(),
+        }
+    }
+
+    pub(crate) fn template(&self) -> &Template {
+        &self.0.parsed.template
+    }
+
+    pub(crate) fn interface(&self) -> &Interface {
+        &self.0.parsed.interface
+    }
+
+    pub(crate) fn sources(&self) -> &Sources {
+        self.0.warnings.sources()
+    }
+
+    /// An empty report, for further faults in this template's text.
+    pub(crate) fn new_sink(&self) -> DiagnosticSink {
+        DiagnosticSink::new(self.sources().clone())
+    }
+}
+
+/// Leaves out the text, whose defaults may be secret.
+impl std::fmt::Debug for Compiled {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Compiled")
+            .field("name", &self.sources().name(self.0.source))
+            .field("transform", &self.0.transform)
+            .finish_non_exhaustive()
+    }
+}

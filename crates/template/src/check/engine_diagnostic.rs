@@ -1,0 +1,83 @@
+use std::ops::Range;
+
+use rostf_syntax::diagnostic::{Diagnostic, Diagnostics, Severity};
+use rostf_syntax::source::Span;
+
+use super::Compiled;
+use crate::module::ResourceMode;
+use crate::rules::engine;
+
+/// A message of Terraform or OpenTofu. Its secrets must be masked already.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct EngineDiagnostic {
+    /// Whether it stopped the engine.
+    pub severity: Severity,
+    /// What is wrong, in one line.
+    pub summary: String,
+    /// The engine's explanation, which may be empty.
+    pub detail: String,
+    /// A file's path from the engine's working folder, and bytes in that file.
+    pub place: Option<(String, Range<usize>)>,
+}
+
+impl Compiled {
+    /// Shows an engine's messages at their lines in the template, under the rule name `engine`.
+    #[doc(hidden)]
+    pub fn engine_diagnostics(
+        &self,
+        messages: impl IntoIterator<Item = EngineDiagnostic>,
+    ) -> Diagnostics {
+        let diagnostics = messages
+            .into_iter()
+            .map(|message| self.engine_diagnostic(message));
+        Diagnostics::new(self.sources().clone(), diagnostics.collect())
+    }
+
+    /// Where a resource of the module call `module` (dotted names) sets `argument`, or else where
+    /// it is declared. This is for an [`EngineDiagnostic`] that the engine gave no place.
+    #[doc(hidden)]
+    pub fn argument_location(
+        &self,
+        module: &str,
+        (type_name, name): (&str, &str),
+        argument: &str,
+    ) -> Option<(String, Range<usize>)> {
+        let modules = &self.template().modules;
+        let mut calls = module.split('.').filter(|call| !call.is_empty());
+        let module = calls.try_fold(modules.root()?, |module, call| {
+            modules.called_by(module.calls.get(call)?)
+        })?;
+        let of_type = (ResourceMode::Managed, type_name.to_owned());
+        let resource = module.resources.get(&of_type)?.get(name)?;
+        let body = &resource.block.body;
+        let dynamic = body.blocks_of("dynamic").flat_map(|block| &block.labels);
+        let mut blocks = body.blocks.iter().map(|block| &block.kind).chain(dynamic);
+        let span = (body.attribute(argument).map(|it| it.span))
+            .or_else(|| Some(blocks.find(|kind| kind.as_str() == argument)?.span))
+            .unwrap_or(resource.name.span);
+        Some((self.sources().name(span.source())?.to_owned(), span.range()))
+    }
+
+    fn engine_diagnostic(&self, message: EngineDiagnostic) -> Diagnostic {
+        let mut diagnostic = Diagnostic::new(engine::RULE.name, message.severity, message.summary);
+        diagnostic.help = Some(message.detail).filter(|detail| !detail.is_empty());
+        let Some((path, range)) = message.place else {
+            return diagnostic;
+        };
+        match self
+            .template()
+            .workspace
+            .file(path.trim_start_matches("./"))
+        {
+            Some(file) => diagnostic.at(Span::new(
+                file.source,
+                range.start..range.end.max(range.start),
+            )),
+            // A downloaded module or a generated file: the template has no line for it.
+            None => {
+                diagnostic.summary = format!("{} (in {path})", diagnostic.summary);
+                diagnostic
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The parameters, outputs and metadata of a compiled template.
+
+use serde_json::{Map, Value};
+
+use super::Compiled;
+use crate::language::output::Output;
+use crate::language::parameter::Parameter;
+use crate::language::values::Values;
+
+impl Compiled {
+    /// Those in `Parameters`, then those extracted from variables.
+    pub fn parameters(&self) -> &[Parameter] {
+        &self.interface().parameters.list
+    }
+
+    /// The parameter of this name.
+    pub fn parameter(&self, name: &str) -> Option<&Parameter> {
+        self.interface().parameters.get(name)
+    }
+
+    /// Those in `Outputs`, then those extracted from the root module.
+    pub fn outputs(&self) -> &[Output] {
+        &self.interface().outputs
+    }
+
+    /// The `Metadata` section, merged with the Workspace's `.metadata`.
+    pub fn metadata(&self) -> &Map<String, Value> {
+        &self.interface().metadata
+    }
+
+    /// The sections in effect, extraction included, without the Workspace and without empty ones.
+    pub fn inspect(&self) -> Value {
+        let parameters = self
+            .parameters()
+            .iter()
+            .map(|p| (p.name(), p.definition().clone()));
+        let outputs = self
+            .outputs()
+            .iter()
+            .map(|o| (o.name(), o.definition().clone()));
+        let sections = [
+            ("Transform", self.transform().name().into()),
+            (
+                "Description",
+                self.description().cloned().unwrap_or_default(),
+            ),
+            ("Parameters", parameters.collect()),
+            ("Outputs", outputs.collect()),
+            ("Metadata", self.metadata().clone().into()),
+        ];
+        let sections = sections
+            .into_iter()
+            .chain(self.interface().logic.sections());
+        sections
+            .filter(|(_, body)| crate::base::json::is_truthy(body))
+            .collect()
+    }
+}
+
+impl Values {
+    /// Adds each previous value that is not given anew and still names a parameter of `template`.
+    #[doc(hidden)]
+    pub fn fill_from(&mut self, previous: &Self, template: &Compiled) {
+        for (name, value) in previous.iter() {
+            if self.get(name).is_none() && template.parameter(name).is_some() {
+                self.set(name, value.clone());
+            }
+        }
+    }
+}

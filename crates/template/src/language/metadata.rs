@@ -1,0 +1,104 @@
+//! The `Metadata` section, and the names of parameters in it and in form settings.
+
+use rostf_syntax::source::Span;
+use rostf_syntax::yaml::{Node, NodeKind};
+use serde_json::{Map, Value};
+
+use super::section_file::{Layers, merged};
+use crate::diagnostic::DiagnosticSink;
+use crate::language::link;
+use crate::language::link::Part;
+use crate::language::parameter::Parameters;
+use crate::language::pseudo::Pseudo;
+use crate::language::rules::unknown_reference;
+use crate::template::Template;
+
+/// The key of `Metadata` that describes the form.
+pub(crate) const INTERFACE: &str = "ALIYUN::ROS::Interface";
+
+/// The section merged with `.metadata`; the section wins for each key of the interface.
+pub(crate) fn read(
+    template: &Template,
+    parameters: &Parameters,
+    sink: &mut DiagnosticSink,
+) -> Map<String, Value> {
+    let layers = Layers::read(
+        template,
+        "Metadata",
+        template.sections.metadata.as_ref(),
+        sink,
+    );
+    let interface =
+        merged([&layers.section, &layers.file].map(|layer| layer.as_ref()?.get(INTERFACE)));
+    let setting = |key: &str| interface.get(key).map(|entry| entry.value());
+
+    let mut references = References { parameters, sink };
+    for group in items(setting("ParameterGroups")) {
+        references.names("`ParameterGroups`", group.get("Parameters"));
+    }
+    references.names("`Hidden`", setting("Hidden"));
+    for settings in parameters
+        .form_settings
+        .iter()
+        .chain(setting("Definitions"))
+    {
+        references.links(settings);
+    }
+
+    let json = |(key, entry): (&str, &rostf_syntax::yaml::Entry)| match key {
+        INTERFACE if !interface.is_empty() => {
+            let settings = interface
+                .iter()
+                .map(|(key, entry)| (*key, entry.value().to_json()));
+            (key.to_owned(), settings.collect())
+        }
+        _ => (key.to_owned(), entry.value().to_json()),
+    };
+    layers.entries().into_iter().map(json).collect()
+}
+
+fn items(list: Option<&Node>) -> &[Node] {
+    list.and_then(Node::as_sequence).unwrap_or_default()
+}
+
+struct References<'a> {
+    parameters: &'a Parameters,
+    sink: &'a mut DiagnosticSink,
+}
+
+impl References<'_> {
+    fn names(&mut self, holder: &str, list: Option<&Node>) {
+        for item in items(list) {
+            if let Some(name) = item.text() {
+                self.check(holder, name, item.span());
+            }
+        }
+    }
+
+    fn links(&mut self, settings: &Node) {
+        match settings.kind() {
+            NodeKind::Scalar(scalar) => {
+                for part in link::parts(scalar.text()) {
+                    if let Part::Link(link) = part
+                        && !link.parameter.is_empty()
+                    {
+                        self.check("a link", link.parameter, settings.span());
+                    }
+                }
+            }
+            NodeKind::Sequence(items) => items.iter().for_each(|item| self.links(item)),
+            NodeKind::Mapping(entries) => {
+                entries.iter().for_each(|entry| self.links(entry.value()))
+            }
+        }
+    }
+
+    fn check(&mut self, holder: &str, name: &str, span: Span) {
+        let pseudo = Pseudo::for_variable(name).or(Pseudo::for_reference(name));
+        if pseudo.is_none() && self.parameters.lacks(name) {
+            self.sink.push_with(&unknown_reference::RULE, || {
+                unknown_reference::found(holder, name, span, self.parameters.names())
+            });
+        }
+    }
+}

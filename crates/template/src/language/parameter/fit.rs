@@ -1,0 +1,101 @@
+//! Turns a parameter's value into one for its Terraform variable.
+
+use rostf_syntax::hcl::{self, Type};
+use rostf_syntax::source::Sources;
+use serde_json::Value;
+
+use super::{Parameter, ParameterType, boolean};
+use crate::language::values::OosValue;
+
+impl Parameter {
+    /// The value as Terraform gets it. The error continues "the value …".
+    pub(crate) fn fit(&self, typed: &Value) -> Result<Value, String> {
+        let wanted = &self.variable_type;
+        let is_text = self.kind == ParameterType::String || self.kind.is_oos();
+        let mut value = match typed {
+            Value::String(text) if is_text && self.takes_collection => match constant(text) {
+                Some(collection @ (Value::Array(_) | Value::Object(_) | Value::Null)) => collection,
+                _ if *wanted == Type::Any => typed.clone(),
+                _ => return Err(format!("must be JSON or an HCL constant of type {wanted}")),
+            },
+            other => other.clone(),
+        };
+        respell_members(&mut value, wanted);
+        match wanted.convert(&value) {
+            Ok(_) => Ok(value),
+            // The cause can name a key of the value.
+            Err(_) if self.is_secret || self.kind == ParameterType::OosSecretParameter => {
+                Err(format!("does not fit the variable's type, {wanted}"))
+            }
+            Err(cause) => Err(format!(
+                "does not fit the variable's type, {wanted}: {cause}"
+            )),
+        }
+    }
+
+    /// An entry of the parameter store as this parameter's value.
+    pub(crate) fn resolved(&self, entry: &OosValue) -> Value {
+        match entry {
+            OosValue::String(text) => text.as_str().into(),
+            OosValue::StringList(items)
+                if self.takes_collection || self.variable_type == Type::Any =>
+            {
+                items.as_slice().into()
+            }
+            OosValue::StringList(items) => items.join(",").into(),
+        }
+    }
+}
+
+/// Reads JSON, or else an HCL constant. JSON goes first because `"${1}"` is text in it.
+fn constant(text: &str) -> Option<Value> {
+    serde_json::from_str(text).ok().or_else(|| {
+        let mut sources = Sources::default();
+        let source = sources.add_file("value", text.trim());
+        hcl::parse_expression(&sources, source)
+            .ok()?
+            .evaluate()
+            .ok()
+    })
+}
+
+/// Inside a collection, YAML leaves open whether `1.10` is a number and `yes` a Boolean. The
+/// variable's type settles it.
+fn respell_members(collection: &mut Value, wanted: &Type) {
+    match (collection, wanted) {
+        (Value::Array(items), Type::List(item_type) | Type::Set(item_type)) => {
+            items.iter_mut().for_each(|item| respell(item, item_type));
+        }
+        (Value::Array(items), Type::Tuple(types)) => {
+            items
+                .iter_mut()
+                .zip(types)
+                .for_each(|(item, wanted)| respell(item, wanted));
+        }
+        (Value::Object(entries), Type::Map(item_type)) => {
+            entries
+                .values_mut()
+                .for_each(|item| respell(item, item_type));
+        }
+        (Value::Object(entries), Type::Object(fields)) => {
+            for field in fields {
+                if let Some(item) = entries.get_mut(field.name.as_str()) {
+                    respell(item, &field.kind);
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+fn respell(member: &mut Value, wanted: &Type) {
+    match (&*member, wanted) {
+        (Value::Number(number), Type::String) => *member = number.as_str().into(),
+        (Value::String(_), Type::Bool) => {
+            if let Some(flag) = boolean(member) {
+                *member = flag.into();
+            }
+        }
+        _ => respell_members(member, wanted),
+    }
+}

@@ -1,0 +1,153 @@
+//! Parameters: the variables of a template as ROS presents them.
+
+mod constraints;
+mod definition;
+mod extraction;
+mod fit;
+
+mod variable;
+
+use rostf_syntax::hcl::Type;
+use rostf_syntax::source::Span;
+use serde_json::{Map, Value};
+
+pub use self::constraints::Constraints;
+#[cfg(test)]
+pub(crate) use self::definition::KEYS;
+pub(crate) use self::extraction::Parameters;
+use super::parameter_type::{ParameterType, boolean};
+use crate::base::budget::Budget;
+use crate::base::text::Text;
+use crate::language::values::{Given, OosReference};
+
+/// A value that the user of a template can give.
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    name: String,
+    kind: ParameterType,
+    definition: Map<String, Value>,
+    constraints: Constraints,
+    is_secret: bool,
+    variable_type: Type,
+    /// Whether the variable is a collection, by its type or else by its default.
+    takes_collection: bool,
+    /// The name in `Parameters`, or else in the `variable` block.
+    pub(crate) span: Span,
+    /// The root's calls of the module that declares the variable; none for a root variable.
+    pub(crate) module_calls: Vec<String>,
+    pub(crate) fallbacks: Fallbacks,
+}
+
+/// Where a value comes from besides the user, from the highest precedence to the lowest.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Fallbacks {
+    /// From an `*.auto.tfvars` file, which beats even the user.
+    pub(crate) auto_tfvars: Option<Value>,
+    /// A `Default` in `Parameters` or in a JSON description, which counts as the user's value.
+    pub(crate) ros_default: Option<Value>,
+    pub(crate) terraform_tfvars: Option<Value>,
+    /// Absent for a parameter that `Parameters` lists.
+    pub(crate) variable_default: Option<Value>,
+}
+
+/// Why a value does not suit a parameter, such as "must be at most 31". It never quotes the value.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct InvalidValue(String);
+
+impl Parameter {
+    /// The name, which is that of its variable.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The `Type`.
+    pub fn kind(&self) -> ParameterType {
+        self.kind
+    }
+
+    /// Every key of the definition, as written in `Parameters` or extracted from the variable.
+    pub fn definition(&self) -> &Map<String, Value> {
+        &self.definition
+    }
+
+    /// The `Default`, as the template holds it.
+    pub fn default(&self) -> Option<&Value> {
+        self.definition.get("Default")
+    }
+
+    /// Whether the user must give a value.
+    pub fn is_required(&self) -> bool {
+        self.fallback().is_none()
+    }
+
+    /// The value that applies if the user gives none.
+    pub(crate) fn fallback(&self) -> Option<&Value> {
+        let fallbacks = &self.fallbacks;
+        (fallbacks.auto_tfvars.as_ref())
+            .or(fallbacks.ros_default.as_ref())
+            .or(fallbacks.terraform_tfvars.as_ref())
+            .or(fallbacks.variable_default.as_ref())
+    }
+
+    /// Whether it is `NoEcho`, or its variable is `sensitive`.
+    pub fn is_secret(&self) -> bool {
+        self.is_secret
+    }
+
+    /// The `Label`.
+    pub fn label(&self) -> Option<Text> {
+        Text::from_json(self.definition.get("Label")?)
+    }
+
+    /// The `Description`.
+    pub fn description(&self) -> Option<Text> {
+        Text::from_json(self.definition.get("Description")?)
+    }
+
+    /// The `ConstraintDescription`.
+    pub fn constraint_description(&self) -> Option<Text> {
+        Text::from_json(self.definition.get("ConstraintDescription")?)
+    }
+
+    /// The limits on its value.
+    pub fn constraints(&self) -> &Constraints {
+        &self.constraints
+    }
+
+    /// The type of its variable; `any` if the variable has none.
+    #[doc(hidden)]
+    pub fn variable_type(&self) -> &Type {
+        &self.variable_type
+    }
+
+    /// Checks one value against the `Type`, the constraints and the variable's type, and gives it
+    /// as the `Type` reads it. An OOS reference is not looked up.
+    pub fn check(&self, given: &Given) -> Result<Value, InvalidValue> {
+        let typed = self
+            .accept(&given.to_json(), &Budget::default())
+            .map_err(InvalidValue)?;
+        if !self.kind.is_oos() {
+            self.fit(&typed).map_err(InvalidValue)?;
+        }
+        Ok(typed)
+    }
+
+    /// Converts to the `Type` and applies the constraints. The error continues "the value …".
+    pub(crate) fn accept(&self, value: &Value, budget: &Budget) -> Result<Value, String> {
+        let typed = self.kind.convert(value)?;
+        self.oos_reference(&typed)?;
+        self.constraints
+            .check(&typed, self.kind, self.is_secret, budget)?;
+        Ok(typed)
+    }
+
+    /// What must be looked up for this value, if anything.
+    pub(crate) fn oos_reference(&self, value: &Value) -> Result<Option<OosReference>, String> {
+        if !self.kind.is_oos() || value.is_null() {
+            return Ok(None);
+        }
+        let secret = self.kind == ParameterType::OosSecretParameter;
+        OosReference::parse(&crate::base::json::text(value), secret).map(Some)
+    }
+}

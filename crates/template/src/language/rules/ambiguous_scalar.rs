@@ -1,0 +1,51 @@
+use rostf_syntax::diagnostic::{Diagnostic, Severity};
+use rostf_syntax::source::Span;
+use serde_json::Value;
+
+use crate::diagnostic::Rule;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "ambiguous-scalar",
+    severity: Severity::Warning,
+    what: "An unquoted `Default` or allowed value of a `String` parameter is no string in YAML \
+        1.1. Examples are `NO`, `on`, `00731`, `1:30` and `1.10`.",
+    why: "rostf keeps the spelling, but other tools read `NO` as false and `00731` as 473.",
+    example: r#"ROSTemplateFormatVersion: '2015-09-01'
+Transform: Aliyun::Terraform-v1.5
+Parameters:
+  country:
+    Type: String
+    Default: NO
+Workspace:
+  main.tf: |
+    variable "country" {
+      type = string
+    }
+"#,
+    fix: "Put the value in quotes.",
+};
+
+/// `reading` is what YAML makes of it, which may be as secret as the value.
+pub(crate) fn found(name: &str, reading: &Value, span: Span) -> Diagnostic {
+    let kind = if reading.is_boolean() {
+        "a Boolean"
+    } else {
+        "a number"
+    };
+    RULE.at(
+        span,
+        format!("YAML reads this value of the String parameter `{name}` as {kind}"),
+    )
+    .with_help("it keeps its spelling here; put it in quotes so that it does everywhere")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing;
+
+    #[test]
+    fn example() {
+        insta::assert_snapshot!(testing::example(&RULE));
+    }
+}

@@ -1,0 +1,209 @@
+//! Parameter files: a map in YAML or JSON, ROS's list of keys and values, or tfvars.
+
+use rostf_syntax::diagnostic::{Diagnostic, Diagnostics, SyntaxError};
+use rostf_syntax::hcl::{self, EvalError};
+use rostf_syntax::source::{self, SourceId, Sources, Span};
+use rostf_syntax::yaml::{self, Node, NodeKind};
+use serde_json::Value;
+
+use super::{FilePosition, Given, SyntheticSources, Values};
+use crate::base::secret::MASK;
+use crate::document::MAX_TEMPLATE_BYTES;
+use crate::document::rules::{document_limit, document_syntax, section_shape};
+
+const MAX_VALUES: usize = 1000;
+
+const SHAPES: &str =
+    "write a YAML or JSON map, a list of `ParameterKey` and `ParameterValue`, or tfvars";
+
+struct Setting {
+    name: String,
+    span: Span,
+    value: Given,
+}
+
+type Settings = Result<Vec<Setting>, Box<Diagnostic>>;
+
+impl Values {
+    /// Reads a parameter file: a map in YAML or JSON, a list of `ParameterKey` and
+    /// `ParameterValue`, or tfvars. `name` is how diagnostics call the file; they point at its lines
+    /// but never show a value.
+    pub fn from_file(name: &str, bytes: &[u8]) -> Result<Self, Diagnostics> {
+        let mut sources = Sources::default();
+        let settings = read(name, bytes, &mut sources)
+            .map_err(|diagnostic| without_content(*diagnostic, name, &sources))?;
+        let names: Vec<_> = settings
+            .iter()
+            .map(|it| (it.span, it.name.as_str()))
+            .collect();
+        let positions = FilePosition::all(name, &names, &sources);
+        let mut values = Self::new();
+        for (Setting { name, value, .. }, position) in settings.into_iter().zip(positions) {
+            values.set(name.clone(), value);
+            values.positions.insert(name, position);
+        }
+        Ok(values)
+    }
+}
+
+fn without_content(mut diagnostic: Diagnostic, file: &str, sources: &Sources) -> Diagnostics {
+    let masks: Vec<_> = diagnostic
+        .labels
+        .iter()
+        .map(|label| (label.span, MASK))
+        .collect();
+    let (mut synthetic, mut blank) = (SyntheticSources::default(), Sources::default());
+    for (label, position) in diagnostic
+        .labels
+        .iter_mut()
+        .zip(FilePosition::all(file, &masks, sources))
+    {
+        label.span = synthetic.span(&position, &mut blank);
+    }
+    Diagnostics::new(blank, vec![diagnostic])
+}
+
+fn read(name: &str, bytes: &[u8], sources: &mut Sources) -> Settings {
+    let mut end_of = |text: &str| Span::new(sources.add_file(name, text), text.len()..text.len());
+    if bytes.len() > MAX_TEMPLATE_BYTES {
+        let summary = format!("the parameter file is larger than {MAX_TEMPLATE_BYTES} bytes");
+        return Err(document_limit::RULE.at(end_of(""), summary).into());
+    }
+    let text = source::decode(bytes).map_err(|error| {
+        let span = end_of(error.valid_prefix());
+        document_syntax::RULE
+            .at(span, error.to_string())
+            .with_help(error.help())
+    })?;
+    let source = sources.add_file(name, text);
+    let settings = match name.rsplit_once('.').map(|(_, suffix)| suffix) {
+        Some("tfvars") => tfvars(sources, source),
+        Some("json" | "yaml" | "yml") => document(sources, source),
+        // tfvars goes first: YAML reads `a = "b: c"` as a map, while no map is valid tfvars.
+        _ => tfvars(sources, source).or_else(|_| document(sources, source)),
+    }?;
+    match settings.get(MAX_VALUES) {
+        Some(excess) => {
+            let summary = format!("the parameter file has more than {MAX_VALUES} values");
+            Err(document_limit::RULE.at(excess.span, summary).into())
+        }
+        None => Ok(settings),
+    }
+}
+
+fn unreadable(error: SyntaxError) -> Diagnostic {
+    let rule = if error.is_limit() {
+        &document_limit::RULE
+    } else {
+        &document_syntax::RULE
+    };
+    error.into_diagnostic(rule.name())
+}
+
+fn misshapen(span: Span, summary: &str) -> Box<Diagnostic> {
+    section_shape::RULE
+        .at(span, summary)
+        .with_help(SHAPES)
+        .into()
+}
+
+fn tfvars(sources: &Sources, source: SourceId) -> Settings {
+    let file = hcl::parse(sources, source);
+    if let Some(error) = file.errors.into_iter().next() {
+        return Err(unreadable(error).into());
+    }
+    if let Some(block) = file.body.blocks.first() {
+        return Err(misshapen(
+            block.kind.span,
+            "a tfvars file has only `name = value`, no blocks",
+        ));
+    }
+    let setting = |attribute: &hcl::Attribute| {
+        let (name, span) = (attribute.name.to_string(), attribute.name.span);
+        let value = match (&attribute.value.kind, attribute.value.evaluate()) {
+            (hcl::ExprKind::Number(_), Ok(_)) => sources.slice(attribute.value.span).into(),
+            (_, Ok(Value::String(text))) => Given::Text(text),
+            (_, Ok(value)) => Given::Json(value),
+            (_, Err(EvalError::Invalid(error))) => return Err(unreadable(error).into()),
+            (_, Err(_)) => {
+                let summary = format!("the value of `{name}` is not a constant");
+                let diagnostic = document_syntax::RULE.at(attribute.value.span, summary);
+                return Err(diagnostic.with_help("put text in double quotes").into());
+            }
+        };
+        Ok(Setting { name, span, value })
+    };
+    file.body.attributes.iter().map(setting).collect()
+}
+
+fn document(sources: &Sources, source: SourceId) -> Settings {
+    let root = yaml::parse(sources, source).map_err(unreadable)?.root;
+    // The API's own shape, as in a saved request or the JSON of `rostf show`.
+    let wrapped = root
+        .get("Parameters")
+        .and_then(Node::as_sequence)
+        .filter(|pairs| {
+            pairs
+                .first()
+                .is_some_and(|pair| pair.get("ParameterKey").is_some())
+        });
+    if let Some(pairs) = wrapped.or(root.as_sequence()) {
+        return pairs.iter().map(pair).collect();
+    }
+    match root.as_mapping() {
+        Some(entries) => Ok(entries
+            .iter()
+            .map(|entry| Setting {
+                name: entry.key().to_owned(),
+                span: entry.key_span(),
+                value: given(entry.value()),
+            })
+            .collect()),
+        None if root.is_null() => Ok(Vec::new()),
+        None => Err(misshapen(
+            root.span(),
+            "the parameter file holds no names and values",
+        )),
+    }
+}
+
+fn pair(pair: &Node) -> Result<Setting, Box<Diagnostic>> {
+    let key = pair
+        .get("ParameterKey")
+        .and_then(|key| Some((key.text()?, key.span())));
+    let (Some((name, span)), Some(value)) = (key, pair.get("ParameterValue")) else {
+        return Err(misshapen(
+            pair.span(),
+            "each item needs `ParameterKey` and `ParameterValue`",
+        ));
+    };
+    Ok(Setting {
+        name: name.to_owned(),
+        span,
+        value: given(value),
+    })
+}
+
+fn given(node: &Node) -> Given {
+    match node.text() {
+        Some(text) if !node.is_null() => text.into(),
+        _ => Given::Json(spelled(node)),
+    }
+}
+
+/// Like [`Node::to_json`], but what YAML would misread, such as `00731` and `NO`, keeps its
+/// spelling until the variable's type says what it is.
+fn spelled(node: &Node) -> Value {
+    match node.kind() {
+        NodeKind::Scalar(scalar) if scalar.is_ambiguous() => {
+            let as_in_json = serde_json::from_str(&scalar.text().to_ascii_lowercase());
+            as_in_json.unwrap_or_else(|_| scalar.text().into())
+        }
+        NodeKind::Scalar(_) => node.to_json(),
+        NodeKind::Sequence(items) => items.iter().map(spelled).collect(),
+        NodeKind::Mapping(entries) => entries
+            .iter()
+            .map(|e| (e.key(), spelled(e.value())))
+            .collect(),
+    }
+}

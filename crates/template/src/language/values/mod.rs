@@ -1,0 +1,141 @@
+//! The values that a user gives for a template's parameters.
+
+mod file;
+mod oos;
+mod position;
+
+use std::collections::HashMap;
+use std::fmt;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub use self::oos::{OosReference, OosValue, OosValues};
+pub(crate) use self::position::{FilePosition, SyntheticSources};
+use crate::base::secret::MASK;
+
+/// One value as the user gave it. Its parameter's `Type` decides what it means.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Given {
+    /// From the command line, the API or a form; or a scalar in a file, as it is spelled.
+    Text(String),
+    /// A list, a map or null.
+    Json(Value),
+}
+
+impl Given {
+    pub(crate) fn to_json(&self) -> Value {
+        match self {
+            Self::Text(text) => text.as_str().into(),
+            Self::Json(value) => value.clone(),
+        }
+    }
+}
+
+impl From<String> for Given {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<&str> for Given {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl fmt::Debug for Given {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(MASK)
+    }
+}
+
+/// Values by parameter name.
+///
+/// They serialise in clear, secrets included, as `{"a": {"text": "1"}, "b": {"json": [1]}}`: seal
+/// the result before storing it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Values {
+    given: IndexMap<String, Given>,
+    /// For those that came from a file.
+    #[serde(skip)]
+    positions: HashMap<String, FilePosition>,
+}
+
+impl Values {
+    /// No values.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Gives a value, in place of any earlier one.
+    pub fn set(&mut self, name: impl Into<String>, value: impl Into<Given>) {
+        let name = name.into();
+        self.positions.remove(&name);
+        self.given.insert(name, value.into());
+    }
+
+    /// The value given for a name.
+    pub fn get(&self, name: &str) -> Option<&Given> {
+        self.given.get(name)
+    }
+
+    /// Takes a value back.
+    pub fn remove(&mut self, name: &str) -> Option<Given> {
+        self.positions.remove(name);
+        self.given.shift_remove(name)
+    }
+
+    /// Names and values, in the order in which they were first given.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Given)> {
+        self.given
+            .iter()
+            .map(|(name, value)| (name.as_str(), value))
+    }
+
+    /// How many values there are.
+    pub fn len(&self) -> usize {
+        self.given.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.given.is_empty()
+    }
+
+    /// Adds values that win over these.
+    pub fn merge(&mut self, later: Self) {
+        for (name, value) in later.given {
+            self.set(name, value);
+        }
+        self.positions.extend(later.positions);
+    }
+
+    pub(crate) fn position(&self, name: &str) -> Option<&FilePosition> {
+        self.positions.get(name)
+    }
+}
+
+impl PartialEq for Values {
+    fn eq(&self, other: &Self) -> bool {
+        self.given == other.given
+    }
+}
+
+impl Eq for Values {}
+
+impl<N: Into<String>, V: Into<Given>> FromIterator<(N, V)> for Values {
+    fn from_iter<I: IntoIterator<Item = (N, V)>>(pairs: I) -> Self {
+        let given = pairs
+            .into_iter()
+            .map(|(name, value)| (name.into(), value.into()));
+        Self {
+            given: given.collect(),
+            positions: HashMap::new(),
+        }
+    }
+}

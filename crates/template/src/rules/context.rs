@@ -1,0 +1,50 @@
+//! The input of a rule's check, and the function that runs checks.
+
+use crate::base::policy::Policy;
+use crate::diagnostic::DiagnosticSink;
+use crate::module::Module;
+use crate::module::usage::{FunctionCall, Usage};
+use crate::template::Template;
+
+/// A function that looks for the violations of one rule.
+pub(crate) type Check = fn(&Context<'_>, &mut DiagnosticSink);
+
+/// What a rule's check can see.
+pub(crate) struct Context<'a> {
+    pub(crate) template: &'a Template,
+    pub(crate) policy: &'a Policy,
+    /// Every module, with the calls and references in it.
+    pub(crate) usages: Vec<(&'a Module, Usage<'a>)>,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn modules(&self) -> impl Iterator<Item = &'a Module> {
+        self.template.modules.iter()
+    }
+
+    pub(crate) fn calls(&self) -> impl Iterator<Item = &FunctionCall<'a>> {
+        self.usages.iter().flat_map(|(_, usage)| &usage.calls)
+    }
+}
+
+/// Runs the checks of `rules`.
+pub(crate) fn run(
+    checks: impl Iterator<Item = Check>,
+    template: &Template,
+    policy: &Policy,
+    sink: &mut DiagnosticSink,
+) {
+    let usages = template
+        .modules
+        .iter()
+        .map(|module| (module, Usage::of(module)))
+        .collect();
+    let context = Context {
+        template,
+        policy,
+        usages,
+    };
+    for check in checks {
+        check(&context, sink);
+    }
+}

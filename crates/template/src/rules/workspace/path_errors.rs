@@ -1,0 +1,24 @@
+//! What the rules about a path's spelling share.
+
+use crate::diagnostic::{DiagnosticSink, Rule};
+use crate::rules::Context;
+use crate::workspace::{PathError, WorkspacePath};
+
+/// Reports under `rule` each fault of a path for which `help` has advice.
+pub(super) fn report_matching(
+    rule: &Rule,
+    context: &Context<'_>,
+    sink: &mut DiagnosticSink,
+    help: fn(&PathError) -> Option<&'static str>,
+) {
+    for (path, listed) in context.template.workspace.listed() {
+        for error in WorkspacePath::errors(path) {
+            if let Some(help) = help(&error) {
+                sink.push(
+                    rule.at(listed.key, format!("this path {error}"))
+                        .with_help(help),
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The `validation` blocks that a parameter's value meets on its way through the modules.
+
+use rostf_syntax::hcl::{EvalError, Expr, Type};
+use serde_json::{Value, json};
+
+use super::candidates::Clues;
+use super::functions;
+use crate::check::Compiled;
+use crate::language::parameter::Parameter;
+use crate::module::{Module, Modules};
+
+/// Calls may form a cycle or branch out widely.
+const MOST_VARIABLES: usize = 64;
+
+pub(super) struct Validation<'a> {
+    variable_type: &'a Type,
+    /// Each with the name that the value has there.
+    conditions: Vec<(&'a str, &'a Expr)>,
+}
+
+impl<'a> Validation<'a> {
+    pub(super) fn of(compiled: &'a Compiled, parameter: &'a Parameter) -> Self {
+        let modules = &compiled.template().modules;
+        let mut pending = Vec::from_iter(modules.root().map(|root| (root, parameter.name())));
+        let mut conditions = Vec::new();
+        for _ in 0..MOST_VARIABLES {
+            let Some((module, name)) = pending.pop() else {
+                break;
+            };
+            let variable = module.variables.get(name).into_iter();
+            let blocks = variable.flat_map(|it| it.block.body.blocks_of("validation"));
+            let found = blocks.filter_map(|block| block.body.attribute("condition"));
+            conditions.extend(found.map(|condition| (name, &condition.value)));
+            pending.extend(receivers(modules, module, name));
+        }
+        Self {
+            variable_type: parameter.variable_type(),
+            conditions,
+        }
+    }
+
+    /// A condition that needs more than the value and the common functions has no say.
+    pub(super) fn admits(&self, value: &Value) -> bool {
+        let value = (self.variable_type.convert(value)).unwrap_or_else(|_| value.clone());
+        self.conditions.iter().all(|(name, condition)| {
+            let mut names_another = false;
+            condition.references(&mut |reference| {
+                names_another |= reference.attribute(0).is_none_or(|it| it.as_str() != *name);
+            });
+            let scope = vec![("var", json!({ *name: value }))];
+            names_another
+                || matches!(
+                    condition.evaluate_with(scope, &functions::call),
+                    Ok(Value::Bool(true)) | Err(EvalError::Unknown(_))
+                )
+        })
+    }
+
+    pub(super) fn clues(&self) -> Clues {
+        let mut clues = Clues::default();
+        for (_, condition) in &self.conditions {
+            condition.walk(&mut |part| part.evaluate().iter().for_each(|it| clues.add(it)));
+        }
+        clues
+    }
+}
+
+/// The variables of called modules that are given `var.NAME` as it is.
+fn receivers<'a>(
+    modules: &'a Modules,
+    module: &'a Module,
+    name: &'a str,
+) -> impl Iterator<Item = (&'a Module, &'a str)> {
+    let is_the_value = move |value: &Expr| {
+        value.as_reference().is_some_and(|reference| {
+            (reference.root.as_str(), reference.steps.len()) == ("var", 1)
+                && reference.attribute(0).is_some_and(|it| it.as_str() == name)
+        })
+    };
+    module.calls.values().flat_map(move |call| {
+        let arguments = call.arguments().filter(move |it| is_the_value(&it.value));
+        arguments.filter_map(move |it| Some((modules.called_by(call)?, it.name.as_str())))
+    })
+}
