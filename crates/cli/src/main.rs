@@ -21,6 +21,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{ColorChoice, Parser};
+use rostf_allocator as _;
 
 use crate::commands::{Command, Context};
 use crate::error::{Error, Status};

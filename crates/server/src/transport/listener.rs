@@ -77,7 +77,7 @@ impl Listener {
                         router: router.clone(),
                         stopping: stopping.subscribe(),
                     };
-                    tokio::spawn(connection.open(stream, self.tls.clone()));
+                    connection.spawn(stream, self.tls.clone());
                 }
                 Err(error) => {
                     // The usual cause is that the process has no free file descriptor, so an
@@ -101,6 +101,13 @@ struct Connection {
 }
 
 impl Connection {
+    /// Not async and never inlined, so that the HTTP code is compiled in this crate. Otherwise it
+    /// would be compiled in the `rostf` crate, which the release profile does not optimise.
+    #[inline(never)]
+    fn spawn(self, stream: TcpStream, tls: Option<TlsAcceptor>) {
+        tokio::spawn(self.open(stream, tls));
+    }
+
     async fn open(mut self, stream: TcpStream, tls: Option<TlsAcceptor>) {
         // A failure is ignored, because it only makes responses slower.
         let _ = stream.set_nodelay(true);
