@@ -68,12 +68,13 @@ fn sarif_gives_the_rule_and_place_of_each_fault() {
 fn sarif_location(ran: Ran, message: &str) -> (String, u64) {
     let log = ran.exits(1).json();
     let mut found = Vec::new();
-    for result in log["runs"][0]["results"].as_array().unwrap() {
+    for result in log["runs"][0]["results"].as_array().expect("a list") {
         let place = &result["locations"][0]["physicalLocation"];
         let uri = place["artifactLocation"]["uri"].as_str();
         let location = uri.zip(place["region"]["startLine"].as_u64());
         let (uri, line) = location.unwrap_or_else(|| panic!("no location: {result}"));
-        if (result["message"]["text"].as_str().unwrap()).contains(message) {
+        let text = result["message"]["text"].as_str().expect("a text");
+        if text.contains(message) {
             found.push((uri.to_owned(), line));
         }
     }
