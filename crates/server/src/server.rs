@@ -6,13 +6,11 @@ use std::time::Duration;
 
 use rostf_stacks::Service;
 
-use crate::api;
-use crate::console;
 use crate::monitoring::{self, Monitor};
-use crate::outbound;
 use crate::settings::ServerSettings;
 use crate::state::ServerState;
 use crate::transport::{Listener, StartError};
+use crate::{api, console, outbound};
 
 const CLEANUP_INTERVAL: Duration = Duration::from_secs(60);
 

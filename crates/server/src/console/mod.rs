@@ -3,7 +3,7 @@
 //! To add a page:
 //!
 //! 1. Write its askama template in the crate's `templates` folder, extending `page.html`.
-//! 2. Write its handler in `pages`. A handler that only reads takes a [`session::Session`]. A handler
+//! 2. Write its handler in `pages`. A handler that only reads takes a [`session::Session`]. One
 //!    that changes anything takes a [`session::Submission`], which checks the access level and the
 //!    CSRF token. Handlers call the same `Account` methods as the API.
 //! 3. Add its URL to `routes.rs`.

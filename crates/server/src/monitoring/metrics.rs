@@ -40,7 +40,8 @@ impl Metrics {
         self.requests.get_or_create(&labels).inc();
     }
 
-    /// The metrics in the OpenMetrics text format. `stacks` has the number of stacks in each status.
+    /// The metrics in the OpenMetrics text format. `stacks` has the number of stacks in each
+    /// status.
     pub(super) fn render(&self, workload: &Workload, stacks: Vec<(String, u64)>) -> String {
         let gauges = |label, values: Vec<(String, u64)>| {
             let family = Family::<Labels, Gauge>::default();

@@ -68,7 +68,7 @@ impl Listener {
             match accepted {
                 Ok((stream, peer)) => {
                     let Ok(permit) = Arc::clone(&self.permits).try_acquire_owned() else {
-                        tracing::warn!(%peer, "refused a connection: the `connections` limit is reached");
+                        tracing::warn!(%peer, "refused a connection: `connections` limit reached");
                         continue;
                     };
                     let connection = Connection {

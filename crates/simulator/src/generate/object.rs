@@ -83,7 +83,8 @@ impl<'a> ObjectGenerator<'a> {
     fn generate(self, name: &str, kind: &ValueType) -> Value {
         match kind {
             ValueType::String => Value::String(self.text(name)),
-            // Some numbers are ports, sizes or ids.
+            // If the name suggests a number, such as a port or a size, use that. Otherwise count
+            // from 1.
             ValueType::Number => {
                 let plausible = self.text(name).parse().ok();
                 Value::Integer(plausible.unwrap_or(self.position as i64 + 1))

@@ -68,9 +68,8 @@ pub(super) async fn get_stack_logs(call: Call) -> ApiResult {
 
 pub(super) async fn list_stack_states(call: Call) -> ApiResult {
     let versions = call.account.state_versions(call.stack().await?.id).await?;
-    Ok(
-        json!({"StateVersions": versions.iter().map(StateVersionDocument::from).collect::<Vec<_>>()}),
-    )
+    let documents: Vec<_> = versions.iter().map(StateVersionDocument::from).collect();
+    Ok(json!({"StateVersions": documents}))
 }
 
 pub(super) async fn get_stack_state(call: Call) -> ApiResult {

@@ -42,13 +42,14 @@ pub(super) async fn validate_template(call: Call) -> ApiResult {
             "LogicalResourceIdPattern": logical_id_pattern(&template, resource),
         })
     };
+    let resources = declared_resources(&template, ResourceMode::Managed).map(resource);
     let details = json!({
         "Outputs": template.outputs().iter().map(output).collect::<Vec<_>>(),
         "ResourceTypes": {
             "Resources": resource_types(&template, ResourceMode::Managed),
             "DataSources": resource_types(&template, ResourceMode::Data),
         },
-        "Resources": declared_resources(&template, ResourceMode::Managed).map(resource).collect::<Vec<_>>(),
+        "Resources": resources.collect::<Vec<_>>(),
         "UpdateInfo": update_info(&template),
         "Diagnostics": warnings.collect::<Vec<_>>(),
         "Unchecked": unchecked.collect::<Vec<_>>(),

@@ -14,7 +14,7 @@ use crate::console::extract::Query;
 use crate::console::html::Html;
 use crate::console::i18n::Messages;
 
-/// The groups of fields.
+/// All parameter fields of a form, in their groups.
 #[derive(Template)]
 #[template(path = "form/parameters.html")]
 struct Parameters<'a> {
