@@ -38,8 +38,8 @@ fn a_preview_shows_a_diff_and_changes_nothing() {
 }
 
 #[test]
-fn a_preview_leaves_out_the_outputs_that_carry_a_child_modules() {
-    // The second name makes the generated names take another prefix.
+fn a_preview_omits_the_outputs_generated_for_child_modules() {
+    // The name `rostf_own` forces rostf to use another prefix for the outputs that it generates.
     for own in ["plain", "rostf_own"] {
         let rostf = Rostf::new();
         let main = format!("module \"m\" {{ source = \"./m\" }}\noutput \"{own}\" {{ value = 1 }}");
@@ -91,7 +91,7 @@ fn an_update_is_shown_and_waits_for_approval() {
 }
 
 #[test]
-fn what_is_applied_is_the_plan_that_was_made() {
+fn executing_a_change_set_applies_its_saved_plan() {
     // `plantimestamp` is fixed when the plan is made, so a second plan would give another value.
     let rostf = Rostf::with_app(
         "resource \"terraform_data\" \"d\" { input = plantimestamp() }\noutput \"at\" { value = terraform_data.d.output }",

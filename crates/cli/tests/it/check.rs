@@ -1,4 +1,4 @@
-//! What `check` reports, for people and as JSON.
+//! The report of `check`, as text and as JSON.
 
 use serde_json::json;
 
@@ -14,7 +14,7 @@ fn as_json_template(hcl: &str) -> String {
 }
 
 #[test]
-fn the_examples_have_no_fault() {
+fn the_examples_have_no_diagnostics() {
     let examples = repository("examples");
     let ran = Rostf::new().json(["check", examples.to_str().unwrap()]);
     assert_eq!(ran.stderr, "");
@@ -31,7 +31,7 @@ fn a_clean_template_gets_one_line_and_creates_nothing() {
 }
 
 #[test]
-fn a_fault_in_embedded_hcl_is_shown_at_its_line_in_the_users_file() {
+fn an_error_in_embedded_hcl_is_shown_at_its_line_in_the_users_file() {
     let rostf = Rostf::new();
     rostf.write("app.yml", template(PROVISIONER));
     let text = rostf.run(["check", "app.yml"]).exits(1).stdout;
@@ -54,7 +54,7 @@ fn a_fault_in_embedded_hcl_is_shown_at_its_line_in_the_users_file() {
 }
 
 #[test]
-fn one_run_reports_every_fault_in_reading_order() {
+fn one_run_reports_every_diagnostic_in_source_order() {
     let faulty = template(&format!("{MISSING_FILE}\n{PROVISIONER}")) + "Output: {}\n";
     let ran = Rostf::new().run_with_input(["check", "-", "--format=json"], faulty);
     assert_eq!(
@@ -86,7 +86,7 @@ fn an_endpoints_file_is_a_warning_at_its_key_and_the_template_passes() {
 }
 
 #[test]
-fn a_long_json_line_is_cut_around_the_fault_and_keeps_its_column() {
+fn a_long_json_line_is_truncated_around_the_error_and_keeps_its_column() {
     let padding = format!("# {}\n", "注释".repeat(20_000));
     let source = as_json_template(&format!("{padding}{PROVISIONER}\n{padding}"));
     let column = source[..source.find("provisioner").unwrap()]
@@ -102,8 +102,8 @@ fn a_long_json_line_is_cut_around_the_fault_and_keeps_its_column() {
 
     let lines: Vec<_> = text.lines().collect();
     let carets = lines.iter().position(|line| line.contains('^')).unwrap();
-    let before_fault = lines[carets - 1].split("provisioner").next().unwrap();
-    let width = unicode_width::UnicodeWidthStr::width(before_fault);
+    let before_error = lines[carets - 1].split("provisioner").next().unwrap();
+    let width = unicode_width::UnicodeWidthStr::width(before_error);
     assert_eq!(lines[carets].find('^'), Some(width), "{text}");
 }
 
@@ -124,7 +124,7 @@ fn a_templates_control_characters_do_not_reach_the_terminal() {
 }
 
 #[test]
-fn a_template_nested_in_a_native_one_is_checked_where_it_stands() {
+fn a_template_nested_in_a_native_one_is_checked_in_place() {
     let rostf = Rostf::new();
     let nested = template(PROVISIONER).replace('\n', "\n        ");
     let native = "ROSTemplateFormatVersion: '2015-09-01'\nResources:\n  Child:\n    \
@@ -139,7 +139,7 @@ fn a_template_nested_in_a_native_one_is_checked_where_it_stands() {
 }
 
 #[test]
-fn a_file_as_windows_saves_it_gives_the_same_report() {
+fn a_byte_order_mark_and_crlf_give_the_same_report_and_utf16_is_refused() {
     let rostf = Rostf::new();
     let clean = template(PROVISIONER);
     let saved = format!("\u{feff}{}", clean.replace('\n', "\r\n"));

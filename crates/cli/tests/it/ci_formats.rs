@@ -14,7 +14,8 @@ console.log(ajv.errorsText());
 process.exit(valid ? 0 : 3);
 "#;
 
-/// A fault with a second label, a warning, and an error in embedded HCL.
+/// A folder with three diagnostics: a warning that has a related location, a plain warning, and an
+/// error in embedded HCL.
 fn project() -> Rostf {
     let rostf = Rostf::new();
     let twice = "Description: a\nDescription: b\n";
@@ -24,7 +25,7 @@ fn project() -> Rostf {
 }
 
 #[test]
-fn sarif_gives_the_rule_and_place_of_each_fault() {
+fn sarif_gives_the_rule_and_location_of_each_diagnostic() {
     let log = project()
         .run(["check", "--format", "sarif"])
         .exits(1)
@@ -111,7 +112,7 @@ fn a_sarif_result_about_a_whole_folder_points_at_a_file_that_exists() {
 }
 
 #[test]
-fn sarif_is_valid_by_the_standards_own_schema() {
+fn sarif_conforms_to_the_official_schema() {
     let packages = ["@microsoft/jest-sarif@1.0.0-beta.0", "ajv@6.15.0"];
     let modules = require!(npm_packages("sarif", &packages));
     let rostf = project().with_env("NODE_PATH", modules);
@@ -134,13 +135,13 @@ fn sarif_is_valid_by_the_standards_own_schema() {
         validate(&log).exits(0);
         let successful = &mut log["runs"][0]["invocations"][0]["executionSuccessful"];
         assert_eq!(successful.take(), status != 2);
-        // With that field gone, the validator must object.
+        // `take` has set a required field to null, so the validator must now fail.
         validate(&log).exits(3);
     }
 }
 
 #[test]
-fn github_gets_one_escaped_annotation_for_each_fault() {
+fn the_github_format_has_one_escaped_annotation_for_each_diagnostic() {
     let rostf = project();
     rostf.write("e.yml", template(CLEAN) + "\"\\n::stop-commands::x\": 1\n");
     let text = rostf.run(["check", "--format", "github"]).exits(1).stdout;

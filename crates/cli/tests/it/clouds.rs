@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::harness::Rostf;
 use crate::stack_support::items;
 
-/// Holds providers to the releases that these templates were written for.
+/// A `terraform` block that pins each provider to the version that these tests were written for.
 fn pinned(providers: &[Provider]) -> String {
     let pins = providers
         .iter()
@@ -72,9 +72,9 @@ resource "aws_ssm_parameter" "removed" {
         ["intended", "first"]
     );
 
-    let meddling =
+    let manual_change =
         json!({"Name": "/app/changed", "Type": "String", "Value": "meddled", "Overwrite": true});
-    moto.ssm("PutParameter", &meddling);
+    moto.ssm("PutParameter", &manual_change);
     moto.ssm("DeleteParameter", &json!({"Name": "/app/removed"}));
     let found = drift(&rostf);
     let changed = &found["aws_ssm_parameter.changed"];

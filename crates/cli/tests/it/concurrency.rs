@@ -1,4 +1,4 @@
-//! Many processes on one home and one cache.
+//! Many rostf processes that share one home folder and one cache.
 
 use std::collections::BTreeSet;
 use std::thread;
@@ -6,7 +6,10 @@ use std::thread;
 use crate::harness::{Ran, Rostf};
 use crate::stack_support::{SLOW, fields, items, outputs};
 
-fn at_once(lines: impl Iterator<Item = String>, run: impl Fn(&str) -> Ran + Sync) -> Vec<Ran> {
+fn run_concurrently(
+    lines: impl Iterator<Item = String>,
+    run: impl Fn(&str) -> Ran + Sync,
+) -> Vec<Ran> {
     thread::scope(|scope| {
         let run = &run;
         let threads: Vec<_> = lines.map(|line| scope.spawn(move || run(&line))).collect();
@@ -26,7 +29,7 @@ fn sixteen_deployments_share_a_cold_cache_and_a_new_home() {
     let rostf = rostf.with_env("ROSTF_CACHE", cache);
 
     let lines = (0..16).map(|n| format!("deploy app.yml --name s{n} --format json"));
-    let all = at_once(lines, |line| rostf.line(line));
+    let all = run_concurrently(lines, |line| rostf.line(line));
 
     let made: BTreeSet<_> = all
         .into_iter()
@@ -44,9 +47,9 @@ fn of_two_deployments_of_one_new_stack_one_runs_and_one_is_refused() {
     let rostf = Rostf::with_app(SLOW);
     let lines = std::iter::repeat_n("deploy app.yml --name web --yes".to_owned(), 2);
 
-    let mut both = at_once(lines, |line| {
+    let mut both = run_concurrently(lines, |line| {
         let ran = rostf.line(line);
-        // The one that was refused ends the other, which would sleep for minutes.
+        // The refused command cancels the other deployment, which would otherwise run for minutes.
         rostf.line("cancel web");
         ran
     });

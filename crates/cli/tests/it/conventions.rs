@@ -1,4 +1,4 @@
-//! What holds for every command: exit statuses, JSON errors, colour and pipes.
+//! Behaviour that all commands share: exit statuses, JSON errors, colour and pipes.
 
 use std::io;
 
@@ -41,7 +41,7 @@ fn only_check_has_the_ci_formats() {
 }
 
 #[test]
-fn a_closed_pipe_changes_nothing() {
+fn a_closed_pipe_does_not_change_the_exit_status() {
     let rostf = Rostf::new();
     rostf.write("app.yml", template(PROVISIONER));
     for (command, status) in [("--help", 0), ("explain", 0), ("check", 1)] {
@@ -64,7 +64,7 @@ fn a_result_that_cannot_be_written_is_a_failure() {
     assert!(ran.stderr.contains("cannot print the result"), "{ran:?}");
 }
 
-/// What `check` prints on a terminal.
+/// Runs `check` on a pseudo-terminal, and returns its output.
 fn on_terminal(rostf: &Rostf, option: &str) -> Result<String, Unavailable> {
     let mut python = rostf.program("python3");
     python.args(["-c", "import pty, sys; pty.spawn(sys.argv[1:])"]);

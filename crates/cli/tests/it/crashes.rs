@@ -1,4 +1,5 @@
-//! SIGKILL at any moment, to rostf or to its engine. These tests find processes through `/proc`.
+//! Recovery after rostf or its engine is killed with SIGKILL at any moment. These tests find
+//! processes through `/proc`.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -17,10 +18,11 @@ use crate::stack_support::{fields, items};
 
 const SEED: u64 = 0x2545_F491_4F6C_DD1D;
 
-/// For each of create, update and delete, on each of two engines.
+/// The number of kills for each of create, update and delete, on each of two engines.
 const KILLS: usize = 9;
 
-/// Work that goes on for most of a run, so that most kills land in the middle of it.
+/// A chain of resources that keeps the engine busy for most of a run, so that most kills interrupt
+/// an apply.
 const CHAIN: &str = r#"
 variable "round" {}
 resource "random_id" "first" {
@@ -53,7 +55,8 @@ const CHAIN_LENGTH: usize = 11;
 /// The id of the resource at each address.
 type Ids = BTreeMap<String, Option<String>>;
 
-/// Xorshift: the same points in every run, as fractions of an operation's duration.
+/// A xorshift generator with a fixed seed. Every run kills at the same fractions of an operation's
+/// duration.
 struct Random(u64);
 
 impl Random {
@@ -74,7 +77,7 @@ fn spawn(rostf: &Rostf, arguments: &[&str]) -> ChildGuard {
     )
 }
 
-/// The engines, providers and keepers that work in this home, with their arguments.
+/// The engine, provider and watchdog processes that run in this home folder, with their arguments.
 fn processes(rostf: &Rostf) -> Vec<(Pid, String)> {
     let home = rostf.home();
     let found = fs::read_dir("/proc")
@@ -101,7 +104,7 @@ fn working_folders(rostf: &Rostf) -> Vec<PathBuf> {
         .collect()
 }
 
-/// The stack, unless it was never made or is deleted.
+/// The stack, or `None` if it was never created or has been deleted.
 fn stack(rostf: &Rostf) -> Option<Value> {
     items(&rostf.result("list"), "Stacks").first().cloned()
 }
@@ -121,7 +124,8 @@ fn saved_ids(rostf: &Rostf) -> Ids {
         .collect()
 }
 
-/// What must exist, given what did before and all that the engine printed.
+/// The resources that must exist: `ids` from before the operation, updated with the engine's
+/// events.
 fn expected_ids(rostf: &Rostf, mut ids: Ids) -> Ids {
     for folder in working_folders(rostf) {
         let salvage = Salvage::collect(&folder.join("engine"), Duration::ZERO).expect("readable");
@@ -138,7 +142,7 @@ fn expected_ids(rostf: &Rostf, mut ids: Ids) -> Ids {
     ids
 }
 
-/// The id of each resource that the latest operation reported as made.
+/// The id of each resource that the latest operation reported as created or updated.
 fn reported_ids(rostf: &Rostf) -> Ids {
     let events = rostf.result("events web");
     let is_start = |event: &Value| {
@@ -158,14 +162,15 @@ fn id_at_address(resource: &Value) -> Option<(String, Option<String>)> {
     Some((resource["Address"].as_str()?.to_owned(), id))
 }
 
-/// Whether the status reason gives this resource with its id.
-fn names(stack: &Value, (address, id): (&String, &Option<String>)) -> bool {
+/// Whether the stack's status reason mentions this resource and its id.
+fn reason_mentions(stack: &Value, (address, id): (&String, &Option<String>)) -> bool {
     let named = format!("{address} (id {})", id.as_deref().expect("an id"));
     let reason = stack["StatusReason"].as_str().expect("a reason");
     reason.contains(&named)
 }
 
-/// Kills a command after `delay` and checks what is left. False if it had ended by then.
+/// Kills a command after `delay`, and checks that the stack recovers. Returns false if the command
+/// had already ended.
 fn crash(
     rostf: &Rostf,
     transform: &str,
@@ -182,7 +187,8 @@ fn crash(
         assert_eq!(code, 0, "{context}");
         return false;
     }
-    // Otherwise the next command meets an engine that is still stopping.
+    // Without this wait, the next command finds an engine that is still stopping. Both cases are
+    // tested.
     let expected = wait_for_engine.then(|| {
         wait_until("the engine has stopped by itself", || {
             processes(rostf).is_empty()
@@ -215,7 +221,8 @@ fn crash(
         assert_eq!(reported.get(address), Some(id), "{context}: no event");
     }
     if stack["Status"].to_string().contains("COMPLETE") && saved != before {
-        // The kill came after the end, which removes the folder that `expected` was read from.
+        // The operation had finished before the kill, and had removed the folder that `expected`
+        // was read from.
         assert_eq!(
             (saved.len(), &saved),
             (CHAIN_LENGTH, &reported),
@@ -223,10 +230,11 @@ fn crash(
         );
         return true;
     }
-    // Stopped just as it ends, OpenTofu can empty its state file, and only the journal is left.
+    // If OpenTofu is stopped just as it finishes, it can leave its state file empty. Only the event
+    // journal then lists the resources.
     let stopped_at_end = reported.len() == CHAIN_LENGTH && transform.starts_with("OpenTofu");
     for (address, id) in reported.into_iter().chain(expected.unwrap_or_default()) {
-        if !(stopped_at_end && names(&stack, (&address, &id))) {
+        if !(stopped_at_end && reason_mentions(&stack, (&address, &id))) {
             assert_eq!(saved.get(&address), Some(&id), "{context}: {address}");
         }
     }
@@ -256,10 +264,10 @@ fn survives_random_kills(transform: &str) {
             if crash(&rostf, transform, arguments, delay, kills[which] % 3 != 0) {
                 kills[which] += 1;
             } else {
-                // The machine has become less busy.
+                // The command ended before the kill, so lower the estimate of its duration.
                 durations[which] = delay;
             }
-            // Whatever the kill left, the same command finishes the job.
+            // After any kill, running the same command again must succeed.
             if arguments[0] == "deploy" {
                 let stack = rostf.json(arguments).exits(0).json();
                 assert_eq!(items(&stack, "Resources").len(), CHAIN_LENGTH);
@@ -291,7 +299,8 @@ resource "time_sleep" "slow" {
 }"#;
 const IMPORTABLE: &str = "random_id.importable";
 
-/// A deployment that has made two resources and waits for the third, with the ids it reported.
+/// Starts a deployment, and waits until it has created two resources and begun the third. Also
+/// returns the ids that it has reported.
 fn half_way(transform: &str) -> (Rostf, ChildGuard, Ids) {
     let rostf = Rostf::with_workspace(transform, &[("main.tf", HALF_WAY)]);
     let child = rostf.deploy_until_slow();
@@ -314,7 +323,8 @@ fn kill_engine(rostf: &Rostf, deployment: &mut ChildGuard) {
     assert_eq!(deployment.wait().expect("our child").code(), Some(1));
 }
 
-/// Each reported resource is in the state or named with its id, and a deployment can go on.
+/// Asserts that each reported resource is in the state or in the status reason, and that the next
+/// deployment succeeds.
 fn assert_accounted_for(rostf: &Rostf, reported: &Ids) {
     let failed = stack(rostf).expect("the stack exists");
     assert_eq!(failed["Status"], "CREATE_FAILED");
@@ -324,7 +334,7 @@ fn assert_accounted_for(rostf: &Rostf, reported: &Ids) {
     let saved = saved_ids(rostf);
     for (address, id) in reported {
         assert!(
-            saved.get(address) == Some(id) || names(&failed, (address, id)),
+            saved.get(address) == Some(id) || reason_mentions(&failed, (address, id)),
             "{address}: {reason}"
         );
     }
@@ -334,7 +344,7 @@ fn assert_accounted_for(rostf: &Rostf, reported: &Ids) {
 }
 
 #[test]
-fn what_a_killed_engine_made_is_kept_or_named() {
+fn resources_created_by_a_killed_engine_are_saved_or_reported() {
     for transform in ["Terraform-v1.5", "OpenTofu-v1.8"] {
         let (rostf, mut child, reported) = half_way(transform);
         kill_engine(&rostf, &mut child);
@@ -343,7 +353,7 @@ fn what_a_killed_engine_made_is_kept_or_named() {
 }
 
 #[test]
-fn the_same_holds_when_rostf_and_its_engine_die_together() {
+fn resources_are_saved_or_reported_when_rostf_and_its_engine_are_both_killed() {
     for transform in ["Terraform-v1.5", "OpenTofu-v1.8"] {
         let (rostf, mut child, reported) = half_way(transform);
         let engine = engine(&rostf);
@@ -355,7 +365,8 @@ fn the_same_holds_when_rostf_and_its_engine_die_together() {
     }
 }
 
-/// A new `size` replaces both. An import of `importable` restores all that the template says.
+/// Changing `size` replaces both resources. Importing `importable` restores all attributes that the
+/// template sets.
 const REPLACED: &str = r#"
 variable "size" { default = 8 }
 variable "wait" { default = "1ms" }
@@ -377,12 +388,13 @@ enum Deletion {
     AfterSlow,
 }
 
-/// An update that has made a new `importable` and waits for `slow`, with the id it reported.
+/// Starts an update, and waits until it has created a new `importable` and begun `slow`. Also
+/// returns the id that it has reported.
 fn replacing(deletion: Deletion) -> (Rostf, ChildGuard, Ids) {
-    let is_put_off = deletion == Deletion::AfterSlow;
+    let is_deferred = deletion == Deletion::AfterSlow;
     let main = REPLACED
         .replace("NEW_FIRST", &(deletion != Deletion::First).to_string())
-        .replace("AFTER", if is_put_off { IMPORTABLE } else { "" });
+        .replace("AFTER", if is_deferred { IMPORTABLE } else { "" });
     let rostf = Rostf::with_workspace("OpenTofu-v1.8", &[("main.tf", &main)]);
     rostf.deploy("").exits(0);
     let update = "deploy app.yml --name web --yes -p size=9 -p wait=10m";
@@ -393,7 +405,7 @@ fn replacing(deletion: Deletion) -> (Rostf, ChildGuard, Ids) {
         let count = |event: &str| events.iter().filter(|each| *each == event).count();
         count("time_sleep.slow CREATE_IN_PROGRESS") == 2
             && count("random_id.importable CREATE_COMPLETE") == 2
-            && count("random_id.importable DELETE_COMPLETE") == usize::from(!is_put_off)
+            && count("random_id.importable DELETE_COMPLETE") == usize::from(!is_deferred)
     });
     let_the_provider_begin();
     let reported = reported_ids(&rostf);
@@ -402,7 +414,7 @@ fn replacing(deletion: Deletion) -> (Rostf, ChildGuard, Ids) {
 }
 
 #[test]
-fn a_replacement_that_a_killed_engine_made_takes_the_place_of_the_deleted_object() {
+fn a_replacement_created_by_a_killed_engine_is_saved_if_the_old_object_was_deleted() {
     for deletion in [Deletion::First, Deletion::AfterItsReplacement] {
         let (rostf, mut child, reported) = replacing(deletion);
         kill_engine(&rostf, &mut child);
@@ -415,18 +427,21 @@ fn a_replacement_that_a_killed_engine_made_takes_the_place_of_the_deleted_object
 }
 
 #[test]
-fn an_object_that_was_not_yet_deleted_keeps_its_place_and_its_replacement_is_named() {
+fn an_old_object_that_was_not_deleted_stays_in_the_state_and_its_replacement_is_reported() {
     let (rostf, mut child, reported) = replacing(Deletion::AfterSlow);
     let old = saved_ids(&rostf);
     kill_engine(&rostf, &mut child);
     assert_eq!(saved_ids(&rostf), old);
     let failed = stack(&rostf).unwrap();
-    assert!(reported.iter().all(|made| names(&failed, made)), "{failed}");
+    assert!(
+        reported.iter().all(|made| reason_mentions(&failed, made)),
+        "{failed}"
+    );
 }
 
-/// OpenTofu does this to itself when it is told to stop in the last moment of an apply.
+/// OpenTofu leaves an empty state file if it is told to stop at the very end of an apply.
 #[test]
-fn a_state_file_left_empty_is_made_good_by_the_next_deployment() {
+fn the_next_deployment_recovers_from_an_empty_state_file() {
     let (rostf, mut child, reported) = replacing(Deletion::First);
     let old = saved_ids(&rostf);
     child.signal(Signal::KILL);
@@ -437,7 +452,10 @@ fn a_state_file_left_empty_is_made_good_by_the_next_deployment() {
     fs::write(state, "").unwrap();
 
     let failed = stack(&rostf).unwrap();
-    assert!(reported.iter().all(|made| names(&failed, made)), "{failed}");
+    assert!(
+        reported.iter().all(|made| reason_mentions(&failed, made)),
+        "{failed}"
+    );
     assert_eq!(saved_ids(&rostf), old);
     rostf.deploy("-p size=9 -p wait=1ms").exits(0);
     assert_eq!(saved_ids(&rostf)[IMPORTABLE], reported[IMPORTABLE]);

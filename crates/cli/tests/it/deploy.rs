@@ -1,4 +1,4 @@
-//! From a template to a running stack and back, on real engines and providers.
+//! Creating, updating and destroying stacks, with real engines and providers.
 
 use serde_json::json;
 
@@ -6,7 +6,7 @@ use crate::harness::{PROVISIONER, Rostf, repository, template};
 use crate::stack_support::{SIZED, fields, items, outputs, statuses};
 
 #[test]
-fn the_example_deploys_and_a_person_sees_progress_and_outputs() {
+fn the_example_deploys_and_prints_progress_and_outputs() {
     let rostf = Rostf::new();
     std::fs::copy(repository("examples/hello.yml"), rostf.path("hello.yml")).unwrap();
 
@@ -110,7 +110,7 @@ fn an_update_keeps_earlier_values_only_when_asked() {
 }
 
 #[test]
-fn values_on_the_command_line_win_over_a_file() {
+fn values_on_the_command_line_override_a_file() {
     let rostf = Rostf::with_app(
         "variable \"a\" {}\nvariable \"b\" {}\noutput \"o\" { value = [var.a, var.b] }",
     );
@@ -142,7 +142,7 @@ fn bad_input_creates_nothing() {
     assert_eq!(rostf.result("list"), json!({"Stacks": []}));
 }
 
-/// The second resource fails only once the first exists, unless `var.bits` is small.
+/// The second resource fails after the first has been created, unless `var.bits` is small.
 const FAILS_HALFWAY: &str = r#"variable "bits" { default = 40 }
 resource "random_integer" "first" {
   min = 1
@@ -191,7 +191,7 @@ fn deploying_a_failed_stack_continues_it() {
 }
 
 #[test]
-fn an_update_that_touches_nothing_leaves_the_stack_on_its_old_template() {
+fn an_update_that_fails_before_any_change_keeps_the_old_template() {
     let rostf = Rostf::with_app(SIZED);
     let created = rostf.deploy("").exits(0).json();
     rostf.write(
@@ -256,7 +256,7 @@ fn the_working_folder_has_the_same_path_in_every_operation() {
 }
 
 #[test]
-fn one_name_can_be_a_stack_in_each_region() {
+fn stacks_in_different_regions_can_have_the_same_name() {
     let rostf = Rostf::with_app(
         "variable \"ALIYUN__Region\" {}\noutput \"r\" { value = var.ALIYUN__Region }",
     )

@@ -1,4 +1,4 @@
-//! `explain`, and the page of rules that it writes.
+//! The `explain` command, and the page of rules that it generates.
 
 use std::fs;
 
@@ -32,7 +32,7 @@ fn without_a_name_every_rule_is_listed() {
 }
 
 #[test]
-fn the_page_of_rules_is_fresh() {
+fn the_page_of_rules_is_up_to_date() {
     let page = Rostf::new().run(["explain", "--all"]).exits(0).stdout;
     let committed = fs::read_to_string(repository("docs/rules.md")).unwrap();
     assert!(
@@ -42,7 +42,7 @@ fn the_page_of_rules_is_fresh() {
 }
 
 #[test]
-fn the_engines_faults_are_a_rule_like_the_others() {
+fn the_engine_rule_can_be_explained_and_ignored() {
     let rostf = Rostf::new();
     let rule = rostf.json(["explain", "engine"]).exits(0).json();
     rostf.write("example.yml", rule["example"].as_str().unwrap());

@@ -1,4 +1,4 @@
-//! A home on a disk that fills up: a small tmpfs, in a mount namespace of the test's own.
+//! A home folder on a disk that fills up. The disk is a small tmpfs in a private mount namespace.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
@@ -12,7 +12,7 @@ use crate::stack_support::SLOW;
 
 struct SmallDisk {
     rostf: Rostf,
-    /// Keeps the namespace, and with it the mount, in being.
+    /// A process that keeps the namespace and its mount alive.
     holder: ChildGuard,
 }
 
@@ -61,7 +61,7 @@ impl SmallDisk {
         self.command(&["deploy", "app.yml", "--name", "web", "--yes", "-p", wait])
     }
 
-    /// Takes every free byte, and returns the file that holds them.
+    /// Fills the disk with a file, and returns the path of that file.
     fn fill(&self) -> PathBuf {
         let (holder, home) = (self.holder.id(), self.rostf.home());
         let path = PathBuf::from(format!("/proc/{holder}/root{}/filler", home.display()));
@@ -74,7 +74,7 @@ impl SmallDisk {
         path
     }
 
-    /// Leaves `spare` bytes free.
+    /// Fills the disk except for `spare` bytes.
     fn fill_but(&self, spare: u64) -> PathBuf {
         let path = self.fill();
         let filler = File::options()
@@ -90,7 +90,7 @@ impl SmallDisk {
 
 #[test]
 fn a_disk_that_fills_during_an_apply_fails_it_and_keeps_the_state() {
-    // OpenTofu has written no state at all by then.
+    // When the disk fills up, OpenTofu has not written any state yet.
     let disk = require!(SmallDisk::new("OpenTofu-v1.8"));
     disk.run(&["install", "app.yml"]).exits(0);
     let mut deploy = disk.deploy("wait=10m");
@@ -131,7 +131,8 @@ fn a_disk_that_is_already_full_changes_nothing() {
     Ran::of(&mut disk.deploy("wait=1ms")).exits(0);
     let state = disk.run(&["state", "pull", "web"]).exits(0).stdout;
 
-    // Too little for the database, for the working folder, and for the state's reserve.
+    // These amounts are too small for, in order: the database, the working folder, and the space
+    // that is reserved for the state.
     for spare in [0, 64 << 10, 2 << 20] {
         let filler = disk.fill_but(spare);
         let refused = Ran::of(&mut disk.deploy("wait=2ms")).exits(1);

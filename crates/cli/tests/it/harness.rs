@@ -1,4 +1,4 @@
-//! Runs the built binary as a user would, in a folder and a home of its own.
+//! Runs the built binary as a user would, with a temporary working folder and home folder.
 
 use std::ffi::{OsStr, OsString};
 use std::io::Write;
@@ -66,7 +66,7 @@ impl Rostf {
 
     /// Another program, such as a shell, in the same folder and environment.
     pub(crate) fn program(&self, program: impl AsRef<OsStr>) -> Command {
-        // Nothing of the developer's may reach a test: no database, no cloud account, no colour.
+        // The developer's settings for databases, cloud accounts and colour must not affect a test.
         const PRIVATE: [&str; 8] = [
             "ROSTF_", "ALIBABA", "ALICLOUD", "AWS_", "KUBE", "TF_", "CLICOLOR", "NO_COLOR",
         ];
@@ -104,14 +104,14 @@ impl Rostf {
         let mut child = command.stdin(Stdio::piped()).spawn().expect("rostf starts");
         let (mut stdin, input) = (child.stdin.take().expect("a pipe"), input.as_ref());
         thread::scope(|scope| {
-            // The write fails if rostf rightly stops reading.
+            // rostf may exit without reading all input, so a failed write is not an error.
             scope.spawn(move || stdin.write_all(input).is_ok());
             child.wait_with_output().expect("rostf ends").into()
         })
     }
 }
 
-/// A command that has ended.
+/// The exit code and the output of a finished command.
 #[derive(Debug)]
 pub(crate) struct Ran {
     /// -1 if a signal ended it.
@@ -147,7 +147,7 @@ impl Ran {
     pub(crate) fn json(&self) -> Value {
         match serde_json::from_str(&self.stdout) {
             Ok(document) => document,
-            Err(fault) => panic!("not one JSON document ({fault}): {self:?}"),
+            Err(error) => panic!("not one JSON document ({error}): {self:?}"),
         }
     }
 
@@ -193,10 +193,10 @@ pub(crate) fn path_with_rostf() -> OsString {
     env::join_paths(folders.chain(env::split_paths(&inherited))).expect("plain folder names")
 }
 
-/// HCL with nothing to report.
+/// HCL that has no diagnostics.
 pub(crate) const CLEAN: &str = "resource \"random_pet\" \"name\" {}";
 /// HCL that breaks the rule `provisioner` at line 2, column 3.
 pub(crate) const PROVISIONER: &str =
     "resource \"random_pet\" \"name\" {\n  provisioner \"local-exec\" {}\n}";
-/// HCL that draws the warning `file-missing`.
+/// HCL that causes the warning `file-missing`.
 pub(crate) const MISSING_FILE: &str = "locals { text = file(\"${path.module}/absent.txt\") }";

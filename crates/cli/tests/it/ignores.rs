@@ -1,17 +1,18 @@
-//! The three ways to ignore a rule, and the one way to loosen other commands.
+//! The three ways to ignore a rule in `check`, and the operator's policy, which is the only way to
+//! relax other commands.
 
 use serde_json::json;
 
 use crate::harness::{MISSING_FILE, PROVISIONER, Rostf, template};
 
-fn two_faults() -> String {
+fn warning_and_error() -> String {
     template(&format!("{MISSING_FILE}\n{PROVISIONER}"))
 }
 
 #[test]
 fn a_flag_ignores_a_rule() {
     let rostf = Rostf::new();
-    rostf.write("app.yml", two_faults());
+    rostf.write("app.yml", warning_and_error());
     let ran = rostf.json(["check", "--ignore", "provisioner"]).exits(0);
     assert_eq!(ran.rules(), ["file-missing"]);
     let both = [
@@ -29,12 +30,12 @@ fn the_nearest_project_file_above_each_template_applies() {
         ".rostf.toml",
         "\u{feff}[check]\r\nignore = [\"provisioner\"]\r\n",
     );
-    rostf.write("a/deep/app.yml", two_faults());
+    rostf.write("a/deep/app.yml", warning_and_error());
     let strict = "[check]\nignore = [\"provisioner\"]\ndeny-warnings = true\n";
     rostf.write("b/.rostf.toml", strict);
-    rostf.write("b/app.yml", two_faults());
+    rostf.write("b/app.yml", warning_and_error());
     rostf.write("c/.rostf.toml", "");
-    rostf.write("c/app.yml", two_faults());
+    rostf.write("c/app.yml", warning_and_error());
 
     assert_eq!(
         rostf.json(["check", "a"]).exits(0).rules(),
@@ -49,7 +50,9 @@ fn the_nearest_project_file_above_each_template_applies() {
         .exits(0);
     rostf.run(["check", "c"]).exits(1);
     rostf.run(["check", "c/../a/deep/app.yml"]).exits(0);
-    rostf.run_with_input(["check", "-"], two_faults()).exits(0);
+    rostf
+        .run_with_input(["check", "-"], warning_and_error())
+        .exits(0);
 }
 
 #[test]
@@ -69,7 +72,8 @@ fn a_comment_ignores_a_rule_on_one_line() {
     assert_eq!(ran.rules(), ["provisioner"]);
     assert_eq!(ran.json()["diagnostics"][0]["line"], 9);
 
-    // All of main.tf is one line of this file, and still the comments cover one line of HCL each.
+    // In this file, all of main.tf is on one line. Each comment must still apply to only one line
+    // of HCL.
     let source = json!({
         "ROSTemplateFormatVersion": "2015-09-01",
         "Transform": "Aliyun::Terraform-v1.5",
@@ -90,7 +94,7 @@ fn a_comment_cannot_hide_that_the_check_ended_early() {
 #[test]
 fn a_wrong_ignore_is_refused() {
     let rostf = Rostf::new();
-    rostf.write("app.yml", two_faults());
+    rostf.write("app.yml", warning_and_error());
     let refusal = |arguments: &[&str]| rostf.run(arguments).exits(2).stderr;
     let text = refusal(&["check", "--ignore", "provisoner"]);
     assert!(text.contains("did you mean `provisioner`?"), "{text}");
@@ -109,7 +113,7 @@ fn a_wrong_ignore_is_refused() {
 }
 
 #[test]
-fn no_ignore_loosens_another_command() {
+fn ignored_rules_still_apply_to_other_commands() {
     let rostf = Rostf::new();
     rostf.write(".rostf.toml", "[check]\nignore = [\"provisioner\"]\n");
     let hcl = PROVISIONER.replace("{}", "{} # rostf: ignore[provisioner]");

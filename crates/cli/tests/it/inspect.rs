@@ -1,4 +1,4 @@
-//! `inspect`.
+//! The `inspect` command.
 
 use serde_json::{Value, json};
 
@@ -35,7 +35,7 @@ fn json_has_the_extracted_sections_with_exact_numbers() {
 }
 
 #[test]
-fn people_get_tables_in_their_language() {
+fn the_tables_use_the_chosen_language() {
     let ran =
         Rostf::new().run_with_input(["inspect", "-", "--language=zh-cn"], template(INTERFACE));
     let expected = "\
@@ -52,7 +52,7 @@ size    As given
 }
 
 #[test]
-fn a_warning_stays_off_standard_output_and_an_error_refuses() {
+fn diagnostics_go_to_standard_error_and_an_error_fails_the_command() {
     let rostf = Rostf::new();
     rostf.write("warned.yml", template(MISSING_FILE));
     let ran = rostf.json(["inspect", "warned.yml"]).exits(0);

@@ -7,9 +7,10 @@ use serde_json::{Value, json};
 use crate::harness::Rostf;
 use crate::stack_support::{SIZED, SLOW, fields, items, outputs, statuses};
 
-/// The stack failed for `reason` with its first resource saved, and continues with that one.
+/// Asserts that the stack failed for `reason`, that its first resource was saved, and that the next
+/// deployment keeps that resource.
 #[track_caller]
-fn continues_after(rostf: &Rostf, reason: &str) {
+fn assert_continues_after(rostf: &Rostf, reason: &str) {
     let stopped = rostf.result("show web");
     assert_eq!(stopped["Status"], "CREATE_FAILED");
     assert!(
@@ -57,7 +58,7 @@ fn cancel_stops_another_process_and_a_second_deploy_is_refused_meanwhile() {
             .stderr
             .contains("nothing is running")
     );
-    continues_after(&rostf, "cancelled");
+    assert_continues_after(&rostf, "cancelled");
 }
 
 #[test]
@@ -66,11 +67,11 @@ fn ctrl_c_cancels_and_saves_the_state() {
     let mut deploying = rostf.deploy_until_slow();
     deploying.signal(Signal::INT);
     assert_eq!(deploying.wait().unwrap().code(), Some(1));
-    continues_after(&rostf, "cancelled");
+    assert_continues_after(&rostf, "cancelled");
 }
 
 #[test]
-fn the_next_command_notices_a_dead_owner() {
+fn the_next_command_recovers_the_operation_of_a_killed_process() {
     let rostf = Rostf::with_app(SLOW);
     let mut deploying = rostf.deploy_until_slow();
     deploying.signal(Signal::KILL);
@@ -83,11 +84,11 @@ fn the_next_command_notices_a_dead_owner() {
             .stderr
             .contains("saving its state")
     );
-    continues_after(&rostf, "died");
+    assert_continues_after(&rostf, "died");
 }
 
 #[test]
-fn a_timeout_fails_the_operation_and_does_not_bind_the_next() {
+fn a_timeout_fails_the_operation_and_does_not_apply_to_the_next() {
     let rostf = Rostf::with_app(SLOW);
     let stack = rostf.deploy("--timeout 2s").exits(1).json();
     assert_eq!(stack["StatusReason"], "The operation timed out after 2s.");
@@ -144,7 +145,7 @@ resource \"random_pet\" \"this\" {}
 output \"id\" { value = random_id.this.hex }";
 
 #[test]
-fn retained_resources_are_not_deleted_and_an_address_settles_a_collision() {
+fn retained_resources_are_not_deleted_and_an_ambiguous_name_needs_an_address() {
     let rostf = Rostf::with_app(TWINS);
     let stack = rostf.deploy("").exits(0).json();
     assert_eq!(
@@ -231,7 +232,7 @@ fn tags_reach_the_template_and_filter_the_list() {
 }
 
 #[test]
-fn a_stack_outlives_the_policy_that_admitted_it() {
+fn a_stack_can_be_destroyed_after_the_policy_stops_allowing_its_template() {
     let rostf = Rostf::with_app(&format!(
         "{SIZED}\nmodule \"unused\" {{ source = \"./m\" }}"
     ));

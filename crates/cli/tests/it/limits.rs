@@ -1,9 +1,10 @@
-//! Input past a limit is refused by name, within bounded memory and processor time.
+//! Input that exceeds a limit is refused with a message that names the limit, using bounded memory
+//! and CPU time.
 
 use crate::harness::{CLEAN, Ran, Rostf, template};
 
-/// Runs `check` in 2 GiB of address space, which only Linux can enforce. The kernel ends a run that
-/// computes for ten seconds, a limit that a busy machine does not bring any nearer.
+/// Runs `check` with at most 2 GiB of address space, which only Linux enforces, and ten seconds of
+/// CPU time. A limit on CPU time is not affected by other load on the machine.
 fn check_confined(rostf: &Rostf, path: &str, format: &str) -> Ran {
     let memory = if cfg!(target_os = "linux") {
         "ulimit -v 2097152 && "
@@ -19,7 +20,7 @@ fn check_confined(rostf: &Rostf, path: &str, format: &str) -> Ran {
 #[track_caller]
 fn assert_refused(source: &str, rule: &str, cause: &str) {
     let rostf = Rostf::new();
-    // Two files, so that one may be checked off the main thread.
+    // Two files are used, so that one of them may be checked on a worker thread.
     rostf.write("a.yml", source);
     rostf.write("b.yml", source);
     let ran = check_confined(&rostf, ".", "json");
@@ -29,19 +30,19 @@ fn assert_refused(source: &str, rule: &str, cause: &str) {
 }
 
 #[test]
-fn fifty_megabytes() {
+fn a_fifty_megabyte_file_is_refused() {
     let source = template(CLEAN) + &"#".repeat(50_000_000);
     assert_refused(&source, "document-limit", "524288 bytes");
 }
 
 #[test]
-fn input_without_end() {
+fn endless_input_is_refused() {
     let ran = check_confined(&Rostf::new(), "/dev/zero", "json");
     assert_eq!(ran.rules(), ["document-limit"]);
 }
 
 #[test]
-fn aliases_that_multiply() {
+fn exponentially_expanding_aliases_are_refused() {
     let mut source = template(CLEAN) + "Metadata:\n  a0: &a0 [x, x]\n";
     for level in 1..60 {
         source += &format!("  a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1);
@@ -54,19 +55,19 @@ fn brackets() -> String {
 }
 
 #[test]
-fn deep_yaml() {
+fn deeply_nested_yaml_is_refused() {
     let source = template(CLEAN) + "Metadata:\n  deep: " + &brackets();
     assert_refused(&source, "document-limit", "200");
 }
 
 #[test]
-fn deep_hcl() {
+fn deeply_nested_hcl_is_refused() {
     let source = template(&format!("locals {{\n  deep = {}\n}}", brackets()));
     assert_refused(&source, "document-limit", "200");
 }
 
 #[test]
-fn a_pattern_that_backtracks_without_end() {
+fn a_pattern_with_catastrophic_backtracking_is_refused() {
     let parameters = format!(
         "Parameters:\n  name:\n    Type: String\n    Default: {}\n    AllowedPattern: '{}'\n",
         "a".repeat(100),

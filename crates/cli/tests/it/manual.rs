@@ -1,4 +1,4 @@
-//! The manual says what the binary does.
+//! Checks the manual against the binary.
 
 use std::fs;
 
@@ -53,7 +53,7 @@ fn the_reference_names_every_command() {
 }
 
 #[test]
-fn the_readme_lists_every_page_and_every_link_has_its_file() {
+fn the_readme_lists_every_page_and_no_link_is_broken() {
     let readme = page("README.md");
     for entry in fs::read_dir(repository("docs")).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();

@@ -1,4 +1,5 @@
-//! The two OOS parameter types, from the built-in store and from the API.
+//! The two parameter types for CloudOps Orchestration Service (OOS), resolved from the built-in
+//! store and from the OOS API.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -92,7 +93,7 @@ fn the_store_keeps_versions_by_region_and_shows_secrets_only_on_request() {
     rostf.line("param get db:1").exits(1);
 }
 
-/// What OOS answers to a request signed with the key `id` and `secret`.
+/// The response of a fake OOS API. It accepts only the key id `id` with the secret `secret`.
 fn answer(form: &[u8]) -> (u16, Value) {
     let mut query: BTreeMap<_, _> = form_urlencoded::parse(form).into_owned().collect();
     let given = query.remove("Signature").unwrap_or_default();

@@ -32,17 +32,17 @@ fn requiring(provider: &str, constraint: &str) -> String {
     format!("terraform {{\n  required_providers {{\n    {entry}\n  }}\n}}\n")
 }
 
-/// `LINE RULE` for each fault.
-fn faults(ran: &Ran) -> Vec<String> {
+/// `LINE RULE` for each diagnostic.
+fn lines_and_rules(ran: &Ran) -> Vec<String> {
     let lines = ran.json()["diagnostics"].take();
     let lines = lines.as_array().into_iter().flatten().zip(ran.rules());
     lines
-        .map(|(fault, rule)| format!("{} {rule}", fault["line"]))
+        .map(|(diagnostic, rule)| format!("{} {rule}", diagnostic["line"]))
         .collect()
 }
 
 #[test]
-fn a_schema_adds_its_faults_to_the_others() {
+fn a_schema_adds_its_diagnostics_to_the_others() {
     let rostf = with_schema(&format!(
         "{MISSPELT}\n\
          resource \"alicloud_vswich\" \"a\" {{}}\n\
@@ -61,7 +61,7 @@ fn a_schema_adds_its_faults_to_the_others() {
         "8 unknown-attribute",
         "10 deprecated",
     ];
-    assert_eq!(faults(&ran), expected);
+    assert_eq!(lines_and_rules(&ran), expected);
     let first = &ran.json()["diagnostics"][0];
     let message = "`alicloud_vpc` (alicloud 1.246.0) has no argument `cidr_blok`";
     assert_eq!(first["message"], message);
@@ -79,7 +79,7 @@ fn a_nested_template_is_checked_too() {
 }
 
 #[test]
-fn what_was_not_checked_is_said_once() {
+fn each_unchecked_provider_or_module_is_reported_once() {
     let module = "module \"m\" { source = \"alibaba/vpc/alicloud\" }";
     let pet = "resource \"random_pet\" \"a\" { colour = 1 }";
     let newer = requiring("alicloud", ">= 1.250");
@@ -107,7 +107,7 @@ fn what_was_not_checked_is_said_once() {
 }
 
 #[test]
-fn a_file_that_is_no_schema_is_wrong_usage() {
+fn an_invalid_schema_file_is_a_usage_error() {
     let rostf = with_schema("");
     for (file, cause) in [("absent.json", "cannot read"), ("app.yml", "is no schema")] {
         let ran = rostf.run(["check", "--schema", file]).exits(2);
@@ -115,7 +115,7 @@ fn a_file_that_is_no_schema_is_wrong_usage() {
     }
 }
 
-/// A line that ends in a comment has a fault.
+/// Each line that ends in `#` has an error.
 const MIXED: &str = r#"resource "random_pet" "one" { length = 2 }
 resource "random_pet" "counted" { count = 2 }
 resource "random_pet" "keyed" { for_each = { a = 1 } }
@@ -144,8 +144,8 @@ fn the_installed_providers_schemas_find_what_the_engine_finds() {
     let expected: Vec<_> = marked.map(|(_, line)| Value::from(line)).collect();
     for flag in ["--providers", "--engine"] {
         let found = rostf.json(["check", flag]).exits(1).json();
-        let faults = found["diagnostics"].as_array().unwrap();
-        let mut lines: Vec<_> = faults.iter().map(|it| it["line"].clone()).collect();
+        let diagnostics = found["diagnostics"].as_array().unwrap();
+        let mut lines: Vec<_> = diagnostics.iter().map(|it| it["line"].clone()).collect();
         lines.dedup();
         assert_eq!(lines, expected, "{flag}: {found:#}");
     }
@@ -167,7 +167,7 @@ fn the_engine_needs_no_values_and_leaves_nothing_behind() {
         let text = template(hcl).replace("Terraform-v1.5", transform);
         rostf.write("app.yml", text);
         let ran = rostf.json(["check", "--engine"]).exits(1);
-        assert_eq!(faults(&ran), ["6 engine"], "{transform}");
+        assert_eq!(lines_and_rules(&ran), ["6 engine"], "{transform}");
         assert_eq!(ran.each("file"), ["app.yml"]);
     }
     assert_eq!(fs::read_dir(temporary).unwrap().count(), 0);

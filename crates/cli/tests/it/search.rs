@@ -3,7 +3,7 @@
 use crate::harness::{PROVISIONER, Rostf, template};
 
 #[test]
-fn a_search_passes_over_other_files_and_respects_gitignore() {
+fn a_search_skips_other_files_and_respects_gitignore() {
     let rostf = Rostf::new();
     for name in [
         "app.yml",
@@ -28,7 +28,7 @@ fn a_search_passes_over_other_files_and_respects_gitignore() {
 }
 
 #[test]
-fn a_named_file_is_checked_once_whatever_a_search_makes_of_it() {
+fn a_named_file_is_checked_once_whether_or_not_a_search_finds_it() {
     let rostf = Rostf::new();
     rostf.write(".gitignore", "ignored.yml\n");
     rostf.write("ignored.yml", template(PROVISIONER));
@@ -57,7 +57,7 @@ fn many_files_are_reported_in_the_order_of_their_names() {
     let rostf = Rostf::new();
     let names: Vec<_> = (0..60).map(|n| format!("{}/{n:02}.yml", n / 20)).collect();
     for (index, name) in names.iter().enumerate().rev() {
-        // Uneven work, so that threads finish out of order.
+        // The files differ in size, so that the threads finish out of order.
         let padding = "# comment\n".repeat(index % 3 * 1000);
         rostf.write(name, template(&(padding + PROVISIONER)));
     }

@@ -1,4 +1,4 @@
-//! Secrets never show, and never rest in clear.
+//! Secrets are never printed, and never stored in plain text.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -12,8 +12,9 @@ use crate::stack_support::{SIZED, files_holding, outputs};
 
 const NO_ECHO: &str = "Parameters:\n  password: {Type: String, NoEcho: true}\n";
 
-/// The engine does not know that the password is one, and so prints it in many ways.
-const CARELESS: &str = r#"variable "password" { type = string }
+/// The variable `password` is not marked as sensitive, so the engine prints its value in several
+/// encodings.
+const LEAKS_PASSWORD: &str = r#"variable "password" { type = string }
 variable "fail" { default = false }
 resource "random_pet" "named" { prefix = var.password }
 resource "terraform_data" "script" { input = base64encode("PW=${var.password}") }
@@ -23,9 +24,9 @@ output "json" { value = jsonencode({ password = var.password }) }
 output "encoded" { value = base64encode(var.password) }"#;
 
 #[test]
-fn no_command_shows_a_secret_old_or_new_and_no_file_holds_one() {
+fn no_output_and_no_file_contains_an_old_or_new_secret() {
     let rostf = Rostf::new();
-    rostf.write("app.yml", template(CARELESS) + NO_ECHO);
+    rostf.write("app.yml", template(LEAKS_PASSWORD) + NO_ECHO);
     let (old, new) = ("CANARY-old<\"fig\">", "CANARY-new&plum");
     let mut shown = String::new();
     for (code, line) in [

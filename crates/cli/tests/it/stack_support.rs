@@ -1,4 +1,4 @@
-//! Shorthand for tests that work with one stack, called `web`.
+//! Helpers for tests that work with one stack, called `web`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use crate::harness::{Ran, Rostf, template};
 
-/// A stack whose first resource is made at once, and whose second takes `var.wait`.
+/// HCL whose first resource is created immediately, and whose second takes as long as `var.wait`.
 pub(crate) const SLOW: &str = r#"variable "wait" { default = "10m" }
 resource "random_id" "first" { byte_length = 8 }
 resource "time_sleep" "slow" {
@@ -18,7 +18,7 @@ resource "time_sleep" "slow" {
 }
 output "first" { value = random_id.first.hex }"#;
 
-/// A stack with a resource that never changes, and one that follows `var.size`.
+/// HCL with one resource that never changes, and one that depends on `var.size`.
 pub(crate) const SIZED: &str = r#"variable "size" {
   type    = number
   default = 1
@@ -64,7 +64,7 @@ impl Rostf {
         self.json(format!("deploy app.yml --name web --yes {options}").split_whitespace())
     }
 
-    /// Starts to deploy [`SLOW`], and returns once its slow resource is under way.
+    /// Starts to deploy [`SLOW`], and returns when the creation of its slow resource has begun.
     pub(crate) fn deploy_until_slow(&self) -> ChildGuard {
         let mut command = self.command(["deploy", "app.yml", "--name", "web", "--yes"]);
         let child = ChildGuard::spawn(command.stdout(Stdio::null()).stderr(Stdio::null()));
@@ -112,7 +112,7 @@ pub(crate) fn outputs(stack: &Value) -> Value {
     pairs.collect::<Map<_, _>>().into()
 }
 
-/// The files under `folder` that hold `text`.
+/// The files under `folder` that contain `text`.
 pub(crate) fn files_holding(folder: &Path, text: &str) -> Vec<PathBuf> {
     let holds = |path: &Path| {
         fs::read(path).is_ok_and(|bytes| bytes.windows(text.len()).any(|w| w == text.as_bytes()))

@@ -1,4 +1,4 @@
-//! Taking state out to plain Terraform, and bringing it back.
+//! Pulling a state for use with plain Terraform, and pushing it back.
 
 use std::fs;
 

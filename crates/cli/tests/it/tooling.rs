@@ -1,4 +1,4 @@
-//! What rostf gives to other tools, each tried with the real tool.
+//! The files that rostf generates for other tools, each tested with the real tool.
 
 use std::fs;
 
@@ -11,7 +11,7 @@ use crate::harness::{CLEAN, PROVISIONER, Ran, Rostf, path_with_rostf, repository
 const PYTHON_TOOLS: [&str; 2] = ["check-jsonschema==0.40.0", "pre-commit==4.7.0"];
 
 #[test]
-fn the_json_schema_takes_the_examples_and_names_what_is_wrong() {
+fn the_json_schema_accepts_the_examples_and_reports_errors() {
     let validator = require!(python_env("tooling", &PYTHON_TOOLS)).join("bin/check-jsonschema");
     let rostf = Rostf::new();
     rostf.write("schema.json", rostf.run(["json-schema"]).exits(0).stdout);

@@ -1,9 +1,9 @@
-//! `docs`.
+//! The `docs` command.
 
 use crate::harness::{CLEAN, Rostf, template};
 
 #[test]
-fn the_tables_hold_any_text_and_no_secret() {
+fn tables_escape_special_characters_and_mask_secrets() {
     let hcl = "variable \"zone\" {}\nvariable \"size\" {}\n\
                variable \"key\" {\n  default = \"hunter2\"\n  sensitive = true\n}\n\
                output \"url\" {\n  value = 1\n  description = \"<b>a|b</b>\\n*c*\"\n}";
@@ -35,7 +35,7 @@ Parameters:
 }
 
 #[test]
-fn an_empty_table_is_a_word() {
+fn an_empty_table_is_printed_as_none() {
     let page = "## Parameters\n\nNone.\n\n## Outputs\n\nNone.\n";
     assert_eq!(
         Rostf::with_app(CLEAN).result("docs app.yml")["markdown"],

@@ -4,7 +4,7 @@ use crate::harness::{CLEAN, PROVISIONER, Ran, Rostf};
 use crate::stack_support::{items, outputs};
 
 /// `RULE FILE:LINE:COLUMN` for each diagnostic.
-fn places(ran: &Ran) -> Vec<String> {
+fn locations(ran: &Ran) -> Vec<String> {
     let document = ran.json();
     let place = |it: &serde_json::Value| {
         format!(
@@ -17,7 +17,7 @@ fn places(ran: &Ran) -> Vec<String> {
 }
 
 #[test]
-fn faults_stand_in_the_real_files() {
+fn diagnostics_point_at_the_files_in_the_folder() {
     let outline = "Workspace:\n  main.tf: (file)\nParameters:\n  absent: {Type: String}\n";
     let rostf = Rostf::with_files(&[("app/rostf.yml", outline), ("app/main.tf", PROVISIONER)]);
     let expected = [
@@ -34,35 +34,35 @@ fn faults_stand_in_the_real_files() {
         "deploy app --name web",
     ] {
         let ran = rostf.json(line.split(' ')).exits(1);
-        assert_eq!(places(&ran), expected, "{line}");
+        assert_eq!(locations(&ran), expected, "{line}");
     }
 }
 
 #[test]
-fn check_takes_a_transform_and_heeds_ignores() {
+fn check_accepts_a_transform_and_applies_ignore_comments() {
     let main = "resource \"terraform_data\" \"a\" {}\n\
                 locals { a = file(\"${path.module}/a\") } # rostf: ignore[file-missing]\n";
     let rostf = Rostf::with_files(&[("main.tf", main)]);
     let ran = rostf.line("check").exits(0);
     assert_eq!(ran.stdout, "Checked 1 template: no faults.\n");
     let ran = rostf.json(["check", "--transform", "Aliyun::Terraform-v1.3"]);
-    assert_eq!(places(&ran), ["needs-newer-engine main.tf:1:10"]);
+    assert_eq!(locations(&ran), ["needs-newer-engine main.tf:1:10"]);
 }
 
 #[test]
-fn a_search_finds_compute_nests_layout() {
+fn a_search_finds_a_compute_nest_folder() {
     let rostf = Rostf::with_files(&[
         ("nest/schema.yaml", "Outputs:\n  absent: {}\n"),
         ("nest/infrastructure/main.tf", CLEAN),
     ]);
     for line in ["check", "check --only-templates nest/schema.yaml"] {
         let ran = rostf.json(line.split(' ')).exits(1);
-        assert_eq!(places(&ran), ["output-undefined nest/schema.yaml:2:3"]);
+        assert_eq!(locations(&ran), ["output-undefined nest/schema.yaml:2:3"]);
     }
 }
 
 #[test]
-fn a_folder_deploys_and_the_engines_errors_stand_in_its_files() {
+fn a_folder_deploys_and_engine_errors_point_at_its_files() {
     let main = "variable \"n\" {}\nmodule \"m\" {\n  source = \"./m\"\n  n = var.n\n}\n\
                 output \"text\" { value = module.m.text }\n";
     let module = "variable \"n\" {}\n\
@@ -79,18 +79,18 @@ fn a_folder_deploys_and_the_engines_errors_stand_in_its_files() {
 
     for command in ["preview", "deploy --yes"] {
         let ran = rostf.json(format!("{command} tf --name web -p n=x").split(' '));
-        assert_eq!(places(&ran.exits(1)), ["engine tf/m/m.tf:2:64"]);
+        assert_eq!(locations(&ran.exits(1)), ["engine tf/m/m.tf:2:64"]);
     }
 }
 
 #[test]
-fn files_are_read_as_they_were_saved() {
+fn a_byte_order_mark_and_crlf_do_not_shift_locations() {
     let rostf = Rostf::new();
     let main = "\u{feff}module m { source = \"./m\" }\r\nlocals { a = module.m.b }\r\n";
     rostf.write("infra/main.tf", main);
     rostf.write("infra/m/main.tf", "\n\nresource null_resource a {}");
     assert_eq!(
-        places(&rostf.json(["check", "infra"]).exits(1)),
+        locations(&rostf.json(["check", "infra"]).exits(1)),
         [
             "provider-source infra/m/main.tf:3:10",
             "undeclared infra/main.tf:2:23",

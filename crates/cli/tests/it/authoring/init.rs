@@ -1,4 +1,4 @@
-//! `init`.
+//! The `init` command.
 
 use rostf_template::Transform;
 
@@ -6,7 +6,7 @@ use crate::harness::{CLEAN, Rostf};
 use crate::stack_support::outputs;
 
 #[test]
-fn the_starter_deploys_as_it_is() {
+fn the_starter_template_deploys_unchanged() {
     let rostf = Rostf::new();
     rostf.line("init").exits(0);
     let stack = rostf.result("deploy template.yml --name demo");
@@ -19,7 +19,7 @@ fn the_starter_deploys_as_it_is() {
 }
 
 #[test]
-fn it_is_clean_in_every_form_and_for_every_transform() {
+fn the_starter_template_is_valid_in_every_format_and_for_every_transform() {
     let rostf = Rostf::new();
     let suffixes = [".yml", ".json", ""].iter().cycle();
     for (index, (transform, suffix)) in Transform::ALL.iter().zip(suffixes).enumerate() {
@@ -33,7 +33,7 @@ fn it_is_clean_in_every_form_and_for_every_transform() {
 }
 
 #[test]
-fn it_overwrites_nothing() {
+fn init_overwrites_nothing() {
     let rostf = Rostf::with_files(&[("template.yml", "mine"), ("tf/vpc.tf", CLEAN)]);
     rostf.line("init").exits(1);
     rostf.line("init tf").exits(1);

@@ -1,4 +1,5 @@
-//! The author's commands: `init`, `unpack`, `pack` and `docs`, and folders in place of templates.
+//! The commands for template authors: `init`, `unpack`, `pack` and `docs`, and the use of a folder
+//! as a template.
 
 mod docs;
 mod folders;

@@ -1,4 +1,4 @@
-//! `pack` on folders that were never unpacked.
+//! The `pack` command, on folders that did not come from `unpack`.
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
@@ -9,7 +9,7 @@ use crate::harness::{CLEAN, PROVISIONER, Rostf, template};
 use crate::stack_support::{fields, items};
 
 #[test]
-fn it_takes_what_the_hcl_reads_and_names_all_else() {
+fn pack_includes_the_files_that_the_hcl_reads_and_lists_the_others() {
     let main = r#"module "db" { source = "./modules/db" }
 output "seeds" { value = fileset("${path.module}/seeds", "**/*.{sql,tfstate}") }"#;
     let module = r#"output "boot" { value = file("${path.module}/boot.sh") }"#;
@@ -57,7 +57,7 @@ output "seeds" { value = fileset("${path.module}/seeds", "**/*.{sql,tfstate}") }
 }
 
 #[test]
-fn compute_nests_layout_becomes_one_workspace() {
+fn a_compute_nest_folder_becomes_one_workspace() {
     let schema = "# The form.\nParameters:\n  size: {Type: Number, Default: 2}\n";
     let main = "variable \"size\" {}\nlocals { a = file(\"${path.module}/scripts/run.sh\") }\n";
     let rostf = Rostf::with_files(&[
@@ -106,7 +106,7 @@ fn the_suffix_chooses_yaml_or_json() {
 }
 
 #[test]
-fn a_fault_leaves_the_template_as_it_was() {
+fn an_error_leaves_the_output_file_unchanged() {
     let large = "#".repeat(600_000);
     let cases: [(&str, &[u8], &str); 4] = [
         ("tf/bad.tf", PROVISIONER.as_bytes(), "provisioner"),
@@ -124,7 +124,7 @@ fn a_fault_leaves_the_template_as_it_was() {
 }
 
 #[test]
-fn a_source_is_never_replaced() {
+fn pack_never_overwrites_a_source_file() {
     let rostf = Rostf::with_files(&[("tf/main.tf", CLEAN), ("tf/rostf.yml", "Description: a")]);
     for file in [
         "tf/main.tf",

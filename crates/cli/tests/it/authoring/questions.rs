@@ -1,4 +1,4 @@
-//! `deploy` asking for values, on a real pseudo-terminal.
+//! The prompts of `deploy` for missing parameter values, on a real pseudo-terminal.
 
 use serde_json::json;
 
@@ -37,7 +37,7 @@ fn deploy(rostf: &Rostf, options: &str, answers: &[&str]) -> Ran {
 }
 
 #[test]
-fn it_asks_with_labels_and_choices_and_hides_secrets() {
+fn prompts_show_labels_and_choices_and_hide_secrets() {
     let rostf = app();
     let shown = deploy(&rostf, "", &["2", "1", "2", "tiny", "open sesame"])
         .exits(0)

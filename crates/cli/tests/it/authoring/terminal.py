@@ -1,4 +1,4 @@
-"""Runs a command on a pseudo-terminal, answers its prompts, and prints all that it showed.
+"""Runs a command on a pseudo-terminal, answers its prompts, and prints its output.
 
 Usage: terminal.py ANSWERS COMMAND..., where ANSWERS is a JSON list of lines.
 """
@@ -27,7 +27,7 @@ def main() -> int:
             shown += more
             if not shown.endswith(PROMPTS):
                 continue
-            # The prompt comes just before the echo is switched off. A person is slower than that.
+            # The prompt appears just before echo is turned off. Wait for that, as a person would.
             deadline = time.monotonic() + 30
             while shown.endswith(PROMPTS[1]) and time.monotonic() < deadline:
                 if not termios.tcgetattr(terminal)[3] & termios.ECHO:

@@ -1,4 +1,4 @@
-//! `unpack`, and the way back.
+//! The `unpack` command, and packing its result again.
 
 use std::fs;
 
@@ -29,7 +29,7 @@ fn unpacked() -> Rostf {
 }
 
 #[test]
-fn the_examples_come_back_byte_for_byte() {
+fn the_examples_survive_a_round_trip_byte_for_byte() {
     for example in fs::read_dir(repository("examples")).unwrap() {
         let example = example.unwrap().path();
         if example.extension().is_some_and(|suffix| suffix == "yml") {
@@ -58,7 +58,7 @@ fn files_have_their_exact_content_and_the_rest_stays_editable() {
 }
 
 #[test]
-fn editing_adding_and_removing_touch_only_that_files_part() {
+fn editing_adding_or_removing_a_file_changes_only_its_entry() {
     let rostf = unpacked();
     let mut expected = APP.to_owned();
     let mut packs_as = |before: &str, after: &str| {
@@ -82,7 +82,7 @@ fn editing_adding_and_removing_touch_only_that_files_part() {
 }
 
 #[test]
-fn unsaved_work_stops_everything_unless_forced() {
+fn unpack_writes_nothing_if_a_file_was_edited_unless_forced() {
     let rostf = unpacked();
     rostf.line("unpack app.yml app").exits(0);
     rostf.write("app/main.tf", "# a day's work");
@@ -112,7 +112,7 @@ fn nothing_is_written_through_a_link() {
 }
 
 #[test]
-fn a_path_that_leads_outside_is_refused_and_other_faults_are_not() {
+fn a_path_outside_the_folder_is_refused_but_other_errors_are_not() {
     let rostf = Rostf::with_app(PROVISIONER);
     let absolute = rostf.path("escaped").display().to_string();
     for path in ["../escaped", &absolute, "main.tf/below"] {

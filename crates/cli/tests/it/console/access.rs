@@ -1,4 +1,4 @@
-//! Who gets what from the console, seen at the level of HTTP.
+//! Access control in the console, tested with raw HTTP requests.
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
@@ -8,7 +8,7 @@ use rostf_testbed::{Postgres, require};
 use crate::harness::{Rostf, template};
 use crate::server::{Key, PLAIN, Served, text};
 
-/// The whole reply to `line`, such as `GET /console`.
+/// Sends a request that starts with `line`, such as `GET /console`, and returns the raw response.
 pub(super) fn request(url: &str, line: &str, headers: &[&str], body: &str) -> String {
     let address = url.trim_start_matches("http://");
     let mut head = format!("{line} HTTP/1.1\r\nConnection: close\r\n");
@@ -81,17 +81,17 @@ fn sign_in(served: &Served, query: &str, key: &Key, headers: &[&str]) -> String 
 }
 
 #[test]
-fn a_session_outlives_its_server_but_not_its_key_or_signing_out() {
-    lifetime_of_sessions(Rostf::new());
+fn a_session_survives_a_restart_but_not_key_revocation_or_signing_out() {
+    assert_session_lifetime(Rostf::new());
 }
 
 #[test]
 fn sessions_are_the_same_on_postgresql() {
     let postgres = require!(Postgres::shared());
-    lifetime_of_sessions(Rostf::new().with_env("ROSTF_DATABASE_URL", postgres.new_database()));
+    assert_session_lifetime(Rostf::new().with_env("ROSTF_DATABASE_URL", postgres.new_database()));
 }
 
-fn lifetime_of_sessions(rostf: Rostf) {
+fn assert_session_lifetime(rostf: Rostf) {
     let mut served = Served::start(rostf, "");
     let reply = sign_in(&served, "?next=//example.com", &served.key, &[]);
     assert!(reply.contains("; HttpOnly; SameSite=Lax"), "{reply}");
@@ -115,7 +115,7 @@ fn lifetime_of_sessions(rostf: Rostf) {
 }
 
 #[test]
-fn a_change_needs_the_account_a_writing_key_and_the_consoles_own_form() {
+fn a_change_needs_the_right_account_a_read_write_key_and_a_csrf_token() {
     let served = Served::start(Rostf::new(), "[accounts.blue]");
     let stack = served.create("web", PLAIN, &[]);
     let parameters = [("TemplateName", "app"), ("TemplateBody", &template(PLAIN))];
@@ -155,7 +155,7 @@ fn a_change_needs_the_account_a_writing_key_and_the_consoles_own_form() {
 }
 
 #[test]
-fn the_authors_form_answers_only_its_own_pages() {
+fn the_form_server_rejects_other_hosts_and_origins() {
     let rostf = Rostf::with_app(PLAIN);
     let (_process, url) = super::serve_form(&rostf, "app.yml");
     let outcome = |line, headers| status(&request(&url, line, headers, "")).to_owned();

@@ -49,7 +49,7 @@ run({ locale: "ja-JP", secret: /s3cr3t/ }, async (t) => {
   await byId("p.extra").fill("[1]");
   await byId("row.p.volumes.0").locator("[data-remove]").click();
 
-  // A broken save loses nothing, and the next one brings its new default.
+  // Saving an invalid template keeps the typed values. The next valid save applies its new default.
   fs.writeFileSync("controls.yml", TEMPLATE.replace("Type: CommaDelimitedList", "Type: List"));
   await sees("#result", "Type: List");
   fs.writeFileSync("controls.yml", TEMPLATE.replace("Default: hello", "Default: howdy"));

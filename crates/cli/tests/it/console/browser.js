@@ -1,5 +1,5 @@
-// Runs a test in Chromium. It fails on any error in a page, and on any dialog that it did not expect.
-// With ROSTF_TEST_SCREENSHOTS set to a folder, each `shot` is saved there.
+// Runs a test in Chromium. The test fails on any error in a page, and on any unexpected dialog. If
+// ROSTF_TEST_SCREENSHOTS names a folder, each `shot` saves a screenshot there.
 const assert = require("node:assert/strict");
 const { chromium } = require("playwright-core");
 
@@ -21,7 +21,7 @@ function tools(page) {
     byId,
     press,
     follow: (name) => page.getByRole("link", { name, exact: true }).first().click(),
-    /** Waits until something in view that `selector` finds holds `text`. */
+    /** Waits until a visible element that matches `selector` contains `text`. */
     sees: (selector, text) =>
       page.locator(selector).filter({ hasText: text, visible: true }).first().waitFor(),
     fault: (entry, text) => byId(`faults.${entry}`).getByText(text).waitFor(),
@@ -48,7 +48,7 @@ function tools(page) {
   };
 }
 
-/** No reply may hold a match of `secret`. */
+/** The test fails if any response, other than a download, matches `secret`. */
 module.exports = async function run({ locale = "en-US", secret }, test) {
   const browser = await chromium.launch({ executablePath: CHROMIUM, args: FLAGS });
   const viewport = { width: 1200, height: 760 };
@@ -57,7 +57,8 @@ module.exports = async function run({ locale = "en-US", secret }, test) {
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.stack));
   page.on("console", (message) => {
-    // A refused sign-in is logged as a failed load, and htmx logs a request that a later one replaced.
+    // Two errors are expected: a rejected request, such as a wrong sign-in, and an htmx request
+    // that a later one has replaced.
     const isExpected = /status of 40[034]|^htmx:(sendAbort|afterRequest)/.test(message.text());
     if (message.type() === "error" && !isExpected) errors.push(message.text());
   });

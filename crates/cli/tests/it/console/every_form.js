@@ -14,7 +14,7 @@ run({ locale: "zh-CN" }, async (t) => {
 
   for (const form of forms) {
     await page.goto(`/console/deploy?template=${form.id}&version=v1`);
-    // What the page shows after a round trip to the server, with all its entries.
+    // Post the form once, then record for each field whether it has a visible control.
     const shown = await page.evaluate(async () => {
       const sheet = document.getElementById("sheet");
       await new Promise((resolve) => {

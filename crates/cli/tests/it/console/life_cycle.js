@@ -21,7 +21,7 @@ run({ secret: new RegExp(`s3cr3t|${process.env.KEY_SECRET}`) }, async (t) => {
   await sees("h2", "No stacks yet");
   await shot("no-stacks");
 
-  // A faulty template is explained and refused, and a sound one is saved.
+  // An invalid template is rejected with its diagnostics, and a valid one is saved.
   await follow("Add a template");
   await byId("source").fill(fs.readFileSync("shop.yml", "utf8").replace("var.serial", "var.serail"));
   await sees("#findings", "serail");
@@ -75,7 +75,7 @@ run({ secret: new RegExp(`s3cr3t|${process.env.KEY_SECRET}`) }, async (t) => {
   await shot("preview");
   await t.fitsNarrowScreen("preview");
 
-  // The page follows the creation without being loaded again.
+  // The page shows the progress of the creation without a reload.
   await press("Create stack");
   await sees("#status", "Creating");
   await page.evaluate(() => (window.isSamePage = true));
@@ -106,7 +106,8 @@ run({ secret: new RegExp(`s3cr3t|${process.env.KEY_SECRET}`) }, async (t) => {
   await sees("#drift header", "In sync");
   await shot("drift");
 
-  // An update through a change set keeps the secret, and drops the field that went out of view.
+  // An update through a change set keeps the secret. A field that becomes hidden returns to its
+  // default.
   await follow("Update");
   assert.equal(await byId("p.serial").inputValue(), SERIAL);
   await byId("p.host").fill("store");

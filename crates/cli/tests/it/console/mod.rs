@@ -1,4 +1,4 @@
-//! The console and `rostf form` in Chromium, each test driven by a script in this folder.
+//! The console and `rostf form` in Chromium. Each test runs a script from this folder.
 
 #![expect(clippy::unwrap_used, reason = "a fixture that fails is a failed test")]
 
@@ -65,7 +65,7 @@ impl Browser {
 }
 
 #[test]
-fn a_stack_lives_its_whole_life_in_the_browser() {
+fn a_stack_is_created_updated_and_deleted_in_the_browser() {
     let browser = require!(Browser::find());
     let served = Served::start(Rostf::new(), "");
     served.rostf.write("shop.yml", SHOP);
@@ -99,7 +99,7 @@ resource "time_sleep" "wait" { create_duration = var.wait }"#;
     browser.visit("operations.js", &served);
 }
 
-/// `ROSTF_TEST_TEMPLATES` names another folder than the examples.
+/// Uses the examples, or the folder that `ROSTF_TEST_TEMPLATES` names.
 #[test]
 fn every_template_shows_all_its_visible_parameters() {
     let browser = require!(Browser::find());
@@ -126,7 +126,7 @@ fn every_template_shows_all_its_visible_parameters() {
     browser.visit("every_form.js", &served);
 }
 
-/// `rostf form` with these arguments, and its address.
+/// Starts `rostf form` with these arguments, and returns its process and its URL.
 fn serve_form(rostf: &Rostf, arguments: &str) -> (ChildGuard, String) {
     let printed = rostf.path("form.json");
     let mut command = rostf.command(format!("form {arguments} --format json").split(' '));
@@ -161,7 +161,7 @@ fn an_author_fills_in_every_control_saves_the_file_and_exports() {
 }
 
 #[test]
-fn form_follows_a_folder() {
+fn form_reloads_when_a_folder_changes() {
     let rostf = Rostf::new();
     rostf.write("app/main.tf", r#"variable "first" {}"#);
     let (_process, url) = serve_form(&rostf, "app");
@@ -177,7 +177,7 @@ fn form_follows_a_folder() {
 }
 
 #[test]
-fn form_refuses_what_it_cannot_follow() {
+fn form_refuses_a_missing_file_and_standard_input() {
     let rostf = Rostf::new();
     assert!(
         rostf

@@ -1,4 +1,4 @@
-//! The editor's side of the protocol.
+//! A Language Server Protocol client that acts as the editor in tests.
 
 use std::io::BufReader;
 use std::ops::Range;
@@ -70,7 +70,7 @@ impl Editor {
         message.write(&mut self.input).expect("a running server");
     }
 
-    /// The result, or the error's code.
+    /// Sends a request, and returns its result or its error code.
     pub(super) fn request(&mut self, method: &str, params: Value) -> Result<Value, i32> {
         let message = Message::from(Request::new(7.into(), method.to_owned(), params));
         message.write(&mut self.input).expect("a running server");
@@ -91,7 +91,7 @@ impl Editor {
         json!({ "uri": self.uri, "version": self.version })
     }
 
-    /// Opens the document with this text, or changes it, and gives its diagnostics.
+    /// Opens or changes the document so that it has this text, and returns its diagnostics.
     pub(super) fn write(&mut self, text: &str) -> Vec<Value> {
         self.version += 1;
         text.clone_into(&mut self.text);
@@ -114,7 +114,8 @@ impl Editor {
         serde_json::from_value(notice.params["diagnostics"].clone()).expect("a list")
     }
 
-    /// Types `marked` and asks about the place of its [`CURSOR`].
+    /// Sets the document to `marked`, and sends the request `method` for the position of its
+    /// [`CURSOR`].
     pub(super) fn ask(&mut self, method: &str, marked: &str) -> Value {
         let (before, after) = marked.split_once(CURSOR).expect("a cursor");
         self.write(&format!("{before}{after}"));

@@ -1,29 +1,32 @@
+//! Completion.
+
 use super::client::{CURSOR, Editor, each};
-use super::{SHOP, shop_with, spellings};
+use super::{SHOP, shop_with, template_formats};
 
 fn offered(editor: &mut Editor, marked: &str) -> Vec<String> {
     let items = editor.ask("completion", marked);
     each(items.as_array().into_iter().flatten(), "label")
 }
 
-/// The text once the item with this label is taken.
-fn taken(editor: &mut Editor, marked: &str, label: &str) -> String {
+/// The text after the completion item with this label has been accepted.
+fn accept(editor: &mut Editor, marked: &str, label: &str) -> String {
     let items = editor.ask("completion", marked);
     let item = (items.as_array().into_iter().flatten()).find(|item| item["label"] == label);
     editor.edited(&item.unwrap_or_else(|| panic!("no {label} in {marked}"))["textEdit"])
 }
 
-/// Each case is a part of [`SHOP`], what is typed instead, a name that is due and one that is not.
-fn expect(editor: &mut Editor, cases: &[(&str, &str, &str, &str)]) {
-    for (part, typed, due, undue) in cases {
+/// Each case has a part of [`SHOP`], the text that replaces it, a name that must be offered and a
+/// name that must not be offered.
+fn assert_completions(editor: &mut Editor, cases: &[(&str, &str, &str, &str)]) {
+    for (part, typed, expected, unexpected) in cases {
         let names = offered(editor, &shop_with(part, typed));
         let has = |name: &str| names.iter().any(|it| it == name);
-        assert!(has(due) && !has(undue), "{typed}: {names:?}");
+        assert!(has(expected) && !has(unexpected), "{typed}: {names:?}");
     }
 }
 
 #[test]
-fn names_follow_a_dot_in_a_file_that_does_not_parse() {
+fn names_are_completed_after_a_dot_in_a_file_that_does_not_parse() {
     let mut editor = Editor::start();
     let cases: [(&str, &[&str]); 14] = [
         ("var.‸", &["size", "zone"]),
@@ -50,26 +53,29 @@ fn names_follow_a_dot_in_a_file_that_does_not_parse() {
 }
 
 #[test]
-fn broken_yaml_elsewhere_does_not_stop_it() {
+fn invalid_yaml_elsewhere_does_not_prevent_completion() {
     let marked = shop_with("local.name", "var.‸").replace("Default: 2", "Default 2");
     assert_eq!(offered(&mut Editor::start(), &marked), ["size", "zone"]);
 }
 
 #[test]
-fn the_typed_part_is_replaced_in_any_spelling() {
+fn the_typed_prefix_is_replaced_in_every_template_format() {
     let mut editor = Editor::start();
     let with = |name| format!("variable \"size\" {{}}\nlocals {{\n  a = \"区🛒${{var.{name}\n}}\n");
-    for (typed, whole) in spellings(&with("si‸")).iter().zip(spellings(&with("size"))) {
-        assert_eq!(taken(&mut editor, typed, "size"), whole);
+    for (typed, whole) in template_formats(&with("si‸"))
+        .iter()
+        .zip(template_formats(&with("size")))
+    {
+        assert_eq!(accept(&mut editor, typed, "size"), whole);
     }
 }
 
 #[test]
-fn sections_keys_and_their_values() {
+fn sections_keys_and_their_values_are_completed() {
     let in_description = r#"description = "{\"Label\": \"x\", \"‸\": 1}""#;
     let in_heredoc = "{\n      description = <<E\n    {\n      \"Label\": \"x\",\n      \"No‸\n    }\n    E\n    }";
     let hidden = "Metadata:\n  ALIYUN::ROS::Interface:\n    Hidden:\n      - ‸\nOutputs:";
-    expect(
+    assert_completions(
         &mut Editor::start(),
         &[
             ("Outputs:", "Me‸\nOutputs:", "Metadata", "Outputs"),
@@ -104,24 +110,27 @@ fn sections_keys_and_their_values() {
 }
 
 #[test]
-fn a_key_brings_its_colon_except_in_quotes() {
+fn a_completed_key_includes_its_colon_except_in_quotes() {
     let mut editor = Editor::start();
     assert_eq!(
-        taken(&mut editor, &shop_with("Default: 2", "De‸"), "Default"),
+        accept(&mut editor, &shop_with("Default: 2", "De‸"), "Default"),
         shop_with("Default: 2", "Default: ")
     );
     let version = "ROSTemplateFormatVersion";
-    assert_eq!(taken(&mut editor, "ROST‸", version), format!("{version}: "));
+    assert_eq!(
+        accept(&mut editor, "ROST‸", version),
+        format!("{version}: ")
+    );
     let json = format!("{{\n  \"{version}\": \"2015-09-01\",\n  \"‸\"\n}}");
     assert_eq!(
-        taken(&mut editor, &json, "Transform"),
+        accept(&mut editor, &json, "Transform"),
         json.replace(CURSOR, "Transform")
     );
 }
 
 #[test]
-fn blocks_and_arguments_of_the_language() {
-    expect(
+fn terraform_blocks_and_arguments_are_completed() {
+    assert_completions(
         &mut Editor::start(),
         &[
             ("    locals {", "    res‸\n    locals {", "resource", "var"),
@@ -146,7 +155,7 @@ fn blocks_and_arguments_of_the_language() {
 #[test]
 fn a_schema_adds_types_arguments_and_attributes() {
     let (argument, last) = ("vpc_name = local.name", "    output \"title\"");
-    expect(
+    assert_completions(
         &mut Editor::with_schema(),
         &[
             (

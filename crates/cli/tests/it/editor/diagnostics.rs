@@ -1,13 +1,15 @@
+//! Diagnostics and quick fixes.
+
 use std::fs;
 
 use serde_json::json;
 
 use super::client::{CURSOR, Editor, each};
-use super::{SHOP, shop_with, spellings};
+use super::{SHOP, shop_with, template_formats};
 use crate::harness::template;
 
 #[test]
-fn faults_come_and_go_as_the_text_changes() {
+fn diagnostics_are_updated_as_the_text_changes() {
     let mut editor = Editor::start();
     assert!(editor.write(SHOP).is_empty());
     for (part, instead, rule) in [
@@ -26,10 +28,10 @@ fn faults_come_and_go_as_the_text_changes() {
 }
 
 #[test]
-fn a_fault_in_hcl_stands_at_its_place_in_any_spelling() {
+fn an_error_in_hcl_has_the_right_range_in_every_template_format() {
     let mut editor = Editor::start();
     let hcl = "variable \"size\" {}\noutput \"a\" { value = \"商店 🛒 ${var.sise}\" }\n";
-    for text in spellings(hcl) {
+    for text in template_formats(hcl) {
         let found = editor.write(&text);
         assert_eq!(each(&found, "code"), ["undeclared"], "{text}");
         assert_eq!(editor.slice(&found[0]["range"]), "sise");
@@ -47,7 +49,7 @@ fn a_duplicate_points_at_the_first() {
 }
 
 #[test]
-fn other_yaml_gets_no_word() {
+fn other_yaml_files_get_no_diagnostics_or_completions() {
     let mut editor = Editor::start();
     for text in [
         "‸",
@@ -61,7 +63,7 @@ fn other_yaml_gets_no_word() {
 }
 
 #[test]
-fn the_outline_of_an_unpacked_template_is_completed_but_not_judged() {
+fn the_outline_of_an_unpacked_template_gets_completions_but_no_diagnostics() {
     let mut editor = Editor::start();
     editor.rostf.write("app.yml", SHOP);
     editor.rostf.run(["unpack", "app.yml", "app"]).exits(0);
@@ -73,7 +75,7 @@ fn the_outline_of_an_unpacked_template_is_completed_but_not_judged() {
 }
 
 #[test]
-fn the_ignores_of_check_hold() {
+fn ignored_rules_apply_as_in_check() {
     let mut editor = Editor::start();
     let ignored = shop_with("local.name", "local.gone # rostf: ignore[undeclared]");
     assert!(editor.write(&ignored).is_empty());
@@ -92,7 +94,7 @@ fn the_ignores_of_check_hold() {
     assert_eq!(messages.len(), 2);
 }
 
-/// Takes the one quick fix at the cursor, and expects it to leave no fault.
+/// Applies the only quick fix at the cursor, and asserts that no diagnostic remains.
 fn fixed(editor: &mut Editor, marked: &str) -> String {
     let actions = editor.ask("codeAction", marked);
     assert_eq!(actions.as_array().map(Vec::len), Some(1), "{marked}");
@@ -120,8 +122,8 @@ fn a_suggestion_is_a_quick_fix() {
 #[test]
 fn a_quick_fix_is_quoted_as_the_text_around_it() {
     let mut editor = Editor::start();
-    let wrong = spellings("output \"a\" { value = file(\"main‸.tf\") }\n");
-    let right = spellings("output \"a\" { value = file(\"${path.root}/main.tf\") }\n");
+    let wrong = template_formats("output \"a\" { value = file(\"main‸.tf\") }\n");
+    let right = template_formats("output \"a\" { value = file(\"${path.root}/main.tf\") }\n");
     for (wrong, right) in wrong.iter().zip(right) {
         assert_eq!(fixed(&mut editor, wrong), right);
     }

@@ -1,4 +1,4 @@
-//! `rostf lsp`, over its protocol and in a real editor.
+//! `rostf lsp`, tested through its protocol and in a real editor.
 
 mod client;
 mod completion;
@@ -42,14 +42,15 @@ Workspace:
     output "gateway" { value = var.cidr }
 "#;
 
-/// [`SHOP`] with one part written otherwise.
+/// [`SHOP`] with `part` replaced by `instead`.
 fn shop_with(part: &str, instead: &str) -> String {
     assert_eq!(SHOP.matches(part).count(), 1, "{part}");
     SHOP.replace(part, instead)
 }
 
-/// A template as it stands, in JSON, with CRLF, and nested in a native one as a mapping and as text.
-fn spellings(hcl: &str) -> [String; 5] {
+/// The same template in five formats: YAML, JSON, YAML with CRLF, and nested in a native template
+/// as a mapping and as a string.
+fn template_formats(hcl: &str) -> [String; 5] {
     let yaml = crate::harness::template(hcl);
     let json = serde_json::json!({
         "ROSTemplateFormatVersion": "2015-09-01",

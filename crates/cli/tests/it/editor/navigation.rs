@@ -1,13 +1,15 @@
+//! Go to definition, and hover.
+
 use super::client::{CURSOR, Editor};
 use super::{SHOP, shop_with};
 
-/// [`SHOP`] with the cursor where `marked`, a part of it, has it.
+/// [`SHOP`] with a cursor. `marked` is a part of it with the cursor inserted.
 fn at(marked: &str) -> String {
     shop_with(&marked.replace(CURSOR, ""), marked)
 }
 
 #[test]
-fn a_name_leads_to_its_declaration_and_that_to_its_section() {
+fn definition_goes_from_a_name_to_its_declaration_and_then_to_its_section() {
     let mut editor = Editor::start();
     for (from, to) in [
         ("  si‸ze:", "variable ‸\"size\""),
@@ -32,7 +34,7 @@ fn a_name_leads_to_its_declaration_and_that_to_its_section() {
 }
 
 #[test]
-fn hover_says_what_a_name_is() {
+fn hover_describes_a_name() {
     let mut editor = Editor::with_schema();
     for (marked, word, text) in [
         (

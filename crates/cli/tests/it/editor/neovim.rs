@@ -1,3 +1,5 @@
+//! The language server in Neovim, with the configuration from the manual.
+
 use std::fs;
 
 use rostf_testbed::{conda_env, require};
@@ -7,7 +9,7 @@ use super::{SHOP, shop_with};
 use crate::harness::{Ran, Rostf, path_with_rostf, repository};
 
 #[test]
-fn neovim_shows_a_fault_in_embedded_hcl_and_completes_a_variable() {
+fn neovim_shows_an_error_in_embedded_hcl_and_completes_a_variable() {
     let neovim = require!(conda_env("neovim", &["nvim=0.12.2"])).join("bin/nvim");
     let mut rostf = Rostf::new().with_env("PATH", path_with_rostf());
     for kind in ["CONFIG", "DATA", "STATE", "CACHE"] {

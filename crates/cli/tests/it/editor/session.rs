@@ -1,3 +1,5 @@
+//! Starting and stopping the language server, and protocol errors.
+
 use lsp_server::ErrorCode;
 use serde_json::{Value, json};
 
@@ -6,7 +8,7 @@ use super::client::Editor;
 use crate::harness::Rostf;
 
 #[test]
-fn a_wrong_request_is_refused_and_the_session_goes_on() {
+fn an_invalid_request_gets_an_error_and_the_session_continues() {
     let refused = |code: ErrorCode| Err(code as i32);
     let hover = "textDocument/hover";
     let mut editor = Editor::spawn(Rostf::new(), &["lsp", "--stdio"]);
@@ -42,7 +44,7 @@ fn a_wrong_request_is_refused_and_the_session_goes_on() {
 }
 
 #[test]
-fn it_ends_when_the_editor_is_gone_or_is_none() {
+fn the_server_exits_on_closed_input_invalid_input_or_a_missing_schema() {
     let rostf = Rostf::new();
     rostf.run(["lsp"]).exits(1);
     let ran = rostf.run_with_input(["lsp"], "hello\n").exits(1);

@@ -1,5 +1,5 @@
--- A user at Neovim: sees a fault, retypes the name with completion, and saves.
--- It runs beside the main loop, which must be free to take the keys.
+-- Acts as a Neovim user who sees a diagnostic, retypes the name with completion, and saves. It is a
+-- coroutine, because the main loop must keep running to process the keys.
 
 local user
 
@@ -25,21 +25,21 @@ local function wait_until(what, condition)
 end
 
 user = coroutine.create(function()
-  wait_until("a fault shows", function()
+  wait_until("a diagnostic shows", function()
     return #vim.diagnostic.get(0) > 0
   end)
-  local fault = vim.diagnostic.get(0)[1]
-  local text = vim.api.nvim_buf_get_text(0, fault.lnum, fault.col, fault.end_lnum, fault.end_col, {})
-  io.stdout:write(vim.json.encode({ code = fault.code, line = fault.lnum + 1, underlined = text[1] }))
+  local diagnostic = vim.diagnostic.get(0)[1]
+  local text = vim.api.nvim_buf_get_text(0, diagnostic.lnum, diagnostic.col, diagnostic.end_lnum, diagnostic.end_col, {})
+  io.stdout:write(vim.json.encode({ code = diagnostic.code, line = diagnostic.lnum + 1, underlined = text[1] }))
 
   vim.o.completeopt = "menuone,noinsert"
-  vim.api.nvim_win_set_cursor(0, { fault.lnum + 1, fault.col })
+  vim.api.nvim_win_set_cursor(0, { diagnostic.lnum + 1, diagnostic.col })
   vim.api.nvim_input("cwsi<C-x><C-o>")
   wait_until("the menu opens", function()
     return vim.fn.pumvisible() == 1
   end)
   vim.api.nvim_input("<C-y><Esc>")
-  wait_until("the fault is gone", function()
+  wait_until("the diagnostic is gone", function()
     return vim.fn.mode() == "n" and #vim.diagnostic.get(0) == 0
   end)
   vim.cmd("silent write | quit")

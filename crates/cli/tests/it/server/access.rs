@@ -1,4 +1,4 @@
-//! What a key may do, and what an account may see.
+//! The permissions of access keys, and the isolation of accounts.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,7 @@ use crate::harness::{Rostf, template};
 use crate::stack_support::{fields, files_holding, items};
 
 #[test]
-fn a_revoked_key_is_refused_at_once_and_no_secret_is_kept_in_clear() {
+fn a_revoked_key_is_refused_at_once_and_no_secret_is_stored_in_plain_text() {
     let served = Served::start(Rostf::new(), "");
     let key = served.new_key("--account shop --read-only --description till");
     assert_eq!(outcome(served.call_as(&key, "ListStacks", &[])), "200 OK");
@@ -58,7 +58,7 @@ fn a_read_only_key_reads_and_is_refused_every_write() {
 }
 
 #[test]
-fn another_accounts_ids_name_nothing_in_any_action() {
+fn no_action_finds_the_ids_of_another_account() {
     let served = Served::start(Rostf::new(), "");
     let (body, tag) = (
         template(PLAIN),
@@ -92,7 +92,7 @@ fn another_accounts_ids_name_nothing_in_any_action() {
     let own = [("StackName", "web"), ("TemplateBody", &*body)];
     let own = text(&served.call_as(&other, "CreateStack", &own).1, "StackId");
     let changes = served.rostf.result("audit");
-    // Whatever else any of the actions needs, so that only the id can be at fault.
+    // All other parameters that any action requires, so that only the id can cause an error.
     let rest = [
         ("ChangeSetName", "mine"),
         ("DeletionProtection", "Enabled"),
@@ -207,7 +207,7 @@ fn another_accounts_ids_name_nothing_in_any_action() {
 }
 
 #[test]
-fn an_account_has_its_own_stored_parameters_and_number() {
+fn an_account_has_its_own_stored_parameters_and_account_id() {
     let served = Served::start(Rostf::new(), "[accounts.shop]\nid = \"42\"");
     served.rostf.line("param put size 7").exits(0);
     let body = template(PLAIN) + "Parameters:\n  size: {Type: ALIYUN::OOS::Parameter::Value}\n";

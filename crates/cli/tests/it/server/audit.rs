@@ -1,4 +1,4 @@
-//! Every change is in the audit log, with who made it.
+//! The audit log records every change and who made it.
 
 use rostf_testbed::{Postgres, require};
 
@@ -63,7 +63,7 @@ fn changes_through_the_api_name_their_key_and_request() {
 }
 
 #[test]
-fn changes_through_the_command_line_are_there_too_without_their_values() {
+fn changes_through_the_command_line_are_logged_without_their_values() {
     let rostf = Rostf::with_app(PLAIN);
     let key = text(&rostf.result("keys create --account shop"), "AccessKeyId");
     rostf.deploy("").exits(0);

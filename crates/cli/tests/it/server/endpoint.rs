@@ -1,4 +1,4 @@
-//! The stack commands, against a server.
+//! The stack commands with `--endpoint`, against a real server.
 
 use rustix::process::Signal;
 use serde_json::json;
@@ -15,7 +15,7 @@ fn client(served: &Served, key: &Key, hcl: &str) -> Rostf {
 }
 
 #[test]
-fn a_whole_life_prints_what_it_prints_beside_the_database() {
+fn remote_commands_print_the_same_as_local_ones() {
     let served = Served::start(Rostf::new(), "");
     let remote = client(&served, &served.key, SIZED);
 
@@ -97,7 +97,7 @@ fn a_whole_life_prints_what_it_prints_beside_the_database() {
 }
 
 #[test]
-fn faults_come_back_with_their_rule_and_line() {
+fn remote_errors_keep_their_rule_and_line() {
     let served = Served::start(Rostf::new(), "");
     let remote = client(&served, &served.key, SIZED);
     assert_eq!(

@@ -1,4 +1,5 @@
-//! `rostf serve`: a real server on a loopback port, and a plain client for it.
+//! Tests of `rostf serve`, and their fixture: a real server on a loopback port, with a simple
+//! client.
 
 #![expect(clippy::unwrap_used, reason = "a fixture that fails is a failed test")]
 
@@ -25,13 +26,13 @@ use url::form_urlencoded;
 
 use crate::harness::{Rostf, template};
 
-/// Needs no provider, and is made at once.
+/// HCL that needs no provider and is applied immediately.
 pub(crate) const PLAIN: &str = r#"variable "size" { default = "1" }
 resource "terraform_data" "sized" { input = var.size }
 output "size" { value = terraform_data.sized.output }"#;
 
 pub(crate) struct Served {
-    /// First, so that it stops before its folder is removed.
+    /// This field comes first, so that the process stops before its folder is removed.
     pub(crate) process: ChildGuard,
     pub(crate) rostf: Rostf,
     pub(crate) url: String,
@@ -51,7 +52,7 @@ impl Served {
         Self::start_with(rostf, config, &[])
     }
 
-    /// The same, with further options of `serve`.
+    /// Like [`start`](Self::start), with more options for `serve`.
     pub(crate) fn start_with(rostf: Rostf, config: &str, options: &[&str]) -> Self {
         let sandbox = match Confinement::available() {
             Confinement::Unconfined => "stacks.sandbox = \"best-effort\"\n",
@@ -91,7 +92,7 @@ impl Served {
         Key::create(&self.rostf, options)
     }
 
-    /// The reply to an action that must succeed.
+    /// Calls an action that must succeed, and returns its response.
     #[track_caller]
     pub(crate) fn call(&self, action: &str, parameters: &[(&str, &str)]) -> Value {
         let (status, reply) = self.call_as(&self.key, action, parameters);
@@ -99,7 +100,8 @@ impl Served {
         reply
     }
 
-    /// The status and the reply. The region is `cn-hangzhou` unless `parameters` has one.
+    /// Calls an action with `key`, and returns the HTTP status and the response. The region is
+    /// `cn-hangzhou` unless `parameters` sets one.
     pub(crate) fn call_as(
         &self,
         key: &Key,
@@ -135,7 +137,7 @@ impl Served {
         )
     }
 
-    /// Sends exactly this request.
+    /// Sends a request without signing or changing it.
     pub(crate) fn post(&self, query: &str, headers: &[(&str, String)], body: &str) -> (u16, Value) {
         let agent = rostf_engine::http::agent(Duration::from_secs(120));
         let mut request = agent.post(format!("{}/?{query}", self.url));
@@ -158,13 +160,14 @@ impl Served {
         text(&self.call("CreateStack", &parameters), "StackId")
     }
 
-    /// The stack, once its status is no longer one of progress.
+    /// Waits until the stack's status is not in progress, and returns the stack.
     #[track_caller]
     pub(crate) fn settled(&self, id: &str) -> Value {
         self.polled("GetStack", ("StackId", id), "Status")
     }
 
-    /// The reply to `action`, once its `field` no longer tells of progress.
+    /// Repeats `action` until `field` in its response does not end in `IN_PROGRESS`. Returns that
+    /// response.
     #[track_caller]
     pub(crate) fn polled(&self, action: &str, id: (&str, &str), field: &str) -> Value {
         let mut reply = Value::Null;
@@ -216,12 +219,12 @@ pub(crate) fn text(document: &Value, field: &str) -> String {
         .to_owned()
 }
 
-/// A reply as its status and its error code.
+/// Formats a response as its HTTP status and its error code, or `OK`.
 pub(crate) fn outcome((status, reply): (u16, Value)) -> String {
     format!("{status} {}", reply["Code"].as_str().unwrap_or("OK"))
 }
 
-/// The actions that the manual lists with a row that ends in `ending`.
+/// The actions whose row in the table of docs/api.md ends in `ending`.
 fn documented(ending: &str) -> Vec<String> {
     let manual = fs::read_to_string(crate::harness::repository("docs/api.md")).unwrap();
     let rows = manual

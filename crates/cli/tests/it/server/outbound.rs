@@ -1,4 +1,4 @@
-//! `TemplateURL` and `NotificationURLs` reach the allowed hosts and no other.
+//! The server requests a `TemplateURL` or `NotificationURLs` only from the allowed hosts.
 
 use std::thread;
 use std::time::Duration;
@@ -10,7 +10,7 @@ use tiny_http::{Header, Request, Response, Server};
 use super::{PLAIN, Served, outcome, text};
 use crate::harness::{Rostf, template};
 
-/// A web server on a loopback port, whose test answers each request by hand.
+/// A web server on a loopback port. The test answers each request explicitly.
 struct Site(Server);
 
 impl Site {
@@ -22,7 +22,7 @@ impl Site {
         format!("http://{}{path}", self.0.server_addr())
     }
 
-    /// The setting `name`, allowing this site alone.
+    /// A config line that sets the allowlist `name` to only this site.
     fn allowed_in(&self, name: &str) -> String {
         format!("{name} = ['{}']", self.0.server_addr())
     }
@@ -42,7 +42,7 @@ impl Site {
             .unwrap();
     }
 
-    /// Answers the next request with `status`, and returns the JSON that it brought.
+    /// Answers the next request with `status`, and returns the JSON body of that request.
     #[track_caller]
     fn receive(&self, status: u16) -> Value {
         let mut request = self.next();
@@ -51,7 +51,7 @@ impl Site {
         message
     }
 
-    fn was_left_alone(&self) -> bool {
+    fn has_no_request(&self) -> bool {
         self.0.try_recv().unwrap().is_none()
     }
 }
@@ -74,7 +74,7 @@ fn a_template_url_is_read_from_allowed_hosts_only() {
             )
         })
     };
-    // The server may rightly hang up before the end of what it is sent.
+    // The server may close the connection before it has read the whole response.
     let send = |body: String| drop(site.next().respond(Response::from_string(body)));
     let url = site.url("/app.yml");
 
@@ -103,7 +103,7 @@ fn a_template_url_is_read_from_allowed_hosts_only() {
         assert!(text(&reply.1, "Message").contains(cause), "{reply:?}");
         assert_eq!(outcome(reply), "400 InvalidParameter");
     }
-    assert!(other.was_left_alone());
+    assert!(other.has_no_request());
 
     let (_, made) = create(&url, &|| {
         site.redirect_to("/moved.yml");
@@ -146,7 +146,7 @@ fn notifications_are_retried_in_order_and_stay_on_allowed_hosts() {
     assert_eq!(created["Outputs"][0]["OutputValue"], "1");
     assert_eq!(site.receive(204)["Status"], "DELETE_COMPLETE");
     assert_eq!(served.settled(&stack)["NotificationURLs"][0], *url);
-    assert!(other.was_left_alone() && site.was_left_alone());
+    assert!(other.has_no_request() && site.has_no_request());
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn a_notification_waits_in_the_database_for_a_server() {
 
     served.process.kill().unwrap();
     served.rostf.line("destroy web --yes").exits(0);
-    // As if every attempt but the last had failed.
+    // Pretend that all attempts but the last have already failed.
     postgres.query(&database, "UPDATE notifications SET attempts = 6");
     served.crash_and_restart();
     assert_eq!(site.receive(500)["Status"], "DELETE_COMPLETE");

@@ -56,7 +56,7 @@ fn a_request_shows_in_the_log_and_the_metrics() {
 }
 
 #[test]
-fn a_client_past_its_rate_is_throttled_and_health_is_not() {
+fn a_client_over_the_rate_limit_is_throttled_but_health_checks_are_not() {
     let served = Served::start(Rostf::new(), "requests-per-second = 1");
     let ask = || outcome(served.call_as(&served.key, "ListStacks", &[]));
 
@@ -67,7 +67,7 @@ fn a_client_past_its_rate_is_throttled_and_health_is_not() {
 }
 
 #[test]
-fn operations_past_the_limit_wait_their_turn() {
+fn operations_over_the_concurrency_limit_are_queued() {
     let served = Served::start(Rostf::new(), "concurrency = 1");
     let slow = start_slow(&served);
     let waiting = served.create("next", PLAIN, &[]);
@@ -85,7 +85,7 @@ fn operations_past_the_limit_wait_their_turn() {
 }
 
 #[test]
-fn a_server_that_is_told_to_stop_saves_what_it_was_running() {
+fn a_server_saves_its_running_operations_at_shutdown() {
     let mut served = Served::start(Rostf::new(), "shutdown-seconds = 1");
     start_slow(&served);
 
@@ -107,7 +107,7 @@ fn a_backup_of_a_running_server_and_its_key_restore_the_stacks() {
     let restored = Rostf::new();
     fs::create_dir(restored.home()).unwrap();
 
-    // What the `.backup` of the sqlite3 shell calls.
+    // This uses SQLite's backup API, as the `.backup` command of the sqlite3 shell does.
     let backup =
         "import sqlite3, sys; sqlite3.connect(sys.argv[1]).backup(sqlite3.connect(sys.argv[2]))";
     let files = [&served.rostf, &restored].map(|rostf| rostf.home().join("rostf.db"));

@@ -1,4 +1,4 @@
-//! No request is answered without a right, fresh and unused signature.
+//! A request needs a valid signature, a recent timestamp and an unused nonce.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -12,7 +12,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use super::{Key, Served, outcome, text};
 use crate::harness::Rostf;
 
-/// A query for `POST /`, signed by the first scheme. `given` may replace a common parameter.
+/// A query for `POST /`, signed with signature version 1. `given` may override a common parameter.
 pub(super) fn signed_query(key: &Key, action: &str, given: &[(&str, &str)]) -> String {
     const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
         .remove(b'-')
@@ -56,7 +56,7 @@ fn minutes_from_now(minutes: i64) -> String {
 }
 
 #[test]
-fn the_first_scheme_refuses_what_is_not_signed_fresh_and_new() {
+fn version_1_refuses_unsigned_expired_and_replayed_requests() {
     let mut served = Served::start(Rostf::new(), "");
     let key = served.key.clone();
     let query = |given: &[(&str, &str)]| signed_query(&key, "ListTemplates", given);
@@ -170,7 +170,7 @@ fn acs3_refuses_any_change_to_a_signed_request() {
         "400 IncompleteSignature"
     );
 
-    // None of those spent the nonce.
+    // None of the refused requests has used up the nonce.
     assert_eq!(served.post("", &headers, body).1["PageSize"], 5);
     let (status, replayed) = served.post("", &headers, body);
     assert_eq!(

@@ -1,4 +1,4 @@
-//! Starting a server, and what it takes from its surroundings.
+//! Starting a server, and which environment variables reach its providers.
 
 use rostf_testbed::{Moto, require};
 use rustix::process::Signal;
@@ -7,7 +7,7 @@ use super::{Served, text};
 use crate::harness::Rostf;
 
 #[test]
-fn a_taken_port_or_a_bad_setting_stops_it_with_the_cause() {
+fn a_port_in_use_or_a_bad_setting_stops_the_server_with_the_cause() {
     let mut served = Served::start(Rostf::new(), "");
     let second = served
         .rostf
@@ -53,7 +53,7 @@ resource "aws_ssm_parameter" "p" {
     let rostf = Rostf::new()
         .with_env("AWS_ACCESS_KEY_ID", "made-up")
         .with_env("AWS_SECRET_ACCESS_KEY", "made-up");
-    // Without keys, the provider must not go looking for them at a metadata address.
+    // The provider must not query the instance metadata service when it has no keys.
     let config = "[accounts.default.credentials]
         AWS_EC2_METADATA_DISABLED = 'true'
         [accounts.shop.credentials]

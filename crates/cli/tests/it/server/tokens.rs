@@ -10,17 +10,19 @@ use crate::harness::{Rostf, template};
 use crate::stack_support::{fields, items};
 
 #[test]
-fn on_sqlite() {
-    repeats_have_one_effect(Rostf::new());
+fn a_repeated_request_has_one_effect_on_sqlite() {
+    assert_repeats_have_one_effect(Rostf::new());
 }
 
 #[test]
-fn on_postgresql() {
+fn a_repeated_request_has_one_effect_on_postgresql() {
     let postgres = require!(Postgres::shared());
-    repeats_have_one_effect(Rostf::new().with_env("ROSTF_DATABASE_URL", postgres.new_database()));
+    assert_repeats_have_one_effect(
+        Rostf::new().with_env("ROSTF_DATABASE_URL", postgres.new_database()),
+    );
 }
 
-fn repeats_have_one_effect(rostf: Rostf) {
+fn assert_repeats_have_one_effect(rostf: Rostf) {
     let mut served = Served::start(rostf, "");
     let body = template(PLAIN);
     let create = [
@@ -28,7 +30,7 @@ fn repeats_have_one_effect(rostf: Rostf) {
         ("TemplateBody", &*body),
         ("ClientToken", "t-1"),
     ];
-    let stack = the_same_at_once(&served, "CreateStack", &create, "StackId");
+    let stack = call_concurrently(&served, "CreateStack", &create, "StackId");
     served.settled(&stack);
 
     served.crash_and_restart();
@@ -41,7 +43,7 @@ fn repeats_have_one_effect(rostf: Rostf) {
     let (_, theirs) = served.call_as(&served.new_key("--account other"), "CreateStack", &create);
     assert_ne!(text(&theirs, "StackId"), stack);
 
-    // A refusal spends no token.
+    // A refused request does not use up its token.
     let mut update = vec![("StackId", &*stack), ("ClientToken", "t-1")];
     assert_eq!(
         outcome(served.call_as(&served.key, "UpdateStack", &update)),
@@ -51,13 +53,13 @@ fn repeats_have_one_effect(rostf: Rostf) {
         ("Parameters.1.ParameterKey", "size"),
         ("Parameters.1.ParameterValue", "2"),
     ]);
-    the_same_at_once(&served, "UpdateStack", &update, "StackId");
+    call_concurrently(&served, "UpdateStack", &update, "StackId");
     served.settled(&stack);
 
     update.push(("ChangeSetName", "next"));
-    let set = the_same_at_once(&served, "CreateChangeSet", &update, "ChangeSetId");
+    let set = call_concurrently(&served, "CreateChangeSet", &update, "ChangeSetId");
     served.polled("GetChangeSet", ("ChangeSetId", &set), "Status");
-    the_same_at_once(
+    call_concurrently(
         &served,
         "DetectStackDrift",
         &update[..2],
@@ -77,9 +79,10 @@ fn repeats_have_one_effect(rostf: Rostf) {
     );
 }
 
-/// Sends one request six times at once, and returns the `field` that every reply has.
+/// Sends the same request six times concurrently. Asserts that `field` is equal in all responses,
+/// and returns it.
 #[track_caller]
-fn the_same_at_once(
+fn call_concurrently(
     served: &Served,
     action: &str,
     request: &[(&str, &str)],

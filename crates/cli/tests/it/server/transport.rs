@@ -1,4 +1,4 @@
-//! Long URLs, on connections that are used again, and the limits on both.
+//! Long URLs on reused connections, and the limits on request size and on connections.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -11,7 +11,7 @@ use super::signatures::signed_query;
 use super::{PLAIN, Served, outcome};
 use crate::harness::{Rostf, template};
 
-/// A template of `size` bytes, nearly all of which a URL must escape.
+/// A template of `size` bytes, nearly all of which must be percent-encoded in a URL.
 fn padded(size: usize) -> String {
     let start = template(PLAIN) + "# ";
     let padding = "%".repeat(size - start.len());
@@ -32,7 +32,7 @@ fn read_reply(connection: &mut impl BufRead) -> (u16, Value) {
 }
 
 #[test]
-fn the_largest_template_travels_in_the_url_after_any_kind_of_body() {
+fn the_largest_template_is_accepted_in_the_url_after_any_kind_of_body() {
     let served = Served::start(Rostf::new(), "");
     let in_url = |size| {
         let query = signed_query(
@@ -64,7 +64,8 @@ fn the_largest_template_travels_in_the_url_after_any_kind_of_body() {
         .collect();
 
     let mut connection = BufReader::new(TcpStream::connect(served.endpoint()).unwrap());
-    // Two at a time, so that a request's start arrives with the end of the one before.
+    // Requests are sent in pairs, so that the start of one arrives together with the end of the
+    // other.
     for pair in [
         [in_url(MAX_TEMPLATE_BYTES), in_url(22_000)],
         [

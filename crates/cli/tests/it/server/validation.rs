@@ -30,9 +30,9 @@ fn each_option_finds_more_than_the_last() {
         let hcl = format!("variable required {{}}\nresource random_pet a {{ {argument} }}");
         for (option, rule) in ["None", FAST, FULL].into_iter().zip(rules) {
             let (status, reply) = validate(&served, option, &hcl);
-            let fault = &reply["Diagnostics"][0];
-            assert_eq!(fault["rule"].as_str(), rule, "{option}: {reply}");
-            assert_eq!(fault["line"].as_u64(), rule.map(|_| 6));
+            let diagnostic = &reply["Diagnostics"][0];
+            assert_eq!(diagnostic["rule"].as_str(), rule, "{option}: {reply}");
+            assert_eq!(diagnostic["line"].as_u64(), rule.map(|_| 6));
             let expected = rule.map_or("200 OK", |_| "400 InvalidTemplate");
             assert_eq!(outcome((status, reply)), expected);
         }
@@ -42,14 +42,14 @@ fn each_option_finds_more_than_the_last() {
 }
 
 #[test]
-fn a_provider_that_cannot_be_had_is_named() {
+fn an_unavailable_provider_is_reported() {
     let served = Served::start(Rostf::new().with_env("ROSTF_DOWNLOAD", "none"), "");
     let hcl = "resource fortios_system_global a {}";
     let (status, reply) = validate(&served, FAST, hcl);
     let unchecked = json!(["the provider fortios was not checked: there is no schema of it"]);
     assert_eq!((status, &reply["Unchecked"]), (200, &unchecked));
 
-    // That is the server's lack, and no fault of the template.
+    // The server lacks the provider. The template is valid, so the code is not `InvalidTemplate`.
     let refusal = outcome(validate(&served, FULL, hcl));
     assert_eq!(refusal, "400 StackValidationFailed");
 }

@@ -1,4 +1,4 @@
-//! Many processes on one PostgreSQL database, some of which die or stall.
+//! Many processes on one PostgreSQL database, some of which are killed or paused.
 
 #![cfg_attr(
     not(target_os = "linux"),
@@ -23,13 +23,13 @@ fn on(database: &str) -> Rostf {
         .with_env("ROSTF_KEY", KEY)
 }
 
-/// A server that leaves every operation to the workers.
+/// A server that has no worker of its own.
 fn server(database: &str, lease_seconds: u32) -> Served {
     let config = format!("requests-per-second = 0\n[stacks]\nlease-seconds = {lease_seconds}");
     Served::start_with(on(database), &config, &["--no-worker"])
 }
 
-/// A worker with a home of its own, as on another machine.
+/// A worker with its own home folder, as if it ran on another machine.
 struct Worker {
     process: ChildGuard,
     rostf: Rostf,
@@ -46,7 +46,7 @@ impl Worker {
         }
     }
 
-    /// Whether an engine of this worker's is working on `stack`.
+    /// Whether this worker is running an engine for `stack`.
     fn has_engine_for(&self, stack: &str) -> bool {
         let folder = self.rostf.home().join("work").join(stack);
         fs::read_dir("/proc")
@@ -79,7 +79,7 @@ fn a_hundred_stacks_complete_while_one_worker_is_killed_and_another_paused() {
     let served = server(&database, 12);
     let [mut killed, mut paused] = [(); 2].map(|()| Worker::start(&database, &served));
 
-    // Four endless creations fill both workers, so each is in the middle of an apply.
+    // Four very slow creations occupy both workers, so each worker is in the middle of an apply.
     let slow = [0, 1, 2, 3].map(|n| served.create(&format!("slow-{n}"), SLOW, &[]));
     wait_until("all four are under way", || {
         slow.iter().all(|id| is_sleeping(&served, id))

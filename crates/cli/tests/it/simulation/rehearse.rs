@@ -1,3 +1,5 @@
+//! The `rehearse` command.
+
 use std::collections::BTreeSet;
 use std::fs;
 
@@ -79,22 +81,29 @@ output "agree" {{ value = data.alicloud_zones.all.ids == data.alicloud_zones.all
     assert_eq!(ids.len(), 1, "{ids:?}");
 }
 
-/// The fault is on the line that ends in `#`.
+/// Asserts that the rehearsal fails in `step`, with one diagnostic on the line that ends in `#`.
 fn assert_fails_at_the_mark(hcl: &str, step: &str, words: &str) {
     let hcl = format!("{NETWORK}\n{hcl}");
     let stack = Rostf::with_cloud_app(&hcl).rehearse("").exits(1).json();
     let line = template(&hcl).lines().position(|it| it.ends_with('#'));
-    let [fault] = items(&stack, "diagnostics") else {
-        panic!("one fault was expected: {stack}");
+    let [diagnostic] = items(&stack, "diagnostics") else {
+        panic!("one diagnostic was expected: {stack}");
     };
-    assert_eq!(fault["line"], line.expect("a mark") + 1, "{fault}");
-    assert_eq!(fault["file"], "app.yml");
-    assert!(fault["message"].to_string().contains(words), "{fault}");
+    assert_eq!(
+        diagnostic["line"],
+        line.expect("a mark") + 1,
+        "{diagnostic}"
+    );
+    assert_eq!(diagnostic["file"], "app.yml");
+    assert!(
+        diagnostic["message"].to_string().contains(words),
+        "{diagnostic}"
+    );
     assert_eq!(stack["Rehearsal"]["FailedStep"], step);
 }
 
 #[test]
-fn planted_faults_fail_at_their_lines() {
+fn errors_are_reported_at_their_lines() {
     let group =
         |argument| format!("resource \"alicloud_security_group\" \"g\" {{\n{argument} #\n}}");
     for (argument, step, words) in [
@@ -132,7 +141,7 @@ resource "alicloud_instance" "i" {
 }
 
 #[test]
-fn a_folder_rehearses_and_faults_stand_in_its_files() {
+fn a_folder_rehearses_and_errors_point_at_its_files() {
     let rostf = Rostf::with_cloud_app("");
     rostf.write("infra/main.tf", NETWORK);
     let line = "rehearse infra --schema schema.json";
@@ -146,7 +155,7 @@ fn a_folder_rehearses_and_faults_stand_in_its_files() {
 }
 
 #[test]
-fn the_schema_rules_come_first() {
+fn the_schema_rules_are_checked_before_the_run() {
     let rostf = Rostf::with_cloud_app(r#"resource "alicloud_vcp" "main" {}"#);
     assert_eq!(rostf.rehearse("").exits(1).rules(), ["unknown-type"]);
     assert_eq!(rostf.deploy(SIMULATE).exits(1).rules(), ["unknown-type"]);
@@ -188,7 +197,7 @@ fn options_fix_values_and_fail_single_instances() {
 }
 
 #[test]
-fn invented_values_pass_the_engines_validation_and_secrets_stay_hidden() {
+fn sample_values_pass_the_engines_validation_and_secrets_stay_hidden() {
     let rostf = Rostf::with_cloud_app(
         r#"variable "password" {
   sensitive = true
@@ -214,7 +223,7 @@ resource "alicloud_instance" "i" {
 
 /// The real provider would need a cluster.
 #[test]
-fn an_installed_provider_lends_its_schema() {
+fn the_schema_can_come_from_an_installed_provider() {
     require!(Engine::TERRAFORM_1_5.binary());
     let mirror = require!(Provider::HELM.package()).mirror;
     let rostf = Rostf::with_app(

@@ -1,3 +1,5 @@
+//! Stacks that are deployed with `--simulate`.
+
 use std::fs;
 use std::process::Stdio;
 
@@ -10,14 +12,14 @@ use crate::server::{PLAIN, Served, outcome, text};
 use crate::stack_support::{fields, items, outputs, statuses};
 
 #[test]
-fn a_simulated_stack_lives_without_its_schema_file_and_says_what_it_is() {
+fn a_simulated_stack_works_without_its_schema_file_and_is_marked_as_simulated() {
     let rostf = Rostf::with_cloud_app(NETWORK);
     let preview = rostf.result(&format!("preview app.yml --name web {SIMULATE}"));
     assert_eq!(preview["Simulated"], true);
     let created = rostf.deploy(SIMULATE).exits(0).json();
     fs::remove_file(rostf.path("schema.json")).unwrap();
 
-    // The new template has a type that the first did not use, and has lost one.
+    // The new template adds one resource type and removes another.
     let next = r#"resource "alicloud_vpc" "main" { vpc_name = "renamed" }
 resource "alicloud_security_group" "g" { vpc_id = alicloud_vpc.main.id }
 output "vpc" { value = alicloud_vpc.main.id }"#;
@@ -125,7 +127,7 @@ fn a_delay_can_be_cancelled_and_the_run_has_no_credentials() {
 }
 
 #[test]
-fn a_simulating_server_leaves_real_stacks_alone() {
+fn a_simulating_server_refuses_to_change_real_stacks() {
     let rostf = Rostf::with_cloud_app(PLAIN);
     let real = text(&rostf.deploy("").exits(0).json(), "StackId");
     let options = format!("{SIMULATE} --fix alicloud_vpc.main.id=vpc-fixed");
@@ -139,7 +141,8 @@ fn a_simulating_server_leaves_real_stacks_alone() {
     let refusal = served.call_as(&served.key, "DeleteStack", &[("StackId", &real)]);
     assert_eq!(outcome(refusal), "400 NotSupported");
 
-    // This one knows nothing of the simulation but what the database says.
+    // The restarted server has no `--simulate` option, so it must read the simulation from the
+    // database.
     served.crash_and_restart();
     served.call("DeleteStack", &[("StackId", &id)]);
     assert_eq!(served.settled(&id)["Status"], "DELETE_COMPLETE");

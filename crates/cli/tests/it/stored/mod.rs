@@ -1,4 +1,5 @@
-//! Databases that released versions wrote. Each must open, whole, for ever: never regenerate one.
+//! Databases that released versions wrote. Every later version must be able to read all of their
+//! data, so never regenerate one.
 
 use std::fs;
 
@@ -7,11 +8,11 @@ use serde_json::json;
 use crate::harness::{Rostf, repository};
 use crate::stack_support::{fields, items, outputs, statuses};
 
-/// The made-up key that sealed them.
+/// The test key with which these databases are encrypted.
 const KEY: &str = "c2l4dGVlbiBieXRlcyBvZiBhIG1hZGUtdXAga2V5ISE=";
 
 #[test]
-fn a_home_of_version_0_1_is_read_and_its_stack_lives_on() {
+fn a_database_of_version_0_1_is_read_and_its_stack_can_be_changed() {
     let rostf = Rostf::new().with_env("ROSTF_KEY", KEY);
     fs::create_dir(rostf.home()).unwrap();
     let stored = repository("crates/cli/tests/it/stored/0.1.sqlite");

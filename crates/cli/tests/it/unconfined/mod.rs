@@ -30,7 +30,7 @@ fn the_command_line_warns_unless_the_sandbox_is_required() {
 }
 
 #[test]
-fn a_server_or_worker_refuses_unless_told_otherwise() {
+fn a_server_or_worker_starts_only_if_the_sandbox_is_best_effort() {
     let rostf = Rostf::new();
     rostf.write("lax.toml", "stacks.sandbox = 'best-effort'");
     for command in ["serve", "worker"] {

@@ -1,4 +1,4 @@
-"""Runs a command that finds no Landlock, as on a kernel before 5.13."""
+"""Runs a command with Landlock made unavailable, as on a kernel before 5.13."""
 
 import ctypes
 import errno

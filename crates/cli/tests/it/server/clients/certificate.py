@@ -1,4 +1,4 @@
-"""Writes certificate.pem, which signs itself and names 127.0.0.1, and its key.pem."""
+"""Writes a self-signed certificate for 127.0.0.1 to certificate.pem, and its key to key.pem."""
 
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address

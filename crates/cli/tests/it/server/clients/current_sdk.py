@@ -1,4 +1,4 @@
-"""The Python SDK, called with the API's own names. Each action that succeeds is printed."""
+"""Calls the Python SDK by the API's action names. Prints the name of each action that succeeds."""
 
 import json
 import os
@@ -26,7 +26,7 @@ client = Client(
 
 
 def call(action, **fields):
-    """The reply as the SDK's model holds it, which drops every field that it does not know."""
+    """Returns the response as the SDK parsed it. The SDK drops every field that it does not know."""
     request = getattr(models, f"{action}Request")().from_map({"RegionId": "cn-hangzhou", **fields})
     assert set(fields) <= set(request.to_map()), f"the SDK's {action} lacks one of {set(fields)}"
     reply = getattr(client, re.sub("(?<=.)(?=[A-Z])", "_", action).lower())(request)
@@ -51,7 +51,7 @@ def tags(**given):
 
 
 def rows(items, *names):
-    """For each item, these of its fields joined by spaces."""
+    """For each item, the named fields joined by spaces."""
     return [" ".join(str(item[name]) for name in names if name in item) for item in items]
 
 
@@ -80,7 +80,7 @@ output "size" { value = terraform_data.sized.output }
 
 class Case(unittest.TestCase):
     def ends(self, stack, status):
-        """The stack, which must settle in `status`."""
+        """Waits for the stack's operation to end, asserts its status, and returns the stack."""
         found = settled(lambda: call("GetStack", StackId=stack))
         self.assertEqual(found["Status"], status, found)
         return found
@@ -89,7 +89,7 @@ class Case(unittest.TestCase):
         return self.ends(start(name, main, **fields), "CREATE_COMPLETE")["StackId"]
 
     def refused(self, code, action, **fields):
-        """The message with which the action is refused."""
+        """Asserts that the action fails with `code`, and returns the error message."""
         with self.assertRaises(ClientException) as caught:
             call(action, **fields)
         self.assertEqual(caught.exception.code, code, caught.exception.message)

@@ -1,4 +1,4 @@
-"""A stack's life through the legacy Python SDK, which puts every parameter in the URL."""
+"""A stack's life cycle through the legacy Python SDK, which puts every parameter in the URL."""
 
 import json
 import os
@@ -44,7 +44,7 @@ class Legacy(unittest.TestCase):
         call("DeleteStack", StackId=stack)
         self.ends(stack, "DELETE_COMPLETE")
 
-    def test_it_can_tell_that_its_secret_is_wrong(self):
+    def test_the_sdk_recognises_a_wrong_secret(self):
         with self.assertRaises(ServerException) as caught:
             call("ListStacks", secret="guess")
         self.assertEqual(caught.exception.error_code, "InvalidAccessKeySecret")

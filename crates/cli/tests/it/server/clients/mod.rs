@@ -1,4 +1,4 @@
-//! The official clients, unmodified, each driven by a script in this folder.
+//! The official clients, unmodified. Each test runs a script from this folder.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -22,7 +22,8 @@ fn python_sdks() -> Result<PathBuf, Unavailable> {
     Ok(python_env("ros-sdk", &pinned)?.join("bin/python"))
 }
 
-/// A client's program, told where the server is and given `app.yml` to deploy.
+/// A command for a client program, with the server's endpoint and key in its environment. Also
+/// writes `app.yml` for the client to deploy.
 fn client(served: &Served, program: impl AsRef<Path>) -> Command {
     served.rostf.write("app.yml", template(PLAIN));
     let mut command = served.rostf.program(program.as_ref());
@@ -65,7 +66,7 @@ fn the_python_sdk_calls_every_supported_action() {
 }
 
 #[test]
-fn the_python_sdk_signs_by_the_first_scheme_too() {
+fn the_python_sdk_works_with_signature_version_1() {
     let python = require!(python_sdks());
     let served = Served::start(Rostf::new(), "");
     let mut command = client(&served, python);
@@ -98,7 +99,7 @@ fn the_python_sdk_works_over_tls_with_a_template_in_the_url() {
 }
 
 #[test]
-fn the_legacy_python_sdk_takes_a_stack_through_its_life() {
+fn the_legacy_python_sdk_creates_updates_and_deletes_a_stack() {
     let python = require!(python_sdks());
     let served = Served::start(Rostf::new(), "");
     Ran::of(client(&served, python).args(["-m", "unittest", "legacy_sdk"])).exits(0);
@@ -106,7 +107,7 @@ fn the_legacy_python_sdk_takes_a_stack_through_its_life() {
 }
 
 #[test]
-fn the_node_sdk_takes_a_stack_through_its_life_by_both_schemes() {
+fn the_node_sdk_creates_updates_and_deletes_a_stack_with_both_signature_schemes() {
     let modules = require!(npm_packages(
         "ros-sdk-node",
         &["@alicloud/ros20190910@3.7.0"]

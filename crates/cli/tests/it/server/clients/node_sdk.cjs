@@ -1,4 +1,4 @@
-// A stack's life through the Node SDK, which sends its bodies in chunks.
+// A stack's life cycle through the Node SDK, which sends its bodies in chunks.
 
 const assert = require("node:assert/strict");
 const { readFileSync } = require("node:fs");
@@ -34,7 +34,8 @@ async function life(stackName, signatureAlgorithm) {
   assert.equal((await call("ValidateTemplate", { templateBody })).outputs[0].outputKey, "size");
   const parameters = size(awkward);
   const { stackId } = await call("CreateStack", { stackName, templateBody, parameters });
-  // Its template is in the URL, on a connection that has carried a chunked body.
+  // This action sends the template in the URL, on a connection that has already carried a chunked
+  // body.
   const summary = await call("GetTemplateSummary", { templateBody });
   assert.deepEqual(summary.resourceTypes, ["terraform_data"]);
   assert.deepEqual(await ends(stackId, "CREATE_COMPLETE"), [awkward]);

@@ -3,7 +3,7 @@
 from current_sdk import SIZED, Case, call, outputs, rows, template, values
 from waiting import settled
 
-# Its rotation is overdue, so the provider finds it gone whenever it looks.
+# The rotation of `fleeting` is overdue, so the provider reports it as deleted at every refresh.
 FLEETING = """
 resource "terraform_data" "steady" {}
 resource "time_rotating" "fleeting" {

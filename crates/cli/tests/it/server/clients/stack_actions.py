@@ -82,7 +82,7 @@ class Life(Case):
 
 
 class Interruptions(Case):
-    def is_slow(self, stack):
+    def wait_for_slow_resource(self, stack):
         def statuses():
             return rows(
                 call("ListStackResources", StackId=stack)["Resources"],
@@ -94,7 +94,7 @@ class Interruptions(Case):
 
     def test_cancelling_and_continuing(self):
         stack = start("slow", SLOW)
-        self.is_slow(stack)
+        self.wait_for_slow_resource(stack)
         running = call("GetStack", StackId=stack, ShowResourceProgress="PercentageOnly")
         self.assertEqual(running["ResourceProgress"]["StackOperationProgress"], 50)
         self.assertNotIn("Log", running)
@@ -114,7 +114,7 @@ class Interruptions(Case):
         self.ends(stack, "CREATE_COMPLETE")
 
         call("UpdateStack", StackId=stack, Parameters=values(wait="10m"))
-        self.is_slow(stack)
+        self.wait_for_slow_resource(stack)
         call("CancelUpdateStack", StackId=stack, CancelType="Quick")
         self.ends(stack, "UPDATE_FAILED")
 
@@ -151,7 +151,7 @@ class Refusals(Case):
                 self.refused(code, "CreateStack", **{**good, **change})
         self.assertEqual(call("ListStacks", StackName=["bad"])["TotalCount"], 0)
 
-    def test_what_is_not_supported_says_so(self):
+    def test_unsupported_actions_return_not_supported(self):
         self.refused("NotSupported", "GetTemplateEstimateCost", TemplateBody=template(SIZED))
         self.refused("NotSupported", "GenerateTemplatePolicy", TemplateBody=template(SIZED))
         self.refused("NotSupported", "ListStackGroups")

@@ -1,4 +1,4 @@
-"""Templates, tags and the server's description of itself, through the Python SDK."""
+"""The actions on templates, tags, regions and features, through the Python SDK."""
 
 import json
 import os
@@ -23,7 +23,7 @@ TIERS = template(
 
 
 class Descriptions(Case):
-    def test_validation_tells_what_a_template_declares(self):
+    def test_validation_returns_what_a_template_declares(self):
         main = SIZED + 'module "app" {\n source = "./m"\n count = 2\n}\n'
         module = 'resource "random_pet" "name" { count = 2 }\ndata "alicloud_zones" "all" {}'
         body = template(main, {"m/main.tf": module})
@@ -48,7 +48,7 @@ class Descriptions(Case):
             ["random_pet ['app.name']", "terraform_data ['kept', 'sized']"],
         )
 
-    def test_a_fault_comes_with_its_rule_file_and_line(self):
+    def test_an_error_has_its_rule_file_and_line(self):
         body = template('resource "random_pet" "a" {\n provisioner "local-exec" {}\n}')
         message = self.refused("InvalidTemplate", "ValidateTemplate", TemplateBody=body)
         column = body.splitlines()[4].index("provisioner") + 1

@@ -1,4 +1,4 @@
-"""Waiting for the server's work."""
+"""Polling until the server has finished an operation."""
 
 import time
 

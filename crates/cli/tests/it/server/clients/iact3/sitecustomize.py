@@ -1,4 +1,4 @@
-"""Sends iact3's requests to ROS_ENDPOINT. It has no setting for that, so the SDK is told."""
+"""Sends iact3's requests to ROS_ENDPOINT. iact3 has no such setting, so this patches the SDK."""
 
 import os
 
