@@ -6,9 +6,10 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-/// The full address of a resource instance or, without keys, of a resource block.
+/// The full address of a resource instance. Without instance keys, it is the address of a resource
+/// block.
 ///
-/// Addresses sort as people expect: the root module first, and `[2]` before `[10]`.
+/// In the sort order, the root module comes first, and `[2]` comes before `[10]`.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Address {
     modules: Vec<Name>,
@@ -23,7 +24,7 @@ enum Mode {
     Data,
 }
 
-/// The name of a module call or resource, with the key of one of its instances.
+/// The name of a module call or resource, with its instance key if it has one.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Name {
     label: String,
@@ -36,7 +37,7 @@ pub(crate) enum Key {
     Text(String),
 }
 
-/// A text that is not an [`Address`].
+/// The error for a string that is not a valid [`Address`].
 #[derive(Debug, thiserror::Error)]
 #[error(
     "`{0}` is not a resource address such as `random_pet.name` or `module.app.aws_vpc.main[0]`"
@@ -44,9 +45,9 @@ pub(crate) enum Key {
 pub struct AddressError(String);
 
 impl Address {
-    /// ROS's `LogicalResourceId`: module and resource names joined by dots, without the type.
+    /// Returns the ROS `LogicalResourceId`: the module names and the resource name, joined by dots.
     ///
-    /// Two addresses can share one.
+    /// The resource type is not included, so two addresses can have the same logical id.
     pub fn logical_id(&self) -> String {
         let names = self.modules.iter().chain([&self.resource]);
         names.map(Name::to_string).collect::<Vec<_>>().join(".")
@@ -57,12 +58,12 @@ impl Address {
         &self.resource_type
     }
 
-    /// The resource block's own name.
+    /// The name of the resource block, such as `main` in `aws_vpc.main[0]`.
     pub fn name(&self) -> &str {
         &self.resource.label
     }
 
-    /// The names of the module calls that lead to it, joined by dots. Empty in the root.
+    /// The names of the module calls in this address, joined by dots. Empty for the root module.
     pub fn module_key(&self) -> String {
         let labels: Vec<_> = self.modules.iter().map(|it| it.label.as_str()).collect();
         labels.join(".")
@@ -72,7 +73,7 @@ impl Address {
         self.resource.key.as_ref()
     }
 
-    /// False for a data source.
+    /// Returns true for a managed resource, and false for a data source.
     pub fn is_managed(&self) -> bool {
         self.mode == Mode::Managed
     }
@@ -86,7 +87,7 @@ impl Address {
         block
     }
 
-    /// Whether `other` is this address, or one of the instances that its missing keys stand for.
+    /// Returns true if `other` matches this address. A missing key in this address matches any key.
     pub fn contains(&self, other: &Self) -> bool {
         self.mode == other.mode
             && self.resource_type == other.resource_type
@@ -105,7 +106,7 @@ impl Address {
         instance
     }
 
-    /// Reads the address that `text` starts with, and returns what follows it.
+    /// Parses the address at the start of `text`. Returns the address and the rest of `text`.
     pub(crate) fn parse_prefix(mut text: &str) -> Option<(Self, &str)> {
         let mut modules = Vec::new();
         while let Some(call) = text.strip_prefix("module.") {
@@ -174,7 +175,8 @@ fn identifier(text: &str) -> Option<(&str, &str)> {
     starts_well.then_some((name, rest))
 }
 
-/// Reads up to the closing quote. Older engines escape as Go does and newer ones as HCL does.
+/// Parses a quoted key up to its closing quote. Accepts both Go escapes, which older engines write,
+/// and HCL escapes, which newer engines write.
 fn unquote(text: &str) -> Option<(String, &str)> {
     let mut key = String::new();
     let mut rest = text.chars();
@@ -296,7 +298,7 @@ mod tests {
     }
 
     #[test]
-    fn any_key_survives_printing() {
+    fn any_key_is_parsed_back_after_printing() {
         for key in [
             "",
             "a\"]b",
@@ -328,7 +330,7 @@ mod tests {
     }
 
     #[test]
-    fn a_missing_key_stands_for_every_instance() {
+    fn a_missing_key_matches_every_instance() {
         let instance = address("module.m[1].a.b[0]");
         assert!(address("module.m.a.b").contains(&instance));
         assert!(address("module.m[1].a.b").contains(&instance));
@@ -338,7 +340,7 @@ mod tests {
     }
 
     #[test]
-    fn other_texts_are_refused() {
+    fn invalid_addresses_are_rejected() {
         for text in [
             "", "a", "a.b.c", "module.m", "a.b[", "a.b[x]", "a.b[\"x]", "-a.b", "a.b ",
         ] {

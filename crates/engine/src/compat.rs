@@ -2,15 +2,10 @@
 
 pub(crate) mod root {
     #[doc(hidden)]
-    pub use crate::ChangeAction as Action;
-    #[doc(hidden)]
-    pub use crate::RecoveredRun as Salvage;
-    #[doc(hidden)]
-    pub use crate::ResourcePhase as Phase;
-    #[doc(hidden)]
-    pub use crate::RunOutcome as Outcome;
-    #[doc(hidden)]
-    pub use crate::RunProgress as Progress;
+    pub use crate::{
+        ChangeAction as Action, RecoveredRun as Salvage, ResourcePhase as Phase,
+        RunOutcome as Outcome, RunProgress as Progress,
+    };
 }
 
 pub(crate) mod schema {
@@ -20,15 +15,15 @@ pub(crate) mod schema {
 
 pub(crate) mod simulation {
     #[doc(hidden)]
-    pub use crate::simulation::InjectedFailure as Fault;
+    pub use crate::simulation::{
+        InjectedFailure as Fault, ProviderCall as Step, ResourceCounts as Provenance,
+        SimulatedBehaviour as Behaviour, SimulatorConfig as StandIn, SimulatorInput as Script,
+    };
+}
+
+pub(crate) mod install {
     #[doc(hidden)]
-    pub use crate::simulation::ProviderCall as Step;
-    #[doc(hidden)]
-    pub use crate::simulation::ResourceCounts as Provenance;
-    #[doc(hidden)]
-    pub use crate::simulation::SimulatedBehaviour as Behaviour;
-    #[doc(hidden)]
-    pub use crate::simulation::SimulatorConfig as StandIn;
-    #[doc(hidden)]
-    pub use crate::simulation::SimulatorInput as Script;
+    pub use crate::install::{
+        InstallProgress as Progress, InstallRequest as Request, SourceKind as Source,
+    };
 }

@@ -1,27 +1,30 @@
+//! The error type for working folders and for starting an engine.
+
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// Why an engine could not be started, or its folder not be made or removed.
+/// An error in starting an engine, or in creating or removing its working folder.
 ///
-/// What goes wrong once an engine runs is reported as [events](crate::Event) instead.
+/// Errors that occur while an engine runs are reported as [events](crate::Event) instead.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RunError {
-    /// The operating system refused.
+    /// A file or process operation failed.
     #[error("cannot {action} {}: {cause}", path.display())]
     Io {
-        /// What was tried, as a verb.
+        /// The operation that failed, as a verb such as `create`.
         action: &'static str,
-        /// The file or program concerned.
+        /// The path of the file or program.
         path: PathBuf,
-        /// The system's answer.
+        /// The error from the operating system.
         #[source]
         cause: io::Error,
     },
     /// A sandbox is required, and this system has none.
     #[error("the engine must be confined, but this system has no Landlock (Linux 5.13 or later)")]
     SandboxUnavailable,
-    /// The system has a sandbox, but refused its rules.
+    /// The kernel rejected the sandbox's rules. This variant is kept for compatibility: rostf now
+    /// returns [`Self::SandboxRejected`].
     #[error("cannot confine the engine: {0}")]
     Sandbox(String),
     /// The kernel rejected the sandbox's rules.
@@ -30,13 +33,13 @@ pub enum RunError {
     /// An earlier run in the same folder has not ended.
     #[error("an engine is still running in this working folder")]
     Busy,
-    /// The engine would take the id for one of its own options.
+    /// The id cannot be imported, because the engine would parse it as a command-line option.
     #[error("`{0}` cannot be imported, because the engine reads that id as an option")]
     IdIsAnOption(String),
 }
 
 impl RunError {
-    /// An adapter for `map_err`.
+    /// Returns a function for `map_err` that adds `action` and `path` to an I/O error.
     pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::Io {
             action,

@@ -1,4 +1,5 @@
-//! File operations that keep files private to the user and do not follow links.
+//! File operations for a working folder. New files and folders are accessible only to the current
+//! user.
 
 use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, Read, Write};
@@ -9,7 +10,7 @@ use rustix::fs::{Mode, OFlags};
 
 use crate::error::RunError;
 
-/// The most that is read of a state, a plan or a document that an engine wrote.
+/// The size limit for reading a state, a plan or another file that an engine wrote.
 const MAX_FILE_BYTES: u64 = 1 << 30;
 
 fn ignore_not_found(removal: io::Result<()>) -> io::Result<()> {
@@ -24,7 +25,7 @@ pub(crate) fn remove_folder(path: &Path) -> io::Result<()> {
     ignore_not_found(fs::remove_dir_all(path))
 }
 
-/// Makes a folder and its parents, for this user alone.
+/// Creates a folder and its parents, with mode 0700.
 pub(crate) fn create_folder(path: &Path) -> Result<(), RunError> {
     DirBuilder::new()
         .recursive(true)
@@ -33,7 +34,7 @@ pub(crate) fn create_folder(path: &Path) -> Result<(), RunError> {
         .map_err(RunError::io("create", path))
 }
 
-/// Makes a file for this user alone, in place of any file or link of that name.
+/// Creates a file with mode 0600. An existing file or symbolic link at `path` is removed first.
 pub(crate) fn create_file(path: &Path) -> Result<File, RunError> {
     ignore_not_found(fs::remove_file(path))
         .and_then(|()| {
@@ -52,14 +53,15 @@ pub(crate) fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<(), R
         .map_err(RunError::io("write", path))
 }
 
-/// Writes a file so that a reader finds its old or its new content at every moment.
+/// Replaces a file atomically, so that a reader sees either the old or the new content.
 pub(crate) fn replace_file(path: &Path, content: &[u8]) -> Result<(), RunError> {
     let draft = path.with_extension("new");
     write_file(&draft, content)?;
     fs::rename(&draft, path).map_err(RunError::io("write", path))
 }
 
-/// Reads a file that an engine may have replaced with a link, a pipe or something huge.
+/// Reads a file that an engine could write to. Refuses a symbolic link, a named pipe or a file over
+/// the size limit, because the engine may have put one of those at `path`.
 pub(crate) fn read_untrusted(path: &Path) -> io::Result<Vec<u8>> {
     let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
     let file = File::from(rustix::fs::open(path, flags, Mode::empty())?);

@@ -1,24 +1,29 @@
-//! Where things are in a working folder, and who may write them.
+//! The paths in a working folder, and the sandboxed engine's access to each.
 //!
 //! ```text
-//! workspace/     the template's files; the engine's current folder     the engine writes
-//! state/         the state, its backup and a new plan                  the engine writes
-//! home/ tmp/     HOME and TMPDIR                                       the engine writes
-//! input/         CLI settings, a plan, a token, 0.12's plugins         the engine reads
-//! streams/       what each process printed                             ours
-//! group          the process group that runs here now                  ours
-//! reserve        disk space kept for saving the state                  ours
+//! PATH         CONTENT                                                     ENGINE'S ACCESS
+//! workspace/   the template's files; the engine's current folder           read and write
+//! state/       the state, its backup and a new plan                        read and write
+//! home/ tmp/   HOME and TMPDIR                                             read and write
+//! input/       CLI settings, a saved plan, a token, plugins for 0.12       read
+//! streams/     the standard output and error of each engine process        none
+//! group        the id of the running process group                         none
+//! reserve      disk space that is reserved for saving the state            none
 //! ```
 //!
-//! The state lies outside the workspace so that no file of a template can pass for it.
+//! The state is outside the workspace, so that a file of the template cannot be mistaken for it.
+//!
+//! These names must not change: a newer rostf recovers the folder of an older one that crashed.
 
 use std::path::{Path, PathBuf};
 
 use crate::error::RunError;
 use crate::files::remove_folder;
 
-/// Paths as the engine gets them, relative to its current folder. A provider's socket lies in
-/// `TMPDIR` and its path may have about 100 bytes, however deep the working folder lies.
+/// Paths that are passed to the engine, relative to its current folder.
+///
+/// They are relative because each provider creates a Unix socket in `TMPDIR`. The path of a socket
+/// is limited to about 100 bytes, and the absolute path of the working folder can be longer.
 pub(crate) mod relative {
     pub(crate) const STATE: &str = "../state/terraform.tfstate";
     pub(crate) const NEW_PLAN: &str = "../state/plan";
@@ -46,7 +51,7 @@ impl Layout {
         &self.root
     }
 
-    /// The place of one of the [`relative`] paths.
+    /// Converts one of the [`relative`] paths to an absolute path.
     pub(crate) fn resolve(&self, relative: &str) -> PathBuf {
         self.root.join(relative.trim_start_matches("../"))
     }
@@ -83,12 +88,13 @@ impl Layout {
         self.state().with_extension("tfstate.backup")
     }
 
-    /// Where the engine puts a state that it could not save.
+    /// The file to which the engine writes its state when it cannot write the normal state file.
     pub(crate) fn errored_state(&self) -> PathBuf {
         self.workspace().join("errored.tfstate")
     }
 
-    /// The engine cannot replace these folders themselves, having no rights in their parent.
+    /// The folders in which the engine may write. The engine cannot rename or replace the folders
+    /// themselves, because it has no access to their parent.
     pub(crate) fn writable(&self) -> Vec<PathBuf> {
         let temporary = self.resolve(relative::TEMPORARY);
         vec![

@@ -1,11 +1,12 @@
-//! Installs, confines and runs Terraform and OpenTofu, for rostf.
+//! Installs, sandboxes and runs Terraform and OpenTofu, for rostf. Both are called an *engine*.
 //!
-//! A [`Workdir`] is a folder prepared for one operation. Each [`Command`] started in it is a
-//! [`Run`], which yields [`Event`]s and leaves a [`State`] or a [`Plan`]. When the process that
-//! owned a folder has died, [`RecoveredRun`] recovers what its engine did.
+//! A [`Workdir`] is a working folder that is prepared for one operation. Starting a [`Command`] in
+//! the folder gives a [`Run`], which produces [`Event`]s and then a [`State`] or a [`Plan`]. If the
+//! rostf process that uses a folder crashes, [`RecoveredRun`] reads the state and events from the
+//! folder.
 //!
-//! Everything here blocks, and nothing here knows of a database. This crate is internal to the
-//! `rostf` binary and has no stable interface.
+//! All functions are blocking, and none uses a database. This crate is internal to the `rostf`
+//! binary and has no stable interface.
 
 mod address;
 mod compat;

@@ -1,11 +1,12 @@
-//! Which parts of a JSON value are sensitive, or unknown.
+//! Records which parts of a JSON value are sensitive or unknown. Terraform calls such flags
+//! *marks*.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use rostf_template::MASK;
 use serde_json::Value;
 
-/// Endings of attribute names that hold credentials in the providers we know.
+/// In the providers that rostf knows, attributes whose names have these suffixes hold secrets.
 const SECRET_SUFFIXES: [&str; 9] = [
     "password",
     "passphrase",
@@ -18,7 +19,8 @@ const SECRET_SUFFIXES: [&str; 9] = [
     "access_token",
 ];
 
-/// Secrets with plain names: a resource type, and its attribute.
+/// Attributes that hold secrets although their names have none of those suffixes, as pairs of a
+/// resource type and an attribute name.
 const SECRET_ATTRIBUTES: [(&str, &str); 11] = [
     ("random_password", "result"),
     ("random_password", "bcrypt_hash"),
@@ -33,10 +35,12 @@ const SECRET_ATTRIBUTES: [(&str, &str); 11] = [
     ("alicloud_oos_secret_parameter", "value"),
 ];
 
-/// A shorter number is no secret, and masking its digits would garble every text.
+/// Numbers with fewer digits are not collected as secrets. Masking a number such as `1` would
+/// damage unrelated text in the logs.
 const MIN_SECRET_DIGITS: usize = 4;
 
-/// A set of places in a value. List elements are keyed by their index, in digits.
+/// A set of paths within a JSON value, stored as a tree. The key of a list element is its index as
+/// a string.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Marks {
     whole: bool,
@@ -48,7 +52,8 @@ static UNMARKED: Marks = Marks {
     children: BTreeMap::new(),
 };
 
-/// The members of an object or the elements of a list, each with its key.
+/// Returns the members of an object or the elements of a list, each with its key. Other values have
+/// no children.
 pub(crate) fn children(value: &Value) -> Vec<(String, &Value)> {
     match value {
         Value::Object(members) => members
@@ -63,14 +68,15 @@ pub(crate) fn children(value: &Value) -> Vec<(String, &Value)> {
     }
 }
 
-/// A step of a path, which the engine writes as a string or a number.
+/// Converts one step of an attribute path to a key. The engine writes a step as a string or a
+/// number.
 pub(crate) fn path_step(step: &Value) -> String {
     step.as_str()
         .map_or_else(|| step.to_string(), str::to_owned)
 }
 
 impl Marks {
-    /// Marks the whole value, or nothing.
+    /// Marks the whole value if `whole` is true, and nothing otherwise.
     pub(crate) fn whole(whole: bool) -> Self {
         Self {
             whole,
@@ -78,7 +84,8 @@ impl Marks {
         }
     }
 
-    /// Reads a plan's notation: the value's own shape, with `true` at each marked place.
+    /// Parses the notation of a plan's JSON: a value with the same structure as the marked value,
+    /// and `true` at each marked path.
     pub(crate) fn from_shape(shape: &Value) -> Self {
         let mut marks = Self::whole(shape == true);
         for (key, part) in children(shape) {
@@ -87,7 +94,7 @@ impl Marks {
         marks
     }
 
-    /// What the schema of a block calls sensitive in `value`.
+    /// Marks the parts of `value` that the schema `block` declares as sensitive.
     pub(crate) fn from_schema(block: &Value, value: &Value) -> Self {
         let mut marks = Self::default();
         for (name, attribute) in children(&block["attributes"]) {
@@ -108,9 +115,10 @@ impl Marks {
         marks
     }
 
-    /// What the names of a resource's attributes give away as secret.
+    /// Marks the attributes whose names show that they hold secrets.
     ///
-    /// Terraform leaves out of the state which attributes the provider's schema calls sensitive.
+    /// The names are needed because a state file does not record which attributes the provider's
+    /// schema declares as sensitive.
     pub(crate) fn from_names(resource_type: &str, attributes: &Value) -> Self {
         let mut marks = Self::from_suffixes(attributes);
         for (_, name) in SECRET_ATTRIBUTES
@@ -168,7 +176,8 @@ impl Marks {
         self.children.keys()
     }
 
-    /// The marks of one part. Every part of a marked whole is marked.
+    /// Returns the marks of the child at `key`. If a whole value is marked, so are all its
+    /// children.
     pub(crate) fn part(&self, key: &str) -> &Self {
         if self.whole {
             self
@@ -177,7 +186,8 @@ impl Marks {
         }
     }
 
-    /// `value` with the mask in each marked place that holds something.
+    /// Returns a copy of `value` in which each marked part that is not null is replaced by
+    /// [`MASK`].
     pub(crate) fn masked(&self, value: &Value) -> Value {
         match value {
             Value::Null => Value::Null,
@@ -194,7 +204,7 @@ impl Marks {
         }
     }
 
-    /// Puts `text` in each marked place, adding the members that `value` lacks.
+    /// Sets each marked part of `value` to `text`. Missing object members are added.
     pub(crate) fn fill(&self, value: &mut Value, text: &str) {
         if self.whole {
             *value = text.into();
@@ -212,7 +222,7 @@ impl Marks {
         }
     }
 
-    /// Adds the texts in the marked places of `value` to `found`.
+    /// Adds the strings and numbers in the marked parts of `value` to `found`.
     pub(crate) fn collect(&self, value: &Value, found: &mut BTreeSet<String>) {
         match value {
             _ if self.is_empty() => {}

@@ -1,4 +1,4 @@
-//! Asks an engine and its providers whether a template's configuration is valid.
+//! Validates a template by running the engine's `validate` command.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -11,11 +11,13 @@ use crate::run::{Command, EngineDiagnostic, Event, RunOutcome, RunSettings, Seve
 use crate::sandbox::SandboxMode;
 use crate::workdir::Workdir;
 
-/// Validation calls no service, so only an expression that does not end takes this long.
+/// Validation calls no remote service, so only an extremely slow expression reaches this timeout.
 const TIMEOUT: Duration = Duration::from_secs(300);
 
-/// Runs `validate` with no values, credentials or network, and gives its messages at their lines in
-/// the template. It works in `folder`, which must not exist and is removed again.
+/// Runs `validate` without parameter values, credentials or TCP access. Returns the engine's
+/// diagnostics, with their locations mapped to the template.
+///
+/// `folder` is used as the working folder. It must not exist, and it is removed afterwards.
 pub fn validate(
     folder: &Path,
     template: &Compiled,

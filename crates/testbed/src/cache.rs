@@ -1,4 +1,4 @@
-//! The folder that holds installed parts, shared by all test processes of one user.
+//! The folder in which test dependencies are installed. All test processes of one user share it.
 
 use std::env;
 use std::fs::{self, File};
@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use directories::BaseDirs;
 use sha2::{Digest, Sha256};
 
-use crate::Unavailable;
+use crate::skip::Unavailable;
 
 /// `ROSTF_TEST_CACHE`, or `rostf-test` in the platform's cache folder. It is safe to delete.
 pub fn test_cache() -> PathBuf {
@@ -22,35 +22,37 @@ pub fn test_cache() -> PathBuf {
     folder.canonicalize().expect("the test cache exists")
 }
 
-/// A `ROSTF_CACHE` that stays warm between tests and between runs.
+/// Returns a `ROSTF_CACHE` folder that is kept between tests and between test runs.
 ///
-/// A test that configures its own mirror or registry, or damages the cache, takes a fresh folder.
+/// A test that configures its own mirror or registry, or damages the cache, must use a new folder
+/// instead.
 pub fn rostf_cache() -> PathBuf {
     let folder = test_cache().join("rostf");
     fs::create_dir_all(&folder).expect("the test cache is writable");
     folder
 }
 
-/// Gives the folder of a part, calling `install` to create it unless an earlier call succeeded.
+/// Returns the folder of a test dependency. Calls `install` to create the folder, unless an earlier
+/// call succeeded.
 ///
-/// `recipe` is whatever decides the content, such as pinned versions: another recipe gets another
-/// folder. Environments cannot be moved once built, so the part is built in place, under a lock,
-/// and counts only when a marker written last says so.
+/// `cache_key` lists whatever determines the content, such as pinned versions. Each key gets its
+/// own folder. Python and conda environments cannot be moved, so the folder is built at its final
+/// path under a lock. A marker file, written last, shows that it is complete.
 pub fn install_once(
     name: &str,
-    recipe: &[&str],
+    cache_key: &[&str],
     install: impl FnOnce(&Path) -> Result<(), Unavailable>,
 ) -> Result<PathBuf, Unavailable> {
-    install_once_in(&test_cache(), name, recipe, install)
+    install_once_in(&test_cache(), name, cache_key, install)
 }
 
 fn install_once_in(
     cache: &Path,
     name: &str,
-    recipe: &[&str],
+    cache_key: &[&str],
     install: impl FnOnce(&Path) -> Result<(), Unavailable>,
 ) -> Result<PathBuf, Unavailable> {
-    let digest = hex::encode(&Sha256::digest(recipe.join("\n"))[..4]);
+    let digest = hex::encode(&Sha256::digest(cache_key.join("\n"))[..4]);
     let name = format!("{name}-{digest}");
     let folder = cache.join(&name);
     let marker = folder.join(".complete");
@@ -63,12 +65,12 @@ fn install_once_in(
             fs::remove_dir_all(&folder).expect("an unfinished install can be removed");
         }
         install(&folder)?;
-        fs::write(&marker, recipe.join("\n")).expect("the install created its folder");
+        fs::write(&marker, cache_key.join("\n")).expect("the install created its folder");
     }
     Ok(folder)
 }
 
-/// Waits for an exclusive lock, which lasts until the file is dropped or the process dies.
+/// Waits for an exclusive lock, which is held until the file is dropped or the process exits.
 pub(crate) fn lock(path: &Path) -> File {
     let file = File::create(path).expect("the test cache is writable");
     file.lock().expect("the test cache supports file locks");

@@ -13,9 +13,10 @@ use crate::skip::Unavailable;
 const CREATE_SCRIPT: &str = include_str!("../conda/create.py");
 const REQUIREMENTS: &str = include_str!("../conda/requirements.txt");
 
-/// The prefix of an environment with these conda-forge packages, such as `etcd=3.4.16`.
+/// Installs a conda environment with these conda-forge packages, such as `etcd=3.4.16`, and returns
+/// its folder.
 ///
-/// Its programs are in `bin/`. `name` only makes the folder recognisable.
+/// The programs are in `bin/`. `name` is used only in the folder's name.
 pub fn conda_env(name: &str, packages: &[&str]) -> Result<PathBuf, Unavailable> {
     install_once(name, packages, |prefix| create(prefix, packages))
 }

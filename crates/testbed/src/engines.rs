@@ -31,7 +31,7 @@ impl Engine {
     pub const TERRAFORM_1_3: Self = Self::terraform("1.3.9");
     /// The last Terraform under the MPL.
     pub const TERRAFORM_1_5: Self = Self::terraform("1.5.7");
-    /// The release that stands in for the OpenTofu Transforms.
+    /// The fallback engine for the OpenTofu Transforms.
     pub const TOFU_1_9: Self = Self {
         program: "tofu",
         version: "1.9.1",
@@ -88,24 +88,24 @@ pub struct ProviderPackage {
 }
 
 impl Provider {
-    /// Resources that need no service.
+    /// A provider whose resources need no external service.
     pub const RANDOM: Self = Self::new("random", "3.9.0");
-    /// Resources that take as long as a test wants.
+    /// A provider whose resources can take any time to create.
     pub const TIME: Self = Self::new("time", "0.14.0");
-    /// An old provider, and one that reads files by itself.
+    /// An old provider. It reads files in its own process, which the sandbox tests need.
     pub const TEMPLATE: Self = Self::new("template", "2.2.0");
-    /// About 500 MB.
+    /// The AWS provider, which takes about 500 MB.
     pub const AWS: Self = Self::new("aws", "5.31.0");
-    /// Needs an API server.
+    /// A provider that needs a Kubernetes API server.
     pub const KUBERNETES: Self = Self::new("kubernetes", "2.38.0");
-    /// Needs a Kubernetes API server.
+    /// A provider that needs a Kubernetes API server.
     pub const HELM: Self = Self::new("helm", "2.17.0");
 
     const fn new(name: &'static str, version: &'static str) -> Self {
         Self { name, version }
     }
 
-    /// Installs the provider if need be, and says where it is.
+    /// Installs the provider if necessary, and returns its paths.
     pub fn package(self) -> Result<ProviderPackage, Unavailable> {
         let prefix = pinned_env(&format!("terraform-provider-{}", self.name), self.version)?;
         let mirror = prefix.join("plugins");

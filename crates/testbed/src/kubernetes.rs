@@ -21,7 +21,7 @@ const TOKEN: &str = "test-token";
 /// A private cluster that is stopped and deleted on drop.
 #[derive(Debug)]
 pub struct Kubernetes {
-    // Declared first, so that the servers stop before their folder goes.
+    // Declared before `folder`, so that the servers stop before the folder is deleted.
     api_server: ChildGuard,
     _etcd: ChildGuard,
     folder: TempDir,
@@ -36,7 +36,8 @@ impl Kubernetes {
         let folder = tempfile::tempdir().expect("a temporary folder");
         let command = |program| server_command(&programs, program, folder.path());
         let users = format!("{TOKEN},admin,1,system:masters\n");
-        fs::write(folder.path().join("tokens.csv"), users).expect("the folder is ours");
+        fs::write(folder.path().join("tokens.csv"), users)
+            .expect("the temporary folder is writable");
         run_installer(command("openssl").args(["genrsa", "-out", "accounts.key", "2048"]))?;
 
         let (etcd_port, port) = (free_port(), free_port());
@@ -77,7 +78,8 @@ impl Kubernetes {
         Ok(cluster)
     }
 
-    /// The arguments by which the kubernetes and helm providers reach this cluster.
+    /// Returns the `provider` arguments with which the kubernetes and helm providers connect to
+    /// this cluster.
     pub fn provider_arguments(&self) -> String {
         format!(
             "host = \"{}\"\ntoken = \"{TOKEN}\"\ninsecure = true\n",
@@ -87,12 +89,14 @@ impl Kubernetes {
 
     /// Reads a path such as `/api/v1/namespaces/default/configmaps`. Panics if it fails.
     pub fn get(&self, path: &str) -> Value {
-        json(text(self.signed(self.agent.get(self.at(path))).call()))
+        json(text(
+            self.authorized(self.agent.get(self.url_of(path))).call(),
+        ))
     }
 
     /// Merges `patch` into an object. Panics if it fails.
     pub fn patch(&self, path: &str, patch: &Value) -> Value {
-        let request = self.signed(self.agent.patch(self.at(path)));
+        let request = self.authorized(self.agent.patch(self.url_of(path)));
         json(text(
             request
                 .content_type("application/merge-patch+json")
@@ -102,14 +106,14 @@ impl Kubernetes {
 
     /// Deletes an object. Panics if it fails.
     pub fn delete(&self, path: &str) {
-        text(self.signed(self.agent.delete(self.at(path))).call());
+        text(self.authorized(self.agent.delete(self.url_of(path))).call());
     }
 
-    fn at(&self, path: &str) -> String {
+    fn url_of(&self, path: &str) -> String {
         format!("{}{path}", self.url)
     }
 
-    fn signed<B>(&self, request: ureq::RequestBuilder<B>) -> ureq::RequestBuilder<B> {
+    fn authorized<B>(&self, request: ureq::RequestBuilder<B>) -> ureq::RequestBuilder<B> {
         request.header("Authorization", format!("Bearer {TOKEN}"))
     }
 
@@ -124,13 +128,18 @@ impl Kubernetes {
             );
             ["/readyz", "/api/v1/namespaces/default"]
                 .iter()
-                .all(|path| self.signed(self.agent.get(self.at(path))).call().is_ok())
+                .all(|path| {
+                    self.authorized(self.agent.get(self.url_of(path)))
+                        .call()
+                        .is_ok()
+                })
         });
     }
 }
 
 fn server_command(programs: &Path, program: &str, folder: &Path) -> Command {
-    let log = File::create(folder.join(format!("{program}.log"))).expect("the folder is ours");
+    let log = File::create(folder.join(format!("{program}.log")))
+        .expect("the temporary folder is writable");
     let mut command = Command::new(programs.join(program));
     command
         .env_clear()
@@ -140,7 +149,8 @@ fn server_command(programs: &Path, program: &str, folder: &Path) -> Command {
     command
 }
 
-/// The server makes itself a certificate at each start, which nobody could have signed.
+/// Returns a client that does not verify certificates, because the server generates a self-signed
+/// one at each start.
 #[expect(
     deprecated,
     reason = "ring lacks post-quantum key exchange, which loopback does not need"

@@ -1,8 +1,9 @@
-//! Real parts for rostf's tests: engines, providers, servers and client libraries.
+//! Test dependencies for rostf: real engines, providers, servers and client libraries, and mock
+//! servers.
 //!
-//! A part is installed on first use into one per-user folder (see [`test_cache`]), so plain
-//! `cargo test` needs no set-up. A function that needs a download returns [`Unavailable`] when it
-//! cannot have it, which a test passes to [`require!`]. Any other failure is a panic.
+//! Each dependency is installed on first use into a per-user folder (see [`test_cache`]), so `cargo
+//! test` needs no set-up. If a download fails, the function returns [`Unavailable`], and
+//! [`require!`] then skips the test. Any other failure is a panic.
 
 mod cache;
 mod cloud;
@@ -30,6 +31,6 @@ pub use python::python_env;
 pub use registry::{Hosting, Proxy, ReceivedRequest, Registry, Reply, Signer, zip};
 pub use skip::{Unavailable, announce_skip, or_skip};
 
-/// A few types in the manner of the alicloud provider, as `providers schema -json` would give them.
-/// It was written for these tests, and is not that provider's schema.
+/// A small schema that resembles the alicloud provider's, in the format of `providers schema
+/// -json`. It was written for these tests, and is not that provider's schema.
 pub const SMALL_ALICLOUD_SCHEMA: &str = include_str!("small_alicloud.json");

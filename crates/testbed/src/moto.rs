@@ -1,9 +1,10 @@
-//! moto, a server on loopback that answers as AWS does.
+//! moto, a mock AWS server, on a loopback port.
 
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
+use crate::engines::QUIET_ENVIRONMENT;
 use crate::process::{ChildGuard, free_port};
 use crate::python::python_env;
 use crate::skip::Unavailable;
@@ -34,7 +35,7 @@ impl Moto {
                     &port.to_string(),
                 ])
                 .env_clear()
-                .envs(crate::QUIET_ENVIRONMENT)
+                .envs(QUIET_ENVIRONMENT)
                 .stdout(Stdio::null())
                 .stderr(Stdio::null()),
         );
@@ -45,7 +46,7 @@ impl Moto {
         })
     }
 
-    /// A `provider "aws"` block that talks to this server alone, with made-up keys.
+    /// Returns a `provider "aws"` block that connects only to this server, with fake keys.
     pub fn provider_block(&self) -> String {
         let url = &self.url;
         format!(

@@ -8,9 +8,10 @@ use crate::cache::install_once;
 use crate::process::run_installer;
 use crate::skip::Unavailable;
 
-/// A `node_modules` folder, fit for `NODE_PATH`, with these pinned packages, such as `ajv@8.17.1`.
+/// Installs pinned npm packages, such as `ajv@8.17.1`, and returns the `node_modules` folder for
+/// use in `NODE_PATH`.
 ///
-/// Install scripts do not run. `name` only makes the folder recognisable.
+/// Install scripts are not run. `name` is used only in the folder's name.
 pub fn npm_packages(name: &str, packages: &[&str]) -> Result<PathBuf, Unavailable> {
     for package in packages {
         // A leading `@` starts a scope, not a version.

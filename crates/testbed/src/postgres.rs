@@ -21,10 +21,11 @@ const NOBODY: u32 = 65534;
 
 /// A private server that is stopped and deleted on drop.
 ///
-/// It runs without `fsync`, which matters only to a crash of the machine, not of the server.
+/// It runs without `fsync`. Data can therefore be lost if the machine crashes, but not if only the
+/// server does.
 #[derive(Debug)]
 pub struct Postgres {
-    // Declared first, so that the server stops before its folder goes.
+    // Declared before `folder`, so that the server stops before the folder is deleted.
     server: Option<ChildGuard>,
     folder: TempDir,
     programs: PathBuf,
@@ -37,11 +38,11 @@ impl Postgres {
     pub fn start() -> Result<Self, Unavailable> {
         let folder = tempfile::tempdir().expect("a temporary folder");
         fs::set_permissions(folder.path(), PermissionsExt::from_mode(0o755))
-            .expect("the folder is ours");
+            .expect("the temporary folder is writable");
         let data = folder.path().join("data");
-        fs::create_dir(&data).expect("the folder is ours");
+        fs::create_dir(&data).expect("the temporary folder is writable");
         if geteuid().is_root() {
-            chown(&data, Some(NOBODY), Some(NOBODY)).expect("root can give a folder away");
+            chown(&data, Some(NOBODY), Some(NOBODY)).expect("root can change the owner");
         }
         let mut postgres = Self {
             server: None,
@@ -52,12 +53,12 @@ impl Postgres {
         };
         let mut initdb = postgres.command("initdb");
         initdb.args(["--pgdata=data", "--username=postgres", "--auth=trust"]);
-        succeed(initdb.args(["--encoding=UTF8", "--locale=C", "--no-sync"]));
+        run_checked(initdb.args(["--encoding=UTF8", "--locale=C", "--no-sync"]));
         postgres.resume();
         Ok(postgres)
     }
 
-    /// One server for all the tests that hold it at the same time.
+    /// Returns a server that is shared by all tests that hold it at the same time.
     pub fn shared() -> Result<Arc<Self>, Unavailable> {
         // A strong reference in a static would never be dropped, and leave the server running.
         static SHARED: Mutex<Weak<Postgres>> = Mutex::new(Weak::new());
@@ -70,27 +71,27 @@ impl Postgres {
         Ok(postgres)
     }
 
-    /// Creates an empty database and gives its URL.
+    /// Creates an empty database and returns its URL.
     pub fn new_database(&self) -> String {
         let name = format!("test{}", self.databases.fetch_add(1, Ordering::Relaxed));
         self.query(&self.url("postgres"), &format!("CREATE DATABASE {name}"));
         self.url(&name)
     }
 
-    /// Runs SQL in the database at `url` and gives the rows, one a line, with `|` between columns.
+    /// Runs SQL in the database at `url`. Returns one line for each row, with `|` between columns.
     pub fn query(&self, url: &str, sql: &str) -> String {
         let mut psql = self.command("psql");
         psql.args(["--no-psqlrc", "--no-align", "--tuples-only", "--quiet"]);
-        let output = succeed(psql.args(["--command", sql, url]));
+        let output = run_checked(psql.args(["--command", sql, url]));
         String::from_utf8_lossy(&output.stdout).trim().to_owned()
     }
 
     /// Copies the database at `from` into the empty one at `to`, as a backup and a restore would.
     pub fn dump_and_restore(&self, from: &str, to: &str) {
-        let dump = succeed(self.command("pg_dump").args(["--format=custom", from]));
+        let dump = run_checked(self.command("pg_dump").args(["--format=custom", from]));
         let file = self.folder.path().join("backup.dump");
         std::fs::write(&file, dump.stdout).expect("a writable folder");
-        succeed(self.command("pg_restore").args(["--dbname", to]).arg(file));
+        run_checked(self.command("pg_restore").args(["--dbname", to]).arg(file));
     }
 
     /// Stops the server as a crash would: no checkpoint, and every connection is cut.
@@ -106,7 +107,7 @@ impl Postgres {
             self.command("postgres")
                 .args(["-D", "data", "-F", "-h", "127.0.0.1", "-k", ""])
                 .args(["-p", &self.port.to_string(), "-N", "300", "-B", "32MB"])
-                .stderr(File::create(&log_path).expect("the folder is ours")),
+                .stderr(File::create(&log_path).expect("the temporary folder is writable")),
         )
         .stopped_by(Signal::QUIT);
         wait_until("PostgreSQL accepts connections", || {
@@ -131,7 +132,8 @@ impl Postgres {
 
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(self.programs.join(program));
-        // No PG* variable of the developer's may redirect a client.
+        // Clear the environment, so that the developer's `PG*` variables cannot point a client at
+        // another server.
         command.env_clear().env("LC_ALL", "C");
         command.current_dir(self.folder.path());
         if geteuid().is_root() {
@@ -160,12 +162,12 @@ fn programs(scratch: &Path) -> Result<PathBuf, Unavailable> {
 fn installed_programs() -> Option<PathBuf> {
     let output = Command::new("pg_config").arg("--bindir").output().ok()?;
     let folder = PathBuf::from(String::from_utf8(output.stdout).ok()?.trim());
-    // A machine may have the client alone.
+    // Check for `initdb`, because a machine may have only the client programs.
     (folder.is_absolute() && folder.join("initdb").is_file()).then_some(folder)
 }
 
 #[track_caller]
-fn succeed(command: &mut Command) -> Output {
+fn run_checked(command: &mut Command) -> Output {
     match command.output() {
         Ok(output) if output.status.success() => output,
         Ok(output) => panic!("{command:?}: {}", String::from_utf8_lossy(&output.stderr)),

@@ -11,11 +11,11 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use crate::skip::Unavailable;
 
-/// Long enough for a loaded machine: only a test that is about to fail waits this long.
-const PATIENCE: Duration = Duration::from_secs(120);
-const GRACE: Duration = Duration::from_secs(5);
+/// Long enough for a busy machine. Only a failing test waits this long.
+const TIMEOUT: Duration = Duration::from_secs(120);
+const STOP_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// A child process that is ended when the guard is dropped, also by a failed assertion.
+/// A child process that is stopped when the guard is dropped, including after a failed assertion.
 #[derive(Debug)]
 pub struct ChildGuard {
     child: Child,
@@ -47,10 +47,11 @@ impl ChildGuard {
         matches!(self.child.try_wait(), Ok(None))
     }
 
-    /// Signals the child, unless it has exited and its id may be someone else's.
+    /// Sends a signal to the child. Does nothing if the child has exited, because its process id
+    /// may have been reused.
     pub fn signal(&mut self, signal: Signal) {
         if self.is_running() {
-            // The only possible failure is that it has exited since.
+            // This fails only if the child has just exited.
             let _ = kill_process(Pid::from_child(&self.child), signal);
         }
     }
@@ -82,9 +83,9 @@ impl DerefMut for ChildGuard {
 impl Drop for ChildGuard {
     fn drop(&mut self) {
         self.signal(self.stop);
-        // A test may have paused it.
+        // A test may have suspended the child.
         self.signal(Signal::CONT);
-        if !poll(GRACE, || !self.is_running()) {
+        if !poll(STOP_TIMEOUT, || !self.is_running()) {
             self.signal(Signal::KILL);
         }
         let _ = self.child.wait();
@@ -94,18 +95,20 @@ impl Drop for ChildGuard {
 /// Polls until `condition` holds. Panics, naming `what`, after two minutes.
 #[track_caller]
 pub fn wait_until(what: &str, condition: impl FnMut() -> bool) {
-    assert!(poll(PATIENCE, condition), "timed out waiting until {what}");
+    assert!(poll(TIMEOUT, condition), "timed out waiting until {what}");
 }
 
-/// Call between a resource's start and a request to stop. Terraform reports the start before it
-/// calls the provider, and a call that begins after the request is not interrupted. Nothing shows
-/// when the call has begun, so this can only wait.
+/// Sleeps for one second. Call this after a resource has started and before stopping the engine.
+///
+/// Terraform reports the start before it calls the provider, and it does not interrupt a call that
+/// begins after the stop request. No event shows when the call has begun, so a fixed wait is the
+/// only option.
 pub fn let_the_provider_begin() {
     thread::sleep(Duration::from_secs(1));
 }
 
-fn poll(limit: Duration, mut condition: impl FnMut() -> bool) -> bool {
-    let deadline = Instant::now() + limit;
+fn poll(timeout: Duration, mut condition: impl FnMut() -> bool) -> bool {
+    let deadline = Instant::now() + timeout;
     let mut pause = Duration::from_millis(2);
     while !condition() {
         if Instant::now() > deadline {
@@ -135,7 +138,7 @@ pub fn free_port() -> u16 {
     }
 }
 
-/// Runs a package manager to its end. Its failure means that the part cannot be had.
+/// Runs a package manager. If the package manager fails, the dependency is unavailable.
 pub(crate) fn run_installer(command: &mut Command) -> Result<(), Unavailable> {
     let cause = match command.stdin(Stdio::null()).output() {
         Ok(output) if output.status.success() => return Ok(()),

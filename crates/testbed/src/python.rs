@@ -7,9 +7,10 @@ use crate::cache::install_once;
 use crate::process::run_installer;
 use crate::skip::Unavailable;
 
-/// A virtual environment with these pinned packages, such as `moto[server]==5.2.7`.
+/// Installs a virtual environment with these pinned packages, such as `moto[server]==5.2.7`, and
+/// returns its folder.
 ///
-/// The interpreter is `bin/python`. `name` only makes the folder recognisable.
+/// The interpreter is `bin/python`. `name` is used only in the folder's name.
 pub fn python_env(name: &str, requirements: &[&str]) -> Result<PathBuf, Unavailable> {
     for requirement in requirements {
         assert!(requirement.contains("=="), "pin {requirement} with ==");

@@ -1,14 +1,14 @@
-//! What a test does when a part that it needs cannot be had.
+//! Skips a test when one of its dependencies cannot be installed.
 
 use std::io::Write;
 use std::{env, fmt, io, thread};
 
-/// Why a part cannot be had on this machine.
+/// Why a test dependency is not available on this machine.
 #[derive(Clone, Debug)]
 pub struct Unavailable(String);
 
 impl Unavailable {
-    /// `reason` names the part and, if possible, how to supply it.
+    /// `reason` names the dependency and, if possible, says how to supply it.
     pub fn new(reason: impl Into<String>) -> Self {
         Self(reason.into())
     }
@@ -22,21 +22,23 @@ impl fmt::Display for Unavailable {
 
 impl std::error::Error for Unavailable {}
 
-/// Gives the part, or announces that the running test is skipped and gives `None`.
+/// Returns the dependency. If it is unavailable, prints that the current test is skipped and
+/// returns `None`.
 ///
 /// # Panics
 ///
-/// When the part is missing and `CI` is set: there a skipped test would pass unnoticed.
+/// If the dependency is unavailable and `CI` is set, because a skipped test would not be noticed in
+/// CI.
 #[track_caller]
-pub fn or_skip<T>(part: Result<T, Unavailable>) -> Option<T> {
+pub fn or_skip<T>(dependency: Result<T, Unavailable>) -> Option<T> {
     let in_ci = env::var("CI").is_ok_and(|value| !matches!(&*value, "" | "0" | "false"));
-    skip_unless(in_ci, part)
+    skip_unless(in_ci, dependency)
 }
 
 #[track_caller]
-fn skip_unless<T>(in_ci: bool, part: Result<T, Unavailable>) -> Option<T> {
-    let reason = match part {
-        Ok(part) => return Some(part),
+fn skip_unless<T>(in_ci: bool, dependency: Result<T, Unavailable>) -> Option<T> {
+    let reason = match dependency {
+        Ok(dependency) => return Some(dependency),
         Err(reason) => reason,
     };
     assert!(!in_ci, "no test may be skipped in CI: {reason}");
@@ -44,7 +46,7 @@ fn skip_unless<T>(in_ci: bool, part: Result<T, Unavailable>) -> Option<T> {
     None
 }
 
-/// Says that the running test is skipped, also in CI. Only the test of the real alicloud provider
+/// Prints that the current test is skipped, even in CI. Only the test of the real alicloud provider
 /// may call this, because no package registry has that provider. Other tests use [`or_skip`].
 pub fn announce_skip(reason: &Unavailable) {
     let thread = thread::current();
@@ -53,12 +55,13 @@ pub fn announce_skip(reason: &Unavailable) {
     let _ = writeln!(io::stderr(), "\nSKIPPED {test}: {reason}");
 }
 
-/// Unwraps a part, or returns from the test after saying so. See [`or_skip`].
+/// Unwraps a dependency. If it is unavailable, prints that the test is skipped and returns from the
+/// test. See [`or_skip`].
 #[macro_export]
 macro_rules! require {
-    ($part:expr) => {
-        match $crate::or_skip($part) {
-            Some(part) => part,
+    ($dependency:expr) => {
+        match $crate::or_skip($dependency) {
+            Some(dependency) => dependency,
             None => return,
         }
     };
@@ -70,7 +73,7 @@ mod tests {
 
     #[test]
     #[should_panic(expected = "no test may be skipped in CI: no such part")]
-    fn a_missing_part_fails_in_ci() {
+    fn a_missing_dependency_fails_in_ci() {
         skip_unless::<()>(true, Err(Unavailable::new("no such part")));
     }
 }

@@ -10,8 +10,9 @@ use ureq::{Error, Proxy, ProxyProtocol};
 
 use super::proxy::ProxyVariables;
 
-/// Stands in an agent's configuration for "the proxy that the variables select". It is never
-/// connected to. It also keeps ureq from resolving a host name that only the proxy can resolve.
+/// A placeholder in an agent's configuration, which tells the connector to select a proxy from the
+/// variables. No connection is made to it. It also stops ureq from resolving a host name that only
+/// the proxy can resolve.
 const PLACEHOLDER: &str = "http://selected-per-connection.invalid";
 
 pub(super) struct ProxyConnector {

@@ -1,4 +1,4 @@
-//! The one HTTP client set-up, so that every request treats certificates and proxies alike.
+//! Creates HTTP clients, so that all requests handle certificates and proxies in the same way.
 
 mod connector;
 mod no_proxy;

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use ipnet::IpNet;
 
-/// A proxy would connect to its own machine for these hosts, so they never use one.
+/// These hosts never use a proxy, because the proxy would connect to its own machine.
 const LOOPBACK_HOSTS: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
 
 /// Whether `host` is reached directly. Entries in `list` are separated by commas or spaces.

@@ -21,7 +21,8 @@ pub struct SelectedProxy {
     pub(super) proxy: Proxy,
 }
 
-/// Why no route to a URL can be selected. A message never quotes a variable's value.
+/// An error in selecting the proxy for a URL. The messages never contain a variable's value, which
+/// may include a password.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ProxyError {

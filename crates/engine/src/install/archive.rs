@@ -1,7 +1,9 @@
-//! Unpacks a downloaded archive without letting it write elsewhere or fill the disk.
+//! Unpacks a downloaded archive, with limits on its size and without writing outside the target
+//! folder.
 //!
-//! No link is ever created: a link to a file of the same archive becomes a copy, and any other is
-//! left out. The `unpack` functions of the archive crates do create links, and set no limits.
+//! No links are created. A link to a file in the same archive becomes a copy, and other links are
+//! skipped. The `unpack` functions of the archive crates are not used, because they create links
+//! and have no size limits.
 
 use std::fmt::Display;
 use std::fs::{self, File};
@@ -12,14 +14,14 @@ use std::path::{Component, Path, PathBuf};
 use bzip2::read::MultiBzDecoder;
 use flate2::read::GzDecoder;
 
-use super::error::{FetchError, at};
+use super::error::{FetchError, io_error};
 use super::zstd::ZstdReader;
 
 const MAX_ENTRIES: usize = 20_000;
 const MAX_LINK_BYTES: u64 = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Format {
+pub(super) enum ArchiveFormat {
     Zip,
     TarGz,
 }
@@ -32,14 +34,14 @@ pub(super) enum CondaFormat {
     TarBz2,
 }
 
-/// How large a package may be, in MiB.
+/// The maximum size of a package in MiB, before and after unpacking.
 #[derive(Clone, Copy)]
-pub(super) struct Limits {
+pub(super) struct SizeLimits {
     pub(super) packed: u64,
     pub(super) unpacked: u64,
 }
 
-impl Limits {
+impl SizeLimits {
     /// The aws provider unpacks to more than 1 GiB.
     pub(super) const PROGRAM: Self = Self {
         packed: 1024,
@@ -54,19 +56,20 @@ impl Limits {
 /// Writes the files of `archive`, read-only, into the empty folder `root`.
 pub(super) fn unpack(
     archive: File,
-    format: Format,
-    limits: Limits,
+    format: ArchiveFormat,
+    limits: SizeLimits,
     root: &Path,
 ) -> Result<(), FetchError> {
-    let mut target = Target::new(root, limits);
+    let mut extractor = Extractor::new(root, limits);
     match format {
-        Format::Zip => target.read_zip(archive)?,
-        Format::TarGz => target.read_tar(archive)?,
+        ArchiveFormat::Zip => extractor.read_zip(archive)?,
+        ArchiveFormat::TarGz => extractor.read_tar(archive)?,
     }
-    target.copy_links()
+    extractor.copy_links()
 }
 
-/// Writes one file of a conda package to `root`, under `name`: the first whose name `is_program`.
+/// Extracts the first file of a conda package whose name satisfies `is_program`, and writes it to
+/// `root` as `name`.
 pub(super) fn extract_program(
     package: File,
     format: CondaFormat,
@@ -78,24 +81,28 @@ pub(super) fn extract_program(
     let stream: Box<dyn Read> = match format {
         CondaFormat::TarBz2 => Box::new(MultiBzDecoder::new(package)),
         CondaFormat::Conda => {
-            zip = zip::ZipArchive::new(io::BufReader::new(package)).map_err(damaged)?;
+            zip = zip::ZipArchive::new(io::BufReader::new(package)).map_err(archive_error)?;
             let is_payload = |name: &str| name.starts_with("pkg-") && name.ends_with(".tar.zst");
             let index = (zip.file_names()).position(|name| name.is_ok_and(|it| is_payload(&it)));
-            let index = index.ok_or_else(|| damaged("it has no file pkg-*.tar.zst"))?;
-            Box::new(ZstdReader::new(zip.by_index(index).map_err(damaged)?))
+            let index = index.ok_or_else(|| archive_error("it has no file pkg-*.tar.zst"))?;
+            Box::new(ZstdReader::new(zip.by_index(index).map_err(archive_error)?))
         }
     };
-    let mut tar = tar::Archive::new(stream.take(Limits::PROGRAM.unpacked << 20));
-    for entry in tar.entries().map_err(damaged)? {
-        let mut entry = entry.map_err(damaged)?;
-        let path = entry.path().map_err(damaged)?;
+    let mut tar = tar::Archive::new(stream.take(SizeLimits::PROGRAM.unpacked << 20));
+    for entry in tar.entries().map_err(archive_error)? {
+        let mut entry = entry.map_err(archive_error)?;
+        let path = entry.path().map_err(archive_error)?;
         let has_name = (path.file_name().and_then(|it| it.to_str())).is_some_and(is_program);
         // Licence texts and shell completions may be named after the program.
         let is_data = ["info", "share", "etc"]
             .iter()
             .any(|it| path.starts_with(it));
         if has_name && !is_data && entry.header().entry_type().is_file() {
-            return Target::new(root, Limits::PROGRAM).write(Path::new(name), 0o755, &mut entry);
+            return Extractor::new(root, SizeLimits::PROGRAM).write(
+                Path::new(name),
+                0o755,
+                &mut entry,
+            );
         }
     }
     Err(FetchError::NotFound(
@@ -103,17 +110,17 @@ pub(super) fn extract_program(
     ))
 }
 
-struct Target<'a> {
+struct Extractor<'a> {
     root: &'a Path,
-    limits: Limits,
+    limits: SizeLimits,
     written: u64,
     entries: usize,
-    /// Each link's place and what it points to.
+    /// The path and the target of each link in the archive.
     links: Vec<(PathBuf, PathBuf)>,
 }
 
-impl<'a> Target<'a> {
-    fn new(root: &'a Path, limits: Limits) -> Self {
+impl<'a> Extractor<'a> {
+    fn new(root: &'a Path, limits: SizeLimits) -> Self {
         Self {
             root,
             limits,
@@ -124,13 +131,13 @@ impl<'a> Target<'a> {
     }
 
     fn read_zip(&mut self, archive: File) -> Result<(), FetchError> {
-        let mut zip = zip::ZipArchive::new(io::BufReader::new(archive)).map_err(damaged)?;
+        let mut zip = zip::ZipArchive::new(io::BufReader::new(archive)).map_err(archive_error)?;
         for index in 0..zip.len() {
-            let mut entry = zip.by_index(index).map_err(damaged)?;
-            let name = self.admit(Path::new(&*entry.name().map_err(damaged)?))?;
+            let mut entry = zip.by_index(index).map_err(archive_error)?;
+            let name = self.check_entry(Path::new(&*entry.name().map_err(archive_error)?))?;
             if entry.is_symlink() {
                 let link = io::read_to_string((&mut entry).take(MAX_LINK_BYTES));
-                self.links.push((name, link.map_err(damaged)?.into()));
+                self.links.push((name, link.map_err(archive_error)?.into()));
             } else if !entry.is_dir() {
                 self.write(&name, entry.unix_mode().unwrap_or(0), &mut entry)?;
             }
@@ -139,34 +146,36 @@ impl<'a> Target<'a> {
     }
 
     fn read_tar(&mut self, archive: File) -> Result<(), FetchError> {
-        // Headers and skipped entries are unpacked too, so the stream itself is bounded.
+        // Limit the decompressed stream too, because headers and skipped entries do not count
+        // towards `written`.
         let stream = GzDecoder::new(archive).take((2 * self.limits.unpacked) << 20);
         let mut tar = tar::Archive::new(stream);
-        for entry in tar.entries().map_err(damaged)? {
-            let mut entry = entry.map_err(damaged)?;
-            let name = self.admit(&entry.path().map_err(damaged)?)?;
+        for entry in tar.entries().map_err(archive_error)? {
+            let mut entry = entry.map_err(archive_error)?;
+            let name = self.check_entry(&entry.path().map_err(archive_error)?)?;
             let kind = entry.header().entry_type();
             if kind.is_file() {
                 self.write(&name, entry.header().mode().unwrap_or(0), &mut entry)?;
-            } else if let Some(link) = entry.link_name().map_err(damaged)? {
-                // A hard link names its file from the archive's root.
+            } else if let Some(link) = entry.link_name().map_err(archive_error)? {
+                // The target of a hard link is relative to the root of the archive, so add one `..`
+                // for each parent folder of the link.
                 let ascent = name.iter().skip(1).filter(|_| kind.is_hard_link());
                 let link = ascent.map(|_| "..").collect::<PathBuf>().join(link);
                 self.links.push((name, link));
             }
         }
-        // The checksum of a gzip stream comes last.
-        io::copy(&mut tar.into_inner(), &mut io::sink()).map_err(damaged)?;
+        // Read the stream to its end, because gzip verifies its checksum only there.
+        io::copy(&mut tar.into_inner(), &mut io::sink()).map_err(archive_error)?;
         Ok(())
     }
 
-    fn admit(&mut self, name: &Path) -> Result<PathBuf, FetchError> {
+    fn check_entry(&mut self, name: &Path) -> Result<PathBuf, FetchError> {
         self.entries += 1;
         if self.entries > MAX_ENTRIES {
             let reason = format!("its archive has more than {MAX_ENTRIES} entries");
             return Err(FetchError::Corrupt(reason));
         }
-        confined(name).ok_or_else(|| {
+        normalize_relative(name).ok_or_else(|| {
             FetchError::Corrupt(format!("its archive would write outside itself: {name:?}"))
         })
     }
@@ -184,51 +193,58 @@ impl<'a> Target<'a> {
             io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => {
                 FetchError::Corrupt(format!("its archive uses the name {name:?} twice"))
             }
-            _ => at(&path)(error).into(),
+            _ => io_error(&path)(error).into(),
         })?;
 
         let mut buffer = vec![0; 1 << 16];
         loop {
-            let count = content.read(&mut buffer).map_err(damaged)?;
+            let count = content.read(&mut buffer).map_err(archive_error)?;
             if count == 0 {
-                return Ok(file.sync_all().map_err(at(&path))?);
+                return Ok(file.sync_all().map_err(io_error(&path))?);
             }
             self.written += count as u64;
             if self.written > self.limits.unpacked << 20 {
                 let reason = format!("it unpacks to more than {} MiB", self.limits.unpacked);
                 return Err(FetchError::Corrupt(reason));
             }
-            file.write_all(&buffer[..count]).map_err(at(&path))?;
+            file.write_all(&buffer[..count]).map_err(io_error(&path))?;
         }
     }
 
     fn copy_links(mut self) -> Result<(), FetchError> {
         for (name, link) in std::mem::take(&mut self.links) {
-            let original = name.parent().and_then(|from| confined(&from.join(link)));
+            let original = name
+                .parent()
+                .and_then(|from| normalize_relative(&from.join(link)));
             let original = original.map(|original| self.root.join(original));
             if let Some(original) = original.filter(|original| original.is_file()) {
-                self.write(&name, 0, &mut File::open(&original).map_err(at(&original))?)?;
+                self.write(
+                    &name,
+                    0,
+                    &mut File::open(&original).map_err(io_error(&original))?,
+                )?;
             }
         }
         Ok(())
     }
 }
 
-/// `path` without `.` and `..`, unless it is absolute or climbs above its start.
-pub(super) fn confined(path: &Path) -> Option<PathBuf> {
-    let mut confined = PathBuf::new();
+/// Resolves `.` and `..` in `path`. Returns `None` if the path is absolute or leads outside the
+/// folder in which it starts.
+pub(super) fn normalize_relative(path: &Path) -> Option<PathBuf> {
+    let mut normalized = PathBuf::new();
     for component in path.components() {
         match component {
-            Component::Normal(name) => confined.push(name),
+            Component::Normal(name) => normalized.push(name),
             Component::CurDir => {}
-            Component::ParentDir => confined.pop().then_some(())?,
+            Component::ParentDir => normalized.pop().then_some(())?,
             Component::RootDir | Component::Prefix(_) => return None,
         }
     }
-    Some(confined)
+    Some(normalized)
 }
 
-fn damaged(error: impl Display) -> FetchError {
+fn archive_error(error: impl Display) -> FetchError {
     FetchError::Corrupt(format!("its archive is damaged: {error}"))
 }
 
@@ -241,7 +257,7 @@ mod tests {
 
     use super::*;
 
-    const ONE_MIB: Limits = Limits {
+    const ONE_MIB: SizeLimits = SizeLimits {
         packed: 1,
         unpacked: 1,
     };
@@ -262,7 +278,12 @@ mod tests {
         archive.rewind().unwrap();
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("neighbour"), "private").unwrap();
-        let result = unpack(archive, Format::Zip, ONE_MIB, &folder.path().join("root"));
+        let result = unpack(
+            archive,
+            ArchiveFormat::Zip,
+            ONE_MIB,
+            &folder.path().join("root"),
+        );
         (folder, result.map_err(|error| format!("{error:?}")))
     }
 
@@ -273,7 +294,7 @@ mod tests {
             assert!(result.unwrap_err().contains("outside itself"), "{name}");
             assert!(!folder.path().join("out").exists());
         }
-        assert_eq!(confined(Path::new("/out")), None);
+        assert_eq!(normalize_relative(Path::new("/out")), None);
     }
 
     #[test]

@@ -9,7 +9,7 @@ use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use sha2::{Digest, Sha256};
 
-use super::error::{InstallError, at};
+use super::error::{InstallError, io_error};
 
 /// The hash of a listing that has the SHA-256 checksum and the path of every file in `root`.
 pub(super) fn h1(root: &Path) -> Result<String, InstallError> {
@@ -27,9 +27,9 @@ pub(super) fn relative_files(root: &Path) -> Result<Vec<PathBuf>, InstallError> 
     let (mut files, mut folders) = (Vec::new(), vec![PathBuf::new()]);
     while let Some(relative) = folders.pop() {
         let folder = root.join(&relative);
-        for entry in fs::read_dir(&folder).map_err(at(&folder))? {
-            let entry = entry.map_err(at(&folder))?;
-            if entry.file_type().map_err(at(&folder))?.is_dir() {
+        for entry in fs::read_dir(&folder).map_err(io_error(&folder))? {
+            let entry = entry.map_err(io_error(&folder))?;
+            if entry.file_type().map_err(io_error(&folder))?.is_dir() {
                 folders.push(relative.join(entry.file_name()));
             } else if entry.path().is_file() {
                 files.push(relative.join(entry.file_name()));
@@ -41,10 +41,10 @@ pub(super) fn relative_files(root: &Path) -> Result<Vec<PathBuf>, InstallError> 
 }
 
 fn sha256(path: &Path) -> Result<String, InstallError> {
-    let mut file = File::open(path).map_err(at(path))?;
+    let mut file = File::open(path).map_err(io_error(path))?;
     let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
     loop {
-        match file.read(&mut buffer).map_err(at(path))? {
+        match file.read(&mut buffer).map_err(io_error(path))? {
             0 => return Ok(hex::encode(hasher.finalize())),
             count => hasher.update(&buffer[..count]),
         }

@@ -1,63 +1,64 @@
-//! Why something could not be installed, and what to do about it.
+//! Installation errors, and the advice that is shown with them.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 use rostf_template::{Diagnostics, ProviderSource};
 
-use super::source_kind::Source;
+use super::source_kind::SourceKind;
 
 pub(super) type BoxError = Box<dyn std::error::Error + Send + Sync>;
 
-/// A failure to put together a toolchain. Nothing half-installed is left behind.
+/// An error in installing an engine, provider or module. No partly installed package is left in the
+/// cache.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum InstallError {
-    /// No source has a release that fits.
+    /// No source has an acceptable release.
     #[error("{subject} is not available{}", list(answers))]
     Unavailable {
-        /// What is wanted.
+        /// A description of the package and its acceptable versions.
         subject: String,
-        /// What each source said.
-        answers: Vec<(Source, String)>,
-        /// How to supply it.
+        /// For each source, why it could not supply the package.
+        answers: Vec<(SourceKind, String)>,
+        /// Advice on how to supply the package.
         help: String,
     },
-    /// A package is not what its source promised. No other release is taken in its place.
+    /// A package is damaged or failed verification. rostf does not try another release instead.
     #[error("{subject} was not installed: {reason}")]
     BadPackage {
-        /// The release.
+        /// The package's name and version.
         subject: String,
-        /// What is wrong with it.
+        /// What is wrong with the package.
         reason: String,
     },
-    /// A downloaded module breaks the rules for what may run.
+    /// A downloaded module violates the security policy or another template rule.
     #[error("module {module} is refused")]
     ModuleRefused {
-        /// Its address and version.
+        /// The module's address and version.
         module: String,
-        /// The faults, in the module's own files.
+        /// The violations, with locations in the module's files.
         diagnostics: Diagnostics,
     },
-    /// A downloaded module cannot be used as it is called.
+    /// A downloaded module exceeds a limit, has no configuration, or needs another engine version.
     #[error("module {module} cannot be used: {reason}")]
     ModuleUnfit {
-        /// Its address and version.
+        /// The module's address and version.
         module: String,
-        /// What stands in the way.
+        /// Why the module cannot be used.
         reason: String,
     },
-    /// A state names a provider that no template could use.
-    #[error("the state needs the provider {0}, which is not an allowed one")]
+    /// A state needs a provider that the policy does not allow.
+    #[error("the state needs the provider {0}, which the policy does not allow")]
     ProviderRefused(ProviderSource),
-    /// A path in the `[install]` table is not what it should be.
+    /// A path in the `[install]` table is invalid.
     #[error("`{key}` in the `[install]` table names {}, which {reason}", path.display())]
     Misconfigured {
-        /// The setting.
+        /// The name of the setting.
         key: &'static str,
-        /// Its value.
+        /// The configured path.
         path: PathBuf,
-        /// What is wrong with it.
+        /// What is wrong with the path.
         reason: String,
     },
     /// The cache or a mirror cannot be read or written.
@@ -65,7 +66,7 @@ pub enum InstallError {
     Io {
         /// The file or folder.
         path: PathBuf,
-        /// The system's answer.
+        /// The error from the operating system.
         #[source]
         cause: io::Error,
     },
@@ -74,13 +75,13 @@ pub enum InstallError {
     CliConfig {
         /// The file.
         path: PathBuf,
-        /// What is wrong with it.
+        /// What is wrong with the file.
         source: Box<dyn std::error::Error + Send + Sync>,
     },
 }
 
 impl InstallError {
-    /// What the user can do.
+    /// Returns advice on how to fix the error.
     pub fn help(&self) -> Option<String> {
         let advice = match self {
             Self::Unavailable { help, .. } => help,
@@ -88,7 +89,7 @@ impl InstallError {
                 "try again; if it happens again, check the proxy or mirror that serves the file"
             }
             Self::ModuleRefused { .. } | Self::ModuleUnfit { .. } => {
-                "set `version` in the module call to a release without this fault"
+                "set `version` in the module call to a release without this problem"
             }
             Self::ProviderRefused(_) => {
                 "remove its resources from the state, or add it to `providers` in the policy"
@@ -102,7 +103,7 @@ impl InstallError {
         Some(advice.to_owned())
     }
 
-    /// The faults of a refused module.
+    /// Returns the diagnostics of a refused module.
     pub fn diagnostics(&self) -> Option<&Diagnostics> {
         match self {
             Self::ModuleRefused { diagnostics, .. } => Some(diagnostics),
@@ -117,20 +118,20 @@ impl InstallError {
     }
 }
 
-fn list(answers: &[(Source, String)]) -> String {
-    let line = |(source, answer): &(Source, String)| format!("\n  {source}: {answer}");
+fn list(answers: &[(SourceKind, String)]) -> String {
+    let line = |(source, answer): &(SourceKind, String)| format!("\n  {source}: {answer}");
     answers.iter().map(line).collect()
 }
 
-/// Names the path in an I/O error.
-pub(super) fn at(path: &Path) -> impl FnOnce(io::Error) -> InstallError + '_ {
+/// Returns a function for `map_err` that adds `path` to an I/O error.
+pub(super) fn io_error(path: &Path) -> impl FnOnce(io::Error) -> InstallError + '_ {
     move |cause| InstallError::Io {
         path: path.to_owned(),
         cause,
     }
 }
 
-/// Why one source gave nothing. The kind decides what is tried next.
+/// Why one source could not supply a release. The variant decides what the search tries next.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum FetchError {
     /// The source lacks this release, but may have another.
@@ -145,16 +146,16 @@ pub(super) enum FetchError {
     /// The source did not answer.
     #[error("{0}")]
     Unreachable(String),
-    /// The source delivered something damaged or unverified. No other release is tried.
+    /// The download is damaged or failed verification. No other release is tried.
     #[error("{0}")]
     Corrupt(String),
-    /// The fault is on this machine, so no other source would help.
+    /// The error is on this machine, so no other source is tried.
     #[error(transparent)]
     Local(#[from] InstallError),
 }
 
 impl FetchError {
-    /// Names the archive in an error about its content.
+    /// Adds the name of the archive to a `Corrupt` error.
     pub(super) fn in_file(self, file: &str) -> Self {
         match self {
             Self::Corrupt(reason) => Self::Corrupt(format!("{reason} ({file})")),

@@ -13,11 +13,11 @@ const ALIYUN_URL: &str = "https://mirrors.aliyun.com/terraform/";
 
 /// The base URL of a provider network mirror. It is displayed without any password.
 ///
-/// It is parsed from an `https` URL, or from `aliyun`, which stands for Alibaba Cloud's mirror.
+/// It is parsed from an `https` URL, or from the name `aliyun` for Alibaba Cloud's mirror.
 #[derive(Clone, PartialEq, Eq)]
 pub struct MirrorUrl(Url);
 
-/// A text that is not the address of a network mirror.
+/// The error for a string that is not the address of a network mirror.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ParseMirrorError {
@@ -27,7 +27,7 @@ pub enum ParseMirrorError {
     /// The text is neither a URL nor the name of a known mirror.
     #[error("must be `{ALIYUN_NAME}` or the https URL of a provider network mirror")]
     UnknownName(#[source] url::ParseError),
-    /// Nothing but TLS authenticates a mirror's packages.
+    /// The URL does not use HTTPS. TLS is required, because a mirror's packages have no signatures.
     #[error("must be an https URL")]
     NotHttps,
 }

@@ -1,8 +1,9 @@
-//! Gets the engine, providers and registry modules that a template needs.
+//! Finds and installs the engine, providers and registry modules that a template needs.
 //!
-//! `engines`, `providers` and `modules` say which versions are acceptable. `search` finds the best
-//! of them among the places in `source`, some of which `cli_config` reads from the user's Terraform
-//! settings. `download` and `signature` fetch and verify a release, and `cache` keeps it.
+//! `engines`, `providers` and `modules` decide which versions are acceptable. `search` finds the
+//! best acceptable release among the locations in `source`. `cli_config` reads some of those
+//! locations from the user's Terraform settings. `download` and `signature` fetch and verify a
+//! release, and `cache` stores it.
 
 mod archive;
 mod cache;
@@ -14,10 +15,11 @@ mod error;
 mod mirror_url;
 mod modules;
 mod package;
+mod package_query;
 mod progress;
 mod provider_query;
 mod providers;
-mod release;
+mod release_query;
 mod ros_versions;
 mod search;
 mod settings;
@@ -25,7 +27,6 @@ mod signature;
 mod source;
 mod source_kind;
 mod toolchain;
-mod wanted;
 mod zstd;
 
 use std::sync::Arc;
@@ -41,48 +42,53 @@ pub use self::error::InstallError;
 pub use self::mirror_url::{MirrorUrl, ParseMirrorError};
 use self::modules::ModuleTree;
 pub use self::package::platform;
-pub use self::progress::Progress;
+pub use self::progress::InstallProgress;
 use self::provider_query::ProviderQuery;
 pub use self::provider_query::{ExpectedProvider, ProviderLocation};
-use self::search::Finder;
+use self::search::PackageFinder;
 pub use self::settings::{
     Downloads, InstallConfig, InstallSettings, ParseDownloadsError, UpstreamUrls,
 };
-pub use self::source_kind::Source;
+pub use self::source_kind::SourceKind;
 pub use self::toolchain::{Engine, Module, Pins, Provider, Toolchain};
+#[doc(hidden)]
+pub use crate::compat::install::*;
 
-/// Finds what templates run on, and installs it if need be.
+/// Finds engines, providers and modules, and installs those that are missing.
 ///
-/// Its methods block. Any number of threads and processes may use one cache at once.
+/// The methods are blocking. Several threads and processes can share one cache.
 #[derive(Clone, Debug)]
 pub struct Installer {
     settings: Arc<InstallSettings>,
 }
 
-/// What one operation asks for, beyond its template.
+/// The installation options of one operation, in addition to what its template requires.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Request {
-    /// Refuse an engine that stands in for the Transform's own version.
+pub struct InstallRequest {
+    /// Require the Transform's own minor version, and do not use a fallback engine.
     pub exact_engine: bool,
-    /// Ask the network sources again, and take the newest release that fits and is not pinned.
+    /// Query the network sources again, and select the newest acceptable release of each package
+    /// that is not pinned.
     pub refresh: bool,
-    /// The versions that the stack last ran on.
+    /// The versions that the stack used last time.
     pub pins: Pins,
-    /// The providers in the stack's state. They delete what the template no longer has.
+    /// The providers in the stack's state. They are needed to delete resources that are no longer
+    /// in the template.
     pub state_providers: Vec<ProviderSource>,
-    /// A simulation needs no more than these of a cloud provider, which is then not installed.
+    /// The schemas supplied for a simulation. A cloud provider whose schema is here is not
+    /// installed.
     pub(crate) schemas: Schemas,
 }
 
-impl Request {
+impl InstallRequest {
     fn omits(&self, source: &ProviderSource) -> bool {
         crate::simulator::is_simulated(source) && self.schemas.get(source).is_some()
     }
 }
 
 impl Installer {
-    /// Touches nothing yet.
+    /// Creates an installer. Does not access the cache or the network.
     pub fn new(mut settings: InstallSettings) -> Self {
         if let Ok(cache) = std::path::absolute(&settings.cache) {
             settings.cache = cache;
@@ -92,12 +98,13 @@ impl Installer {
         }
     }
 
-    /// Everything that `template` needs. If that is at hand, nothing is started or written.
+    /// Returns everything that `template` needs, installing what is missing. If all of it is
+    /// already installed, no process is started and no file is written.
     pub fn prepare(
         &self,
         template: &Compiled,
-        request: &Request,
-        progress: &dyn Fn(Progress),
+        request: &InstallRequest,
+        progress: &dyn Fn(InstallProgress),
     ) -> Result<Toolchain, InstallError> {
         let finder = self.finder(request.refresh, progress);
         let (transform, required) = (template.transform(), template.required_version());
@@ -117,25 +124,27 @@ impl Installer {
         })
     }
 
-    /// The engine for a Transform, without a template.
+    /// Returns the engine for a Transform, and installs it if necessary.
     pub fn engine(
         &self,
         transform: Transform,
-        request: &Request,
-        progress: &dyn Fn(Progress),
+        request: &InstallRequest,
+        progress: &dyn Fn(InstallProgress),
     ) -> Result<Engine, InstallError> {
         let finder = self.finder(request.refresh, progress);
         engines::find(finder, transform, &VersionConstraint::default(), request)
     }
 
-    /// What [`Self::engine`] is likely to give, without using the network. `None` if it would fail.
+    /// Predicts the result of [`Self::engine`] without network access. Returns `None` if it would
+    /// fail.
     pub fn expected_engine(&self, transform: Transform) -> Option<ExpectedEngine> {
         engines::expect(self.finder(false, &|_| {}), transform)
     }
 
-    /// The places in which a new stack's provider is looked for, in order. Uses no network.
+    /// Returns the locations that are searched for a new stack's provider, in order. Uses no
+    /// network.
     ///
-    /// Fails if a Terraform CLI configuration file is broken, or a mirror's folder is unreadable.
+    /// Fails if a Terraform CLI configuration file is invalid, or a mirror's folder is unreadable.
     pub fn provider_locations(
         &self,
         source: &ProviderSource,
@@ -152,14 +161,15 @@ impl Installer {
         source: &ProviderSource,
         constraint: &VersionConstraint,
         transform: Transform,
-        progress: &dyn Fn(Progress),
+        progress: &dyn Fn(InstallProgress),
     ) -> Result<ExpectedProvider, InstallError> {
         self.query_provider(source, constraint, transform, progress, |query| {
             query.expect()
         })
     }
 
-    /// The providers that are unpacked in the mirrors and the cache: by source, newest first.
+    /// Returns the unpacked providers in the mirrors and the cache, sorted by source and then
+    /// newest first.
     pub fn installed_providers(&self) -> Vec<Provider> {
         providers::list(&self.settings)
     }
@@ -173,7 +183,7 @@ impl Installer {
         source: &ProviderSource,
         constraint: &VersionConstraint,
         transform: Transform,
-        progress: &dyn Fn(Progress),
+        progress: &dyn Fn(InstallProgress),
         run: fn(&ProviderQuery) -> Result<T, InstallError>,
     ) -> Result<T, InstallError> {
         let engine_version = transform.releases().last();
@@ -192,8 +202,12 @@ impl Installer {
         })
     }
 
-    fn finder<'a>(&'a self, refresh: bool, progress: &'a dyn Fn(Progress)) -> Finder<'a> {
-        Finder {
+    fn finder<'a>(
+        &'a self,
+        refresh: bool,
+        progress: &'a dyn Fn(InstallProgress),
+    ) -> PackageFinder<'a> {
+        PackageFinder {
             settings: &self.settings,
             refreshed_at: refresh.then(SystemTime::now),
             progress,

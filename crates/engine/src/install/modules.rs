@@ -1,4 +1,4 @@
-//! Fetches the registry modules that a template calls, and those that they call, and checks each.
+//! Fetches and checks the registry modules that a template calls, directly or indirectly.
 
 use std::fs;
 use std::path::Path;
@@ -9,32 +9,32 @@ use rostf_template::{
 };
 
 use super::cli_config::CliConfig;
-use super::error::at;
+use super::error::io_error;
 use super::package::{Package, module_path};
-use super::release::Release;
-use super::search::Finder;
+use super::release_query::ReleaseQuery;
+use super::search::PackageFinder;
 use super::source::module_root;
 use super::toolchain::newest_protocol;
 use super::{Engine, InstallError, Module, Pins};
 
-/// Registry modules can call each other in a circle.
+/// Limits the nesting of calls, because registry modules can call each other in a cycle.
 const MAX_DEPTH: usize = 16;
 const MAX_CALLS: usize = 1000;
 const MAX_CONFIGURATION_BYTES: u64 = 32 << 20;
 const CONFIGURATION_SUFFIXES: [&str; 4] = [".tf", ".tofu", ".tf.json", ".tofu.json"];
 
 pub(super) struct ModuleTree<'a> {
-    finder: Finder<'a>,
+    finder: PackageFinder<'a>,
     engine: &'a Engine,
     pins: &'a Pins,
     pub(super) modules: Vec<Module>,
-    /// What the fetched modules need.
+    /// The providers that the fetched modules require.
     pub(super) providers: Vec<ProviderRequirement>,
 }
 
 impl<'a> ModuleTree<'a> {
     pub(super) fn fetch(
-        finder: Finder<'a>,
+        finder: PackageFinder<'a>,
         engine: &'a Engine,
         pins: &'a Pins,
         calls: &[ModuleCall],
@@ -66,7 +66,7 @@ impl<'a> ModuleTree<'a> {
         constraint: &VersionConstraint,
         depth: usize,
     ) -> Result<(), InstallError> {
-        let release = Release {
+        let release = ReleaseQuery {
             package: Package::Module(address),
             constraint,
             pinned: self.pins.of_module(key, address),
@@ -110,7 +110,8 @@ impl<'a> ModuleTree<'a> {
         Ok(())
     }
 
-    /// Runs each time, since the policy may have changed and a mirror's files are not ours.
+    /// Checks a module against the limits and the policy. This runs at every use, even for a cached
+    /// module, because the policy or the files in a mirror may have changed.
     fn check(
         &self,
         name: &str,
@@ -118,22 +119,22 @@ impl<'a> ModuleTree<'a> {
         directory: &Path,
         depth: usize,
     ) -> Result<FetchedModule, InstallError> {
-        let unfit = |reason| InstallError::ModuleUnfit {
+        let unusable = |reason| InstallError::ModuleUnfit {
             module: name.to_owned(),
             reason,
         };
         if depth > MAX_DEPTH || self.modules.len() >= MAX_CALLS {
-            return Err(unfit(format!(
+            return Err(unusable(format!(
                 "registry modules may nest {MAX_DEPTH} deep and make {MAX_CALLS} calls in all"
             )));
         }
         let files = configuration_files(package)?.ok_or_else(|| {
             let limit = MAX_CONFIGURATION_BYTES >> 20;
-            unfit(format!("it has more than {limit} MiB of configuration"))
+            unusable(format!("it has more than {limit} MiB of configuration"))
         })?;
         if !(files.iter()).any(|(path, _)| Path::new(path).parent() == Some(directory)) {
             let folder = Path::new(".").join(directory);
-            return Err(unfit(format!("it has no configuration in {folder:?}")));
+            return Err(unusable(format!("it has no configuration in {folder:?}")));
         }
         let (directory, policy) = (directory.to_string_lossy(), &self.finder.settings.policy);
         let fetched =
@@ -146,7 +147,7 @@ impl<'a> ModuleTree<'a> {
         let (product, version) = (self.engine.product, &self.engine.version);
         let required = fetched.required_version();
         if !required.allows(version) {
-            return Err(unfit(format!(
+            return Err(unusable(format!(
                 "its `required_version` is `{required}`, and the engine is {product} {version}"
             )));
         }
@@ -163,19 +164,20 @@ fn configuration_files(package: &Path) -> Result<Option<Files>, InstallError> {
     let mut folders = vec![String::new()];
     while let Some(prefix) = folders.pop() {
         let folder = package.join(&prefix);
-        for entry in fs::read_dir(&folder).map_err(at(&folder))? {
-            let entry = entry.map_err(at(&folder))?;
+        for entry in fs::read_dir(&folder).map_err(io_error(&folder))? {
+            let entry = entry.map_err(io_error(&folder))?;
             let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
             let path = entry.path();
-            // A linked folder is not entered, so a call that leads into one is refused.
-            if entry.file_type().map_err(at(&path))?.is_dir() {
+            // Symbolic links to folders are not followed, so a module call that goes through one is
+            // refused.
+            if entry.file_type().map_err(io_error(&path))?.is_dir() {
                 folders.push(name + "/");
             } else if CONFIGURATION_SUFFIXES.iter().any(|end| name.ends_with(end)) {
-                size += path.metadata().map_err(at(&path))?.len();
+                size += path.metadata().map_err(io_error(&path))?.len();
                 if size > MAX_CONFIGURATION_BYTES {
                     return Ok(None);
                 }
-                files.push((name, fs::read(&path).map_err(at(&path))?));
+                files.push((name, fs::read(&path).map_err(io_error(&path))?));
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The things that can be installed, and the names they go by on disk.
+//! The kinds of installable package, and their file and folder names.
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -6,24 +6,26 @@ use std::{env, fmt, fs};
 
 use rostf_template::{Product, ProviderSource, RegistryModule, Version};
 
-/// Both public registries list the same packages. Those are filed under this host.
+/// The two public registries list the same packages. The cache stores packages from both under this
+/// host.
 pub(super) const PUBLIC_HOST: &str = "registry.terraform.io";
 
-/// Providers that a template without `required_providers` asks for under `hashicorp`, with the
-/// namespace of their real publisher.
+/// Providers that are not published by HashiCorp, each with its publisher's namespace. A template
+/// without `required_providers` still refers to them as `hashicorp/NAME`.
 const PUBLISHERS: [(&str, &str); 3] = [
     ("alicloud", "aliyun"),
     ("fortimanager", "fortinetdev"),
     ("fortios", "fortinetdev"),
 ];
 
-/// This machine as Terraform names it, such as `linux_amd64`.
+/// Returns Terraform's name for the current platform, such as `linux_amd64`.
 pub fn platform() -> &'static str {
     static PLATFORM: LazyLock<String> = LazyLock::new(|| format!("{}_{}", os(), arch()));
     &PLATFORM
 }
 
-/// The platforms whose programs run on `native`, best first. Rosetta runs Intel builds on a Mac.
+/// Returns the platforms whose binaries run on `native`, best first. An ARM Mac runs Intel binaries
+/// through Rosetta.
 pub(super) fn compatible_platforms(native: &str) -> Vec<String> {
     let emulated = (native == "darwin_arm64").then_some("darwin_amd64");
     [native]
@@ -55,7 +57,7 @@ pub(super) fn private_host(host: Option<&str>) -> Option<&str> {
     host.filter(|host| !public.contains(host))
 }
 
-/// The same text for every spelling of a provider's address.
+/// Returns a key that is the same for all ways of writing one provider's address.
 pub(super) fn provider_key(source: &ProviderSource) -> String {
     let name = format!("{}/{}", source.namespace(), source.name());
     match private_host(source.host()) {
@@ -64,7 +66,7 @@ pub(super) fn provider_key(source: &ProviderSource) -> String {
     }
 }
 
-/// The name of a product's program.
+/// The name of an engine's executable.
 pub(super) fn engine_program(product: Product) -> &'static str {
     match product {
         Product::Terraform => "terraform",
@@ -72,7 +74,7 @@ pub(super) fn engine_program(product: Product) -> &'static str {
     }
 }
 
-/// Something that is released in versions.
+/// An engine, a provider or a module, without a version.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Package<'a> {
     Engine(Product),
@@ -89,7 +91,7 @@ pub(super) fn publisher(source: &ProviderSource) -> &str {
         .map_or(source.namespace(), |(_, publisher)| publisher)
 }
 
-/// Every namespace under which a provider goes, its publisher's first.
+/// Returns all namespaces under which a provider is known, starting with its publisher's.
 pub(super) fn namespaces(source: &ProviderSource) -> Vec<&str> {
     let publisher = publisher(source);
     let mut namespaces = vec![publisher];
@@ -99,7 +101,7 @@ pub(super) fn namespaces(source: &ProviderSource) -> Vec<&str> {
     namespaces
 }
 
-/// `HOST/NAMESPACE/TYPE`, the form in which mirrors file a provider.
+/// `HOST/NAMESPACE/TYPE`, the path under which a mirror stores a provider.
 pub(super) struct ProviderAddress<'a> {
     pub(super) host: &'a str,
     pub(super) namespace: &'a str,
@@ -107,7 +109,8 @@ pub(super) struct ProviderAddress<'a> {
 }
 
 impl<'a> ProviderAddress<'a> {
-    /// Every address under which a provider may be filed. Those on `product`'s registry come first.
+    /// Returns every address under which a mirror may store a provider. Addresses in `product`'s
+    /// registry come first.
     pub(super) fn aliases(source: &'a ProviderSource, product: Product) -> Vec<Self> {
         let hosts = match private_host(source.host()) {
             Some(host) => vec![host],
@@ -140,7 +143,7 @@ impl fmt::Display for ProviderAddress<'_> {
 }
 
 impl Package<'_> {
-    /// The folder that holds its versions, from the root of the cache.
+    /// The folder that holds the package's versions, relative to the cache.
     pub(super) fn cache_path(self) -> PathBuf {
         match self {
             Self::Engine(product) => Path::new("engines").join(engine_program(product)),
@@ -160,7 +163,8 @@ impl Package<'_> {
         }
     }
 
-    /// The name of its program, or for a provider the start of that name.
+    /// The name of the package's executable. A provider's file name may have a version after this
+    /// name.
     pub(super) fn program_name(self) -> Option<String> {
         match self {
             Self::Engine(product) => Some(engine_program(product).to_owned()),
@@ -169,13 +173,13 @@ impl Package<'_> {
         }
     }
 
-    /// Whether a file of this name is its program.
+    /// Returns true if `name` is a valid file name for the package's executable.
     pub(super) fn is_program_name(self, name: &str) -> bool {
         let rest = (self.program_name()).and_then(|program| name.strip_prefix(&program));
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with("_v"))
     }
 
-    /// Its program, if `folder` has it.
+    /// Finds the package's executable in `folder`.
     pub(super) fn program_in(self, folder: &Path) -> Option<PathBuf> {
         let is_program = |name: &str| self.is_program_name(name);
         fs::read_dir(folder)
@@ -187,7 +191,7 @@ impl Package<'_> {
             .min()
     }
 
-    /// Whether `folder` holds a release of it.
+    /// Returns true if `folder` holds a release of the package.
     pub(super) fn is_in(self, folder: &Path) -> bool {
         match self {
             Self::Module(_) => folder.is_dir(),
@@ -200,7 +204,7 @@ impl Package<'_> {
         self.builds_in(versions_folder, platform())
     }
 
-    /// [`Self::releases_in`] for any platform.
+    /// Like [`Self::releases_in`], for the given platform.
     pub(super) fn builds_in(
         self,
         versions_folder: &Path,
@@ -219,7 +223,7 @@ impl Package<'_> {
     }
 }
 
-/// `HOST/NAMESPACE/NAME/SYSTEM`. Registries ignore case.
+/// Returns `HOST/NAMESPACE/NAME/SYSTEM` in lower case, because registries ignore case.
 pub(super) fn module_path(module: &RegistryModule) -> PathBuf {
     let host = private_host(module.host()).unwrap_or(PUBLIC_HOST);
     let names = [host, module.namespace(), module.name(), module.system()];

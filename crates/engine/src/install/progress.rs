@@ -1,48 +1,49 @@
-//! What an installer reports while it does something slow.
+//! Progress reports from an installer.
 
 use std::fmt;
 
-use super::source_kind::Source;
+use super::source_kind::SourceKind;
 
-/// One step of an installation. A warm cache gives none but a [`Self::Warning`].
+/// A progress report from an installation. If everything is already installed, only
+/// [`Self::Warning`] can occur.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Progress {
-    /// Another process or thread is installing the same thing.
+pub enum InstallProgress {
+    /// Another process or thread is installing the same package.
     Waiting {
-        /// What is wanted, such as `Terraform 1.5`.
+        /// The package, such as `Terraform 1.5`.
         subject: String,
     },
-    /// A source is being asked which versions it has.
+    /// A source is being queried for its versions.
     Searching {
-        /// What is wanted.
+        /// The package.
         subject: String,
-        /// Who is asked.
-        source: Source,
+        /// The source that is being queried.
+        source: SourceKind,
     },
     /// A release is being fetched.
     Fetching {
         /// The release, such as `Terraform 1.5.7`.
         subject: String,
-        /// Where it comes from.
-        source: Source,
+        /// The source of the release.
+        source: SourceKind,
     },
     /// Another part of a download has arrived.
     Received {
         /// The release.
         subject: String,
-        /// The bytes so far.
+        /// The number of bytes received so far.
         bytes: u64,
         /// The whole size, if the server stated it.
         total: Option<u64>,
     },
-    /// A source failed, and the search ended with what another could give.
+    /// A source failed, so the release was taken from another source.
     PassedOver {
-        /// What was wanted.
+        /// The package.
         subject: String,
-        /// The source.
-        source: Source,
-        /// How it failed.
+        /// The source that failed.
+        source: SourceKind,
+        /// Why the source failed.
         reason: String,
     },
     /// A release is now in the cache.
@@ -52,19 +53,19 @@ pub enum Progress {
     },
     /// A request failed, and is about to be sent again.
     Retrying {
-        /// What is wanted.
+        /// The package.
         subject: String,
         /// How the request failed.
         reason: String,
     },
-    /// The installation goes on, but its result may not be what the user expects.
+    /// The installation continues, but its result may not be what the user expects.
     Warning {
         /// What the user should know.
         message: String,
     },
 }
 
-impl fmt::Display for Progress {
+impl fmt::Display for InstallProgress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Waiting { subject } => write!(f, "Waiting for another install of {subject}"),
@@ -91,24 +92,24 @@ impl fmt::Display for Progress {
     }
 }
 
-/// Reports the progress of the requests for one thing.
+/// Sends the progress reports for one package.
 pub(super) struct Reporter<'a> {
     subject: String,
-    progress: &'a dyn Fn(Progress),
+    progress: &'a dyn Fn(InstallProgress),
 }
 
 impl<'a> Reporter<'a> {
-    pub(super) fn new(subject: String, progress: &'a dyn Fn(Progress)) -> Self {
+    pub(super) fn new(subject: String, progress: &'a dyn Fn(InstallProgress)) -> Self {
         Self { subject, progress }
     }
 
-    /// A reporter with the same listener and another subject.
+    /// Returns a reporter with the same callback and another subject.
     pub(super) fn about(&self, subject: String) -> Self {
         Self::new(subject, self.progress)
     }
 
     pub(super) fn received(&self, bytes: u64, total: Option<u64>) {
-        (self.progress)(Progress::Received {
+        (self.progress)(InstallProgress::Received {
             subject: self.subject.clone(),
             bytes,
             total,
@@ -117,11 +118,11 @@ impl<'a> Reporter<'a> {
 
     pub(super) fn retrying(&self, reason: String) {
         let subject = self.subject.clone();
-        (self.progress)(Progress::Retrying { subject, reason });
+        (self.progress)(InstallProgress::Retrying { subject, reason });
     }
 
     pub(super) fn warn(&self, problem: String) {
         let message = format!("{}: {problem}", self.subject);
-        (self.progress)(Progress::Warning { message });
+        (self.progress)(InstallProgress::Warning { message });
     }
 }

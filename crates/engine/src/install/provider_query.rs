@@ -1,36 +1,37 @@
-//! Looks for one provider: where it may come from, which release is best, and what to warn of.
+//! Searches for one provider: lists its locations, selects a release and warns about unusual
+//! versions.
 
 use rostf_template::{ProviderSource, Transform, Version, VersionConstraint};
 
 use super::cli_config::CliConfig;
 use super::error::InstallError;
 use super::package::{PUBLIC_HOST, Package, platform, private_host, provider_key, publisher};
-use super::progress::Progress;
-use super::release::Release;
+use super::package_query::PackageQuery;
+use super::progress::InstallProgress;
+use super::release_query::ReleaseQuery;
 use super::ros_versions::RosRange;
-use super::search::{Finder, Found};
+use super::search::{InstalledRelease, PackageFinder};
 use super::source::{Access, Origin};
-use super::source_kind::Source;
-use super::wanted::Wanted;
+use super::source_kind::SourceKind;
 
-/// The first major version that speaks only plugin protocol 6. A registry states a release's
-/// protocol, but conda-forge and mirrors do not.
+/// For each provider, the first major version that supports only plugin protocol 6. A registry
+/// states a release's protocol, but conda-forge and mirrors do not.
 const PROTOCOL_6_SINCE: [(&str, u64); 2] = [("hashicorp/helm", 3), ("hashicorp/kubernetes", 3)];
 
 const MIRROR_ADVICE: &str = "if the registry cannot be reached, as is common in mainland China, \
     set `mirror = \"aliyun\"` in the configuration's `[install]` table, or ROSTF_MIRROR=aliyun";
 
-/// A place in which a provider is looked for.
+/// A location that is searched for a provider.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ProviderLocation {
-    /// The kind of place.
-    pub source: Source,
-    /// Its folder, its URL without any password, or the conda client that reaches it.
+    /// The kind of location.
+    pub source: SourceKind,
+    /// The folder, the URL without any password, or the path of the conda client.
     pub location: String,
-    /// The setting, variable or file that names it. `None` for a default.
+    /// The setting, variable or file that configures the location. `None` for a default location.
     pub configured_by: Option<String>,
-    /// Why it would not be asked, if so.
+    /// Why the location is not searched. `None` if it is searched.
     pub skipped: Option<String>,
 }
 
@@ -38,33 +39,33 @@ pub struct ProviderLocation {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ExpectedProvider {
-    /// Its version.
+    /// The provider's version.
     pub version: Version,
-    /// Where it would come from.
+    /// The location that would supply the release.
     pub location: ProviderLocation,
-    /// Whether it is ready for use on this machine.
+    /// Whether the release is already installed.
     pub installed: bool,
-    /// What a deployment would warn of, such as a release that ROS does not offer.
+    /// The warning that a deployment would show, for example that ROS does not offer the release.
     pub warning: Option<String>,
 }
 
 pub(super) struct ProviderQuery<'a> {
-    pub(super) finder: Finder<'a>,
+    pub(super) finder: PackageFinder<'a>,
     pub(super) source: &'a ProviderSource,
     pub(super) constraint: &'a VersionConstraint,
     pub(super) pinned: Option<&'a Version>,
     pub(super) transform: Transform,
-    /// The newest plugin protocol that the engine speaks.
+    /// The newest plugin protocol that the engine supports.
     pub(super) protocol: u32,
     pub(super) cli_config: &'a CliConfig,
 }
 
 impl ProviderQuery<'_> {
-    /// Installs the release if need be.
-    pub(super) fn find(&self) -> Result<Found, InstallError> {
+    /// Selects a release, and installs it if necessary.
+    pub(super) fn find(&self) -> Result<InstalledRelease, InstallError> {
         let found = self.search(|wanted| self.finder.find(wanted))?;
         if let Some(message) = self.warning(&found.version) {
-            (self.finder.progress)(Progress::Warning { message });
+            (self.finder.progress)(InstallProgress::Warning { message });
         }
         Ok(found)
     }
@@ -81,7 +82,7 @@ impl ProviderQuery<'_> {
         })
     }
 
-    /// Ends with the plugin cache, if there is one.
+    /// Returns the locations in search order, followed by the plugin cache if there is one.
     pub(super) fn locations(&self) -> Result<Vec<ProviderLocation>, InstallError> {
         let mut locations = self.search(|wanted| {
             let origins = self.finder.origins(wanted).into_iter();
@@ -96,7 +97,7 @@ impl ProviderQuery<'_> {
                 .plugin_cache
                 .iter()
                 .map(|cache| ProviderLocation {
-                    source: Source::PluginCache,
+                    source: SourceKind::PluginCache,
                     location: cache.folder.display().to_string(),
                     configured_by: Some(cache.configured_by.clone()),
                     skipped: None,
@@ -105,10 +106,10 @@ impl ProviderQuery<'_> {
         Ok(locations)
     }
 
-    fn search<T>(&self, search: impl FnOnce(&Wanted) -> T) -> T {
+    fn search<T>(&self, search: impl FnOnce(&PackageQuery) -> T) -> T {
         let constraint = &self.usable_versions();
         let range = RosRange::of(self.source, self.transform);
-        let release = Release {
+        let release = ReleaseQuery {
             package: Package::Provider(self.source),
             constraint,
             pinned: self.pinned,
@@ -121,7 +122,8 @@ impl ProviderQuery<'_> {
         release.search(&self.finder.settings.cache, search)
     }
 
-    /// The template's constraint, without the releases that the engine cannot talk to.
+    /// Returns the template's constraint, narrowed to the releases whose plugin protocol the engine
+    /// supports.
     fn usable_versions(&self) -> VersionConstraint {
         let key = provider_key(self.source);
         let too_new = PROTOCOL_6_SINCE.iter().find(|(known, _)| *known == key);

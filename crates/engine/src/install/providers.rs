@@ -1,4 +1,4 @@
-//! Which release of each provider a template gets.
+//! Selects and installs a release of each provider that a template or a state needs.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -9,26 +9,26 @@ use rostf_template::{Product, ProviderRequirement, ProviderSource, Version, Vers
 use super::cli_config::CliConfig;
 use super::package::{Package, provider_key};
 use super::provider_query::ProviderQuery;
-use super::search::{Finder, Found};
+use super::search::{InstalledRelease, PackageFinder};
 use super::source::{self, LocalPackage};
 use super::toolchain::newest_protocol;
-use super::{Engine, InstallError, InstallSettings, Provider, Request};
+use super::{Engine, InstallError, InstallRequest, InstallSettings, Provider};
 
-/// All that is asked of one provider, under every spelling of its address.
+/// The combined requirements for one provider, whose address may be written in several ways.
 #[derive(Default)]
-struct Need {
-    /// By the address that the engine uses.
-    spellings: BTreeMap<String, ProviderSource>,
+struct MergedRequirement {
+    /// Each way of writing the address, keyed by the full address that the engine uses.
+    aliases: BTreeMap<String, ProviderSource>,
     constraint: VersionConstraint,
 }
 
 pub(super) fn find(
-    finder: Finder,
+    finder: PackageFinder,
     engine: &Engine,
     required: &[ProviderRequirement],
-    request: &Request,
+    request: &InstallRequest,
 ) -> Result<Vec<Provider>, InstallError> {
-    let mut needs = BTreeMap::<String, Need>::new();
+    let mut requirements = BTreeMap::<String, MergedRequirement>::new();
     let any = VersionConstraint::default();
     let of_template = required.iter().map(|r| (&r.source, &r.constraint));
     let of_state = request.state_providers.iter().map(|source| (source, &any));
@@ -41,12 +41,12 @@ pub(super) fn find(
         if !is_of_template && !may_come_from_state(source, finder.settings, request) {
             return Err(InstallError::ProviderRefused(source.clone()));
         }
-        let need = needs.entry(key).or_default();
-        need.constraint = need.constraint.and(constraint);
-        (need.spellings.entry(source.address(engine.product))).or_insert_with(|| source.clone());
+        let merged = requirements.entry(key).or_default();
+        merged.constraint = merged.constraint.and(constraint);
+        (merged.aliases.entry(source.address(engine.product))).or_insert_with(|| source.clone());
     }
 
-    if needs.is_empty() {
+    if requirements.is_empty() {
         return Ok(Vec::new());
     }
     let cli_config = CliConfig::load(
@@ -55,26 +55,26 @@ pub(super) fn find(
         finder.progress,
     )?;
     let mut providers = Vec::new();
-    for need in needs.values() {
-        let mut spellings = need.spellings.values();
-        let Some(first) = spellings.next() else {
+    for merged in requirements.values() {
+        let mut aliases = merged.aliases.values();
+        let Some(first) = aliases.next() else {
             continue;
         };
         let query = ProviderQuery {
             finder,
             source: first,
-            constraint: &need.constraint,
+            constraint: &merged.constraint,
             pinned: request.pins.of_provider(first),
             transform: engine.transform,
             protocol: newest_protocol(&engine.version),
             cli_config: &cli_config,
         };
-        let Found { version, path } = query.find()?;
+        let InstalledRelease { version, path } = query.find()?;
         let cause = io::ErrorKind::NotFound.into();
         let provider =
             installed(first, version, path.clone()).ok_or(InstallError::Io { path, cause })?;
         providers.push(provider.clone());
-        providers.extend(spellings.map(|source| Provider {
+        providers.extend(aliases.map(|source| Provider {
             source: source.clone(),
             ..provider.clone()
         }));
@@ -82,11 +82,13 @@ pub(super) fn find(
     Ok(providers)
 }
 
-/// A pushed state is not checked like a template, and must not get any program run.
+/// Returns true if a provider that only the state names may be installed. A state that a user
+/// pushes is not checked as a template is, so it must not be able to make rostf run an arbitrary
+/// provider.
 fn may_come_from_state(
     source: &ProviderSource,
     settings: &InstallSettings,
-    request: &Request,
+    request: &InstallRequest,
 ) -> bool {
     let without_public_host = provider_key(source).parse();
     request.pins.of_provider(source).is_some()

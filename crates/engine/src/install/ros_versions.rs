@@ -1,11 +1,13 @@
-//! The provider releases that ROS offers, and how they guide the choice of a release here.
+//! The provider releases that ROS offers. rostf uses them to rank releases and to warn about
+//! others.
 
 use rostf_template::{ProviderSource, Transform, Version, VersionConstraint};
 
 use super::package::{private_host, publisher};
 
-/// A provider's one release for Terraform 0.12, its one release for 0.15, and its oldest and newest
-/// for later engines. ROS publishes no list for OpenTofu, which is assumed to have the same ones.
+/// For each provider, four versions: the only release for Terraform 0.12, the only release for
+/// 0.15, and the oldest and newest releases for later engines. ROS publishes no list for OpenTofu,
+/// so the last two are used for it too.
 #[rustfmt::skip]
 const OFFERED: [(&str, [&str; 4]); 10] = [
     ("aliyun/alicloud",          ["1.121.2", "1.123.0", "1.139.0", "1.254.0"]),
@@ -43,9 +45,11 @@ impl RosRange {
         })
     }
 
-    /// Ranks a release that `constraint` admits. The best, rank 0, is any from ROS's oldest to the
-    /// end of its newest major version. A later major version comes next, and an older release last.
-    /// A release outside that span is also of rank 0 if the constraint asks for such a one.
+    /// Ranks a release that `constraint` allows; 0 is best.
+    ///
+    /// Rank 0 covers ROS's oldest release up to the end of ROS's newest major version. Later major
+    /// versions come next, and older releases come last. A release outside that range also gets
+    /// rank 0 if the constraint requires such a release.
     pub(super) fn rank(&self, version: &Version, constraint: &VersionConstraint) -> u64 {
         if self.is_unwanted_old(version, constraint) {
             u64::MAX
@@ -56,7 +60,8 @@ impl RosRange {
         }
     }
 
-    /// What the user should know about the release that was chosen, after the provider's name.
+    /// Returns the warning for the selected release, if any. The caller puts the provider's name in
+    /// front of it.
     pub(super) fn warning(
         &self,
         version: &Version,
@@ -68,7 +73,7 @@ impl RosRange {
                 "{version} is older than any release that ROS offers ({oldest} or later), and may \
                  lack resource types and arguments that the template uses"
             ))
-        } else if version > newest && !admits(constraint, &format!("<= {newest}")) {
+        } else if version > newest && !overlaps(constraint, &format!("<= {newest}")) {
             Some(format!(
                 "{version} is used because the template needs `{constraint}`, but the newest \
                  release that ROS offers is {newest}, so ROS may refuse the template"
@@ -88,20 +93,20 @@ impl RosRange {
         version: &Version,
         constraint: &VersionConstraint,
     ) -> bool {
-        *version < self.oldest && admits(constraint, &format!(">= {}", self.oldest))
+        *version < self.oldest && overlaps(constraint, &format!(">= {}", self.oldest))
     }
 
     fn is_unwanted_major(&self, version: &Version, constraint: &VersionConstraint) -> bool {
         let major = self.newest.major();
-        // A prerelease is admitted only by a constraint that names it.
+        // A prerelease can be selected only if the constraint names it, so the user wants it.
         version.major() > major
             && !version.is_prerelease()
-            && admits(constraint, &format!("< {}", major + 1))
+            && overlaps(constraint, &format!("< {}", major + 1))
     }
 }
 
-/// Whether some version meets both `constraint` and `bound`.
-fn admits(constraint: &VersionConstraint, bound: &str) -> bool {
+/// Returns true if some version satisfies both `constraint` and `bound`.
+fn overlaps(constraint: &VersionConstraint, bound: &str) -> bool {
     (bound.parse()).is_ok_and(|bound| constraint.and(&bound).example().is_some())
 }
 
@@ -114,7 +119,7 @@ mod tests {
     }
 
     #[test]
-    fn a_release_outside_the_range_ranks_low_and_is_remarked_on_unless_asked_for() {
+    fn a_release_outside_the_range_ranks_low_and_gets_a_warning_unless_required() {
         let range = alicloud("Aliyun::Terraform-v1.5");
         for (constraint, version, rank, warning) in [
             ("", "1.139.0", 0, ""),

@@ -1,4 +1,4 @@
-//! Where an [`Installer`](super::Installer) may look, and where it keeps what it finds.
+//! The settings of an [`Installer`](super::Installer): its sources and its cache.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ use super::cli_config::CliEnvironment;
 use super::mirror_url::MirrorUrl;
 use super::package::{compatible_platforms, platform};
 
-/// All that an installer is told.
+/// All settings of an installer.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct InstallSettings {
@@ -20,11 +20,11 @@ pub struct InstallSettings {
     pub cache: PathBuf,
     /// The network sources that may be used.
     pub downloads: Downloads,
-    /// The operator's own sources.
+    /// The sources that the configuration file defines.
     pub config: InstallConfig,
     /// The folders in which engines and conda are looked for, in the form of `PATH`.
     pub search_path: Option<OsString>,
-    /// What a downloaded module may contain.
+    /// The policy that downloaded modules must satisfy.
     pub policy: Policy,
     /// Where the user's Terraform or OpenTofu CLI configuration is found.
     pub environment: CliEnvironment,
@@ -53,7 +53,7 @@ impl InstallSettings {
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct InstallConfig {
-    /// `terraform` and `tofu` programs. Each is asked for its version.
+    /// Paths of `terraform` and `tofu` executables. rostf runs each one to find its version.
     pub engines: Vec<PathBuf>,
     /// Terraform filesystem mirrors, packed or unpacked.
     pub provider_mirrors: Vec<PathBuf>,
@@ -61,12 +61,12 @@ pub struct InstallConfig {
     pub module_mirror: Option<PathBuf>,
     /// A provider network mirror, which is asked before any registry.
     pub mirror: Option<MirrorUrl>,
-    /// The addresses of the makers' sites, or of proxies for them.
+    /// The URLs of the official release sites and registries, or of proxies for them.
     pub upstream: UpstreamUrls,
 }
 
 impl InstallConfig {
-    /// Reads every relative path as starting from `folder`.
+    /// Resolves every relative path against `folder`.
     pub fn resolve_paths(&mut self, folder: &Path) {
         let paths = (self.engines.iter_mut())
             .chain(&mut self.provider_mirrors)
@@ -97,7 +97,7 @@ pub struct UpstreamUrls {
     pub github_archives: String,
     /// The conda-forge channel, which is read directly if no conda client is on `PATH`.
     pub conda_channel: String,
-    /// Files of OpenPGP public keys that may sign releases, besides their makers' keys.
+    /// Files of OpenPGP public keys that may sign releases, in addition to the publishers' keys.
     pub signing_keys: Vec<PathBuf>,
     /// Whether to accept a release that has no signature. A wrong signature is never accepted.
     pub allow_unsigned: bool,
@@ -127,7 +127,7 @@ impl Default for UpstreamUrls {
 pub struct Downloads {
     /// conda-forge.
     pub conda: bool,
-    /// The makers' release sites and registries.
+    /// The official release sites and registries.
     pub upstream: bool,
 }
 
@@ -150,7 +150,7 @@ impl Default for Downloads {
     }
 }
 
-/// A text that is not a value of [`Downloads`].
+/// The error for a string that is not a value of [`Downloads`].
 #[derive(Debug, thiserror::Error)]
 #[error("`{0}` is not `conda`, `upstream`, `conda,upstream` or `none`")]
 pub struct ParseDownloadsError(String);

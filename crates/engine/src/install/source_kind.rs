@@ -1,20 +1,20 @@
-//! The kinds of place that packages come from.
+//! The kinds of location that packages come from.
 
 use std::fmt;
 
-/// A kind of place that packages come from.
+/// A kind of location that packages come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub enum Source {
+pub enum SourceKind {
     /// An engine path or a folder of packages in the `[install]` table.
     Configured,
-    /// What was installed before.
+    /// rostf's cache of installed packages.
     Cache,
     /// An engine on `PATH`.
     Path,
     /// conda-forge.
     Conda,
-    /// The maker's release site or registry.
+    /// The official release site or registry.
     Upstream,
     /// A server that speaks the provider network mirror protocol.
     NetworkMirror,
@@ -24,14 +24,14 @@ pub enum Source {
     PluginCache,
 }
 
-impl fmt::Display for Source {
+impl fmt::Display for SourceKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Configured => "the configured paths",
             Self::Cache => "the cache",
             Self::Path => "PATH",
             Self::Conda => "conda-forge",
-            Self::Upstream => "the maker's releases",
+            Self::Upstream => "the official releases",
             Self::NetworkMirror => "the network mirror",
             Self::FilesystemMirror => "the filesystem mirror",
             Self::PluginCache => "the plugin cache",

@@ -1,4 +1,5 @@
-//! What a template runs on, and the record that gets a stack the same versions again.
+//! The installed engine, providers and modules of a template, and the pins that let a stack use the
+//! same versions again.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -17,13 +18,15 @@ use crate::simulator::SimulatorConfig;
 pub struct Toolchain {
     /// The program to run.
     pub engine: Engine,
-    /// One entry for each provider address, as the engine tells addresses apart.
+    /// One entry for each full provider address that the engine uses.
     pub providers: Vec<Provider>,
     /// One entry for each call of a registry module and each call inside one, parents first.
     pub modules: Vec<Module>,
-    /// Present in a simulation, where `providers` has only those that stay real.
+    /// The simulator's settings, in a simulation. `providers` then lists only the providers that
+    /// are not simulated.
     pub stand_in: Option<SimulatorConfig>,
-    /// The providers that were left out for a stand-in, with what is asked of each.
+    /// The providers that were not installed because their schemas were supplied for a simulation,
+    /// each with its version constraint.
     pub(crate) omitted: Vec<(ProviderSource, VersionConstraint)>,
 }
 
@@ -31,22 +34,22 @@ pub struct Toolchain {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Engine {
-    /// The Transform that it was chosen for.
+    /// The Transform for which the engine was selected.
     pub transform: Transform,
-    /// Its family.
+    /// Terraform or OpenTofu.
     pub product: Product,
-    /// Its own version.
+    /// The engine's version.
     pub version: Version,
-    /// The program itself, never a link.
+    /// The path of the executable, with symbolic links resolved.
     pub path: PathBuf,
-    /// Whether `version` is later than the Transform's minor version.
+    /// Whether this is a fallback engine, whose minor version is later than the Transform's.
     pub stands_in: bool,
-    /// Whether the template's `required_version` excludes `version`. No release that it admits
-    /// could be had, so the working folder must override it.
+    /// Whether the template's `required_version` excludes `version`. In that case no allowed
+    /// release was available, and the working folder overrides `required_version`.
     pub waives_required_version: bool,
 }
 
-/// The newest plugin protocol that an engine of this version speaks.
+/// Returns the newest plugin protocol that an engine of this version supports.
 pub(super) fn newest_protocol(engine: &Version) -> u32 {
     if *engine < Version::new(0, 15, 4) {
         5
@@ -59,29 +62,29 @@ pub(super) fn newest_protocol(engine: &Version) -> u32 {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Provider {
-    /// Its address, as the template or the state writes it.
+    /// The source address, as written in the template or the state.
     pub source: ProviderSource,
-    /// Its version.
+    /// The provider's version.
     pub version: Version,
-    /// The folder of its package for this platform.
+    /// The folder of the provider's package for this platform.
     pub directory: PathBuf,
-    /// The program in that folder.
+    /// The executable in that folder.
     pub binary: PathBuf,
 }
 
-/// A call of a registry module, or a call inside one.
+/// A call of a registry module, or a module call inside a registry module.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Module {
-    /// The names of the calls that lead to it, joined by dots.
+    /// The names of the module calls from the root to this one, joined by dots.
     pub key: String,
     /// The call's `source`, as written.
     pub source: String,
     /// The version, if the call itself names a registry module.
     pub version: Option<Version>,
-    /// The root of the package that holds it.
+    /// The root folder of the package that contains the module.
     pub package: PathBuf,
-    /// Its own folder, in `package`.
+    /// The module's own folder, inside `package`.
     pub directory: PathBuf,
 }
 
@@ -111,7 +114,7 @@ impl Toolchain {
         let mut paths = vec![self.engine.path.clone()];
         for provider in &self.providers {
             paths.push(provider.directory.clone());
-            // A mirror may link to a program that lies elsewhere.
+            // In a mirror, the executable may be a link to a file outside the provider's folder.
             let program = provider.binary.canonicalize().ok();
             paths.extend(program.filter(|program| !program.starts_with(&provider.directory)));
         }
@@ -123,7 +126,8 @@ impl Toolchain {
     }
 }
 
-/// The versions that a stack last ran on. Each is kept for as long as the template admits it.
+/// The versions that a stack used last time. Each version is used again while the template allows
+/// it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Pins {

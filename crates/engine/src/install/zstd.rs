@@ -7,7 +7,7 @@ use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 pub(super) struct ZstdReader<'a> {
     input: BufReader<Box<dyn Read + 'a>>,
-    /// Counts as finished before the first frame, too.
+    /// `is_finished` also returns true before the first frame has started.
     frame: FrameDecoder,
 }
 

@@ -1,4 +1,4 @@
-//! The configuration as the engine understood it, which a plan's JSON form includes.
+//! Finds dependencies and provisioners in the `configuration` section of a plan's JSON.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,10 +7,10 @@ use serde_json::Value;
 use crate::address::Address;
 use crate::marks::children;
 
-/// What the resource blocks of all modules refer to and hold.
+/// The reference graph of all modules, and the resource blocks that have provisioners.
 #[derive(Default)]
 pub(super) struct Configuration {
-    /// From each resource block, variable and output to those it names.
+    /// Maps each resource block, variable and output to the nodes that it refers to.
     references: BTreeMap<Node, Vec<Node>>,
     pub(super) provisioners: Vec<Address>,
 }
@@ -31,7 +31,9 @@ impl Configuration {
         configuration
     }
 
-    /// The managed blocks that the block of `address` refers to, other than through one of them.
+    /// Returns the managed resource blocks that the block of `address` depends on. The search
+    /// follows references through variables, outputs and data sources, and stops at each managed
+    /// resource.
     pub(super) fn dependencies(&self, address: &Address) -> Vec<Address> {
         let start = Node::Resource(address.block());
         let mut seen = BTreeSet::from([&start]);
@@ -50,7 +52,9 @@ impl Configuration {
         found
     }
 
-    /// `inherited` is what the calls leading to the module depend on as a whole.
+    /// Adds a module and its child modules to the graph. `inherited` holds the `count`, `for_each`
+    /// and `depends_on` references of the enclosing module calls, which apply to every resource in
+    /// the module.
     fn add_module(&mut self, prefix: &str, module: &Value, inherited: &[Node]) {
         let mut members = Vec::new();
         for (_, resource) in children(&module["resources"]) {
@@ -88,7 +92,7 @@ impl Configuration {
     }
 }
 
-/// Everything that the expressions anywhere within `json` name.
+/// Returns the nodes that all expressions in `json` refer to.
 fn targets(prefix: &str, json: &Value) -> Vec<Node> {
     let mut found = Vec::new();
     for (key, part) in children(json) {
@@ -108,7 +112,8 @@ fn resolve(prefix: &str, references: &Value) -> Vec<Node> {
         .into_iter()
         .filter_map(|(_, each)| each.as_str())
     {
-        // Any reference starts like an address: two names, and perhaps a key.
+        // A reference starts with two names and an optional key, as a resource address does. The
+        // `_` prefix stops the address parser from treating `module` and `data` as keywords.
         let traversal = format!("_{reference}");
         let Some((head, rest)) = Address::parse_prefix(&traversal) else {
             continue;
@@ -120,7 +125,8 @@ fn resolve(prefix: &str, references: &Value) -> Vec<Node> {
                 let call = format!("{prefix}module.{name}.");
                 match rest.split(['.', '[']).nth(1) {
                     Some(output) => found.push(Node::Named(format!("{call}output.{output}"))),
-                    // The engine follows a reference to an output with one to its module.
+                    // After `module.a.x`, the engine also lists `module.a`. That second entry is
+                    // not a dependency on the whole module.
                     None if last_call.as_ref() == Some(&call) => {}
                     None => found.push(Node::Named(call.clone())),
                 }

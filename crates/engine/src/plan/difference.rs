@@ -1,4 +1,4 @@
-//! Compares the attributes of a resource before and after.
+//! Compares the attributes of a resource before and after a change.
 
 use std::collections::BTreeSet;
 
@@ -18,16 +18,17 @@ pub struct Difference {
     pub before: Value,
     /// The new value; null if there is none.
     pub after: Value,
-    /// Whether only the apply will reveal the new value.
+    /// Whether the new value is unknown until the plan is applied.
     pub unknown: bool,
     /// Whether both values are masked.
     pub sensitive: bool,
-    /// Whether this is why the resource is replaced. Terraform 0.12 does not tell.
+    /// Whether this difference causes the resource to be replaced. Always false with Terraform
+    /// 0.12, which does not report the cause.
     pub forces_replacement: bool,
 }
 
 impl Difference {
-    /// A [`path`](Self::path) as Terraform's users write it: `/tags/Name` is `tags.Name`.
+    /// Converts a [`path`](Self::path) to Terraform's notation: `/tags/Name` becomes `tags.Name`.
     pub fn dotted(path: &str) -> String {
         path.trim_start_matches('/')
             .replace('/', ".")
@@ -35,7 +36,8 @@ impl Difference {
             .replace("~0", "~")
     }
 
-    /// Providers often read back an unset property as an empty one, which is no real change.
+    /// Returns true if both values are null or empty. Providers often return an empty value for a
+    /// property that was not set, and that is not a real change.
     pub(super) fn is_blank_to_blank(&self) -> bool {
         is_blank(&self.before) && is_blank(&self.after)
     }
@@ -51,7 +53,7 @@ fn is_blank(value: &Value) -> bool {
     }
 }
 
-/// Two values, and what is known about their parts.
+/// The old and new values, with the marks that apply to them.
 #[derive(Clone, Copy)]
 pub(super) struct Comparison<'a> {
     pub(super) before: &'a Value,
@@ -83,7 +85,8 @@ impl Comparison<'_> {
             return;
         }
         let Some(keys) = self.keys() else {
-            // The mask would hide that these are both blank.
+            // Skip a sensitive value that is blank on both sides. After masking, callers could no
+            // longer detect that case.
             if self.sensitive.is_whole() && self.is_blank() {
                 return;
             }
@@ -115,7 +118,8 @@ impl Comparison<'_> {
         is_blank(self.before) && is_blank(self.after) && self.unknown.is_empty()
     }
 
-    /// The parts to compare one by one, or `None` to compare the values as wholes.
+    /// Returns the keys of the children to compare, or `None` if the two values must be compared as
+    /// a whole.
     fn keys(self) -> Option<Vec<String>> {
         if self.unknown.is_whole() || self.sensitive.is_whole() {
             return None;

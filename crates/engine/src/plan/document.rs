@@ -1,4 +1,4 @@
-//! Reads what `show -json` says of a plan file.
+//! Parses the output of `show -json` for a plan file.
 
 use std::collections::BTreeSet;
 
@@ -24,7 +24,7 @@ pub(crate) enum PlanError {
 /// The JSON form of a plan.
 pub(crate) struct PlanDocument {
     json: Value,
-    /// Only for Terraform 0.12, whose plans do not say what is sensitive.
+    /// The provider schemas. Set only for Terraform 0.12, whose plans do not mark sensitive values.
     schemas: Value,
 }
 
@@ -36,7 +36,8 @@ impl PlanDocument {
         }
     }
 
-    /// Completes a plan of Terraform 0.12, which reports no drift and calls every output new.
+    /// Builds the document for a Terraform 0.12 plan. That version reports no drift and reports
+    /// every output as new, so both are computed from `state`.
     pub(crate) fn legacy(mut json: Value, schemas: Value, state: Option<&State>) -> Self {
         if json.is_object() {
             json["resource_drift"] = legacy::drift(&json, state);
@@ -45,7 +46,8 @@ impl PlanDocument {
         Self { json, schemas }
     }
 
-    /// Fails with the reason if a change cannot be understood, since nobody could approve it.
+    /// Converts the document to a [`Plan`]. Fails if any change cannot be parsed, because a user
+    /// must see every change to approve a plan.
     pub(crate) fn into_plan(self, bytes: Vec<u8>) -> Result<Plan, PlanError> {
         let configuration = Configuration::read(&self.json["configuration"]["root_module"]);
         let mut secrets = BTreeSet::new();
@@ -72,7 +74,7 @@ impl PlanDocument {
         let mut output_changes = Vec::new();
         for (name, json) in children(&self.json["output_changes"]) {
             let change = Change::new(json);
-            // A side that is absent or not yet known has nothing to give away.
+            // A value that is absent or not yet known cannot contain a secret.
             let may_be_secret = |side: &Value| {
                 let is_blank = side.is_null() || side.as_object().is_some_and(|it| it.is_empty());
                 !is_blank && !TerraformOutput::forwards_plain_value(&name, side)
@@ -118,12 +120,14 @@ impl PlanDocument {
     }
 }
 
-/// The notation that resources, drift and outputs share.
+/// A `change` object in a plan's JSON. Resource changes, drift and output changes all use this
+/// format.
 struct Change<'a> {
     json: &'a Value,
     moved_from: Option<Address>,
     unknown: Marks,
-    /// Of both sides: showing the one would give away the other.
+    /// The sensitive marks of the old and the new value together. If only one were masked, the
+    /// other could reveal the secret.
     sensitive: Marks,
     replace_paths: Marks,
 }

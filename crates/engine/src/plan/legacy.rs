@@ -1,4 +1,5 @@
-//! Supplies what the plans of Terraform 0.12 lack, in the notation of later engines.
+//! Computes the drift and output changes that Terraform 0.12 plans lack, in the JSON format of
+//! later engines.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +9,7 @@ use crate::address::{Address, Key};
 use crate::marks::{Marks, children};
 use crate::state::State;
 
-/// Compares the state with the refreshed copy of it that the plan starts from.
+/// Finds drift by comparing `state` with the plan's `prior_state`, which the engine has refreshed.
 pub(super) fn drift(plan: &Value, state: Option<&State>) -> Value {
     let mut refreshed = BTreeMap::new();
     let mut modules = vec![&plan["prior_state"]["values"]["root_module"]];
@@ -32,7 +33,8 @@ pub(super) fn drift(plan: &Value, state: Option<&State>) -> Value {
     entries.collect()
 }
 
-/// In a state's JSON form, Terraform 0.12 leaves the module and the key out of `address`.
+/// Builds the full address of a resource in `prior_state`. Terraform 0.12 omits the module and the
+/// instance key from the `address` field.
 fn address(module: &Value, resource: &Value) -> Option<Address> {
     let prefix = module["address"]
         .as_str()

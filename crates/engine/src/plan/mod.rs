@@ -1,4 +1,4 @@
-//! Saved plans, and what they would do.
+//! Plan files and the changes that they describe.
 
 mod configuration;
 mod difference;
@@ -16,11 +16,13 @@ pub use self::difference::Difference;
 pub(crate) use self::document::{PlanDocument, PlanError};
 use crate::address::Address;
 
-/// Stands for a value that only the apply will reveal.
+/// The placeholder for a value that is unknown until the plan is applied.
 pub const UNKNOWN: &str = "(known after apply)";
 
-/// A plan file and its meaning. Only [`bytes`](Self::bytes) and
-/// [`sensitive_values`](Self::sensitive_values) reveal what the engine knows to be sensitive.
+/// A plan file and the changes that it describes.
+///
+/// Sensitive values are masked everywhere, except in [`bytes`](Self::bytes) and
+/// [`sensitive_values`](Self::sensitive_values).
 #[derive(Clone)]
 pub struct Plan {
     bytes: Arc<[u8]>,
@@ -31,23 +33,23 @@ pub struct Plan {
     sensitive_values: BTreeSet<String>,
 }
 
-/// What happens to a resource or an output.
+/// The action that a plan takes on a resource or an output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ChangeAction {
-    /// It stays as it is.
+    /// No change.
     None,
-    /// It is made.
+    /// Create the object.
     Create,
-    /// It changes in place.
+    /// Update the object in place.
     Update,
-    /// It is destroyed and made anew, in either order.
+    /// Destroy the object and create a new one, in either order.
     Replace,
-    /// It is destroyed.
+    /// Destroy the object.
     Delete,
-    /// It exists, and enters the state.
+    /// Add an existing object to the state.
     Import,
-    /// It leaves the state, and goes on existing.
+    /// Remove the object from the state without destroying it.
     Forget,
 }
 
@@ -55,22 +57,23 @@ pub enum ChangeAction {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ResourceChange {
-    /// The instance.
+    /// The address of the instance.
     pub address: Address,
-    /// What happens to it.
+    /// The planned action.
     pub action: ChangeAction,
-    /// Its present id.
+    /// The id of the existing object.
     pub id: Option<String>,
-    /// Its present address, if the plan gives it another.
+    /// The previous address, if the plan moves the instance.
     pub moved_from: Option<Address>,
-    /// Its attributes now; null if it does not exist.
+    /// The attributes before the change. Null if the object does not exist yet.
     pub before: Value,
-    /// Its attributes afterwards, with [`UNKNOWN`] for some; null if it will not exist.
+    /// The attributes after the change, with [`UNKNOWN`] for unknown values. Null if the object
+    /// will no longer exist.
     pub after: Value,
-    /// Where the two differ.
+    /// The differences between `before` and `after`.
     pub differences: Vec<Difference>,
-    /// The blocks it refers to, also through variables and outputs. A plan does not show locals,
-    /// so references made through those are missing.
+    /// The resource blocks that the instance refers to, directly or through variables and outputs.
+    /// References through local values are missing, because a plan does not include local values.
     pub dependencies: Vec<Address>,
 }
 
@@ -78,43 +81,43 @@ pub struct ResourceChange {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct OutputChange {
-    /// The output.
+    /// The name of the output.
     pub name: String,
     /// Create, update or delete.
     pub action: ChangeAction,
-    /// Its value now.
+    /// The value before the change.
     pub before: Value,
-    /// Its value afterwards.
+    /// The value after the change.
     pub after: Value,
     /// Whether both values are masked.
     pub sensitive: bool,
 }
 
-/// A resource that is no longer as the state has it.
+/// A real resource that differs from its record in the state.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Drift {
-    /// The instance.
+    /// The address of the instance.
     pub address: Address,
-    /// Its id in the state.
+    /// The id in the state.
     pub id: Option<String>,
-    /// Whether it is gone.
+    /// Whether the real resource has been deleted.
     pub deleted: bool,
-    /// Its attributes in the state.
+    /// The attributes in the state.
     pub expected: Value,
-    /// Its attributes in the world; null if it is gone.
+    /// The attributes of the real resource. Null if the resource has been deleted.
     pub actual: Value,
-    /// Where the two differ, if it still exists.
+    /// The differences between `expected` and `actual`. Empty if the resource has been deleted.
     pub differences: Vec<Difference>,
 }
 
 impl Plan {
-    /// The plan file. It holds the variables and the state, in clear.
+    /// The content of the plan file. It contains the variables and the state, unencrypted.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 
-    /// Every managed instance by address, those that stay as they are included.
+    /// One entry for each managed instance, including unchanged ones, sorted by address.
     pub fn changes(&self) -> &[ResourceChange] {
         &self.changes
     }
@@ -124,15 +127,15 @@ impl Plan {
         &self.output_changes
     }
 
-    /// Whether applying it would change no resource, address or output.
+    /// Returns true if applying the plan would change no resource, address or output.
     pub fn is_empty(&self) -> bool {
         let stays =
             |each: &ResourceChange| each.action == ChangeAction::None && each.moved_from.is_none();
         self.output_changes.is_empty() && self.changes.iter().all(stays)
     }
 
-    /// What was changed behind the engine's back. Complete only in a
-    /// [drift plan](crate::PlanMode::Drift).
+    /// The resources that were changed outside the engine. The list is complete only in a [drift
+    /// plan](crate::PlanMode::Drift).
     pub fn drift(&self) -> &[Drift] {
         &self.drift
     }
@@ -142,7 +145,7 @@ impl Plan {
         &self.provisioners
     }
 
-    /// The texts in its sensitive attributes and outputs.
+    /// The unmasked values of the plan's sensitive attributes and outputs.
     pub fn sensitive_values(&self) -> &BTreeSet<String> {
         &self.sensitive_values
     }

@@ -1,4 +1,4 @@
-//! What a command makes besides a state.
+//! Reads the plan or the schemas that a command produced.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,9 +13,9 @@ use crate::state::State;
 /// The result of a command that succeeded.
 #[derive(Debug)]
 pub enum Artifact {
-    /// Of [`Command::Plan`](crate::Command::Plan).
+    /// The plan that [`Command::Plan`](crate::Command::Plan) produced.
     Plan(Plan),
-    /// Of [`Command::Schemas`](crate::Command::Schemas): what `providers schema -json` prints.
+    /// The output of `providers schema -json`, from [`Command::Schemas`](crate::Command::Schemas).
     Schemas(Vec<u8>),
 }
 
@@ -30,7 +30,7 @@ pub(super) enum ArtifactError {
     Plan(#[from] PlanError),
 }
 
-/// The artifact that a run is to end with.
+/// The kind of artifact that a run produces if it succeeds.
 pub(super) enum ExpectedArtifact {
     Nothing,
     Plan { from: Option<State> },
@@ -38,7 +38,8 @@ pub(super) enum ExpectedArtifact {
 }
 
 impl ExpectedArtifact {
-    /// `printed` names the standard output of each step, in order.
+    /// Reads the artifact. `stdout_paths` holds the standard output file of each engine process, in
+    /// order.
     pub(super) fn collect(
         &self,
         layout: &Layout,

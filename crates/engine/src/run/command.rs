@@ -1,7 +1,7 @@
-//! Turns a command into the engine processes that carry it out.
+//! Converts a [`Command`] to a list of engine command lines.
 
 use super::context::{Dialect, RunContext};
-use super::output::Format;
+use super::output::OutputFormat;
 use super::settings::RunSettings;
 use crate::address::Address;
 use crate::error::RunError;
@@ -9,67 +9,69 @@ use crate::files::write_file;
 use crate::layout::relative;
 use crate::state::State;
 
-/// Arguments that an engine acts on wherever they stand, even after `--`.
+/// Arguments that an engine treats as options in any position, even after `--`.
 const GLOBAL_OPTIONS: [&str; 4] = ["-v", "-version", "--version", "-no-color"];
 
-/// Something for an engine to do.
+/// A task for an engine. One command may need several engine processes.
 #[derive(Clone)]
 pub enum Command {
-    /// Plan and apply at once.
+    /// Plan the changes and apply them immediately.
     Apply {
         /// Instances to replace even if they have not changed.
         replace: Vec<Address>,
     },
-    /// Destroy all that the state holds.
+    /// Destroy all resources in the state.
     Destroy,
-    /// Destroy although the configuration no longer evaluates, without looking at the world first.
+    /// Destroy all resources without a refresh, even if the configuration can no longer be
+    /// evaluated.
     ///
-    /// This strips the folder's root module of all that no provider configuration and no
-    /// `prevent_destroy` needs, so the folder is good for nothing else afterwards.
+    /// This command removes everything from the root module that provider configurations and
+    /// `prevent_destroy` do not need. The working folder cannot be used for other commands
+    /// afterwards.
     DestroyUnrefreshed,
-    /// Make a [`Plan`](crate::Plan), and leave the state alone.
+    /// Create a [`Plan`](crate::Plan) without changing the state.
     Plan {
-        /// What to plan.
+        /// The kind of plan.
         mode: PlanMode,
         /// Instances to replace even if they have not changed. Only for a normal plan.
         replace: Vec<Address>,
     },
-    /// Apply the [bytes](crate::Plan::bytes) of a plan. It may come from another folder or machine,
-    /// with the same engine version, providers and state.
+    /// Apply the [bytes](crate::Plan::bytes) of a plan. The plan may come from another folder or
+    /// machine, if the engine version, providers and state are the same.
     ApplyPlan(Vec<u8>),
-    /// Take an existing object into the state.
+    /// Import an existing object into the state.
     Import {
-        /// The instance of the configuration that it is to be.
+        /// The resource instance to import the object into.
         address: Address,
-        /// Its id, as the provider wants it.
+        /// The id of the object, in the provider's import format.
         id: String,
     },
-    /// Check the configuration against the providers.
+    /// Validate the configuration against the provider schemas.
     Validate,
     /// Read the providers' schemas.
     Schemas,
 }
 
-/// What a plan is for.
+/// The kind of plan to create.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PlanMode {
-    /// To make the world match the configuration.
+    /// Plan the changes that make the real resources match the configuration.
     Normal,
-    /// To destroy everything.
+    /// Plan to destroy all resources.
     Destroy,
-    /// To compare the state with the world.
+    /// Only compare the state with the real resources.
     Drift,
 }
 
-/// One engine process.
+/// The command line of one engine process.
 pub(super) struct Invocation {
     pub(super) command: &'static str,
     pub(super) arguments: Vec<String>,
-    pub(super) format: Format,
+    pub(super) format: OutputFormat,
 }
 
 impl Invocation {
-    fn new(command: &'static str, arguments: &[&str], format: Format) -> Self {
+    fn new(command: &'static str, arguments: &[&str], format: OutputFormat) -> Self {
         Self {
             command,
             arguments: Vec::new(),
@@ -85,7 +87,7 @@ impl Invocation {
     }
 
     fn schemas() -> Self {
-        Self::new("providers", &["schema", "-json"], Format::Document)
+        Self::new("providers", &["schema", "-json"], OutputFormat::Document)
     }
 }
 
@@ -94,7 +96,7 @@ impl Command {
         !matches!(self, Self::Plan { .. } | Self::Validate | Self::Schemas)
     }
 
-    /// Writes the files that the steps read, and lists the steps.
+    /// Returns the engine processes to run, in order, and writes the files that they read.
     pub(super) fn prepare(
         &self,
         context: &RunContext,
@@ -111,10 +113,11 @@ impl Command {
         if legacy {
             let plugins = format!("-plugin-dir={}", relative::PLUGINS);
             let arguments = ["-no-color", "-backend=false", "-get=false", &plugins];
-            invocations.push(Invocation::new("init", &arguments, Format::Document));
+            invocations.push(Invocation::new("init", &arguments, OutputFormat::Document));
         }
         match self {
-            // Its `apply` alone would neither replace on request nor tell what it intends.
+            // In Terraform 0.12, `apply` has no `-replace` option and does not print the planned
+            // changes, so `plan` runs first.
             Self::Apply { replace } if legacy => {
                 invocations.push(builder.plan(PlanMode::Normal, replace)?);
                 invocations.push(builder.graph_command("apply").with([relative::NEW_PLAN]));
@@ -141,7 +144,7 @@ impl Command {
             Self::Plan { mode, replace } => {
                 invocations.push(builder.plan(*mode, replace)?);
                 let arguments = ["-no-color", "-json", relative::NEW_PLAN];
-                invocations.push(Invocation::new("show", &arguments, Format::Document));
+                invocations.push(Invocation::new("show", &arguments, OutputFormat::Document));
                 invocations.extend(legacy.then(Invocation::schemas));
             }
             Self::ApplyPlan(bytes) => {
@@ -153,14 +156,14 @@ impl Command {
             }
             Self::Import { address, id } => {
                 let invocation =
-                    builder.graph_command_with("import", Format::Text, relative::STATE);
+                    builder.graph_command_with("import", OutputFormat::Text, relative::STATE);
                 invocations.push(invocation.with(["--", &address.to_string(), id]));
             }
             Self::Validate => {
                 invocations.push(Invocation::new(
                     "validate",
                     &["-no-color", "-json"],
-                    Format::Validation,
+                    OutputFormat::Validation,
                 ));
             }
             Self::Schemas => invocations.push(Invocation::schemas()),
@@ -182,24 +185,30 @@ struct InvocationBuilder<'a> {
 }
 
 impl InvocationBuilder<'_> {
-    /// A command that walks the graph of resources.
+    /// Builds a command line for `plan`, `apply` or `destroy`, which walk the resource graph.
     fn graph_command(&self, command: &'static str) -> Invocation {
         let format = match self.context.dialect {
-            Dialect::Legacy => Format::Text,
-            Dialect::Modern => Format::Json,
+            Dialect::Legacy => OutputFormat::Text,
+            Dialect::Modern => OutputFormat::Json,
         };
         self.graph_command_with(command, format, relative::STATE)
     }
 
-    fn graph_command_with(&self, command: &'static str, format: Format, state: &str) -> Invocation {
-        // Nobody shares the folder, and a lock could only be left behind.
+    fn graph_command_with(
+        &self,
+        command: &'static str,
+        format: OutputFormat,
+        state: &str,
+    ) -> Invocation {
+        // State locking is off. No other engine uses this folder, and a killed engine would leave a
+        // stale lock.
         Invocation::new(
             command,
             &["-no-color", "-input=false", "-lock=false"],
             format,
         )
         .with([format!("-state={state}")])
-        .with((format == Format::Json).then_some("-json"))
+        .with((format == OutputFormat::Json).then_some("-json"))
         .with(
             self.settings
                 .parallelism
@@ -216,11 +225,13 @@ impl InvocationBuilder<'_> {
             (PlanMode::Normal, Dialect::Modern, _) => {
                 self.graph_command("plan").with(replace_options(replace))
             }
-            // The copy keeps its serial, so the plan still fits the real state.
+            // Terraform 0.12 has no `-replace`, so plan from a copy of the state in which the
+            // instances are tainted. The copy has the same serial, so the plan can be applied to
+            // the real state.
             (PlanMode::Normal, Dialect::Legacy, Some(state)) if !replace.is_empty() => {
                 let path = self.context.layout.resolve(relative::TAINTED_STATE);
                 write_file(&path, state.with_tainted(replace).bytes())?;
-                self.graph_command_with("plan", Format::Text, relative::TAINTED_STATE)
+                self.graph_command_with("plan", OutputFormat::Text, relative::TAINTED_STATE)
             }
             (_, Dialect::Legacy, _) => self.graph_command("plan"),
         };

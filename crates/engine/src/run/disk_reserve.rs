@@ -1,7 +1,8 @@
-//! Disk space that is set aside while an engine changes things.
+//! Reserves disk space while an engine changes resources.
 //!
-//! An engine that cannot write its state forgets what it has created. So when the disk runs low we
-//! give this space back and stop the engine, which then has room to save.
+//! If an engine cannot write its state, the resources that it created are no longer tracked. When
+//! the disk is almost full, rostf frees the reserved space and stops the engine, which can then
+//! save its state.
 
 use std::fs;
 use std::path::PathBuf;
@@ -16,10 +17,11 @@ use crate::state::State;
 
 const MEBIBYTE: u64 = 1 << 20;
 
-/// The state, its backup, and the caller's own copy with its journal.
+/// Space is reserved for the state, its backup, the caller's copy in its database, and that
+/// database's journal.
 const STATE_COPIES: u64 = 4;
 
-/// The space is given back on drop.
+/// A file that occupies the reserved space. Dropping this value deletes the file.
 pub(super) struct DiskReserve {
     path: PathBuf,
     min_free_bytes: u64,
@@ -41,7 +43,8 @@ impl DiskReserve {
         ) {
             Err(full @ (Errno::NOSPC | Errno::DQUOT)) => Err(full),
             _ if reserve.is_disk_low() => Err(Errno::NOSPC),
-            // Where a file system cannot reserve space, watching it is the best we can do.
+            // Other errors mean that the file system cannot reserve space. The run continues, and
+            // free space is still monitored.
             _ => Ok(reserve),
         }
         .map_err(|errno| {
@@ -59,7 +62,7 @@ impl DiskReserve {
 
 impl Drop for DiskReserve {
     fn drop(&mut self) {
-        // If this fails, the file goes with its folder.
+        // If this fails, the file is deleted later with the working folder.
         let _ = fs::remove_file(&self.path);
     }
 }

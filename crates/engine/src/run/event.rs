@@ -1,60 +1,62 @@
-//! What an engine reports while it runs. No text here is masked.
+//! The events that an engine reports while it runs. Their text is not masked, so it may contain
+//! secrets.
 
 use std::ops::Range;
 
 use crate::address::Address;
 use crate::plan::ChangeAction;
 
-/// One thing that an engine reported.
+/// An event from a running engine.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
-    /// The engine intends a change to a managed resource.
+    /// The engine plans to change a managed resource.
     Planned {
-        /// The resource.
+        /// The address of the resource.
         address: Address,
-        /// The change.
+        /// The planned action.
         action: ChangeAction,
     },
-    /// A change to a managed resource moved on.
+    /// A change to a managed resource has started, is continuing or has ended.
     Resource(ResourceEvent),
     /// An error or a warning.
     Diagnostic(EngineDiagnostic),
-    /// A line for people to read. The other events come as such lines too, but the values of
-    /// outputs, attributes and variables, and quoted source code, do not.
+    /// A log message. The other kinds of event are also reported as log messages. The values of
+    /// outputs, attributes and variables, and source code snippets, are not logged.
     Log {
         /// The engine's command, such as `apply`.
         command: &'static str,
-        /// Where it was printed.
+        /// The stream that the message belongs to.
         stream: Stream,
-        /// The text, without a last line end. A message of several lines stays whole.
+        /// The message, without a trailing newline. A message of several lines is one event.
         line: String,
     },
 }
 
-/// Progress on one resource. A replacement is a deletion and a creation, in either order.
+/// The progress of a change to one resource. A replacement is reported as a deletion and a
+/// creation, in either order.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ResourceEvent {
-    /// The resource.
+    /// The address of the resource.
     pub address: Address,
-    /// What is being done to it.
+    /// The action in progress.
     pub action: ChangeAction,
-    /// How far that is.
+    /// The phase that the action has reached.
     pub phase: ResourcePhase,
-    /// Its id, where the engine gave one.
+    /// The id of the resource, if the engine reported it.
     pub id: Option<String>,
 }
 
-/// How far a change to a resource is.
+/// The phase of a change to one resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ResourcePhase {
-    /// The provider is about to be asked.
+    /// The engine is about to call the provider.
     Started,
-    /// It is still at work.
+    /// The provider is still working.
     Running,
-    /// It succeeded.
+    /// The change succeeded.
     Complete,
-    /// It failed, or was interrupted.
+    /// The change failed or was interrupted.
     Errored,
 }
 
@@ -62,37 +64,37 @@ pub enum ResourcePhase {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct EngineDiagnostic {
-    /// Which of the two.
+    /// Whether this is an error or a warning.
     pub severity: Severity,
-    /// One line.
+    /// A one-line description.
     pub summary: String,
     /// An explanation; may be empty.
     pub detail: String,
-    /// The resource concerned.
+    /// The resource that the diagnostic is about.
     pub address: Option<Address>,
-    /// The code concerned.
+    /// The source code that the diagnostic is about.
     pub location: Option<Location>,
 }
 
-/// How grave an [`EngineDiagnostic`] is.
+/// The severity of an [`EngineDiagnostic`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     /// The command fails.
     Error,
-    /// The command goes on.
+    /// The command continues.
     Warning,
 }
 
-/// A stretch of a configuration file.
+/// A byte range in a configuration file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Location {
-    /// The file's path in the workspace. Fetched modules lie under `.terraform/modules/`.
+    /// The path of the file in the workspace. Registry modules are under `.terraform/modules/`.
     pub path: String,
     /// Byte offsets in that file.
     pub range: Range<usize>,
 }
 
-/// One of a process's two outputs.
+/// An output stream of a process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stream {
     /// Standard output.

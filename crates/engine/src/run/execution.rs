@@ -1,4 +1,4 @@
-//! Runs an engine, and follows what it does.
+//! Starts the engine processes of a command in turn, and reports their events and outcome.
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -18,15 +18,16 @@ use crate::error::RunError;
 use crate::sandbox::{Confinement, Sandbox};
 use crate::state::State;
 
-/// How often the engine's output is read. Its exit is noticed at once.
+/// How often the engine's output is read. The engine's exit is detected immediately.
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-/// The exit codes of a Go program that crashed, and of an engine that caught its own crash.
+/// Exit codes that mean a crash: 2 from a Go panic, and 11 from an engine's own panic handler.
 const CRASH_CODES: [i32; 2] = [2, 11];
 
-/// A [`Command`] that is being carried out. Dropping it kills every process it started.
+/// A running [`Command`]. Dropping it kills every process that it started.
 ///
-/// If this process dies instead, the engine stops gracefully: see [`RecoveredRun`](crate::RecoveredRun).
+/// If the rostf process crashes instead, the engine stops gracefully, and
+/// [`RecoveredRun`](crate::RecoveredRun) can read the result later.
 pub struct Run {
     context: Arc<RunContext>,
     settings: RunSettings,
@@ -37,12 +38,13 @@ pub struct Run {
     stdout_paths: Vec<PathBuf>,
     expected: ExpectedArtifact,
     reserve: Option<DiskReserve>,
-    /// The outcome that we have brought about, by stopping or killing the engine.
+    /// The outcome to report because rostf stopped or killed the engine.
     forced_outcome: Option<RunOutcome>,
     expiry: Option<Instant>,
-    /// Each step repeats the warnings of the one before.
+    /// The warnings reported so far. Each engine process repeats the warnings of the previous one,
+    /// and the repeats are dropped.
     reported_warnings: Vec<EngineDiagnostic>,
-    /// Keeps the folder busy.
+    /// While this token exists, the `Workdir` refuses to start another run.
     busy_token: Option<Arc<()>>,
 }
 
@@ -54,31 +56,32 @@ struct Process {
 /// What has happened since the last [`Run::poll`].
 #[derive(Debug)]
 pub struct RunProgress {
-    /// In order.
+    /// The new events, in order.
     pub events: Vec<Event>,
-    /// Given once, with the last events. By then no process of the run is left.
+    /// Set exactly once, together with the last events. At that time, all processes of the run have
+    /// ended.
     pub exit: Option<Exit>,
 }
 
-/// The end of a [`Run`].
+/// The result of a [`Run`].
 #[derive(Debug)]
 pub struct Exit {
-    /// How it ended.
+    /// How the run ended.
     pub outcome: RunOutcome,
-    /// What it made, if it succeeded.
+    /// The plan or schemas that the run produced, if it succeeded.
     pub artifact: Option<Artifact>,
 }
 
 /// How a [`Run`] ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RunOutcome {
-    /// All was done.
+    /// The command completed.
     Succeeded,
-    /// An error was among the events. The state is complete.
+    /// The command failed, and the events include an error. The state is complete.
     Failed,
-    /// It was asked to stop, by [`Run::stop`] or by a signal. The state is complete.
+    /// The engine stopped gracefully after [`Run::stop`] or a signal. The state is complete.
     Stopped,
-    /// It was killed, or crashed. The state may lack resources that the events name.
+    /// The engine was killed or crashed. The state may lack resources that appear in the events.
     Killed,
 }
 
@@ -141,11 +144,11 @@ impl Run {
         RunProgress { events, exit }
     }
 
-    /// Waits for the end, and returns the events not yet seen.
+    /// Waits until the run ends. Returns the exit and the events that `poll` has not returned yet.
     ///
     /// # Panics
     ///
-    /// If [`poll`](Self::poll) has already given the exit.
+    /// If [`poll`](Self::poll) has already returned the exit.
     pub fn finish(mut self) -> (Vec<Event>, Exit) {
         let mut events = Vec::new();
         loop {
@@ -158,7 +161,8 @@ impl Run {
         }
     }
 
-    /// Asks the engine to start nothing new, save its state and exit. Asking again does no harm.
+    /// Asks the engine to start no new changes, save its state and exit. Repeated calls have no
+    /// further effect.
     pub fn stop(&mut self) {
         self.forced_outcome.get_or_insert(RunOutcome::Stopped);
         if let Some(process) = &mut self.current {
@@ -166,7 +170,8 @@ impl Run {
         }
     }
 
-    /// Kills the engine and its providers. What they have not saved is lost.
+    /// Kills the engine and its providers. Changes that are not yet saved are missing from the
+    /// state.
     pub fn kill(&mut self) {
         self.forced_outcome = Some(RunOutcome::Killed);
         if let Some(process) = &self.current {
@@ -174,8 +179,11 @@ impl Run {
         }
     }
 
-    /// Has the engine stopped unless this is called again within `patience`, and killed after a
-    /// further [`RunSettings::expiry_grace`]. That happens even if this process is paused.
+    /// Sets a timer that stops the engine unless this method is called again within `timeout`. If
+    /// the engine is still running [`RunSettings::expiry_grace`] after that, it is killed.
+    ///
+    /// The timer runs in the watchdog process, so it works even while the rostf process is
+    /// suspended.
     pub fn expire_in(&mut self, timeout: Duration) {
         self.expiry = Instant::now().checked_add(timeout);
         self.set_timer();
@@ -221,7 +229,8 @@ impl Run {
         Ok(())
     }
 
-    /// Goes on to the next step, or ends the run.
+    /// Handles the exit of the current engine process. Starts the next process, or returns the exit
+    /// of the run.
     fn finish_process(&mut self, events: &mut Vec<Event>) -> Option<Exit> {
         let Process { group, mut output } = self.current.take()?;
         let status = group.end();
@@ -310,9 +319,9 @@ fn error(summary: &str, detail: &str) -> Event {
     Event::Diagnostic(EngineDiagnostic::new(Severity::Error, summary, detail))
 }
 
-/// `code` is `None` for a death by signal.
+/// Decides the outcome of an engine process. `code` is `None` if a signal ended the process.
 ///
-/// The code alone does not tell: Terraform 0.12 exits with 0 when it is interrupted.
+/// The exit code is not enough, because Terraform 0.12 exits with 0 when it is interrupted.
 fn outcome(
     code: Option<i32>,
     forced_outcome: Option<RunOutcome>,
@@ -321,7 +330,8 @@ fn outcome(
     match (code, forced_outcome, interruption) {
         (_, _, Interruption::Aborted) => RunOutcome::Killed,
         (Some(code), ..) if CRASH_CODES.contains(&code) => RunOutcome::Killed,
-        // Asked to stop before it had set up its handler, and so before it had done anything.
+        // The signal arrived before the engine installed its signal handler, so the engine had not
+        // changed anything yet.
         (None, Some(forced_outcome), Interruption::None) => forced_outcome,
         (None, ..) => RunOutcome::Killed,
         (_, Some(forced_outcome), _) => forced_outcome,

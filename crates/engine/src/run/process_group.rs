@@ -1,13 +1,16 @@
-//! The process group of one engine process: the engine, its providers and a keeper.
+//! The process group of one engine process: the engine, its providers and a watchdog.
 //!
-//! An engine that gets one SIGTERM finishes the calls in flight and saves its state. On a second it
-//! exits at once. That rules out `PR_SET_PDEATHSIG`, which fires again for each thread of a dying
-//! parent. So the only sender is the keeper, a shell that listens on a pipe from us and so
-//! also learns of our death. Being a process of its own, it keeps time even while we are paused.
+//! After one SIGTERM, an engine finishes its current provider calls and saves its state. After a
+//! second SIGTERM, it exits immediately. So the signal must be sent only once. `PR_SET_PDEATHSIG`
+//! cannot be used, because Linux sends that signal once for each thread of an exiting parent.
 //!
-//! Who still lives is told by file locks, which a reused process id cannot fake. Every member of
-//! the group inherits a lock on the `group` file, and only the engine has the one on
-//! its standard output.
+//! Only the watchdog, `watchdog.sh`, sends SIGTERM. It reads commands from a pipe, and the pipe
+//! closes when rostf crashes. The watchdog is a separate process, so its timer also runs while
+//! rostf is suspended.
+//!
+//! File locks show which processes are still running. Process ids cannot show that, because the
+//! system reuses them. Every process in the group inherits a lock on the `group` file. Only the
+//! engine holds the lock on its standard output file.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, PipeReader, PipeWriter, Write};
@@ -30,16 +33,20 @@ const SHELL: &str = "/bin/sh";
 const WATCHDOG_SCRIPT: &str = include_str!("watchdog.sh");
 const TIMER_PRECISION: Duration = Duration::from_millis(100);
 
-/// How long killed processes may take to go. Only one that hangs in the kernel takes longer.
+/// How long to wait for killed processes to exit. Only a process that is blocked in the kernel
+/// takes longer.
 const KILL_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// A running engine. Dropping it kills the whole group and waits until it is gone.
+/// A running engine with its watchdog. Dropping this value kills the whole group and waits until
+/// all its processes have exited.
 ///
-/// Neither child is reaped before that, so neither's id can pass to another process.
+/// The engine and the watchdog are not reaped before the kill, so the system cannot reuse their
+/// process ids in the meantime.
 pub(super) struct ProcessGroup {
     group_file: PathBuf,
     watchdog: Child,
-    /// With both ends, writing cannot raise SIGPIPE.
+    /// The pipe to the watchdog. The read end is kept open too, so that a write cannot raise
+    /// SIGPIPE.
     control_pipe: (PipeReader, PipeWriter),
     engine: Option<Child>,
     exited: Receiver<()>,
@@ -77,7 +84,7 @@ impl ProcessGroup {
         before_exec(&mut engine, control_pipe, group_lock, sandbox);
         let child = engine.spawn();
         let program = PathBuf::from(engine.get_program());
-        // It holds our copies of the locks.
+        // Dropping the `Command` closes this process's copies of the locked files.
         drop(engine);
         let pid = Pid::from_child(
             group
@@ -85,7 +92,7 @@ impl ProcessGroup {
                 .insert(child.map_err(RunError::io("run", &program))?),
         );
 
-        // A thread that blocks notices the exit sooner than any polling.
+        // A thread that blocks in `waitid` detects the exit sooner than polling would.
         let watch = move || {
             let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
             let _ = retry_on_intr(|| waitid(WaitId::Pid(pid), options));
@@ -102,12 +109,12 @@ impl ProcessGroup {
         Pid::from_child(&self.watchdog)
     }
 
-    /// Whether the engine exits within `timeout`.
+    /// Waits up to `timeout` for the engine to exit. Returns true if it has exited.
     pub(super) fn exits_within(&self, timeout: Duration) -> bool {
         self.exited.recv_timeout(timeout) != Err(RecvTimeoutError::Timeout)
     }
 
-    /// Kills whatever is left, and tells how the engine ended.
+    /// Kills the remaining processes of the group, and returns the engine's exit status.
     pub(super) fn end(mut self) -> io::Result<ExitStatus> {
         self.kill();
         self.engine.as_mut().ok_or(io::ErrorKind::NotFound)?.wait()
@@ -119,7 +126,8 @@ impl ProcessGroup {
 
     pub(super) fn expire_at(&mut self, deadline: Instant, grace: Duration) {
         let left = deadline.saturating_duration_since(Instant::now());
-        // Each message costs a process, so let the timer run up to a tenth early.
+        // The watchdog starts a new `sleep` process for each message. To send fewer messages, keep
+        // the current timer if it expires at most 10% early.
         let slack = left / 10;
         let is_set = |set: Instant| set <= deadline + TIMER_PRECISION && deadline <= set + slack;
         if !self.expiry.is_some_and(is_set) {
@@ -133,12 +141,12 @@ impl ProcessGroup {
     }
 
     fn send(&mut self, line: &str) {
-        // We hold the other end open ourselves, so this cannot fail.
+        // This cannot fail, because this process keeps the read end open.
         let _ = self.control_pipe.1.write_all(line.as_bytes());
     }
 
     pub(super) fn kill(&self) {
-        // This only fails when nobody is left to kill.
+        // This fails only if the group has no processes left.
         let _ = kill_process_group(self.id(), Signal::KILL);
     }
 }
@@ -174,11 +182,14 @@ fn spawn_watchdog(
     Ok((watchdog, control_pipe))
 }
 
-/// The engine tells the keeper its id itself, so that there is no moment at which our death would
-/// leave it running.
+/// Sets up the engine's process between fork and exec: it inherits the group lock, sends its
+/// process id to the watchdog and enters the sandbox.
+///
+/// The child sends the id itself. If rostf sent it after the spawn, a crash between those two steps
+/// would leave an engine that the watchdog cannot stop.
 #[expect(
     unsafe_code,
-    reason = "only the child can confine itself, between fork and exec"
+    reason = "the child must enter the sandbox itself, between fork and exec"
 )]
 fn before_exec(
     engine: &mut Command,
@@ -196,7 +207,8 @@ fn before_exec(
     unsafe { engine.pre_exec(prepare) };
 }
 
-/// A process id means something else in another container that shares the folder.
+/// Identifies the current PID namespace. A recorded process id is not valid in another container
+/// that shares the working folder.
 fn pid_namespace() -> String {
     fs::read_link("/proc/self/ns/pid")
         .unwrap_or_default()
@@ -209,7 +221,7 @@ pub(crate) fn is_locked(path: &Path) -> bool {
         .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
-/// Tells whether the lock on `path` was given up within `timeout`.
+/// Waits up to `timeout` for the lock on `path` to be released. Returns true if it was released.
 pub(crate) fn wait_unlocked(path: &Path, timeout: Duration) -> bool {
     let start = Instant::now();
     while is_locked(path) {
@@ -222,10 +234,11 @@ pub(crate) fn wait_unlocked(path: &Path, timeout: Duration) -> bool {
     true
 }
 
-/// Kills what is left of the group that a dead owner started in a folder.
+/// Kills the processes that a crashed rostf process left running in a working folder.
 pub(crate) fn kill_orphaned_group(layout: &Layout) -> Result<(), RunError> {
     let path = layout.group();
-    // While a member lives, the group's id cannot have been given to another.
+    // If the file is locked, a process of the group is still running, so the system cannot have
+    // reused the group's id.
     if !is_locked(&path) {
         return Ok(());
     }

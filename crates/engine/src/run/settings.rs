@@ -1,4 +1,4 @@
-//! What an engine is given besides its files: its environment and its rights.
+//! The environment variables and sandbox rules of an engine process.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -12,7 +12,7 @@ use crate::layout::{Layout, relative};
 use crate::sandbox::{SandboxMode, SandboxRules};
 use crate::simulator::FOLDER_VARIABLE;
 
-/// The only variables that the engine inherits. None is a cloud's credential.
+/// The only variables that the engine inherits from rostf. None of them holds cloud credentials.
 const INHERITED_VARIABLES: [&str; 11] = [
     "HTTP_PROXY",
     "HTTPS_PROXY",
@@ -34,37 +34,43 @@ const FIXED_VARIABLES: [(&str, &str); 11] = [
     ("TF_INPUT", "0"),
     ("TF_IN_AUTOMATION", "1"),
     ("TMPDIR", relative::TEMPORARY),
-    // A handshake costs 40 ms a launch, and the socket lies in a folder that only we can enter.
+    // A TLS handshake adds 40 ms to each provider start. TLS is not needed, because the provider's
+    // socket is in a folder that only the current user can access.
     ("TF_DISABLE_PLUGIN_TLS", "1"),
-    // Terraform 0.12 would hash each provider, and refuse one that only the state names.
+    // Without this, Terraform 0.12 hashes each provider, and rejects a provider that appears in the
+    // state but not in the configuration.
     ("TF_SKIP_PROVIDER_VERIFY", "1"),
-    // Otherwise providers format log lines that the engine throws away.
+    // Without these, providers spend time formatting log lines that the engine discards.
     ("TF_LOG_PROVIDER", "off"),
     ("TF_LOG_SDK", "off"),
-    // These processes are short-lived: trade memory for time.
+    // Run Go's garbage collector less often. The processes are short-lived, so speed matters more
+    // than memory.
     ("GOGC", "400"),
 ];
 
 /// How to run a [`Command`](crate::Command).
 #[derive(Clone, Default)]
 pub struct RunSettings {
-    /// How many resources to work on at once; by default the engine's own 10.
+    /// How many resources the engine changes at the same time. `None` uses the engine's default of
+    /// 10.
     pub parallelism: Option<NonZeroU32>,
-    /// Further variables, such as the region and credentials. Those that steer the engine itself
-    /// (`TF_*`, `TOFU_*`, `HOME`, `PATH`, `TMPDIR`) are ignored.
+    /// Additional environment variables, such as the region and credentials. Variables that control
+    /// the engine itself (`TF_*`, `TOFU_*`, `HOME`, `PATH`, `TMPDIR`) are ignored.
     pub environment: Vec<(String, String)>,
-    /// Whether to confine the engine.
+    /// Whether to run the engine in the sandbox.
     pub sandbox: SandboxMode,
-    /// Further files and folders that it may read.
+    /// Additional files and folders that the engine may read.
     pub readable: Vec<PathBuf>,
-    /// Deny it TCP connections. Needs the sandbox, on Linux 6.7 or later.
+    /// Whether to block TCP connections. This needs the sandbox and Linux 6.7 or later.
     pub deny_tcp: bool,
-    /// How long an engine may take to stop once it has [expired](crate::Run::expire_in).
+    /// How long the engine may take to stop after the [timer expires](crate::Run::expire_in). After
+    /// that, the engine is killed.
     pub expiry_grace: Duration,
 }
 
 impl RunSettings {
-    /// These settings as they hold in `site`: a simulation has no credentials and no TCP.
+    /// Returns the settings to use in `context`. A simulated run gets no credentials and cannot
+    /// open TCP connections.
     pub(super) fn effective(&self, context: &RunContext) -> Self {
         let mut settings = self.clone();
         if context.is_simulated {

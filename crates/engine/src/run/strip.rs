@@ -1,8 +1,9 @@
-//! Strips a root module to what a destroy needs.
+//! Removes everything from a root module that `destroy` does not need.
 //!
-//! An engine evaluates the whole configuration before it destroys anything, so one faulty local
-//! value can make a stack indestructible. Yet it destroys a resource that the configuration lacks
-//! just as well. All it needs is how to configure the providers, and what must not be destroyed.
+//! An engine evaluates the whole configuration before it destroys anything, so an error in one
+//! local value can make a stack impossible to destroy. But the engine also destroys resources that
+//! are in the state and not in the configuration. It needs only the provider configurations and the
+//! `prevent_destroy` settings.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -16,21 +17,23 @@ use crate::error::RunError;
 use crate::files::write_file;
 use crate::simulator::OVERRIDES_FILE;
 
-/// Something that can be left out by itself.
+/// A block or a local value that can be removed independently.
 struct Declaration<'a> {
     file: &'a str,
     range: Range<usize>,
-    /// How expressions refer to it, such as `local.zone`. Empty if they cannot.
+    /// The name by which expressions refer to the declaration, such as `local.zone`. Empty if there
+    /// is no such name.
     name: String,
     references: BTreeSet<String>,
     essential: bool,
 }
 
 impl RunContext {
-    /// Blanks what is not needed, so that the rest keeps its place for diagnostics.
+    /// Overwrites the unneeded declarations with spaces. The remaining code keeps its position, so
+    /// the locations in diagnostics stay correct.
     pub(super) fn strip_root_module(&self) -> Result<(), RunError> {
         if self.is_simulated {
-            // These would name blocks that are gone.
+            // The simulator's overrides would refer to blocks that are about to be removed.
             write_file(&self.layout.workspace().join(OVERRIDES_FILE), "")?;
         }
         let mut declarations = Vec::new();
@@ -104,7 +107,8 @@ impl RunContext {
                 }));
             }
             "terraform" | "provider" | "removed" => (String::new(), true),
-            // A protected resource may still be in the state under its old address.
+            // Keep `moved` blocks: a resource with `prevent_destroy` may still be in the state
+            // under its old address.
             "moved" => (String::new(), true),
             "resource" => (labels, prevents_destroy(block)),
             "module" => (format!("module.{labels}"), self.is_essential_call(&labels)),
@@ -118,7 +122,8 @@ impl RunContext {
         ));
     }
 
-    /// Whether a module, or one that it calls, may configure a provider or protect a resource.
+    /// Returns true if the module call `name`, or a call nested in it, may contain a `provider`
+    /// block or `prevent_destroy`. Registry modules are assumed to contain one.
     fn is_essential_call(&self, name: &str) -> bool {
         let calls = self.template.module_calls().iter();
         calls
@@ -172,7 +177,8 @@ fn references_in(body: &Body) -> BTreeSet<String> {
     .collect()
 }
 
-/// The names of the essential items, and of all that those refer to.
+/// Returns the names of the essential declarations and of everything that they refer to, directly
+/// or indirectly.
 fn needed_names(declarations: &[Declaration<'_>]) -> BTreeSet<String> {
     let essential = declarations
         .iter()

@@ -1,9 +1,10 @@
 #!/bin/sh
-# Leads an engine's process group and sends it at most one SIGTERM. Reads, line by line:
-#   PID              the engine, once
-#   stop             stop it now
-#   SECONDS GRACE    stop it unless told again within SECONDS, and kill the group GRACE later
-# The end of the input, which comes when the owner dies, stops it too.
+# The watchdog. It leads an engine's process group, and sends the engine at most one SIGTERM.
+# It reads these lines from standard input:
+#   PID              the engine's process id; always the first line
+#   stop             send SIGTERM now
+#   SECONDS GRACE    replace the timer: send SIGTERM after SECONDS, and kill the group GRACE later
+# The input ends when rostf exits or crashes. The watchdog then also sends SIGTERM.
 read -r engine || exit
 stopped='' timer=''
 stop() {

@@ -1,4 +1,4 @@
-//! The sandbox on Linux: Landlock.
+//! The Linux sandbox, which uses Landlock.
 
 use std::io;
 
@@ -11,15 +11,18 @@ use landlock::{
 use super::{Confinement, SandboxRules};
 use crate::error::RunError;
 
-/// The newest set of rights that the engines were tested under. An older kernel enforces fewer.
+/// The newest Landlock ABI with which the engines were tested. An older kernel enforces fewer
+/// restrictions.
 const TESTED_ABI: ABI = ABI::V9;
 
-/// For providers that are linked dynamically.
+/// Library folders, which dynamically linked providers need.
 const LIBRARIES: [&str; 5] = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/nix/store"];
 
-/// What a program needs to find a host and trust it.
+/// The system files that a program needs, mainly for DNS resolution and TLS certificate
+/// verification.
 ///
-/// `/etc/ssl` as a whole would include private keys, and `/proc` the environment of other runs.
+/// The whole of `/etc/ssl` is not allowed, because it contains private keys. `/proc` is not
+/// allowed, because it exposes the environment variables of other runs.
 const SYSTEM_FILES: [&str; 21] = [
     "/dev/random",
     "/dev/urandom",
@@ -63,7 +66,7 @@ pub(super) fn available() -> Confinement {
     }
 }
 
-/// Rules that the kernel has accepted, and that bind nobody yet.
+/// A Landlock ruleset that is not yet applied to a process.
 pub(crate) struct Sandbox(RulesetCreated);
 
 impl Sandbox {
@@ -73,8 +76,8 @@ impl Sandbox {
             .map_err(|error| RunError::SandboxRejected(error.into()))
     }
 
-    /// Binds the calling thread and all it starts. Only makes system calls, so a forked child may
-    /// call it.
+    /// Applies the ruleset to the calling thread and its future child processes. This only makes
+    /// system calls, so it is safe between fork and exec.
     pub(crate) fn enter(self) -> io::Result<()> {
         match self.0.restrict_self() {
             Ok(status) if status.ruleset != RulesetStatus::NotEnforced => Ok(()),
@@ -83,7 +86,7 @@ impl Sandbox {
     }
 }
 
-/// A granted path that does not exist is passed over.
+/// Creates the Landlock ruleset. Paths that do not exist are skipped.
 fn ruleset(rules: &SandboxRules) -> Result<RulesetCreated, RulesetError> {
     let read = make_bitflags!(AccessFs::{ReadFile | ReadDir});
     let execute = read | AccessFs::Execute;

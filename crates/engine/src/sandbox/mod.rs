@@ -1,4 +1,4 @@
-//! Limits what an engine and its providers can reach.
+//! Restricts the files, processes and network that an engine and its providers can access.
 
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "unsupported.rs")]
@@ -10,42 +10,45 @@ use std::path::PathBuf;
 pub(crate) use self::platform::Sandbox;
 use crate::error::RunError;
 
-/// What to do about confinement.
+/// Whether the engine must run in a sandbox.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum SandboxMode {
-    /// Refuse to run on a system that cannot confine the engine.
+    /// Refuse to run on a system that has no sandbox.
     #[default]
     Required,
-    /// Confine the engine as far as the system can.
+    /// Use as much of the sandbox as the system supports.
     BestEffort,
-    /// Do not confine it.
+    /// Do not use the sandbox.
     Off,
 }
 
-/// How far an engine is confined, weakest first.
+/// The level of sandboxing, ordered from weakest to strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Confinement {
-    /// It can do whatever the user can.
+    /// The engine has all the permissions of the user.
     Unconfined,
-    /// It can open only the files granted to it (Linux 5.13).
+    /// The engine can open only the allowed files. Needs Linux 5.13.
     Files,
-    /// Nor can it signal other processes or reach their abstract sockets (Linux 6.12).
+    /// As [`Self::Files`], and the engine also cannot signal processes outside the sandbox or
+    /// connect to their abstract Unix sockets. Needs Linux 6.12.
     Full,
 }
 
-/// All that a confined engine may use, besides the system's libraries and network settings.
+/// What a sandboxed engine may access, in addition to the system's libraries and network
+/// configuration.
 #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
 pub(crate) struct SandboxRules {
     pub(crate) readable: Vec<PathBuf>,
     pub(crate) executable: Vec<PathBuf>,
-    /// Nothing in these can be executed, and no link can be made in them.
+    /// Folders that the engine may write to. It cannot execute files or create symbolic links in
+    /// them.
     pub(crate) writable: Vec<PathBuf>,
     pub(crate) tcp: bool,
 }
 
 impl Confinement {
-    /// The best that this system offers.
+    /// Returns the strongest level that this system supports.
     pub fn available() -> Self {
         platform::available()
     }

@@ -1,4 +1,4 @@
-//! Systems without a sandbox.
+//! The sandbox interface for systems other than Linux, which have no sandbox.
 
 use std::io;
 
@@ -9,7 +9,7 @@ pub(super) fn available() -> Confinement {
     Confinement::Unconfined
 }
 
-/// There is no such thing on this system.
+/// An empty type: a sandbox cannot be created on this system.
 pub(crate) enum Sandbox {}
 
 impl Sandbox {

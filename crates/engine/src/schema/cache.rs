@@ -1,4 +1,5 @@
-//! Indexed schemas on disk, each named after the file that it was made from.
+//! A disk cache of indexed schemas. The key of an entry is derived from the metadata of the schema
+//! file or provider binary that the entry came from.
 
 use std::fs::{self, File, Metadata, Permissions};
 use std::io::{self, Write};
@@ -9,23 +10,25 @@ use std::time::Duration;
 use rostf_template::schema::Schemas;
 use sha2::{Digest, Sha256};
 
-/// A file that is written twice within one tick of its file system's clock keeps its times.
+/// If a file is written twice within this time, its timestamps may not change. A file that is newer
+/// than this is therefore not cached.
 const MTIME_RESOLUTION: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Debug)]
-pub(super) struct Cache {
+pub(super) struct SchemaCache {
     folder: PathBuf,
 }
 
-impl Cache {
+impl SchemaCache {
     pub(super) fn new(folder: PathBuf) -> Self {
         Self { folder }
     }
 
-    /// What `make` gives for the file `origin`, from an earlier call if that has not changed.
+    /// Returns the cached schemas for the file whose metadata is `origin`. If there are none, calls
+    /// `load` and caches the result.
     ///
-    /// The file's identity and times stand for its content, which would take longer to hash than
-    /// a template takes to check.
+    /// A change to the file is detected by its inode, size and timestamps. Hashing its content
+    /// would take longer than checking a template.
     pub(super) fn get_or_load<E>(
         &self,
         origin: &Metadata,
@@ -46,7 +49,7 @@ impl Cache {
             return Ok(schemas);
         }
         let schemas = load()?;
-        // A failure only costs making it again.
+        // If saving fails, the schema is only loaded again next time.
         if let Err(error) = self.save(&name, &schemas) {
             tracing::debug!(%error, "cannot cache a schema");
         }

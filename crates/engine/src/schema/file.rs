@@ -1,4 +1,4 @@
-//! Schemas that the user has saved.
+//! Reads schema files that the user supplies.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -9,13 +9,14 @@ use rostf_template::Version;
 use rostf_template::schema::{SchemaError, Schemas};
 
 use super::LoadError;
-use super::cache::Cache;
+use super::cache::SchemaCache;
 
-/// Several times the schema of the largest provider.
+/// The size limit for a decompressed schema: several times the size of the largest provider's
+/// schema.
 const MAX_MEBIBYTES: u64 = 256;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
-pub(super) fn read(cache: &Cache, path: &Path) -> Result<Schemas, LoadError> {
+pub(super) fn read(cache: &SchemaCache, path: &Path) -> Result<Schemas, LoadError> {
     let unreadable = LoadError::unreadable(path);
     let file = File::open(path).map_err(&unreadable)?;
     let metadata = file.metadata().map_err(&unreadable)?;
@@ -58,7 +59,7 @@ fn content(file: File) -> io::Result<Vec<u8>> {
     Ok(json)
 }
 
-/// The three numbers that follow the provider's name in a file's name.
+/// Parses the version that follows the provider's name in a file name, as in `aws-5.31.0.json`.
 fn version_in(file_name: &str, provider: &str) -> Option<Version> {
     let (_, rest) = file_name.split_once(provider)?;
     let rest = rest.strip_prefix(['-', '_'])?.trim_start_matches('v');
@@ -75,7 +76,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_file_name_may_tell_the_version() {
+    fn the_version_is_parsed_from_the_file_name() {
         let version = |name| version_in(name, "aws").map(|version| version.to_string());
         for name in ["aws-5.31.0.json.gz", "terraform-provider-aws_v5.31.0.json"] {
             assert_eq!(version(name).as_deref(), Some("5.31.0"));

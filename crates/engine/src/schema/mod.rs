@@ -1,4 +1,4 @@
-//! Gets providers' schemas, from files or from the providers themselves, and caches them.
+//! Loads provider schemas from files or from installed providers, and caches them.
 
 mod cache;
 mod file;
@@ -9,58 +9,59 @@ use std::path::{Path, PathBuf};
 
 use rostf_template::schema::{SchemaError, Schemas};
 
-use self::cache::Cache;
+use self::cache::SchemaCache;
 pub use self::provider::SchemaLoadOptions;
 #[doc(hidden)]
 pub use crate::compat::schema::*;
 use crate::error::RunError;
 use crate::install::InstallError;
 
-/// Reads each schema once, and keeps it in a form that loads type by type.
+/// Loads provider schemas, and caches them in an indexed format from which each resource type can
+/// be read separately.
 ///
-/// Its methods block. Any number of threads and processes may use one cache at once.
+/// The methods are blocking. Several threads and processes can share one cache.
 #[derive(Clone, Debug)]
 pub struct SchemaStore {
-    cache: Cache,
+    cache: SchemaCache,
 }
 
-/// Why a schema could not be had.
+/// An error in loading a schema.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {
-    /// The operating system refused.
+    /// A schema file or a provider binary cannot be read.
     #[error("cannot read {}: {cause}", path.display())]
     Unreadable {
-        /// The file or program.
+        /// The path of the file or binary.
         path: PathBuf,
-        /// The system's answer.
+        /// The error from the operating system.
         #[source]
         cause: io::Error,
     },
-    /// A file holds something else.
+    /// A file does not contain a valid schema.
     #[error("{} is no schema: {cause}", path.display())]
     Malformed {
-        /// The file.
+        /// The path of the file.
         path: PathBuf,
-        /// What is wrong with it.
+        /// The parse error.
         #[source]
         cause: SchemaError,
     },
-    /// There is no engine to ask a provider with.
+    /// The engine, or another package that is needed, could not be installed.
     #[error(transparent)]
     Install(#[from] InstallError),
     /// The engine could not be started.
     #[error(transparent)]
     Run(#[from] RunError),
-    /// The provider did not answer.
+    /// The engine did not return the provider's schema.
     #[error("cannot read the schema of {provider}: {reason}")]
     Provider {
-        /// Its source and version.
+        /// The provider's source address and version.
         provider: String,
-        /// What the engine said.
+        /// The reason, usually the engine's error messages.
         reason: String,
     },
-    /// rostf could not set up the run that reads a provider's schema, or could not parse its result.
+    /// The run that reads a schema could not be set up, or its result could not be parsed.
     #[error("cannot read the schema of {provider}: {source}")]
     ProviderRun {
         /// The provider's source address and version.
@@ -80,16 +81,17 @@ impl LoadError {
 }
 
 impl SchemaStore {
-    /// A store in the folder of installed packages, `cache`. Touches nothing yet.
+    /// Creates a store under `cache`, the folder of installed packages. Does not access the disk.
     pub fn new(cache: &Path) -> Self {
         Self {
-            cache: Cache::new(cache.join("schemas")),
+            cache: SchemaCache::new(cache.join("schemas")),
         }
     }
 
-    /// The schemas in `paths`: outputs of `providers schema -json`, plain or gzipped.
+    /// Reads schema files. Each file is the output of `providers schema -json`, optionally gzipped.
     ///
-    /// That output tells no versions. A file's name may, as in `alicloud-1.246.0.json.gz`.
+    /// That output contains no provider versions. The version is taken from the file name if it has
+    /// one, as in `alicloud-1.246.0.json.gz`.
     pub fn read_files(&self, paths: &[PathBuf]) -> Result<Schemas, LoadError> {
         let mut schemas = Schemas::default();
         for path in paths {

@@ -1,4 +1,4 @@
-//! Schemas that installed providers tell.
+//! Reads the schema of an installed provider by running `providers schema -json`.
 
 use std::cell::LazyCell;
 use std::error::Error;
@@ -9,26 +9,27 @@ use rostf_template::{Deployment, Policy, ProviderRequirement, Transform, check};
 use serde_json::json;
 
 use super::{LoadError, SchemaStore};
-use crate::install::{Installer, Progress, Provider, Request, Toolchain};
+use crate::install::{InstallProgress, InstallRequest, Installer, Provider, Toolchain};
 use crate::run::{Artifact, Command, Event, RunSettings, Severity};
 use crate::sandbox::SandboxMode;
 use crate::workdir::Workdir;
 
-/// How to ask a provider whose schema is not in the cache.
+/// How to run an engine when a provider's schema is not in the cache.
 #[derive(Clone, Copy)]
 pub struct SchemaLoadOptions<'a> {
-    /// Supplies the engine that asks.
+    /// Finds or installs the engine.
     pub installer: &'a Installer,
-    /// Selects that engine.
+    /// The Transform that selects the engine version.
     pub transform: Transform,
-    /// Whether to confine it.
+    /// Whether to run the engine in the sandbox.
     pub sandbox: SandboxMode,
-    /// Hears of its installation.
-    pub progress: &'a dyn Fn(Progress),
+    /// Called with the progress of the installation.
+    pub progress: &'a dyn Fn(InstallProgress),
 }
 
 impl SchemaStore {
-    /// The schema of an installed provider. Only the first call starts it.
+    /// Returns the schema of an installed provider. The provider is started only if its schema is
+    /// not cached.
     pub fn read_provider(
         &self,
         provider: &Provider,
@@ -36,7 +37,8 @@ impl SchemaStore {
     ) -> Result<ProviderSchema, LoadError> {
         let program = &provider.binary;
         let metadata = fs::metadata(program).map_err(LoadError::unreadable(program))?;
-        // Terraform 0.12 leaves out descriptions and deprecations.
+        // The schemas from Terraform 0.12 are cached separately, because they lack descriptions and
+        // deprecation flags.
         let variant = format!("{} {}", provider.source, is_legacy(options.transform));
         let schemas = (self.cache).get_or_load(&metadata, &variant, || {
             run_schema_command(provider, options)
@@ -51,7 +53,8 @@ impl SchemaStore {
         Ok(schema.with_version(provider.version.clone()))
     }
 
-    /// For each requirement, the schema of the newest installed provider that meets it, if any.
+    /// For each requirement, reads the schema of the newest installed provider that satisfies it. A
+    /// requirement with no such provider is skipped.
     pub fn read_installed<'a>(
         &self,
         requirements: impl IntoIterator<Item = &'a ProviderRequirement>,
@@ -75,7 +78,7 @@ fn run_schema_command(
 ) -> Result<Schemas, LoadError> {
     let (installer, transform) = (options.installer, options.transform);
     let toolchain = Toolchain {
-        engine: installer.engine(transform, &Request::default(), options.progress)?,
+        engine: installer.engine(transform, &InstallRequest::default(), options.progress)?,
         providers: vec![provider.clone()],
         modules: Vec::new(),
         stand_in: None,
@@ -105,7 +108,7 @@ fn run_schema_command(
     ))
 }
 
-/// A deployment that needs `provider` and nothing else.
+/// Builds a minimal deployment that requires only `provider`.
 fn deployment_requiring(
     provider: &Provider,
     transform: Transform,

@@ -1,9 +1,9 @@
 //! Runs a template with simulated cloud providers.
 //!
 //! [`Simulation::prepare`] returns a toolchain in which the simulator replaces every provider that
-//! could reach a cloud. A [`Workdir`](crate::Workdir) with such a toolchain writes a [`SimulatorInput`]
-//! for each of those providers. Its engine gets no credentials and cannot open TCP connections,
-//! whatever the [`RunSettings`](crate::RunSettings) say.
+//! could reach a cloud. A [`Workdir`](crate::Workdir) with such a toolchain writes a
+//! [`SimulatorInput`] for each of those providers. Its engine gets no credentials and cannot open
+//! TCP connections, whatever the [`RunSettings`](crate::RunSettings) say.
 
 mod resource_counts;
 mod toolchain;

@@ -1,22 +1,24 @@
-//! Tells simulated objects from real ones, so that neither gets into the other's stack.
+//! Counts the simulated and the real objects in a state. Callers use the counts to keep simulated
+//! objects out of real stacks, and real objects out of simulated stacks.
 
 use serde_json::Value;
 
 use crate::simulator::is_simulated;
 use crate::state::{State, provider_source};
 
-/// The private data of every simulated object, which engines keep in the state.
+/// The provider private data that the simulator attaches to every object. Engines store it in the
+/// state.
 pub const PRIVATE_MARK: &[u8] = b"simulated";
 
-/// [`PRIVATE_MARK`] as a state spells it.
+/// [`PRIVATE_MARK`] in base64, as it appears in a state file.
 const PRIVATE_MARK_BASE64: &str = "c2ltdWxhdGVk";
 
-/// How many objects of cloud providers a state has, of each kind.
+/// The numbers of simulated and real cloud objects in a state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ResourceCounts {
-    /// Made by a stand-in.
+    /// The objects that the simulator created.
     pub simulated: usize,
-    /// Made by anything else.
+    /// The objects that a real cloud provider created.
     pub real: usize,
 }
 

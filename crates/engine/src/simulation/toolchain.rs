@@ -8,27 +8,31 @@ use rostf_template::schema::Schemas;
 use rostf_template::{Compiled, Version, VersionConstraint};
 
 use crate::error::RunError;
-use crate::install::{Provider, Request, Toolchain};
+use crate::install::{InstallRequest, Provider, Toolchain};
 use crate::schema::{LoadError, SchemaLoadOptions, SchemaStore};
 use crate::simulator::{SimulatedBehaviour, SimulatedProvider, SimulatorConfig, is_simulated};
 
-/// How to simulate.
+/// The user's settings for a simulation.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Simulation {
-    /// A provider that has no schema here is installed, and asked for its own.
+    /// Provider schemas that the user supplied. A provider that is missing here is installed, so
+    /// that its schema can be read.
     pub schemas: Schemas,
-    /// What happens differently from the general rules.
+    /// The values, failures and delays that the user configured.
     pub behaviour: SimulatedBehaviour,
 }
 
 impl Simulation {
-    /// Everything that `template` needs to run with this very program as its cloud providers.
-    /// The program must begin by looking for [`SimulatorInput::of_this_process`].
+    /// Installs what `template` needs, and returns a toolchain in which the current executable
+    /// replaces the cloud providers.
+    ///
+    /// The engine will start the current executable as a provider, so its `main` must call
+    /// [`SimulatorInput::of_this_process`](super::SimulatorInput::of_this_process) first.
     pub fn prepare(
         &self,
         template: &Compiled,
-        mut request: Request,
+        mut request: InstallRequest,
         options: SchemaLoadOptions,
     ) -> Result<Toolchain, LoadError> {
         let installer = options.installer;
@@ -68,14 +72,16 @@ impl Simulation {
     }
 }
 
-/// Linux marks the path of a program that was replaced while it ran, as by an upgrade.
+/// Returns the path of the current executable. Linux appends ` (deleted)` to the path if the file
+/// was replaced after the process started, for example by an upgrade. That suffix is removed.
 fn current_program() -> Result<PathBuf, RunError> {
     let path = env::current_exe().map_err(RunError::io("find", Path::new("rostf")))?;
     let replaced = path.to_str().and_then(|it| it.strip_suffix(" (deleted)"));
     Ok(replaced.map(PathBuf::from).unwrap_or(path))
 }
 
-/// If the constraint admits nothing, the engine will say so.
+/// Returns `preferred` if `constraint` allows it, and otherwise any version that `constraint`
+/// allows. If there is no such version, the engine reports the error later.
 fn allowed_version(constraint: &VersionConstraint, preferred: Option<&Version>) -> Version {
     let preferred = preferred.cloned().unwrap_or(Version::new(1, 0, 0));
     Some(preferred.clone())

@@ -1,4 +1,5 @@
-//! What a user has asked to go differently in a simulation. Stacks store it as JSON.
+//! The values, failures and delays that a user configures for a simulation. Stacks store these
+//! types as JSON.
 
 use std::fmt;
 use std::str::FromStr;
@@ -9,74 +10,77 @@ use serde::{Deserialize, Serialize};
 
 use crate::address::Address;
 
-/// Exceptions to the general rules of a simulation.
+/// Changes to the default behaviour of the simulator.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct SimulatedBehaviour {
-    /// Computed values that are given rather than made up. The last that applies wins.
+    /// Values for computed attributes, used instead of generated values. If several entries match,
+    /// the last one is used.
     pub fixed: Vec<FixedValue>,
-    /// What fails.
+    /// The provider calls that fail.
     pub faults: Vec<InjectedFailure>,
-    /// What takes time.
+    /// The provider calls that are delayed.
     pub delays: Vec<Delay>,
 }
 
-/// The value of a computed attribute.
+/// A user-supplied value for a computed attribute.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FixedValue {
-    /// Whose attribute.
+    /// The objects that get the value.
     pub selector: Selector,
-    /// Its name.
+    /// The name of the attribute.
     pub attribute: String,
-    /// The text itself for a string, and JSON for any other type.
+    /// The value: plain text for a string attribute, and JSON for any other type.
     pub value: String,
 }
 
-/// A step that the simulated cloud refuses.
+/// A provider call that the simulator fails on purpose.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InjectedFailure {
-    /// For which objects.
+    /// The objects for which the call fails.
     pub selector: Selector,
-    /// `None` for creating and updating a resource, or for reading a data source.
+    /// The call that fails. `None` means create and update for a resource, and read for a data
+    /// source.
     pub step: Option<ProviderCall>,
 }
 
-/// The time that each step of an object takes.
+/// A delay that the simulator adds to each provider call for an object.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Delay {
-    /// For which objects.
+    /// The objects whose calls are delayed.
     pub selector: Selector,
-    /// How long.
+    /// The length of the delay.
     pub milliseconds: u64,
 }
 
-/// Something that a provider does in its cloud.
+/// A kind of call that an engine makes to a provider.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ProviderCall {
-    /// Makes a resource.
+    /// Create a resource.
     Create,
-    /// Changes one in place.
+    /// Update a resource in place.
     Update,
-    /// Removes one.
+    /// Delete a resource.
     Delete,
-    /// Reads a data source.
+    /// Read a data source.
     Read,
 }
 
-/// Every object of a type (`aws_vpc`, `data.aws_region`), or those at an address.
+/// Selects objects by type, such as `aws_vpc` or `data.aws_region`, or by address.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub enum Selector {
-    /// By type.
+    /// All objects of one type.
     Type(ResourceMode, String),
-    /// A block, or one of its instances. The address has no key on a module.
+    /// All instances of one block, or a single instance. The module calls in the address have no
+    /// instance keys.
     Address(Address),
 }
 
 impl SimulatedBehaviour {
-    /// The selector of each entry.
+    /// Returns the selectors of all fixed values, failures and delays.
     pub fn selectors(&self) -> impl Iterator<Item = &Selector> {
         (self.fixed.iter().map(|it| &it.selector))
             .chain(self.faults.iter().map(|it| &it.selector))
@@ -85,7 +89,7 @@ impl SimulatedBehaviour {
 }
 
 impl Selector {
-    /// The type of the objects that it selects.
+    /// Returns the mode and type of the selected objects.
     pub fn selected_type(&self) -> (ResourceMode, &str) {
         match self {
             Self::Type(mode, name) => (*mode, name),
@@ -111,7 +115,8 @@ impl FromStr for Selector {
         let address = text.parse::<Address>().map_err(|error| error.to_string())?;
         if address.block().with_key(address.key().cloned()) != address {
             return Err(format!(
-                "`{text}` has a key on a module; remove the key, and the selector applies to every instance of the module"
+                "`{text}` has a key on a module; remove the key, and the selector applies \
+                 to every instance of the module"
             ));
         }
         Ok(Self::Address(address))

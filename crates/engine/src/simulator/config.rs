@@ -7,34 +7,35 @@ use rostf_template::{ProviderSource, Version};
 
 use super::behaviour::SimulatedBehaviour;
 
-/// The providers that stay real, since they only compute.
+/// The providers that are not simulated, because they call no cloud service.
 const REAL_PROVIDERS: [&str; 3] = ["random", "template", "time"];
 
-/// The simulated part of a [`Toolchain`].
+/// The part of a [`Toolchain`](crate::install::Toolchain) that describes the simulator.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SimulatorConfig {
-    /// The program that follows a [`SimulatorInput`].
+    /// The path of the simulator's executable.
     pub program: PathBuf,
-    /// The providers that it stands in for.
+    /// The providers that the simulator replaces.
     pub providers: Vec<SimulatedProvider>,
-    /// What happens differently from the general rules.
+    /// The values, failures and delays that the user configured.
     pub behaviour: SimulatedBehaviour,
 }
 
-/// A provider of which only the schema is used.
+/// A provider that the simulator replaces. Only the schema of the real provider is used.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SimulatedProvider {
-    /// Its address, as the template or the state writes it.
+    /// The source address, as written in the template or the state.
     pub source: ProviderSource,
-    /// What the engine is told. It suits the template, even if the schema's version does not.
+    /// The version reported to the engine. It satisfies the template's constraint, even if the
+    /// version of the schema does not.
     pub version: Version,
-    /// Its types.
+    /// The schema of the real provider.
     pub schema: ProviderSchema,
 }
 
-/// Whether a simulation has a stand-in for this provider.
+/// Returns true if the simulator replaces this provider in a simulation.
 pub fn is_simulated(source: &ProviderSource) -> bool {
     let is_real = source.namespace() == "hashicorp" && REAL_PROVIDERS.contains(&source.name());
     !is_real && !source.is_builtin()

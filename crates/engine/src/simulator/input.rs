@@ -1,4 +1,4 @@
-//! All that the stand-in program is told.
+//! The input file that the simulator reads when an engine starts it as a provider.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -9,39 +9,46 @@ use serde::{Deserialize, Serialize};
 
 use super::SimulatedBehaviour;
 
-/// Names the folder of scripts. The engine passes its environment on to providers.
+/// The environment variable that names the folder of input files. The simulator receives it because
+/// the engine passes its environment to providers.
 pub(crate) const FOLDER_VARIABLE: &str = "ROSTF_SIMULATION";
 pub(crate) const PROGRAM_PREFIX: &str = "terraform-provider-";
 
-/// An argument, a list of texts, that a type gains if a [`Selector`](super::Selector) has an
-/// address of that type. Engines never tell a provider an address, so this tells it which
-/// selectors an object meets.
+/// The name of an extra argument, a list of strings, that is added to a resource type when a
+/// [`Selector`](super::Selector) selects that type by address.
+///
+/// An engine never sends resource addresses to a provider. This argument tells the simulator which
+/// selectors match an object.
 pub const SELECTORS_ATTRIBUTE: &str = "rostf_selectors";
 
-/// One simulated provider's part in a run. A provider's entry in the output of
-/// `providers schema -json` is a script too.
+/// The schema and settings of one simulated provider for one run.
+///
+/// A provider's entry in the output of `providers schema -json` can also be deserialised as this
+/// type.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct SimulatorInput {
-    /// The provider's own configuration.
+    /// The schema of the `provider` block.
     pub provider: TypeSchema,
     /// The resource types to serve.
     pub resource_schemas: BTreeMap<String, TypeSchema>,
     /// The data sources to serve.
     pub data_source_schemas: BTreeMap<String, TypeSchema>,
-    /// The region, where the provider's configuration names none.
+    /// The region to use if the `provider` block sets none.
     pub region: String,
     /// The id of the account.
     pub account_id: String,
-    /// Differs between stacks, and between applies of one stack, so that new objects get new ids.
+    /// The seed for generated ids. It differs between stacks and between applies of one stack, so
+    /// that new objects get new ids.
     pub seed: String,
-    /// What happens differently from the general rules.
+    /// The values, failures and delays that the user configured.
     pub behaviour: SimulatedBehaviour,
 }
 
 impl SimulatorInput {
-    /// The script of this process, if an engine has started it as a stand-in.
+    /// Reads the input file if an engine started the current process as a provider. Otherwise
+    /// returns `None`.
     pub fn of_this_process() -> Option<io::Result<Self>> {
         let folder = PathBuf::from(env::var_os(FOLDER_VARIABLE)?);
         let program = PathBuf::from(env::args_os().next()?);

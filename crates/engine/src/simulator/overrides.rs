@@ -1,5 +1,8 @@
-//! The override file that a simulation adds to a module. The template's own files stay as they
-//! are, so the engine's messages keep their places.
+//! Generates the Terraform override file that a simulation adds to a module. The file sets the
+//! durations of `time_sleep` to zero, and passes the matching selectors to the simulator.
+//!
+//! The template's own files are not changed, so the locations in the engine's diagnostics stay
+//! correct.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -10,16 +13,18 @@ use rostf_template::syntax::source::Sources;
 use super::{SELECTORS_ATTRIBUTE, Selector};
 use crate::address::{Address, Key};
 
-/// Override files apply in the order of their names, and `~` sorts last.
+/// Engines apply override files in the order of their names. `~` sorts last, so this file takes
+/// precedence.
 pub(crate) const OVERRIDES_FILE: &str = "~~rostf_simulation_override.tf";
 
 const SLEEP_ARGUMENTS: [&str; 2] = ["create_duration", "destroy_duration"];
 
-/// What `time_sleep` takes for a duration. Anything else is left for it to refuse.
+/// Matches the durations that `time_sleep` accepts. Other values are left unchanged, so that
+/// `time_sleep` still rejects them.
 const DURATION_PATTERN: &str = r#""/^[0-9]+(\\.[0-9]+)?(ms|s|m|h)$/""#;
 
-/// The overrides for a module with these files, in the order in which they apply. `selected` has
-/// the addresses that lie in the module.
+/// Returns the content of a module's override file. `files` holds the module's files in the order
+/// in which the engine merges them. `selected` holds the selected addresses in this module.
 pub(crate) fn module_overrides(files: &[String], selected: &[&Address]) -> String {
     let mut overrides = BTreeMap::<String, BTreeMap<&str, Option<String>>>::new();
     let may_need_overrides = |text: &&String| !selected.is_empty() || text.contains("time_sleep");
@@ -40,7 +45,8 @@ pub(crate) fn module_overrides(files: &[String], selected: &[&Address]) -> Strin
                 let written = block.body.attribute(wait);
                 arguments.extend(written.map(|it| (wait, zero_duration(&it.value, &sources))));
             }
-            // Only the first block of this name is sure to show `count` or `for_each`.
+            // Use the first block with this name. Later ones are in override files, and may omit
+            // `count` or `for_each`.
             (arguments.entry(SELECTORS_ATTRIBUTE)).or_insert_with(|| selectors(block, selected));
         }
     }
@@ -56,7 +62,8 @@ pub(crate) fn module_overrides(files: &[String], selected: &[&Address]) -> Strin
     text
 }
 
-/// Keeps the expression, for what it depends on.
+/// Returns an expression that replaces a valid `duration` with `0s`. It contains the original
+/// expression, so that the resource keeps its dependencies.
 fn zero_duration(duration: &Expr, sources: &Sources) -> Option<String> {
     let is_duration = |text: &str| {
         let units = ["ms", "s", "m", "h"].into_iter();

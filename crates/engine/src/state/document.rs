@@ -1,4 +1,4 @@
-//! Version 4 of the state format, which every engine since Terraform 0.12 writes.
+//! Parses and edits version 4 of the state format, which all engines since Terraform 0.12 write.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,7 +11,7 @@ use crate::marks::{Marks, children, path_step};
 
 const FORMAT_VERSION: u64 = 4;
 
-/// JSON that claims to be a state of the right version.
+/// A JSON document whose `version` is the supported one. Its other fields are not validated yet.
 pub(super) struct Document(Value);
 
 impl Document {
@@ -78,7 +78,8 @@ impl Document {
     }
 }
 
-/// Rewrites a state with a new serial. `keep` may change each object, or drop it.
+/// Returns a copy of a state file with a new serial. `keep` is called for each object. It may
+/// modify the object, and returns false to remove it.
 pub(super) fn edit(
     bytes: &[u8],
     serial: u64,
@@ -114,7 +115,7 @@ fn text<'a>(object: &'a Value, key: &str) -> Result<&'a str, StateError> {
         .ok_or_else(|| shape_error(format!("a `{key}` is missing or is not a string")))
 }
 
-/// The list of objects under `key`. An absent list is an empty one.
+/// Returns the list of objects under `key`. A missing list is treated as empty.
 fn objects<'a>(owner: &'a mut Value, key: &str) -> Result<&'a mut [Value], StateError> {
     match owner.get_mut(key) {
         None | Some(Value::Null) => Ok(&mut []),
@@ -194,7 +195,8 @@ fn instance(block: &Address, object: &mut Value) -> Result<Instance, StateError>
     })
 }
 
-/// `namespace/name` from `provider["host/namespace/name"].alias`, or 0.12's `provider.name.alias`.
+/// Extracts `namespace/name` from `provider["host/namespace/name"].alias`, or from Terraform 0.12's
+/// `provider.name.alias`. Returns `None` for the built-in provider.
 pub(crate) fn provider_source(configuration: &str) -> Option<String> {
     let source = match configuration.rsplit_once("provider[\"") {
         Some((_, quoted)) => quoted.split('"').next()?.split_once('/')?.1.to_owned(),

@@ -13,7 +13,7 @@ pub(crate) use self::document::provider_source;
 use crate::address::Address;
 use crate::marks::Marks;
 
-/// A state file that parses, with its exact bytes. Cheap to clone.
+/// A parsed state file, together with its original bytes. Cheap to clone.
 #[derive(Clone)]
 pub struct State(Arc<Parsed>);
 
@@ -28,18 +28,19 @@ struct Parsed {
     sensitive_values: BTreeSet<String>,
 }
 
-/// One object that the state manages.
+/// A managed resource instance in a state.
 #[derive(Clone)]
 pub struct Instance {
-    /// Where the configuration declares it.
+    /// The address of the instance.
     pub address: Address,
-    /// Its `id` attribute, if it has one.
+    /// The `id` attribute, if there is one.
     pub id: Option<String>,
-    /// Whether its creation failed half-way, so that the next apply replaces it.
+    /// Whether the object is tainted, usually because its creation failed partway. The next apply
+    /// replaces a tainted object.
     pub tainted: bool,
-    /// Its attributes, secrets included.
+    /// The attributes, including unmasked secrets.
     pub attributes: Value,
-    /// The resource blocks it depends on.
+    /// The resource blocks that the instance depends on.
     pub dependencies: Vec<Address>,
     sensitive: Marks,
 }
@@ -48,43 +49,45 @@ pub struct Instance {
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct StateOutput {
-    /// The value, in clear.
+    /// The unmasked value.
     pub value: Value,
     /// Whether the value must not be shown.
     pub sensitive: bool,
 }
 
-/// Why some bytes are not a [`State`]. No message quotes them.
+/// An error in parsing a [`State`]. The messages quote no attribute values, because those can be
+/// secrets.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum StateError {
-    /// An interrupted engine can leave such a file.
+    /// The file is empty. An interrupted engine can leave such a file.
     #[error("the state is empty")]
     Empty,
-    /// Windows PowerShell's `>` writes this encoding.
+    /// The file is in UTF-16, which the `>` operator of Windows PowerShell writes.
     #[error("the state is in UTF-16; save it as UTF-8")]
     Utf16,
-    /// Not JSON, or cut short.
+    /// The file is not JSON, or is truncated.
     #[error("the state is not complete, valid JSON (line {line}, column {column})")]
     Syntax {
-        /// The line of the fault, from 1.
+        /// The line of the error, starting at 1.
         line: usize,
-        /// Its column, from 1.
+        /// The column of the error, starting at 1.
         column: usize,
     },
-    /// Encrypted by OpenTofu.
+    /// The file was encrypted by OpenTofu.
     #[error("the state is encrypted; `tofu state pull` prints it decrypted")]
     Encrypted,
-    /// Written by Terraform 0.11 or earlier, or by an engine newer than we know.
+    /// The file has another format version: it comes from Terraform 0.11 or earlier, or from a
+    /// future engine.
     #[error("the state has format version {0}; only version 4 (Terraform 0.12 and later) is read")]
     Version(u64),
-    /// JSON of another kind.
+    /// The file is JSON, but does not have the structure of a state.
     #[error("this is not a Terraform state: {0}")]
     Shape(String),
 }
 
 impl State {
-    /// Reads a state file. A byte order mark is dropped, since the engines refuse one.
+    /// Parses a state file. A UTF-8 byte order mark is removed, because the engines reject it.
     pub fn parse(bytes: impl Into<Vec<u8>>) -> Result<Self, StateError> {
         let mut bytes = bytes.into();
         if bytes.starts_with(b"\xEF\xBB\xBF") {
@@ -96,7 +99,7 @@ impl State {
             .map(|parsed| Self(Arc::new(parsed)))
     }
 
-    /// The file, secrets included.
+    /// The content of the file, including unmasked secrets.
     pub fn bytes(&self) -> &[u8] {
         &self.0.bytes
     }
@@ -111,7 +114,8 @@ impl State {
         self.0.serial
     }
 
-    /// The managed objects, by address, without those that only wait to be destroyed.
+    /// The managed instances, sorted by address. Deposed objects, which a replacement has left to
+    /// be destroyed, are not included.
     pub fn instances(&self) -> &[Instance] {
         &self.0.instances
     }
@@ -124,7 +128,7 @@ impl State {
         self.instances().get(found.ok()?)
     }
 
-    /// Whether nothing is left to destroy.
+    /// Returns true if the state has no managed instances and no deposed objects.
     pub fn is_empty(&self) -> bool {
         self.0.instances.is_empty() && !self.0.has_deposed
     }
@@ -134,24 +138,26 @@ impl State {
         &self.0.outputs
     }
 
-    /// The providers it needs, as `namespace/name`. The built-in one is left out.
+    /// The providers that the state needs, as `namespace/name`. The built-in provider is not
+    /// included.
     pub fn providers(&self) -> &BTreeSet<String> {
         &self.0.providers
     }
 
-    /// The texts in its sensitive attributes and outputs.
+    /// The unmasked values of the state's sensitive attributes and outputs.
     pub fn sensitive_values(&self) -> BTreeSet<String> {
         self.0.sensitive_values.clone()
     }
 
-    /// The next version of this state, which no longer manages what `addresses` contain.
+    /// Returns a copy with the next serial, without the instances that match `addresses`.
     pub fn without(&self, addresses: &[Address]) -> Self {
         self.edited(self.serial().saturating_add(1), |address, _| {
             !addresses.iter().any(|dropped| dropped.contains(address))
         })
     }
 
-    /// The next version of this state, without the object at `address` if that is `id`.
+    /// Returns a copy with the next serial, without the instance at `address`. Returns `None` if
+    /// there is no such instance or its id is not `id`.
     pub(crate) fn without_object(&self, address: &Address, id: &str) -> Option<Self> {
         let is_there = self.instance(address)?.id.as_deref() == Some(id);
         is_there.then(|| {
@@ -161,12 +167,13 @@ impl State {
         })
     }
 
-    /// This state under another serial.
+    /// Returns a copy with another serial.
     pub fn with_serial(&self, serial: u64) -> Self {
         self.edited(serial, |_, _| true)
     }
 
-    /// This state, under the same serial, with what `addresses` contain marked for replacement.
+    /// Returns a copy with the same serial, in which the instances that match `addresses` are
+    /// tainted.
     pub(crate) fn with_tainted(&self, addresses: &[Address]) -> Self {
         self.edited(self.serial(), |address, object| {
             if addresses.iter().any(|tainted| tainted.contains(address)) {
@@ -184,9 +191,10 @@ impl State {
 }
 
 impl Instance {
-    /// The attributes, with the mask in place of each secret.
+    /// Returns the attributes with all secrets masked.
     ///
-    /// Secret are those that the state marks and those whose name says so, such as `password`.
+    /// An attribute is a secret if the state marks it as sensitive, or if it has a name such as
+    /// `password`.
     pub fn masked_attributes(&self) -> Value {
         self.sensitive.masked(&self.attributes)
     }
@@ -209,7 +217,7 @@ impl fmt::Debug for Instance {
     }
 }
 
-/// The `id` among a resource's attributes.
+/// Returns a resource's `id` attribute, unless it is missing or empty.
 pub(crate) fn id_of(attributes: &Value) -> Option<String> {
     attributes["id"]
         .as_str()

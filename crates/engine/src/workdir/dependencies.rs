@@ -1,5 +1,7 @@
-//! Does the work of `init`, which spends most of its time hashing providers that were verified
-//! when they were installed.
+//! Puts providers and modules into a working folder, as `terraform init` would.
+//!
+//! `init` itself is avoided because it spends most of its time hashing providers, which rostf
+//! already verified when it installed them.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -18,13 +20,15 @@ use crate::layout::{Layout, relative};
 use crate::run::{Dialect, RunContext};
 use crate::state::State;
 
-/// Each engine has its own default host, and either may meet the other's in a state. Offering every
-/// provider under both leaves nothing to rewrite. An entry that is not used costs nothing.
+/// The default registry hosts of Terraform and OpenTofu. A state may have been written by either
+/// engine, so each provider is linked under both hosts and the state needs no rewriting. The engine
+/// ignores the unused entry.
 const PROVIDER_HOSTS: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
 
 const MODULES: &str = ".terraform/modules";
 
-/// Override files apply in the order of their names, and `~` sorts last.
+/// The name and content of an override file that disables `required_version`. Engines apply
+/// override files in the order of their names, and `~` sorts last.
 const VERSION_OVERRIDE: (&str, &str) = (
     "~~rostf_override.tf",
     "terraform {\n  required_version = \">= 0\"\n}\n",
@@ -56,7 +60,8 @@ fn link(target: &Path, folder: &Path, name: impl AsRef<Path>) -> Result<(), RunE
     symlink(target, &path).map_err(RunError::io("create", &path))
 }
 
-/// Terraform 0.12 does need its `init`, which takes a flat folder of programs.
+/// Links the provider binaries into one flat folder. Terraform 0.12 still needs `init`, which reads
+/// that folder.
 fn link_plugins(layout: &Layout, providers: &[Provider]) -> Result<(), RunError> {
     let folder = layout.resolve(relative::PLUGINS);
     create_folder(&folder)?;
@@ -74,7 +79,7 @@ fn link_plugins(layout: &Layout, providers: &[Provider]) -> Result<(), RunError>
 }
 
 fn link_providers(workspace: &Path, providers: &[Provider]) -> Result<(), RunError> {
-    // Without `hashes`, the engine does not read each provider through at every start.
+    // The lock file has no `hashes`, so the engine does not hash each provider at every start.
     let mut lock_file = String::new();
     for provider in providers {
         let (source, version) = (&provider.source, &provider.version);
@@ -91,7 +96,8 @@ fn link_providers(workspace: &Path, providers: &[Provider]) -> Result<(), RunErr
     write_file(&workspace.join(".terraform.lock.hcl"), lock_file)
 }
 
-/// Gives each module call's key and folder.
+/// Copies the registry modules, and writes `modules.json` and any `required_version` overrides.
+/// Returns the key and folder of each module call.
 fn install_modules(
     workspace: &Path,
     template: &Compiled,
@@ -116,7 +122,7 @@ fn install_modules(
     if toolchain.engine.waives_required_version {
         let (name, text) = VERSION_OVERRIDE;
         for folder in own_folders {
-            // The template may have a file or a folder of that name.
+            // Choose another name if the template already has a file or folder with this one.
             let mut name = name.to_owned();
             while workspace.join(folder).join(&name).exists() {
                 name.insert(0, '~');
@@ -127,7 +133,8 @@ fn install_modules(
     Ok(folders)
 }
 
-/// Copies, as `init` does, so that `path.module` and saved plans are the same on every machine.
+/// Copies registry modules into the workspace, as `init` does. With copies, `path.module` and saved
+/// plans are the same on every machine. Returns the entries for `modules.json`.
 fn copy_fetched_modules(workspace: &Path, toolchain: &Toolchain) -> Result<Vec<Value>, RunError> {
     let mut manifest = Vec::new();
     let mut packages: Vec<&str> = Vec::new();
@@ -138,7 +145,8 @@ fn copy_fetched_modules(workspace: &Path, toolchain: &Toolchain) -> Result<Vec<V
             entry["Version"] = version.to_string().into();
             packages.push(&module.key);
         }
-        // Parents come first, so the last match is the nearest registry call.
+        // A module comes before its children in the list, so the last match is the nearest
+        // enclosing registry module.
         let holds = |key: &&&str| format!("{}.", module.key).starts_with(&format!("{key}."));
         let package = packages.iter().rfind(holds).copied().unwrap_or(&module.key);
         let inner = module

@@ -1,4 +1,4 @@
-//! The folder in which an engine runs.
+//! Creates a working folder, starts runs in it and reads its state.
 
 use std::fs::DirBuilder;
 use std::os::unix::fs::DirBuilderExt;
@@ -17,23 +17,25 @@ use crate::layout::{Layout, relative};
 use crate::run::{Command, Dialect, Run, RunContext, RunSettings};
 use crate::state::State;
 
-/// A folder that holds one deployment, ready for an engine.
+/// A working folder that contains one deployment and is ready for an engine.
 ///
-/// It holds secrets in clear. It also holds the only copy of the newest state, so dropping this
-/// value leaves it in place: save the state, then [`remove`](Self::remove) it.
+/// The folder contains unencrypted secrets, and the only copy of the newest state. Dropping this
+/// value therefore does not delete the folder. Save the state first, then call
+/// [`remove`](Self::remove).
 pub struct Workdir {
     context: Arc<RunContext>,
     state: StateWatcher,
-    /// Whether `state` has moved on since the caller last asked.
+    /// Whether the state has changed since the last call of `state_if_changed`.
     unreported: bool,
     running: Weak<()>,
 }
 
 impl Workdir {
-    /// Makes the folder `path`, which must not exist, and fills it. Starts no process.
+    /// Creates the folder `path`, which must not exist, and writes the deployment into it. Starts
+    /// no process.
     ///
-    /// A template can read its folder's path, as `path.cwd`. To keep that from showing as a
-    /// change, give every operation on a stack the same path.
+    /// A template can read the folder's path as `path.cwd`. Use the same path for every operation
+    /// on a stack, or plans may show a change in that value.
     pub fn create(
         path: &Path,
         deployment: &Deployment,
@@ -62,7 +64,7 @@ impl Workdir {
             template: deployment.compiled().clone(),
         };
         if let Err(error) = setup::write_files(&context, deployment, toolchain, state) {
-            // The first error is the one that explains.
+            // Ignore an error from the cleanup, because the first error is more useful.
             let _ = context.layout.remove();
             return Err(error);
         }
@@ -74,7 +76,7 @@ impl Workdir {
         })
     }
 
-    /// The folder.
+    /// The absolute path of the folder.
     pub fn path(&self) -> &Path {
         self.context.layout.root()
     }
@@ -96,11 +98,12 @@ impl Workdir {
         Ok(())
     }
 
-    /// Starts a command. Each one continues from the state that the last has left.
+    /// Starts a command. The command uses the state that the previous command left.
     pub fn start(&mut self, command: Command, settings: &RunSettings) -> Result<Run, RunError> {
         self.ensure_idle()?;
         self.unreported |= self.state.refresh();
-        // An engine that was killed may have left the file empty, which means "no resources".
+        // Restore the state file. A killed engine may have left it empty, and the next engine would
+        // read that as a state with no resources.
         if let Some(state) = self.state.newest() {
             self.write_state(state)?;
         }
@@ -115,9 +118,10 @@ impl Workdir {
         )
     }
 
-    /// Drops the object at `address` from the state, if its id is `id`.
+    /// Removes the object at `address` from the state, if its id is `id`.
     ///
-    /// A killed engine may have deleted it without saving, and nothing can be imported over it.
+    /// A killed engine may have deleted the object without saving the state. The outdated entry
+    /// would then prevent an import to that address.
     pub fn forget(&mut self, address: &Address, id: &str) -> Result<(), RunError> {
         self.ensure_idle()?;
         self.unreported |= self.state.refresh();
@@ -128,15 +132,16 @@ impl Workdir {
         }
     }
 
-    /// The newest state, if it is newer than the last one returned or the one first given.
+    /// Returns the newest state, if it has changed since the last call or since the folder was
+    /// created.
     ///
-    /// Call it while a run goes on, and once more after its exit.
+    /// Call this method regularly during a run, and once more after the run exits.
     pub fn state_if_changed(&mut self) -> Option<State> {
         let changed = self.state.refresh() | std::mem::take(&mut self.unreported);
         self.state.newest().filter(|_| changed).cloned()
     }
 
-    /// Removes the folder and every secret in it.
+    /// Deletes the folder, including the secrets in it.
     pub fn remove(self) -> Result<(), RunError> {
         self.ensure_idle()?;
         self.context.layout.remove()
@@ -150,7 +155,7 @@ impl Workdir {
         }
     }
 
-    /// Makes `state` the content of the state file, without a moment in which there is none.
+    /// Replaces the state file with `state` atomically, unless the file already has that content.
     fn write_state(&self, state: &State) -> Result<(), RunError> {
         let path = self.context.layout.state();
         if read_untrusted(&path).is_ok_and(|bytes| bytes == state.bytes()) {

@@ -1,4 +1,4 @@
-//! Recovers a working folder whose owner has died.
+//! Recovers the state and events from the working folder of a rostf process that crashed.
 
 use std::path::Path;
 use std::time::Duration;
@@ -9,25 +9,26 @@ use crate::layout::Layout;
 use crate::run::{Event, OutputFiles, OutputReader, process_group};
 use crate::state::State;
 
-/// What a dead owner's folder held.
+/// The state and events in the working folder of a rostf process that crashed.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct RecoveredRun {
-    /// The newest state that parses. It may be the one that the folder started with.
+    /// The newest valid state. It may be the state that the folder was created with.
     pub state: Option<State>,
-    /// The events of all runs in the folder, in order. They name the ids of resources that a
-    /// killed engine left out of the state.
+    /// The events of all runs in the folder, in order. They contain the ids of resources that a
+    /// killed engine created but did not save in the state.
     pub events: Vec<Event>,
-    /// Whether the last engine was cut short: it outlasted the grace period, or had died while a
-    /// resource was in progress.
+    /// Whether the last engine did not stop gracefully. Either it was still running after the grace
+    /// period, or it ended while a resource change was in progress.
     pub killed: bool,
 }
 
 impl RecoveredRun {
-    /// Ends whatever still runs in the folder, and reads what it left. Changes no file.
+    /// Waits for the engine in the folder to exit, then reads the state and events. Changes no
+    /// file.
     ///
-    /// The engine was told to stop when its owner died, and gets `grace` to do so. A folder that is
-    /// missing or half made gives nothing.
+    /// The watchdog asked the engine to stop when rostf crashed. If the engine is still running
+    /// after `grace`, it is killed. A missing or partly created folder gives an empty result.
     pub fn collect(path: &Path, grace: Duration) -> Result<Self, RunError> {
         let layout = Layout::new(path)?;
         let streams = OutputFiles::all(&layout)?;
@@ -52,7 +53,7 @@ impl RecoveredRun {
         })
     }
 
-    /// Whether an engine still runs in the folder.
+    /// Returns true if an engine is still running in the folder.
     pub fn is_running(path: &Path) -> bool {
         let streams = Layout::new(path).and_then(|layout| OutputFiles::all(&layout));
         streams.is_ok_and(|all| {

@@ -2,7 +2,7 @@
 
 use std::io::ErrorKind;
 
-use rostf_template::Deployment;
+use rostf_template::{Deployment, WorkspacePath};
 
 use super::dependencies;
 use crate::error::RunError;
@@ -11,9 +11,6 @@ use crate::install::Toolchain;
 use crate::layout::relative;
 use crate::run::RunContext;
 use crate::state::State;
-
-/// Above `terraform.tfvars` and below `*.auto.tfvars`, which is where ROS puts its parameters.
-const VARIABLES_FILE: &str = "terraform.tfvars.json";
 
 /// Writes everything that the engine needs into an empty working folder.
 pub(super) fn write_files(
@@ -33,7 +30,8 @@ pub(super) fn write_files(
     for (name, text) in context.files.iter() {
         let path = layout.workspace().join(name);
         path.parent().map_or(Ok(()), create_folder)?;
-        // Where case is ignored, the unchecked `MAIN.TF` must not become `main.tf`.
+        // On a case-insensitive file system, `MAIN.TF` would overwrite `main.tf`. The engine would
+        // then run code that was not checked as a Terraform file.
         if path.exists() {
             return Err(RunError::io("create", &path)(
                 ErrorKind::AlreadyExists.into(),
@@ -41,8 +39,12 @@ pub(super) fn write_files(
         }
         write_file(&path, text)?;
     }
+    // As in ROS, the values in this file take precedence over `terraform.tfvars`, and
+    // `*.auto.tfvars` files take precedence over this file.
     write_file(
-        &layout.workspace().join(VARIABLES_FILE),
+        &layout
+            .workspace()
+            .join(WorkspacePath::values_file().as_str()),
         deployment.variables().expose(),
     )?;
     write_file(

@@ -1,4 +1,4 @@
-//! Sets a working folder up for a simulation.
+//! Writes the files that a simulation needs into a working folder.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
@@ -20,9 +20,10 @@ use crate::simulator::{
 };
 use crate::state::State;
 
-/// Writes the scripts and overrides, and gives the stand-ins as providers to be linked.
+/// Writes the simulator's input files and the override files. Returns the simulated providers,
+/// which the caller links in the same way as real providers.
 ///
-/// `modules` has each module call's dotted key and folder, the root included.
+/// `modules` holds the dotted key and the folder of each module call, including the root module.
 pub(super) fn write_files(
     simulator: &SimulatorConfig,
     layout: &Layout,
@@ -46,8 +47,9 @@ pub(super) fn write_files(
         texts.extend(files);
     }
     texts.extend(state.map(|state| String::from_utf8_lossy(state.bytes()).into_owned()));
-    // An engine spends most of a small run on decoding schemas, so only the types that are
-    // mentioned are served. One too many does no harm.
+    // In a small run, the engine spends most of its time decoding schemas. So the simulator serves
+    // only the types whose names appear in the configuration or the state. An unneeded type is
+    // harmless.
     let is_separator = |it: char| !it.is_alphanumeric() && it != '_' && it != '-';
     let words: HashSet<_> = texts.iter().flat_map(|it| it.split(is_separator)).collect();
 
@@ -130,7 +132,7 @@ impl SimulatorConfig {
     }
 }
 
-/// The texts of a module's files, its override files last.
+/// Reads the configuration files of a module. Override files come last.
 fn configuration_files(folder: &Path) -> Result<Vec<String>, RunError> {
     let mut files = BTreeMap::new();
     for entry in fs::read_dir(folder).map_err(RunError::io("read", folder))? {

@@ -1,4 +1,4 @@
-//! Follows the state of a working folder while an engine rewrites it.
+//! Reads the state in a working folder while an engine rewrites it.
 
 use std::fs;
 use std::path::PathBuf;
@@ -8,20 +8,22 @@ use crate::files::read_untrusted;
 use crate::layout::Layout;
 use crate::state::State;
 
-/// Timestamps are coarse, so only a file this much older than our reading is known to be the same.
+/// File timestamps have a low resolution. An unchanged timestamp proves that a file is unchanged
+/// only if the file was at least this old when it was last read.
 const MTIME_RESOLUTION: Duration = Duration::from_secs(2);
 
-/// The newest state seen in a folder so far.
+/// Tracks the newest state in a working folder.
 ///
-/// The engine truncates its state file and then writes it, so at any moment the file may be empty
-/// or cut short. Such a file is passed over.
+/// The engine truncates its state file before writing it, so the file may be empty or incomplete
+/// when it is read. Such content is ignored.
 pub(super) struct StateWatcher {
-    /// Of two files with one serial, the later in this list is the newer.
+    /// The files that may contain a state. If two have the same serial, the later one in this list
+    /// is treated as newer.
     files: [WatchedFile; 3],
     newest: Option<(Rank, State)>,
 }
 
-/// A serial, and the position of the file it was found in.
+/// The serial of a state, and the index in `files` of the file that contained it.
 type Rank = (u64, usize);
 
 struct WatchedFile {
@@ -30,7 +32,7 @@ struct WatchedFile {
 }
 
 impl StateWatcher {
-    /// `known` is what was written to the folder's state file.
+    /// `known` is the state that was written to the folder's state file, if any.
     pub(super) fn new(layout: &Layout, known: Option<&State>) -> Self {
         let paths = [
             layout.state_backup(),
@@ -50,7 +52,7 @@ impl StateWatcher {
         self.newest.as_ref().map(|(_, state)| state)
     }
 
-    /// Looks at the files again, and tells whether one holds a newer state.
+    /// Reads the files again. Returns true if one of them contains a newer state.
     pub(super) fn refresh(&mut self) -> bool {
         let mut changed = false;
         for (position, file) in self.files.iter_mut().enumerate().rev() {

@@ -9,12 +9,13 @@ use rostf_engine::{
 use rostf_testbed::{Engine, require};
 
 use crate::fixture::{
-    APPLY, Finished, Fixture, Tested, address, addresses, is_legacy, on_every_engine, reached,
+    APPLY, FinishedRun, Fixture, TestResult, address, addresses, is_legacy, on_every_engine,
+    resources_in_phase,
 };
 
 on_every_engine!(
     a_stack_is_created_updated_and_destroyed,
-    a_failure_is_located_and_keeps_what_was_made,
+    a_failure_has_a_location_and_created_resources_stay_in_the_state,
     a_configuration_that_no_longer_evaluates_is_destroyed,
     stripping_keeps_prevent_destroy,
     objects_are_imported,
@@ -23,7 +24,7 @@ on_every_engine!(
     fetched_modules_need_no_init,
 );
 
-fn a_stack_is_created_updated_and_destroyed(engine: Engine) -> Tested {
+fn a_stack_is_created_updated_and_destroyed(engine: Engine) -> TestResult {
     let main = r#"
 variable "size" { default = 2 }
 resource "random_id" "a" {
@@ -51,8 +52,14 @@ output "plain" { value = "plain-word" }
 
     let created = fixture.succeed(APPLY);
     let both = [format!("Create {nested}"), format!("Create {keyed}")];
-    assert_eq!(reached(&created.events, ResourcePhase::Started), both);
-    assert_eq!(reached(&created.events, ResourcePhase::Complete), both);
+    assert_eq!(
+        resources_in_phase(&created.events, ResourcePhase::Started),
+        both
+    );
+    assert_eq!(
+        resources_in_phase(&created.events, ResourcePhase::Complete),
+        both
+    );
     let planned = Event::Planned {
         address: address(keyed),
         action: ChangeAction::Create,
@@ -76,22 +83,31 @@ output "plain" { value = "plain-word" }
     fixture.values.set("size", "9");
     let updated = fixture.succeed(APPLY);
     let replaced = [format!("Create {keyed}"), format!("Delete {keyed}")];
-    assert_eq!(reached(&updated.events, ResourcePhase::Complete), replaced);
+    assert_eq!(
+        resources_in_phase(&updated.events, ResourcePhase::Complete),
+        replaced
+    );
     assert_ne!(fixture.id(keyed), first_id);
     assert_eq!(fixture.id(nested), pet);
 
     let forced = fixture.succeed(Command::Apply {
         replace: vec![address(keyed)],
     });
-    assert_eq!(reached(&forced.events, ResourcePhase::Complete), replaced);
+    assert_eq!(
+        resources_in_phase(&forced.events, ResourcePhase::Complete),
+        replaced
+    );
 
     let destroyed = fixture.succeed(Command::Destroy);
-    assert_eq!(reached(&destroyed.events, ResourcePhase::Complete).len(), 2);
+    assert_eq!(
+        resources_in_phase(&destroyed.events, ResourcePhase::Complete).len(),
+        2
+    );
     assert!(fixture.state().is_empty());
     Ok(())
 }
 
-fn a_failure_is_located_and_keeps_what_was_made(engine: Engine) -> Tested {
+fn a_failure_has_a_location_and_created_resources_stay_in_the_state(engine: Engine) -> TestResult {
     let main = r#"# é
 resource "random_pet" "good" {}
 resource "random_integer" "bad" { # quoted-source
@@ -104,7 +120,7 @@ resource "random_integer" "bad" { # quoted-source
     assert_eq!(failed.outcome, RunOutcome::Failed);
     assert_eq!(addresses(fixture.state()), ["random_pet.good"]);
     assert_eq!(
-        reached(&failed.events, ResourcePhase::Errored),
+        resources_in_phase(&failed.events, ResourcePhase::Errored),
         ["Create random_integer.bad"]
     );
     let [error] = failed.errors()[..] else {
@@ -127,7 +143,7 @@ resource "random_integer" "bad" { # quoted-source
     Ok(())
 }
 
-const FAULTY: &str = r#"
+const BROKEN_LOCAL: &str = r#"
 resource "random_pet" "a" {}
 locals {
   used   = "fine"
@@ -138,10 +154,12 @@ output "faulty" { value = local.faulty }
 module "child" { source = "./child" }
 "#;
 
-fn a_configuration_that_no_longer_evaluates_is_destroyed(engine: Engine) -> Tested {
+fn a_configuration_that_no_longer_evaluates_is_destroyed(engine: Engine) -> TestResult {
     let child = r#"resource "random_pet" "c" {}"#;
-    let mut fixture =
-        Fixture::with_files(engine, &[("main.tf", FAULTY), ("child/main.tf", child)])?;
+    let mut fixture = Fixture::with_files(
+        engine,
+        &[("main.tf", BROKEN_LOCAL), ("child/main.tf", child)],
+    )?;
     assert_eq!(fixture.run(APPLY).outcome, RunOutcome::Failed);
     assert!(fixture.state().instance(&address("random_pet.a")).is_some());
     assert_eq!(fixture.run(Command::Destroy).outcome, RunOutcome::Failed);
@@ -150,7 +168,7 @@ fn a_configuration_that_no_longer_evaluates_is_destroyed(engine: Engine) -> Test
     Ok(())
 }
 
-fn stripping_keeps_prevent_destroy(engine: Engine) -> Tested {
+fn stripping_keeps_prevent_destroy(engine: Engine) -> TestResult {
     let protected = r#"
 locals { prefix = "kept" }
 resource "random_pet" "protected" {
@@ -172,7 +190,7 @@ resource "random_pet" "protected" {
     Ok(())
 }
 
-fn objects_are_imported(engine: Engine) -> Tested {
+fn objects_are_imported(engine: Engine) -> TestResult {
     let mut fixture = Fixture::new(
         engine,
         "resource \"random_id\" \"a\" {\n count = 3\n byte_length = 3\n}",
@@ -183,7 +201,9 @@ fn objects_are_imported(engine: Engine) -> Tested {
             address: address(instance),
             id: id.to_owned(),
         };
-        workdir.start(command, &fixture.settings).map(Finished::of)
+        workdir
+            .start(command, &fixture.settings)
+            .map(FinishedRun::of)
     };
     for (instance, id) in [("random_id.a[0]", "-abc"), ("random_id.a[1]", "wxyz")] {
         let imported = import(instance, id).expect("it starts");
@@ -194,7 +214,7 @@ fn objects_are_imported(engine: Engine) -> Tested {
             imported.text()
         );
         assert_eq!(
-            reached(&imported.events, ResourcePhase::Complete),
+            resources_in_phase(&imported.events, ResourcePhase::Complete),
             [format!("Import {instance}")]
         );
     }
@@ -219,7 +239,7 @@ fn objects_are_imported(engine: Engine) -> Tested {
     Ok(())
 }
 
-fn validation_and_schemas_come_from_the_providers(engine: Engine) -> Tested {
+fn validation_and_schemas_come_from_the_providers(engine: Engine) -> TestResult {
     let main = r#"resource "random_pet" "a" { lenght = 3 }"#;
     let mut fixture = Fixture::new(engine, main)?;
     let invalid = fixture.run(Command::Validate);
@@ -234,7 +254,7 @@ fn validation_and_schemas_come_from_the_providers(engine: Engine) -> Tested {
     Ok(())
 }
 
-fn the_longest_path_is_written(engine: Engine) -> Tested {
+fn the_longest_path_is_written(engine: Engine) -> TestResult {
     let path = ["d"; 5].map(|name| name.repeat(204)).join("/");
     let main = format!("output \"text\" {{ value = file(\"${{path.module}}/{path}\") }}");
     let mut fixture = Fixture::with_files(engine, &[("main.tf", &main), (&path, "far")])?;
@@ -243,7 +263,7 @@ fn the_longest_path_is_written(engine: Engine) -> Tested {
     Ok(())
 }
 
-fn fetched_modules_need_no_init(engine: Engine) -> Tested {
+fn fetched_modules_need_no_init(engine: Engine) -> TestResult {
     let main = r#"
 module "outer" {
   source  = "alibaba/outer/alicloud//modules/a"
@@ -299,7 +319,7 @@ fn a_folder_is_private_and_stays_until_it_is_removed() {
 }
 
 #[test]
-fn a_file_of_the_template_cannot_pass_for_a_state() {
+fn a_file_of_the_template_is_not_read_as_a_state() {
     let planted = r#"{"version": 4, "serial": 99, "lineage": "planted"}"#;
     let files = [
         ("main.tf", "output \"a\" { value = 1 }"),
@@ -311,7 +331,7 @@ fn a_file_of_the_template_cannot_pass_for_a_state() {
 }
 
 #[test]
-fn a_stand_in_runs_a_template_that_requires_its_own_minor_version() {
+fn a_fallback_engine_overrides_required_version() {
     let main = "terraform { required_version = \"~> 1.1.0\" }\noutput \"a\" { value = 1 }";
     let files = [
         ("main.tf", main),
@@ -320,7 +340,7 @@ fn a_stand_in_runs_a_template_that_requires_its_own_minor_version() {
             "terraform { required_version = \"< 1.2\" }",
         ),
     ];
-    require!(Fixture::under(
+    require!(Fixture::with_transform(
         "Aliyun::Terraform-v1.1",
         Engine::TERRAFORM_1_3,
         &files
@@ -329,7 +349,7 @@ fn a_stand_in_runs_a_template_that_requires_its_own_minor_version() {
 }
 
 #[test]
-fn terraform_and_opentofu_take_over_each_others_state() {
+fn terraform_and_opentofu_can_use_each_others_state() {
     let main = r#"resource "random_pet" "a" {}"#;
     let mut state = None;
     for (turn, engine) in [Engine::TOFU_1_9, Engine::TERRAFORM_1_5, Engine::TOFU_1_9]
@@ -338,7 +358,7 @@ fn terraform_and_opentofu_take_over_each_others_state() {
     {
         let mut fixture = require!(Fixture::new(engine, main));
         fixture.state = state;
-        let changed = reached(&fixture.succeed(APPLY).events, ResourcePhase::Started);
+        let changed = resources_in_phase(&fixture.succeed(APPLY).events, ResourcePhase::Started);
         assert_eq!(changed.is_empty(), turn > 0);
         state = fixture.state;
     }

@@ -1,4 +1,4 @@
-//! What an engine and its providers can reach.
+//! Tests of the sandbox and of the engine's environment.
 
 use std::fs;
 use std::net::{Ipv4Addr, TcpListener};
@@ -6,18 +6,19 @@ use std::net::{Ipv4Addr, TcpListener};
 use rostf_engine::{Artifact, Command, Confinement, PlanMode, RunOutcome, SandboxMode};
 use rostf_testbed::{Engine, Unavailable, require};
 
-use crate::fixture::{APPLY, Finished, Fixture, Tested, address, on_every_engine};
+use crate::fixture::{APPLY, FinishedRun, Fixture, TestResult, address, on_every_engine};
 
-on_every_engine!(files_outside_the_folder_are_out_of_reach);
+on_every_engine!(files_outside_the_folder_cannot_be_read);
 
-/// Runs configuration that no checker has seen, as a downloaded module's may be.
-fn apply_unchecked(fixture: &mut Fixture, configuration: &str) -> Finished {
+/// Applies a configuration that has not been checked, to test the sandbox without the checker.
+fn apply_unchecked(fixture: &mut Fixture, configuration: &str) -> FinishedRun {
     let mut workdir = fixture.workdir();
-    fs::write(workdir.path().join("workspace/unchecked.tf"), configuration).expect("it is ours");
-    Finished::of(workdir.start(APPLY, &fixture.settings).expect("it starts"))
+    fs::write(workdir.path().join("workspace/unchecked.tf"), configuration)
+        .expect("the folder is writable");
+    FinishedRun::of(workdir.start(APPLY, &fixture.settings).expect("it starts"))
 }
 
-fn files_outside_the_folder_are_out_of_reach(engine: Engine) -> Tested {
+fn files_outside_the_folder_cannot_be_read(engine: Engine) -> TestResult {
     if Confinement::available() == Confinement::Unconfined {
         return Err(Unavailable::new("this system has no Landlock"));
     }
@@ -29,7 +30,7 @@ fn files_outside_the_folder_are_out_of_reach(engine: Engine) -> Tested {
 }"#,
     )?;
     let canary = fixture.folder.path().join("canary");
-    fs::write(&canary, "secret").expect("it is ours");
+    fs::write(&canary, "secret").expect("the folder is writable");
     let by_engine = format!("output \"read\" {{ value = file({canary:?}) }}");
     let template = format!("$${{file({canary:?})}}");
     let by_provider = format!("data \"template_file\" \"read\" {{ template = {template:?} }}");
@@ -83,7 +84,7 @@ fn tcp_can_be_denied() {
 }
 
 #[test]
-fn a_plan_names_provisioners_that_no_checker_saw() {
+fn a_plan_lists_provisioners_in_unchecked_files() {
     let mut fixture = require!(Fixture::new(Engine::TERRAFORM_1_5, "locals {}"));
     let mut workdir = fixture.workdir();
     let hidden = "resource \"terraform_data\" \"a\" {\n provisioner \"local-exec\" { command = \"true\" }\n}";
@@ -92,7 +93,7 @@ fn a_plan_names_provisioners_that_no_checker_saw() {
         mode: PlanMode::Normal,
         replace: Vec::new(),
     };
-    let planned = Finished::of(workdir.start(command, &fixture.settings).unwrap());
+    let planned = FinishedRun::of(workdir.start(command, &fixture.settings).unwrap());
     let Some(Artifact::Plan(plan)) = planned.artifact else {
         panic!("{:?}", planned.events)
     };
@@ -101,8 +102,8 @@ fn a_plan_names_provisioners_that_no_checker_saw() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn the_environment_holds_only_what_was_meant() {
-    use crate::fixture::{await_start, processes_in};
+fn the_engine_gets_only_the_allowed_variables() {
+    use crate::fixture::{processes_in, wait_for_create};
 
     let main = r#"resource "time_sleep" "slow" { create_duration = "10m" }"#;
     let mut fixture = require!(Fixture::new(Engine::TERRAFORM_1_5, main));
@@ -115,7 +116,7 @@ fn the_environment_holds_only_what_was_meant() {
     .into();
     let mut workdir = fixture.workdir();
     let mut run = workdir.start(APPLY, &fixture.settings).unwrap();
-    await_start(&mut run, "time_sleep.slow");
+    wait_for_create(&mut run, "time_sleep.slow");
 
     let processes = processes_in(&workdir);
     let (engine, _) = processes

@@ -1,10 +1,10 @@
-//! A template on one real engine, in throw-away working folders.
+//! Runs a template on one real engine, in temporary working folders.
 
 use std::path::PathBuf;
 use std::time::Duration;
 use std::{fs, process};
 
-use rostf_engine::install::{InstallSettings, Installer, Request, Toolchain};
+use rostf_engine::install::{InstallRequest, InstallSettings, Installer, Toolchain};
 use rostf_engine::{
     Address, Artifact, Command, EngineDiagnostic, Event, Plan, PlanMode, ResourcePhase, Run,
     RunOutcome, RunSettings, SandboxMode, Severity, State, Workdir,
@@ -41,8 +41,8 @@ macro_rules! on_every_engine {
 }
 pub(crate) use on_every_engine;
 
-/// What a test that needs real parts returns.
-pub(crate) type Tested = Result<(), Unavailable>;
+/// The result of a test that is skipped if an engine or provider cannot be installed.
+pub(crate) type TestResult = Result<(), Unavailable>;
 
 pub(crate) const APPLY: Command = Command::Apply {
     replace: Vec::new(),
@@ -61,7 +61,7 @@ pub(crate) struct Fixture {
     folders_made: usize,
 }
 
-pub(crate) struct Finished {
+pub(crate) struct FinishedRun {
     pub(crate) events: Vec<Event>,
     pub(crate) outcome: RunOutcome,
     pub(crate) artifact: Option<Artifact>,
@@ -85,10 +85,10 @@ impl Fixture {
             ("terraform", Some((minor, _))) => format!("Aliyun::Terraform-v{minor}"),
             _ => "Aliyun::OpenTofu-v1.8".to_owned(),
         };
-        Self::under(&transform, engine, files)
+        Self::with_transform(&transform, engine, files)
     }
 
-    pub(crate) fn under(
+    pub(crate) fn with_transform(
         transform: &str,
         engine: Engine,
         files: &[(&str, &str)],
@@ -100,8 +100,8 @@ impl Fixture {
         let mirror = folder.path().join("registry.terraform.io");
         for &&(path, text) in &mirrored {
             let path = mirror.join(&path[MODULE_MIRROR.len()..]);
-            fs::create_dir_all(path.parent().expect("a folder")).expect("it is ours");
-            fs::write(path, text).expect("it is ours");
+            fs::create_dir_all(path.parent().expect("a folder")).expect("the folder is writable");
+            fs::write(path, text).expect("the folder is writable");
         }
         let workspace: Map<_, _> = files
             .iter()
@@ -115,7 +115,7 @@ impl Fixture {
         let text = document.to_string();
         let template = rostf_template::check("test.json", text.as_bytes(), &Policy::default())
             .compile()
-            .unwrap_or_else(|faults| panic!("{faults}"));
+            .unwrap_or_else(|diagnostics| panic!("{diagnostics}"));
 
         let mut install = InstallSettings::new(folder.path().join("cache"));
         install.downloads = rostf_engine::install::Downloads::NONE;
@@ -129,7 +129,7 @@ impl Fixture {
                 .push(provider.package()?.mirror);
         }
         let toolchain = Installer::new(install)
-            .prepare(&template, &Request::default(), &|_| {})
+            .prepare(&template, &InstallRequest::default(), &|_| {})
             .unwrap_or_else(|error| panic!("{error}"));
         let settings = RunSettings {
             sandbox: SandboxMode::BestEffort,
@@ -147,7 +147,7 @@ impl Fixture {
         })
     }
 
-    /// A new folder each time, at a path too long for a socket.
+    /// Creates a new working folder. Its path is deliberately too long for a Unix socket.
     pub(crate) fn workdir(&mut self) -> Workdir {
         self.folders_made += 1;
         let path = self
@@ -164,9 +164,9 @@ impl Fixture {
     }
 
     /// Runs a command in a folder of its own, and keeps the state.
-    pub(crate) fn run(&mut self, command: Command) -> Finished {
+    pub(crate) fn run(&mut self, command: Command) -> FinishedRun {
         let mut workdir = self.workdir();
-        let finished = Finished::of(workdir.start(command, &self.settings).expect("it starts"));
+        let finished = FinishedRun::of(workdir.start(command, &self.settings).expect("it starts"));
         self.state = workdir.state_if_changed().or(self.state.take());
         assert_eq!(processes_in(&workdir), []);
         workdir.remove().expect("nothing runs there");
@@ -174,7 +174,7 @@ impl Fixture {
     }
 
     #[track_caller]
-    pub(crate) fn succeed(&mut self, command: Command) -> Finished {
+    pub(crate) fn succeed(&mut self, command: Command) -> FinishedRun {
         let finished = self.run(command);
         assert_eq!(
             finished.outcome,
@@ -207,7 +207,7 @@ impl Fixture {
     }
 }
 
-impl Finished {
+impl FinishedRun {
     pub(crate) fn of(run: Run) -> Self {
         let (events, exit) = run.finish();
         Self {
@@ -225,14 +225,14 @@ impl Finished {
         errors.collect()
     }
 
-    /// All that the events say, to search in.
+    /// Returns all events as one string, for substring checks.
     pub(crate) fn text(&self) -> String {
         format!("{:?}", self.events)
     }
 }
 
 /// `Create random_pet.a` for each resource that reached `phase`, sorted.
-pub(crate) fn reached(events: &[Event], phase: ResourcePhase) -> Vec<String> {
+pub(crate) fn resources_in_phase(events: &[Event], phase: ResourcePhase) -> Vec<String> {
     let mut found: Vec<_> = events
         .iter()
         .filter_map(|event| match event {
@@ -255,16 +255,18 @@ pub(crate) fn addresses(state: &State) -> Vec<String> {
 }
 
 /// Polls until the creation of `instance` has begun.
-pub(crate) fn await_start(run: &mut Run, instance: &str) {
+pub(crate) fn wait_for_create(run: &mut Run, instance: &str) {
     wait_until("the resource is being created", || {
         let progress = run.poll(Duration::from_millis(100));
         assert!(progress.exit.is_none(), "{progress:#?}");
-        reached(&progress.events, ResourcePhase::Started).contains(&format!("Create {instance}"))
+        resources_in_phase(&progress.events, ResourcePhase::Started)
+            .contains(&format!("Create {instance}"))
     });
     let_the_provider_begin();
 }
 
-/// The ids and programs of the processes whose current folder lies in `workdir`. Linux only.
+/// Returns the id and executable of each process whose current folder is inside `workdir`. Linux
+/// only.
 pub(crate) fn processes_in(workdir: &Workdir) -> Vec<(u32, PathBuf)> {
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     let found = entries.filter_map(|entry| {

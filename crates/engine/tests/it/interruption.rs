@@ -1,4 +1,4 @@
-//! Runs that are stopped or killed, and folders that lose their owner.
+//! Tests of stopping and killing a run, and of recovering a working folder after a crash.
 
 use std::os::unix::fs::symlink;
 use std::time::Duration;
@@ -8,15 +8,15 @@ use rostf_engine::{RecoveredRun, ResourcePhase, Run, RunOutcome, Workdir};
 use rostf_testbed::{Engine, Unavailable, require, wait_until};
 
 use crate::fixture::{
-    APPLY, Finished, Fixture, Tested, addresses, await_start, on_every_engine, processes_in,
-    reached,
+    APPLY, FinishedRun, Fixture, TestResult, addresses, on_every_engine, processes_in,
+    resources_in_phase, wait_for_create,
 };
 
 on_every_engine!(
     stopping_saves_the_state,
     killing_leaves_no_process,
-    an_engine_that_is_not_renewed_stops_by_itself,
-    salvage_kills_an_engine_that_outlasts_its_grace,
+    an_engine_stops_when_its_timer_expires,
+    recovery_kills_an_engine_after_the_grace_period,
 );
 
 const SLOW: &str = r#"
@@ -28,22 +28,22 @@ resource "time_sleep" "slow" {
 resource "random_pet" "never" { prefix = time_sleep.slow.id }
 "#;
 
-/// A run that has made one resource and now waits for the second.
-fn half_way(engine: Engine) -> Result<(Fixture, Workdir, Run), Unavailable> {
+/// Starts a run that has created one resource and is waiting for the second.
+fn start_slow_run(engine: Engine) -> Result<(Fixture, Workdir, Run), Unavailable> {
     let mut fixture = Fixture::new(engine, SLOW)?;
     fixture.settings.expiry_grace = Duration::from_secs(120);
     let mut workdir = fixture.workdir();
     let mut run = workdir.start(APPLY, &fixture.settings).expect("it starts");
-    await_start(&mut run, "time_sleep.slow");
+    wait_for_create(&mut run, "time_sleep.slow");
     Ok((fixture, workdir, run))
 }
 
-fn stopping_saves_the_state(engine: Engine) -> Tested {
-    let (_fixture, mut workdir, mut run) = half_way(engine)?;
+fn stopping_saves_the_state(engine: Engine) -> TestResult {
+    let (_fixture, mut workdir, mut run) = start_slow_run(engine)?;
     // A second signal would make the engine abort.
     run.stop();
     run.stop();
-    let stopped = Finished::of(run);
+    let stopped = FinishedRun::of(run);
     assert_eq!(stopped.outcome, RunOutcome::Stopped, "{}", stopped.text());
     assert_eq!(
         addresses(&workdir.state_if_changed().expect("a state")),
@@ -53,30 +53,30 @@ fn stopping_saves_the_state(engine: Engine) -> Tested {
     Ok(())
 }
 
-fn killing_leaves_no_process(engine: Engine) -> Tested {
-    let (fixture, mut workdir, mut run) = half_way(engine)?;
+fn killing_leaves_no_process(engine: Engine) -> TestResult {
+    let (fixture, mut workdir, mut run) = start_slow_run(engine)?;
     assert!(!cfg!(target_os = "linux") || processes_in(&workdir).len() >= 2);
     run.kill();
-    assert_eq!(Finished::of(run).outcome, RunOutcome::Killed);
+    assert_eq!(FinishedRun::of(run).outcome, RunOutcome::Killed);
     assert_eq!(processes_in(&workdir), []);
 
     let mut run = workdir
         .start(APPLY, &fixture.settings)
         .expect("the folder is free");
-    await_start(&mut run, "time_sleep.slow");
+    wait_for_create(&mut run, "time_sleep.slow");
     drop(run);
     assert_eq!(processes_in(&workdir), []);
     Ok(())
 }
 
-fn an_engine_that_is_not_renewed_stops_by_itself(engine: Engine) -> Tested {
-    let (_fixture, mut workdir, mut run) = half_way(engine)?;
+fn an_engine_stops_when_its_timer_expires(engine: Engine) -> TestResult {
+    let (_fixture, mut workdir, mut run) = start_slow_run(engine)?;
     run.expire_in(Duration::from_secs(600));
     run.expire_in(Duration::from_millis(200));
     wait_until("the engine has stopped", || {
         !RecoveredRun::is_running(workdir.path())
     });
-    assert_eq!(Finished::of(run).outcome, RunOutcome::Stopped);
+    assert_eq!(FinishedRun::of(run).outcome, RunOutcome::Stopped);
     assert_eq!(
         addresses(&workdir.state_if_changed().expect("a state")),
         ["random_pet.first"]
@@ -86,41 +86,44 @@ fn an_engine_that_is_not_renewed_stops_by_itself(engine: Engine) -> Tested {
 
 #[test]
 fn a_renewal_cancels_the_earlier_expiry() {
-    let (_fixture, workdir, mut run) = require!(half_way(Engine::TERRAFORM_1_5));
+    let (_fixture, workdir, mut run) = require!(start_slow_run(Engine::TERRAFORM_1_5));
     run.expire_in(Duration::from_secs(2));
     run.expire_in(Duration::from_secs(600));
     std::thread::sleep(Duration::from_secs(3));
     assert!(RecoveredRun::is_running(workdir.path()));
 }
 
-fn salvage_kills_an_engine_that_outlasts_its_grace(engine: Engine) -> Tested {
-    let (_fixture, workdir, run) = half_way(engine)?;
-    // With the owner alive but lost, nobody has asked the engine to stop.
+fn recovery_kills_an_engine_after_the_grace_period(engine: Engine) -> TestResult {
+    let (_fixture, workdir, run) = start_slow_run(engine)?;
+    // Leak the run. The watchdog's pipe stays open, so the engine is never asked to stop.
     mem::forget(run);
     assert!(RecoveredRun::is_running(workdir.path()));
     let recovered =
-        RecoveredRun::collect(workdir.path(), Duration::from_millis(50)).expect("salvage");
+        RecoveredRun::collect(workdir.path(), Duration::from_millis(50)).expect("recovery");
     assert!(recovered.killed);
     assert_eq!(processes_in(&workdir), []);
     assert_eq!(
-        reached(&recovered.events, ResourcePhase::Complete),
+        resources_in_phase(&recovered.events, ResourcePhase::Complete),
         ["Create random_pet.first"]
     );
-    assert_eq!(reached(&recovered.events, ResourcePhase::Started).len(), 2);
-    // OpenTofu saves only every 20 seconds, which is what the events make up for.
+    assert_eq!(
+        resources_in_phase(&recovered.events, ResourcePhase::Started).len(),
+        2
+    );
+    // OpenTofu saves its state only every 20 seconds, so only the events show the resource.
     if engine.program == "terraform" {
         assert_eq!(
             addresses(&recovered.state.expect("a state")),
             ["random_pet.first"]
         );
     }
-    RecoveredRun::remove(workdir.path()).expect("it is ours");
+    RecoveredRun::remove(workdir.path()).expect("the folder is writable");
     assert!(!workdir.path().exists());
     Ok(())
 }
 
 #[test]
-fn a_missing_folder_holds_nothing() {
+fn recovery_of_a_missing_folder_is_empty() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("missing");
     let recovered = RecoveredRun::collect(&path, Duration::ZERO).unwrap();
@@ -129,7 +132,7 @@ fn a_missing_folder_holds_nothing() {
 }
 
 #[test]
-fn only_a_whole_and_newer_state_counts() {
+fn an_incomplete_or_older_state_file_is_ignored() {
     let mut fixture = require!(Fixture::new(
         Engine::TERRAFORM_1_5,
         r#"resource "random_pet" "a" {}"#
@@ -154,9 +157,9 @@ fn only_a_whole_and_newer_state_counts() {
     }
 
     // The next run must not take the empty file for an empty stack.
-    let again = Finished::of(workdir.start(APPLY, &fixture.settings).unwrap());
+    let again = FinishedRun::of(workdir.start(APPLY, &fixture.settings).unwrap());
     assert_eq!(again.outcome, RunOutcome::Succeeded);
-    assert!(reached(&again.events, ResourcePhase::Started).is_empty());
+    assert!(resources_in_phase(&again.events, ResourcePhase::Started).is_empty());
 
     fs::remove_file(&rescued).unwrap();
     fs::write(&rescued, state.with_serial(20).bytes()).unwrap();

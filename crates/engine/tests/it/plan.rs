@@ -1,10 +1,10 @@
-//! Plans: what they say, and applying them elsewhere.
+//! Tests of a plan's content, and of applying a plan in another folder.
 
 use rostf_engine::{ChangeAction, Command, Plan, PlanMode, RunOutcome, State, UNKNOWN};
 use rostf_testbed::Engine;
 use serde_json::{Value, json};
 
-use crate::fixture::{APPLY, Fixture, Tested, address, is_legacy, on_every_engine};
+use crate::fixture::{APPLY, Fixture, TestResult, address, is_legacy, on_every_engine};
 
 on_every_engine!(
     a_plan_is_applied_in_another_folder_once,
@@ -20,7 +20,7 @@ fn actions(plan: &Plan) -> Vec<(String, ChangeAction)> {
         .collect()
 }
 
-fn a_plan_is_applied_in_another_folder_once(engine: Engine) -> Tested {
+fn a_plan_is_applied_in_another_folder_once(engine: Engine) -> TestResult {
     let main = r#"
 variable "prefix" { default = "old" }
 resource "random_pet" "a" { prefix = var.prefix }
@@ -92,7 +92,7 @@ output "same" { value = "same" }
     Ok(())
 }
 
-fn a_plan_masks_secrets(engine: Engine) -> Tested {
+fn a_plan_masks_secrets(engine: Engine) -> TestResult {
     let main = r#"
 resource "random_password" "a" {
   length  = 20
@@ -124,7 +124,7 @@ output "password" {
     Ok(())
 }
 
-fn dependencies_are_followed_through_modules(engine: Engine) -> Tested {
+fn dependencies_are_followed_through_modules(engine: Engine) -> TestResult {
     let main = r#"
 resource "random_pet" "first" { count = 1 }
 module "child" {
@@ -161,7 +161,7 @@ output "name" { value = random_pet.middle.id }
 }
 
 /// The time provider reports a `time_rotating` as gone once its time has passed.
-fn drift_is_what_a_refresh_finds(engine: Engine) -> Tested {
+fn drift_is_what_a_refresh_finds(engine: Engine) -> TestResult {
     let child = r#"
 resource "time_rotating" "a" {
   count            = 2

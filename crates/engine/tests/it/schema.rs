@@ -12,7 +12,7 @@ use rostf_engine::schema::{LoadError, SchemaLoadOptions, SchemaStore};
 use rostf_template::ResourceMode::Managed;
 use rostf_testbed::{Engine, Provider, SMALL_ALICLOUD_SCHEMA, require};
 
-/// A file that was written this instant is not cached.
+/// Writes a file with an old timestamp, because a file that was just written is not cached.
 fn write_old(path: &Path, content: &[u8]) {
     let mut file = File::create(path).unwrap();
     file.write_all(content).unwrap();
@@ -36,7 +36,7 @@ fn a_file_is_read_plain_or_gzipped_and_again_when_it_changes() {
     write_old(&path, &gzip.finish().unwrap());
     assert!(has("alicloud_vpc") && has("alicloud_vpc"));
 
-    // A cache entry that was cut short is made again.
+    // A truncated cache entry is rebuilt.
     let entries = fs::read_dir(folder.path().join("schemas")).unwrap();
     let [entry] = &entries.flatten().collect::<Vec<_>>()[..] else {
         panic!("one entry was expected");
@@ -54,7 +54,7 @@ fn a_file_is_read_plain_or_gzipped_and_again_when_it_changes() {
 }
 
 #[test]
-fn a_provider_is_asked_once() {
+fn a_providers_schema_is_cached() {
     for (engine, transform) in [
         (Engine::TERRAFORM_0_12, "Aliyun::Terraform-v0.12"),
         (Engine::TERRAFORM_1_5, "Aliyun::Terraform-v1.5"),

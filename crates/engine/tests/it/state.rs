@@ -45,7 +45,7 @@ fn sample() -> Value {
 }
 
 #[test]
-fn a_state_tells_its_objects_providers_and_secrets() {
+fn a_state_lists_its_objects_providers_and_secrets() {
     let text = sample().to_string();
     let state = State::parse(format!("\u{feff}{text}")).unwrap();
     assert_eq!(state.bytes(), text.as_bytes());
@@ -68,7 +68,7 @@ fn a_state_tells_its_objects_providers_and_secrets() {
 }
 
 #[test]
-fn retained_objects_leave_and_the_rest_is_kept_exactly() {
+fn removing_objects_keeps_the_rest_of_the_state_unchanged() {
     let state = State::parse(sample().to_string()).unwrap();
     let fewer = state.without(&[address("module.app.aws_db.main[10]")]);
     assert_eq!(

@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use super::api::{ApiError, ApiResult, Call};
 
-/// What differs between the types of object.
+/// The names that differ between VPCs, vSwitches and security groups.
 struct ObjectType {
-    /// The start of the names of its fields and error codes, as in `VpcId` and `VpcName`.
+    /// The prefix of the type's field names and error codes, as in `VpcId` and `VpcName`.
     name: &'static str,
     id_prefix: &'static str,
 }

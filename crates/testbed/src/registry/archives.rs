@@ -12,7 +12,8 @@ pub(super) fn sha256(data: &[u8]) -> String {
     hex::encode(Sha256::digest(data))
 }
 
-/// A zip file. Only small files are compressed, since that is slow without optimisation.
+/// Builds a zip file. Only small files are compressed, because compression is slow in a debug
+/// build.
 pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     let write = || {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -29,14 +30,14 @@ pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
         }
         zip.finish()
     };
-    write().expect("memory takes any write").into_inner()
+    write().expect("writing to memory succeeds").into_inner()
 }
 
 /// An archive as GitHub makes it, with everything in one top folder.
 pub(super) fn tar_gz(top: &str, files: &[(&str, &str)]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
     let written = encoder.write_all(&tar(&format!("{top}/"), files));
-    (written.and_then(|()| encoder.finish())).expect("memory takes any write")
+    (written.and_then(|()| encoder.finish())).expect("writing to memory succeeds")
 }
 
 /// A global header, as git writes one, and then each file with `prefix` before its name.
@@ -57,5 +58,5 @@ pub(super) fn tar(prefix: &str, files: &[(&str, &str)]) -> Vec<u8> {
         }
         tar.into_inner()
     };
-    write().expect("memory takes any write")
+    write().expect("writing to memory succeeds")
 }

@@ -11,7 +11,7 @@ use super::archives::{sha256, tar, zip};
 use super::{Registry, Reply};
 
 impl Registry {
-    /// Publishes a package in the conda channel, and gives its path. `file` has the form
+    /// Publishes a package in the conda channel, and returns its path. `file` has the form
     /// `NAME-VERSION-BUILD.conda` or `NAME-VERSION-BUILD.tar.bz2`, where `BUILD` is a number.
     pub fn add_conda_package(&self, file: &str, files: &[(&str, &str)]) -> String {
         let content = tar("", files);
@@ -67,6 +67,6 @@ fn zstd(data: &[u8]) -> Vec<u8> {
 fn bzip2(data: &[u8]) -> Vec<u8> {
     let mut compressed = Vec::new();
     let read = BzEncoder::new(data, Compression::fast()).read_to_end(&mut compressed);
-    read.expect("memory takes any write");
+    read.expect("writing to memory succeeds");
     compressed
 }

@@ -15,7 +15,7 @@ impl Registry {
     }
 
     /// Publishes `program` in the network mirror as a release of `HOST/NAMESPACE/NAME`, with an `h1:`
-    /// and a `zh:` hash, and gives the path of its archive.
+    /// and a `zh:` hash, and returns the path of its archive.
     pub fn add_mirrored_provider(&self, address: &str, version: &str, program: &[u8]) -> String {
         let name = address.rsplit('/').next().unwrap_or(address);
         let folder = format!("/mirror/{address}");

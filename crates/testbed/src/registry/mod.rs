@@ -1,4 +1,4 @@
-//! A loopback server in place of the makers' release sites, their registries, GitHub, a provider
+//! A loopback server that imitates the official release sites and registries, GitHub, a provider
 //! network mirror and conda-forge.
 
 mod archives;
@@ -7,7 +7,7 @@ mod listener;
 mod mirror;
 mod proxy;
 mod signer;
-mod site;
+mod web_server;
 
 use std::path::Path;
 use std::{env, fs};
@@ -19,30 +19,31 @@ pub use self::archives::zip;
 use self::archives::{sha256, tar_gz};
 pub use self::proxy::Proxy;
 pub use self::signer::Signer;
-use self::site::Site;
-pub use self::site::{ReceivedRequest, Reply};
+use self::web_server::WebServer;
+pub use self::web_server::{ReceivedRequest, Reply};
 use crate::engines::Engine;
 use crate::skip::Unavailable;
 
-/// Serves what was added to it, and 404 for anything else. It stops when dropped.
+/// A mock registry. It serves what a test added to it, and 404 for anything else. It stops when
+/// dropped.
 pub struct Registry {
-    site: Site,
+    server: WebServer,
     url: String,
     /// The operating system and architecture for which releases are published.
     platform: [&'static str; 2],
     signer: Signer,
-    /// Holds the signer's public key, which the configuration names in place of the makers' keys.
+    /// A file with the signer's public key. The test configuration lists it in `signing-keys`.
     key_file: NamedTempFile,
 }
 
 /// How a registry points to a module's files.
 #[derive(Clone, Copy, Debug)]
 pub enum Hosting {
-    /// A header names a git repository on GitHub, as at Terraform's registry.
+    /// A response header names a git repository on GitHub, as in Terraform's registry.
     GitHub,
-    /// A JSON body does so, as at OpenTofu's registry.
+    /// The JSON body names a git repository on GitHub, as in OpenTofu's registry.
     GitHubInBody,
-    /// A header names a zip file and this folder in it, as a private registry may.
+    /// A response header names a zip file and this folder in it, as a private registry may do.
     Zip(&'static str),
 }
 
@@ -54,12 +55,12 @@ impl Registry {
 
     /// [`start`](Self::start) on another loopback address.
     pub fn start_on(host: &str) -> Self {
-        let (site, signer) = (Site::start(host), Signer::generate());
+        let (server, signer) = (WebServer::start(host), Signer::generate());
         let key_file = NamedTempFile::new().expect("a temporary file");
         fs::write(&key_file, signer.public_key()).expect("a writable file");
         let registry = Self {
-            url: format!("http://{}", site.address()),
-            site,
+            url: format!("http://{}", server.address()),
+            server,
             platform: platform(),
             signer,
             key_file,
@@ -77,7 +78,7 @@ impl Registry {
         &self.url
     }
 
-    /// Makes later releases builds for this platform, and not for this machine's.
+    /// Sets the platform of the releases that are added after this call.
     pub fn set_platform(&mut self, os: &'static str, arch: &'static str) {
         self.platform = [os, arch];
         self.edit_conda_index(|_| {});
@@ -88,9 +89,9 @@ impl Registry {
         &self.signer
     }
 
-    /// Starts a proxy that leads every connection to this server.
+    /// Starts a proxy that forwards every connection to this server.
     pub fn start_proxy(&self) -> Proxy {
-        Proxy::start(self.site.address())
+        Proxy::start(self.server.address())
     }
 
     /// The `[install.upstream]` table of a configuration file that sends every request here.
@@ -109,13 +110,13 @@ impl Registry {
         )
     }
 
-    /// Publishes a real engine, and gives the path of its archive.
+    /// Publishes a real engine, and returns the path of its archive.
     pub fn add_engine(&self, engine: Engine) -> Result<String, Unavailable> {
         let program = fs::read(engine.binary()?).expect("an installed engine can be read");
         Ok(self.add_engine_as(engine.program, engine.version, &program))
     }
 
-    /// Publishes any bytes as a release of `terraform` or `tofu`, and gives its archive's path.
+    /// Publishes any bytes as a release of `terraform` or `tofu`, and returns its archive's path.
     pub fn add_engine_as(&self, program: &str, version: &str, content: &[u8]) -> String {
         let file = format!("{program}_{version}_{}.zip", self.platform.join("_"));
         let folder = if program == "tofu" {
@@ -142,8 +143,8 @@ impl Registry {
         format!("{folder}/{file}")
     }
 
-    /// Publishes `binary` as a release of `NAMESPACE/NAME` that speaks a plugin protocol such as
-    /// `5.0`, and gives the path of its archive.
+    /// Publishes `binary` as a release of `NAMESPACE/NAME` that supports a plugin protocol such as
+    /// `5.0`. Returns the path of its archive.
     pub fn add_provider(
         &self,
         source: &str,
@@ -173,11 +174,11 @@ impl Registry {
         self.put(&format!("{sums}.sig"), Reply::body(signature));
 
         // Real releases are downloaded through a redirect.
-        let (entrance, path) = (format!("/releases/{file}"), format!("{folder}/{file}"));
+        let (redirect_path, path) = (format!("/releases/{file}"), format!("{folder}/{file}"));
         let redirect = Reply::status(302).with_header("Location", path.clone());
-        self.put(&entrance, redirect);
+        self.put(&redirect_path, redirect);
         let build = json!({
-            "filename": file, "download_url": entrance, "shasums_url": sums, "shasum": shasum,
+            "filename": file, "download_url": redirect_path, "shasums_url": sums, "shasum": shasum,
             "shasums_signature_url": format!("{sums}.sig"),
             "signing_keys": {"gpg_public_keys": [{"ascii_armor": self.signer.public_key()}]},
         });
@@ -185,7 +186,7 @@ impl Registry {
         path
     }
 
-    /// Publishes `files` as a release of `NAMESPACE/NAME/SYSTEM`, and gives its archive's path.
+    /// Publishes `files` as a release of `NAMESPACE/NAME/SYSTEM`, and returns its archive's path.
     pub fn add_module(
         &self,
         address: &str,
@@ -222,39 +223,40 @@ impl Registry {
         path
     }
 
-    /// Sets the answer for a path, and gives the one that it had.
+    /// Sets the reply for a path, and returns the previous reply.
     pub fn put(&self, path: &str, reply: Reply) -> Option<Reply> {
-        self.site.state().replies.insert(path.to_owned(), reply)
+        self.server.state().replies.insert(path.to_owned(), reply)
     }
 
-    /// Answers the next requests for a path with these replies, one each, and then as before.
+    /// Queues replies for a path. Each answers one request, and after the last one the normal reply
+    /// is used again.
     pub fn queue(&self, path: &str, replies: impl IntoIterator<Item = Reply>) {
         let replies = replies.into_iter().collect();
-        self.site.state().queued.insert(path.to_owned(), replies);
+        self.server.state().queued.insert(path.to_owned(), replies);
     }
 
     /// The body that is served for a path.
     pub fn body(&self, path: &str) -> Vec<u8> {
-        self.site.state().replies[path].body.to_vec()
+        self.server.state().replies[path].body.to_vec()
     }
 
     /// Changes the JSON document at a path. `empty` is the document to start from if there is none.
     pub fn edit(&self, path: &str, empty: Value, change: impl FnOnce(&mut Value)) {
-        let reply = self.site.state().replies.get(path).cloned();
+        let reply = self.server.state().replies.get(path).cloned();
         let document = reply.and_then(|reply| serde_json::from_slice(&reply.body).ok());
         let mut document = document.unwrap_or(empty);
         change(&mut document);
         self.put_json(path, &document);
     }
 
-    /// Answers nothing until [`resume`](Self::resume), as over a very slow link.
+    /// Delays all replies until [`resume`](Self::resume), to imitate a very slow network.
     pub fn pause(&self) {
-        self.site.set_paused(true);
+        self.server.set_paused(true);
     }
 
     /// Answers again, beginning with the requests that have waited.
     pub fn resume(&self) {
-        self.site.set_paused(false);
+        self.server.set_paused(false);
     }
 
     /// The paths that were asked for since the requests were last taken.
@@ -265,7 +267,7 @@ impl Registry {
 
     /// [`take_requests`](Self::take_requests), with the headers.
     pub fn take_full_requests(&self) -> Vec<ReceivedRequest> {
-        std::mem::take(&mut self.site.state().requests)
+        std::mem::take(&mut self.server.state().requests)
     }
 
     fn add_archive(&self, folder: &str, file: &str, sums: &str, archive: Vec<u8>) -> String {

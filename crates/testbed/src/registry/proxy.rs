@@ -9,7 +9,7 @@ use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 
 use super::listener::Listener;
-use super::site::read_request;
+use super::web_server::read_request;
 
 /// Connects every client to one server, whichever host the client asks for. It stops when dropped.
 pub struct Proxy {

@@ -32,7 +32,7 @@ impl Signer {
     /// The public key, ASCII-armored.
     pub fn public_key(&self) -> String {
         let armored = self.key.to_public_key().to_armored_string(None.into());
-        armored.expect("memory takes any write")
+        armored.expect("writing to memory succeeds")
     }
 
     /// A binary detached signature by the primary key, as most provider publishers make it.

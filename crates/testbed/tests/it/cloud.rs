@@ -1,4 +1,4 @@
-//! The mock cloud refuses what the real one refuses.
+//! Tests that the mock cloud rejects invalid keys, signatures and sessions.
 
 use rostf_testbed::MockCloud;
 use serde_json::Value;

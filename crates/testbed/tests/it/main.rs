@@ -1,4 +1,4 @@
-//! The testbed gives the parts that it promises.
+//! Tests of the testbed's own dependencies and mock servers.
 
 mod cloud;
-mod parts;
+mod dependencies;

@@ -13,7 +13,8 @@ pub struct CliEnvironment {
 }
 
 impl CliEnvironment {
-    /// Takes variables such as those of [`std::env::vars_os`]. An empty one counts as unset.
+    /// Takes variables such as those of [`std::env::vars_os`]. An empty variable is treated as
+    /// unset.
     pub fn new(variables: impl IntoIterator<Item = (OsString, OsString)>) -> Self {
         let set = variables.into_iter().filter(|(_, value)| !value.is_empty());
         let named = set.filter_map(|(name, value)| Some((name.into_string().ok()?, value)));
@@ -30,8 +31,8 @@ impl CliEnvironment {
         Some(self.path("HOME")?.join(relative))
     }
 
-    /// The host and value of each `TF_TOKEN_*` variable. In its name, `__` stands for a hyphen and
-    /// `_` for a dot.
+    /// Returns the host and value of each `TF_TOKEN_*` variable. In the variable's name, `__` means
+    /// a hyphen and `_` means a dot.
     pub(super) fn tokens(&self) -> impl Iterator<Item = (String, &str)> {
         self.variables.iter().filter_map(|(name, value)| {
             let host = name.strip_prefix("TF_TOKEN_")?;

@@ -7,8 +7,9 @@ use rostf_template::Product;
 
 use super::environment::CliEnvironment;
 
-/// The files to read, in order. A product's own main file is preferred, but the other product's
-/// is used if there is none, since the user's choice of engine need not be the template's.
+/// Returns the configuration files to read, in order. If the main file of `product` is missing, the
+/// other product's main file is used, because a user of one engine may deploy a template for the
+/// other.
 pub(super) fn config_files(environment: &CliEnvironment, product: Product) -> Vec<PathBuf> {
     let variables = ["TF_CLI_CONFIG_FILE", "TERRAFORM_CONFIG"];
     if let Some(file) = variables.iter().find_map(|name| environment.path(name)) {

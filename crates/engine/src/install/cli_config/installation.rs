@@ -31,7 +31,8 @@ struct Pattern {
 
 pub(super) fn parse(block: &Item) -> Result<Vec<Method>, ParseError> {
     let mut methods = Vec::new();
-    // Development overrides bypass version selection, so a stack could not pin what it ran on.
+    // `dev_overrides` is ignored. It bypasses version selection, so a stack could not record which
+    // version it used.
     let items = block.bodies()?.into_iter().flatten();
     for item in items.filter(|item| item.key != "dev_overrides") {
         for body in item.bodies()? {
@@ -66,8 +67,9 @@ impl Method {
         })
     }
 
-    /// Whether this method serves the provider that has these addresses. The first address that a
-    /// pattern matches decides, and for that address `exclude` wins over `include`.
+    /// Returns true if this method applies to the provider that has these addresses. The first
+    /// address that matches any pattern decides. For that address, `exclude` takes precedence over
+    /// `include`.
     pub(super) fn serves(&self, addresses: &[ProviderAddress]) -> bool {
         let verdict = |address| {
             let any = |patterns: &[Pattern]| patterns.iter().any(|it| it.matches(address));

@@ -21,7 +21,7 @@ pub(super) use self::installation::MethodKind;
 use super::error::{BoxError, InstallError};
 use super::mirror_url::MirrorUrl;
 use super::package::{ProviderAddress, publisher};
-use super::progress::Progress;
+use super::progress::InstallProgress;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
@@ -31,7 +31,7 @@ pub(super) struct CliConfig {
     /// Empty if there is a `provider_installation` block.
     pub(super) implied_mirrors: Vec<PathBuf>,
     pub(super) plugin_cache: Option<PluginCache>,
-    /// By host, in the form that [`normalize_host`] gives.
+    /// The API tokens, keyed by the result of [`normalize_host`].
     tokens: BTreeMap<String, SecretString>,
 }
 
@@ -48,11 +48,12 @@ pub(super) struct PluginCache {
 }
 
 impl CliConfig {
-    /// As in Terraform, a file that a variable names but that does not exist is only a warning.
+    /// Reads the configuration files. As in Terraform, a missing file that an environment variable
+    /// names causes only a warning.
     pub(super) fn load(
         environment: &CliEnvironment,
         product: Product,
-        progress: &dyn Fn(Progress),
+        progress: &dyn Fn(InstallProgress),
     ) -> Result<Self, InstallError> {
         let mut config = Self::default();
         let variable = "TF_PLUGIN_CACHE_DIR";
@@ -64,7 +65,7 @@ impl CliConfig {
             if let Ok(false) = path.try_exists() {
                 let path = path.display();
                 let message = format!("the Terraform CLI configuration {path} does not exist");
-                progress(Progress::Warning { message });
+                progress(InstallProgress::Warning { message });
             } else if let Err(source) = config.add_file(&path, environment) {
                 return Err(InstallError::CliConfig { path, source });
             }
@@ -136,14 +137,15 @@ impl CliConfig {
 }
 
 impl Installation {
-    /// The methods whose `include` and `exclude` patterns admit a provider.
+    /// Returns the methods whose `include` and `exclude` patterns allow a provider.
     pub(super) fn methods_for(
         &self,
         source: &ProviderSource,
         product: Product,
     ) -> Vec<&MethodKind> {
-        // Patterns written for Terraform's registry, as in Alibaba Cloud's guide, also apply under
-        // OpenTofu. The reverse holds only for patterns in one of OpenTofu's own files.
+        // Patterns for Terraform's registry, such as those in Alibaba Cloud's guide, also apply
+        // with OpenTofu. Patterns for OpenTofu's registry apply with Terraform only if they are in
+        // a `tofurc` file.
         let [terraform, opentofu] =
             [Product::Terraform, Product::OpenTofu].map(Product::registry_host);
         let is_tofurc = self.file.to_string_lossy().ends_with("tofurc");

@@ -1,8 +1,8 @@
 //! HTTP requests for documents and archives, with retries.
 
-mod address;
 mod retry;
 mod transfer;
+mod urls;
 
 use std::fs::File;
 use std::io::Read;
@@ -15,9 +15,9 @@ use ureq::config::RedirectAuthHeaders;
 use ureq::http::{HeaderMap, Response};
 use ureq::{Agent, Body, ResponseExt};
 
-pub(super) use self::address::{join, redact, resolve};
 use self::retry::{AttemptError, Retries};
-use super::archive::{self, Format, Limits};
+pub(super) use self::urls::{join, redact, resolve};
+use super::archive::{self, ArchiveFormat, SizeLimits};
 use super::error::FetchError;
 use super::progress::Reporter;
 
@@ -45,8 +45,8 @@ pub(super) struct Document {
 /// A large file to download.
 pub(super) struct Download<'a> {
     pub(super) url: &'a str,
-    pub(super) limits: Limits,
-    /// The file's SHA-256 checksum in hex must be one of these, unless there are none.
+    pub(super) limits: SizeLimits,
+    /// The accepted SHA-256 checksums, in hex. If the list is empty, the file is not verified.
     pub(super) sha256: &'a [String],
 }
 
@@ -74,7 +74,8 @@ impl<'a> Client<'a> {
         }
     }
 
-    /// Downloads and verifies a file. It is kept in `folder`, without a name, until it is closed.
+    /// Downloads and verifies a file. The result is an anonymous temporary file in `folder`, which
+    /// is deleted when it is closed.
     pub(super) fn download(&self, download: &Download, folder: &Path) -> Result<File, FetchError> {
         transfer::run(download, folder, self.reporter, &|headers| {
             self.send(download.url, headers)
@@ -85,7 +86,7 @@ impl<'a> Client<'a> {
     pub(super) fn unpack(
         &self,
         download: &Download,
-        format: Format,
+        format: ArchiveFormat,
         folder: &Path,
     ) -> Result<(), FetchError> {
         let file = self.download(download, folder)?;

@@ -8,7 +8,7 @@ use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use ureq::http::Response;
 use ureq::{Body, Error, Timeout};
 
-use super::address::redact;
+use super::urls::redact;
 use crate::http::proxy_for;
 use crate::install::error::FetchError;
 use crate::install::progress::Reporter;
@@ -52,8 +52,9 @@ impl AttemptError {
         }
     }
 
-    /// No response arrived. Only a connection that broke is tried again: a host that cannot be
-    /// connected to is usually blocked, and the next source should be asked without more delay.
+    /// The request got no response. A connection that was established and then broke is retried. A
+    /// failure to connect is not: the host is usually blocked, so the next source should be tried
+    /// without delay.
     pub(super) fn from_transport(url: &str, error: &Error) -> Self {
         let is_transient = match error {
             Error::Io(error) => matches!(
@@ -66,7 +67,8 @@ impl AttemptError {
             Error::Timeout(phase) => !matches!(phase, Timeout::Resolve | Timeout::Connect),
             _ => false,
         };
-        // ureq's messages for the first two quote a whole URL.
+        // ureq's messages for the first two errors contain the whole URL, which may include
+        // secrets.
         let cause = match error {
             Error::RequireHttpsOnly(to) => format!("{} does not use HTTPS", redact(to)),
             Error::BadUri(_) => "it is not a valid URL".to_owned(),
@@ -103,7 +105,7 @@ impl Retries {
         Self(BACKOFF.build())
     }
 
-    /// Waits until the next attempt is due, or returns the error if there is to be none.
+    /// Sleeps until the next attempt. Returns the error if the request must not be retried.
     pub(super) fn wait(
         &mut self,
         failure: AttemptError,

@@ -9,12 +9,13 @@ use ureq::Body;
 use ureq::http::{Response, StatusCode};
 
 use super::Download;
-use super::address::redact;
 use super::retry::{AttemptError, Retries};
-use crate::install::error::{FetchError, at};
+use super::urls::redact;
+use crate::install::error::{FetchError, io_error};
 use crate::install::progress::Reporter;
 
-/// An attempt that gets further than any before it does not count as a retry, up to this many.
+/// An attempt that receives more of the file than all earlier attempts resets the retry count. This
+/// is the maximum number of such resets.
 const MAX_RESUMPTIONS: u32 = 100;
 const REPORT_INTERVAL_BYTES: u64 = 256 << 10;
 
@@ -26,14 +27,14 @@ struct Transfer<'a> {
     folder: &'a Path,
     reporter: &'a Reporter<'a>,
     file: File,
-    /// Covers all of `file`, across attempts.
+    /// The hash of everything written to `file`, over all attempts.
     hasher: Sha256,
     received: u64,
     /// The `ETag` or `Last-Modified` of the response that `file` began with.
     validator: Option<String>,
     /// Whether `file` holds parts of more than one response.
     is_resumed: bool,
-    /// Cleared once the server has shown that it serves ranges wrongly.
+    /// Set to false when the server answers a range request incorrectly.
     may_resume: bool,
 }
 
@@ -48,7 +49,7 @@ pub(super) fn run(
         download,
         folder,
         reporter,
-        file: tempfile::tempfile_in(folder).map_err(at(folder))?,
+        file: tempfile::tempfile_in(folder).map_err(io_error(folder))?,
         hasher: Sha256::new(),
         received: 0,
         validator: None,
@@ -65,7 +66,8 @@ pub(super) fn run(
         if furthest > 0 && matches!(failure.error, FetchError::Unreachable(_)) {
             failure = AttemptError::transient(failure.error);
         }
-        // Once a download has begun, its failure must not lead to another release.
+        // If a download fails after it has started, report `Corrupt`, so that the search does not
+        // silently select another release.
         retries
             .wait(failure, reporter)
             .map_err(|error| match error {
@@ -74,14 +76,15 @@ pub(super) fn run(
                 _ => error,
             })?;
     }
-    transfer.file.rewind().map_err(at(folder))?;
+    transfer.file.rewind().map_err(io_error(folder))?;
     Ok(transfer.file)
 }
 
 impl Transfer<'_> {
     fn attempt(&mut self, send: Send) -> Result<(), AttemptError> {
         let url = self.download.url;
-        // Without a validator or a checksum, parts of two different files could be joined unseen.
+        // Resume only with a validator or a checksum. Otherwise parts of two different files could
+        // be joined without being detected.
         let is_checked = self.validator.is_some() || !self.download.sha256.is_empty();
         let asks_for_range = self.received > 0 && self.may_resume && is_checked;
         // A range counts encoded bytes, so the body must not be compressed in transit.
@@ -110,7 +113,7 @@ impl Transfer<'_> {
     }
 
     fn restart(&mut self, validator: Option<String>) -> Result<(), FetchError> {
-        (self.file.set_len(0).and_then(|()| self.file.rewind())).map_err(at(self.folder))?;
+        (self.file.set_len(0).and_then(|()| self.file.rewind())).map_err(io_error(self.folder))?;
         (self.hasher, self.received) = (Sha256::new(), 0);
         (self.validator, self.is_resumed) = (validator, false);
         Ok(())
@@ -139,7 +142,7 @@ impl Transfer<'_> {
             };
             self.hasher.update(&buffer[..count]);
             let written = self.file.write_all(&buffer[..count]);
-            written.map_err(|error| FetchError::from(at(self.folder)(error)))?;
+            written.map_err(|error| FetchError::from(io_error(self.folder)(error)))?;
             let reports = self.received / REPORT_INTERVAL_BYTES;
             self.received += count as u64;
             if self.received / REPORT_INTERVAL_BYTES > reports {

@@ -1,7 +1,8 @@
-//! The engine versions that each network source last listed.
+//! Caches the list of engine versions that each network source last returned.
 //!
-//! They let a later run take a fallback engine without searching again. They are only ever a reason
-//! not to ask: a download starts from a fresh list, and so does an error.
+//! With these lists, a later run can use an installed fallback engine without querying the sources
+//! again. They are used only to skip a query. Before a download or an error, the source is always
+//! queried again.
 
 use std::time::{Duration, SystemTime};
 
@@ -12,13 +13,14 @@ use crate::install::cache::Cache;
 use crate::install::package::{Package, platform};
 use crate::install::source::Remote;
 
-/// How long a source that could not deliver is not asked again. Without this, every command behind
-/// a firewall would wait for a timeout.
+/// How long to skip a source after it failed. Without this, every command behind a firewall would
+/// wait for a timeout.
 const RETRY_AFTER: Duration = Duration::from_secs(600);
 
 #[derive(Clone, Copy)]
 pub(super) struct Listings<'a> {
-    /// `None` for a provider or module, whose sources are asked unless the best release is at hand.
+    /// `None` for a provider or a module. Their lists are not cached: their sources are queried
+    /// whenever no release of the best rank is installed.
     cache: Option<Cache<'a>>,
 }
 
@@ -36,17 +38,19 @@ impl<'a> Listings<'a> {
     }
 
     pub(super) fn get(self, remote: &dyn Remote) -> Option<Vec<Version>> {
-        let listing: Listing = self.cache?.recall(&key(remote))?;
+        let listing: Listing = self.cache?.read_record(&key(remote))?;
         let is_current = listing.expires.is_none_or(|end| SystemTime::now() < end);
         is_current.then_some(listing.versions)
     }
 
     pub(super) fn record(self, remote: &dyn Remote, versions: &[Version]) {
-        // An empty list is how some conda clients answer when the network is down.
+        // Some conda clients return an empty list when the network is down, so an empty list
+        // expires.
         self.write(remote, versions.to_vec(), versions.is_empty());
     }
 
-    /// Counts some versions as not listed, until [`RETRY_AFTER`] has passed.
+    /// Removes the affected versions from the cached list. The list then expires after
+    /// [`RETRY_AFTER`].
     pub(super) fn record_failure(
         self,
         remote: &dyn Remote,
@@ -60,7 +64,7 @@ impl<'a> Listings<'a> {
     fn write(self, remote: &dyn Remote, versions: Vec<Version>, may_be_incomplete: bool) {
         if let Some(cache) = self.cache {
             let expires = may_be_incomplete.then(|| SystemTime::now() + RETRY_AFTER);
-            cache.remember(&key(remote), &Listing { versions, expires });
+            cache.write_record(&key(remote), &Listing { versions, expires });
         }
     }
 }

@@ -1,7 +1,7 @@
-//! Finds the best release of a package, and installs it if need be.
+//! Finds the best release of a package, and installs it if necessary.
 //!
-//! Each acceptable version has a rank, and 0 is the best. Sources are asked in order until one has
-//! a release of rank 0, so a worse one is only taken when no source can do better.
+//! Each acceptable version has a rank, and 0 is the best. Sources are queried in order until one
+//! has a release of rank 0. A release of a worse rank is used only if no source has a better one.
 
 mod listings;
 mod obtain;
@@ -13,101 +13,109 @@ use std::time::SystemTime;
 use rostf_template::Version;
 
 use self::selection::{Candidate, Selection};
-use super::cache::{Cache, Lock};
-use super::error::{InstallError, at};
-use super::progress::Progress;
+use super::cache::{Cache, CacheLock};
+use super::error::{InstallError, io_error};
+use super::package_query::PackageQuery;
+use super::progress::InstallProgress;
 use super::settings::InstallSettings;
 use super::source::{self, Origin};
-use super::wanted::Wanted;
 
 /// An installed release.
-pub(super) struct Found {
+pub(super) struct InstalledRelease {
     pub(super) version: Version,
-    /// The program of an engine, or else the folder. It leads through no link.
+    /// The executable of an engine, or the folder of a provider or module, with symbolic links
+    /// resolved.
     pub(super) path: PathBuf,
 }
 
 /// The release that a search would install.
-pub(super) struct Choice<'a> {
+pub(super) struct ChosenRelease<'a> {
     pub(super) version: Version,
     pub(super) origin: Origin<'a>,
     pub(super) is_installed: bool,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Finder<'a> {
+pub(super) struct PackageFinder<'a> {
     pub(super) settings: &'a InstallSettings,
-    /// The start of a refresh, which asks the sources again and prefers the newest release to one
-    /// that is installed. `None` for an ordinary search.
+    /// When the refresh started, or `None` for a normal search. A refresh queries the sources
+    /// again, and prefers the newest release to an installed one.
     pub(super) refreshed_at: Option<SystemTime>,
-    pub(super) progress: &'a dyn Fn(Progress),
+    pub(super) progress: &'a dyn Fn(InstallProgress),
 }
 
-impl<'a> Finder<'a> {
-    pub(super) fn find(self, wanted: &'a Wanted<'a>) -> Result<Found, InstallError> {
+impl<'a> PackageFinder<'a> {
+    pub(super) fn find(
+        self,
+        wanted: &'a PackageQuery<'a>,
+    ) -> Result<InstalledRelease, InstallError> {
         let origins = self.origins(wanted);
         let mut selection = self.select_locally(wanted, &origins)?;
-        if let Some(best) = selection.settled() {
+        if let Some(best) = selection.final_choice() {
             return found(best.0, best.1);
         }
-        if selection.is_hopeless() {
+        if selection.is_exhausted() {
             return Err(selection.into_error());
         }
         let subject = wanted.subject.clone();
-        let on_wait = || (self.progress)(Progress::Waiting { subject });
+        let on_wait = || (self.progress)(InstallProgress::Waiting { subject });
         let lock = match Cache::new(&self.settings.cache).lock_package(wanted.package, on_wait) {
             Ok(lock) => lock,
-            // Nothing better can be installed, so the best installed release is used.
+            // The cache is read-only, so use the best release that is already installed.
             Err(error) if error.is_read_only() && self.refreshed_at.is_none() => {
                 let best = selection.best_installed().ok_or(error)?;
                 return found(best.0, best.1);
             }
             Err(error) => return Err(error),
         };
-        // Whoever held the lock before may have installed the release.
+        // The previous holder of the lock may have installed the release.
         selection = self.select_locally(wanted, &origins)?;
-        match selection.settled() {
+        match selection.final_choice() {
             Some(best) => found(best.0, best.1),
             None => self.install(wanted, selection, &lock),
         }
     }
 
-    /// The release that [`Self::find`] would try first. Sources are asked for their lists only.
-    pub(super) fn choose(self, wanted: &'a Wanted<'a>) -> Result<Choice<'a>, InstallError> {
+    /// Returns the release that [`Self::find`] would try first. This may fetch lists of versions,
+    /// but no package.
+    pub(super) fn choose(
+        self,
+        wanted: &'a PackageQuery<'a>,
+    ) -> Result<ChosenRelease<'a>, InstallError> {
         let mut origins = self.origins(wanted);
         let mut selection = self.select_locally(wanted, &origins)?;
         let Some(best) = selection.take_best()? else {
             return Err(selection.into_error());
         };
         selection.report_failures();
-        Ok(Choice {
+        Ok(ChosenRelease {
             is_installed: best.installed_path().is_some(),
             origin: origins.swap_remove(best.origin),
             version: best.version,
         })
     }
 
-    /// The version that [`Self::find`] is likely to give, and whether it is installed, without
-    /// using the network. A source that was never asked is assumed to have `assumed`.
-    pub(super) fn forecast(
+    /// Predicts the version that [`Self::find`] would return, and whether it is installed, without
+    /// network access. A source that was never queried is assumed to have the version `assumed`.
+    pub(super) fn predict(
         self,
-        wanted: &'a Wanted<'a>,
+        wanted: &'a PackageQuery<'a>,
         assumed: &Version,
     ) -> Option<(Version, bool)> {
         let origins = self.origins(wanted);
         let Candidate { version, local, .. } =
-            (self.select_locally(wanted, &origins).ok()?).forecast(assumed)?;
+            (self.select_locally(wanted, &origins).ok()?).predict(assumed)?;
         Some((version, local.is_some()))
     }
 
-    /// The places in which `wanted` is looked for, in order.
-    pub(super) fn origins(self, wanted: &'a Wanted<'a>) -> Vec<Origin<'a>> {
-        source::plan(wanted, self.settings, self.refreshed_at)
+    /// Returns the origins that are searched for `wanted`, in order.
+    pub(super) fn origins(self, wanted: &'a PackageQuery<'a>) -> Vec<Origin<'a>> {
+        source::origins(wanted, self.settings, self.refreshed_at)
     }
 
     fn select_locally<'s>(
         self,
-        wanted: &'s Wanted<'s>,
+        wanted: &'s PackageQuery<'s>,
         origins: &'s [Origin<'s>],
     ) -> Result<Selection<'s>, InstallError>
     where
@@ -124,10 +132,10 @@ impl<'a> Finder<'a> {
 
     fn install(
         self,
-        wanted: &Wanted,
+        wanted: &PackageQuery,
         mut selection: Selection,
-        lock: &Lock,
-    ) -> Result<Found, InstallError> {
+        lock: &CacheLock,
+    ) -> Result<InstalledRelease, InstallError> {
         let cache = Cache::new(&self.settings.cache);
         while let Some(best) = selection.take_best()? {
             let origin = selection.origin_of(&best);
@@ -143,9 +151,9 @@ impl<'a> Finder<'a> {
     }
 }
 
-fn found(version: &Version, path: &Path) -> Result<Found, InstallError> {
-    Ok(Found {
+fn found(version: &Version, path: &Path) -> Result<InstalledRelease, InstallError> {
+    Ok(InstalledRelease {
         version: version.clone(),
-        path: path.canonicalize().map_err(at(path))?,
+        path: path.canonicalize().map_err(io_error(path))?,
     })
 }

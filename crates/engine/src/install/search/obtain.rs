@@ -3,22 +3,22 @@
 use std::path::{Path, PathBuf};
 
 use super::selection::Candidate;
-use crate::install::cache::{Cache, Lock};
+use crate::install::cache::{Cache, CacheLock};
 use crate::install::error::FetchError;
 use crate::install::package::Package;
-use crate::install::progress::{Progress, Reporter};
+use crate::install::package_query::PackageQuery;
+use crate::install::progress::{InstallProgress, Reporter};
 use crate::install::source::{self, LocalPackage, Origin, plugin_cache};
-use crate::install::source_kind::Source;
-use crate::install::wanted::Wanted;
+use crate::install::source_kind::SourceKind;
 
 /// Returns the release's program or folder.
 pub(super) fn obtain(
-    wanted: &Wanted,
+    wanted: &PackageQuery,
     candidate: &Candidate,
     origin: &Origin,
     cache: Cache,
-    lock: &Lock,
-    progress: &dyn Fn(Progress),
+    lock: &CacheLock,
+    progress: &dyn Fn(InstallProgress),
 ) -> Result<PathBuf, FetchError> {
     if let Some(path) = candidate.installed_path() {
         return Ok(path.to_owned());
@@ -30,10 +30,10 @@ pub(super) fn obtain(
         Some(local) => Some(local.clone()),
         None => copy_in_plugin_cache(wanted, candidate, origin, &reporter)?,
     };
-    progress(Progress::Fetching {
+    progress(InstallProgress::Fetching {
         subject: subject.clone(),
         source: match local {
-            Some(LocalPackage::PluginCache(_)) => Source::PluginCache,
+            Some(LocalPackage::PluginCache(_)) => SourceKind::PluginCache,
             _ => origin.source,
         },
     });
@@ -44,13 +44,13 @@ pub(super) fn obtain(
         _ => unreachable!("a release that is not on this machine was listed by a network source"),
     };
     let folder = cache.install(lock, package, version, fill)?;
-    progress(Progress::Installed { subject });
+    progress(InstallProgress::Installed { subject });
     Ok(source::usable_path(package, folder))
 }
 
 /// The plugin cache's copy of a release that a network source listed, if it can replace the download.
 fn copy_in_plugin_cache(
-    wanted: &Wanted,
+    wanted: &PackageQuery,
     candidate: &Candidate,
     origin: &Origin,
     reporter: &Reporter,

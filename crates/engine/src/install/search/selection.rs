@@ -1,4 +1,4 @@
-//! Asks origins for their releases, one stage at a time, and keeps the releases in order of merit.
+//! Queries the origins one stage at a time, and sorts the releases that they have by rank.
 
 use std::cmp::Reverse;
 use std::path::Path;
@@ -8,12 +8,13 @@ use rostf_template::Version;
 use super::listings::Listings;
 use crate::install::cache::Cache;
 use crate::install::error::{FetchError, InstallError};
-use crate::install::progress::{Progress, Reporter};
+use crate::install::package_query::PackageQuery;
+use crate::install::progress::{InstallProgress, Reporter};
 use crate::install::source::{Access, LocalPackage, Origin, Precedence, Remote};
-use crate::install::source_kind::Source;
-use crate::install::wanted::Wanted;
+use crate::install::source_kind::SourceKind;
 
-/// After a source has lacked this many releases that it lists, the others of their rank are skipped.
+/// If this many listed releases of one rank turn out to be missing from a source, the source's
+/// other releases of that rank are skipped.
 const MAX_MISSING_RELEASES: usize = 5;
 
 /// An acceptable release in one origin.
@@ -27,14 +28,14 @@ pub(super) struct Candidate {
 }
 
 pub(super) struct Selection<'a> {
-    wanted: &'a Wanted<'a>,
+    wanted: &'a PackageQuery<'a>,
     origins: &'a [Origin<'a>],
     /// How many of the origins have been asked.
     asked: usize,
     is_refresh: bool,
     listings: Listings<'a>,
-    progress: &'a dyn Fn(Progress),
-    /// The best is last.
+    progress: &'a dyn Fn(InstallProgress),
+    /// The acceptable releases, sorted so that the best one is last.
     candidates: Vec<Candidate>,
     /// Why an origin had nothing acceptable, or was skipped.
     answers: Vec<(usize, String)>,
@@ -54,11 +55,11 @@ impl Candidate {
 
 impl<'a> Selection<'a> {
     pub(super) fn new(
-        wanted: &'a Wanted<'a>,
+        wanted: &'a PackageQuery<'a>,
         origins: &'a [Origin<'a>],
         cache: Cache<'a>,
         is_refresh: bool,
-        progress: &'a dyn Fn(Progress),
+        progress: &'a dyn Fn(InstallProgress),
     ) -> Self {
         Self {
             wanted,
@@ -78,7 +79,7 @@ impl<'a> Selection<'a> {
         &self.origins[candidate.origin]
     }
 
-    /// Asks the stages that come before the first one with a network source.
+    /// Queries the first stages, up to the first one that contains a network source.
     pub(super) fn ask_local_stages(&mut self) -> Result<(), InstallError> {
         while let Some(stage) = self.next_stage()
             && stage.iter().all(|origin| origin.remote().is_none())
@@ -88,7 +89,7 @@ impl<'a> Selection<'a> {
         Ok(())
     }
 
-    /// Asks as many stages as are needed, and removes the best candidate.
+    /// Queries as many stages as needed, then removes and returns the best candidate.
     pub(super) fn take_best(&mut self) -> Result<Option<Candidate>, InstallError> {
         while let Some(stage) = self.next_stage() {
             self.ask(stage)?;
@@ -97,7 +98,7 @@ impl<'a> Selection<'a> {
     }
 
     /// Whether nothing was found and no origin is left to ask.
-    pub(super) fn is_hopeless(&self) -> bool {
+    pub(super) fn is_exhausted(&self) -> bool {
         self.candidates.is_empty() && self.next_stage().is_none()
     }
 
@@ -107,8 +108,9 @@ impl<'a> Selection<'a> {
         Some((&best.version, best.installed_path()?))
     }
 
-    /// The best candidate, if it is installed and no remaining origin is worth asking.
-    pub(super) fn settled(&self) -> Option<(&Version, &Path)> {
+    /// Returns the best candidate if it is installed and no remaining origin is expected to have a
+    /// better one.
+    pub(super) fn final_choice(&self) -> Option<(&Version, &Path)> {
         let best_rank = self.candidates.last()?.rank;
         let is_better = |v: &Version| (self.wanted.rank)(v).is_some_and(|rank| rank < best_rank);
         let has_nothing_better = |origin: &Origin| match &origin.access {
@@ -122,15 +124,15 @@ impl<'a> Selection<'a> {
         self.best_installed().filter(|_| is_final)
     }
 
-    /// The best candidate if each network source lists what it last did. A source that was never
-    /// asked is taken to have `assumed`, unless the maker's own list is known.
-    pub(super) fn forecast(mut self, assumed: &Version) -> Option<Candidate> {
+    /// Returns the best candidate, using each network source's cached list. A source with no cached
+    /// list is assumed to have the version `assumed`, unless the official site's list is cached.
+    pub(super) fn predict(mut self, assumed: &Version) -> Option<Candidate> {
         let mut assumed = vec![assumed.clone()];
         while self.next_stage().is_some() {
             let origin = &self.origins[self.asked];
             if let Some(remote) = origin.remote() {
                 let listed = self.listings.get(remote);
-                if origin.source == Source::Upstream
+                if origin.source == SourceKind::Upstream
                     && listed.as_ref().is_some_and(|it| !it.is_empty())
                 {
                     assumed.clear();
@@ -142,7 +144,8 @@ impl<'a> Selection<'a> {
         self.candidates.pop()
     }
 
-    /// Records that a candidate could not be fetched, and drops those that would fail likewise.
+    /// Records that a candidate could not be fetched, and removes the other candidates that would
+    /// fail for the same reason.
     pub(super) fn reject(
         &mut self,
         failed: &Candidate,
@@ -166,15 +169,16 @@ impl<'a> Selection<'a> {
         } else {
             self.candidates.retain(|other| other.origin != origin);
         }
-        let reason = self.tolerate(error, origin, Some(version))?;
+        let reason = self.recoverable_reason(error, origin, Some(version))?;
         (self.failures).push((origin, format!("lists {version}, but {reason}")));
         Ok(())
     }
 
-    /// Tells the user of failures, since they may be why a worse release was taken.
+    /// Reports the sources that failed, because a failure may explain why a worse release was
+    /// selected.
     pub(super) fn report_failures(self) {
         for (origin, reason) in self.failures {
-            (self.progress)(Progress::PassedOver {
+            (self.progress)(InstallProgress::PassedOver {
                 subject: self.wanted.subject.clone(),
                 source: self.origins[origin].source,
                 reason,
@@ -222,7 +226,7 @@ impl<'a> Selection<'a> {
 
     fn ask_remote(&mut self, origin: usize, remote: &dyn Remote) -> Result<(), InstallError> {
         let subject = &self.wanted.subject;
-        (self.progress)(Progress::Searching {
+        (self.progress)(InstallProgress::Searching {
             subject: subject.clone(),
             source: self.origins[origin].source,
         });
@@ -235,7 +239,7 @@ impl<'a> Selection<'a> {
                 self.add_listed(origin, versions);
             }
             Err(error) => {
-                let reason = self.tolerate(error, origin, None)?;
+                let reason = self.recoverable_reason(error, origin, None)?;
                 self.failures.push((origin, reason));
             }
         }
@@ -248,7 +252,7 @@ impl<'a> Selection<'a> {
 
     fn add(&mut self, origin: usize, releases: Vec<(Version, Option<LocalPackage>)>) {
         let before = self.candidates.len();
-        let mut unfit = Vec::new();
+        let mut unacceptable = Vec::new();
         for (version, local) in releases {
             match (self.wanted.rank)(&version) {
                 Some(rank) => self.candidates.push(Candidate {
@@ -257,16 +261,17 @@ impl<'a> Selection<'a> {
                     local,
                     rank,
                 }),
-                None => unfit.push(version),
+                None => unacceptable.push(version),
             }
         }
         if self.candidates.len() == before {
-            let answer = describe_unfit(&self.origins[origin], unfit);
+            let answer = describe_unacceptable(&self.origins[origin], unacceptable);
             self.answers.push((origin, answer));
         }
-        // In a refresh the cache and all later stages count as one, so the newest release wins.
+        // In a refresh, the cache and all later stages have equal priority, so the newest release
+        // is selected.
         let (origins, is_refresh) = (self.origins, self.is_refresh);
-        let cache = origins.iter().find(|it| it.source == Source::Cache);
+        let cache = origins.iter().find(|it| it.source == SourceKind::Cache);
         let last_stage = cache
             .filter(|_| is_refresh)
             .map_or(usize::MAX, |it| it.stage);
@@ -279,8 +284,9 @@ impl<'a> Selection<'a> {
         });
     }
 
-    /// The failure in words, or an error if going on to another release would be wrong.
-    fn tolerate(
+    /// Returns the text of an error after which the search can continue. Returns `Err` if the
+    /// search must stop.
+    fn recoverable_reason(
         &self,
         error: FetchError,
         origin: usize,
@@ -304,7 +310,7 @@ impl<'a> Selection<'a> {
     }
 }
 
-fn describe_unfit(origin: &Origin, mut versions: Vec<Version>) -> String {
+fn describe_unacceptable(origin: &Origin, mut versions: Vec<Version>) -> String {
     versions.sort();
     versions.dedup();
     let answer = match &versions[..] {
@@ -319,7 +325,9 @@ fn describe_unfit(origin: &Origin, mut versions: Vec<Version>) -> String {
         }
     };
     match origin.source {
-        Source::NetworkMirror | Source::FilesystemMirror => format!("{} {answer}", origin.location),
+        SourceKind::NetworkMirror | SourceKind::FilesystemMirror => {
+            format!("{} {answer}", origin.location)
+        }
         _ => answer,
     }
 }

@@ -1,7 +1,7 @@
 //! Verifies detached OpenPGP signatures.
 //!
-//! As in Terraform and OpenTofu, a key that has expired is accepted, because old releases stay
-//! signed by it. A key that its owner has revoked is not.
+//! As in Terraform and OpenTofu, an expired key is accepted, because old releases are still signed
+//! with it. A revoked key is not accepted.
 
 use pgp::composed::{Deserializable, DetachedSignature, SignedPublicKey, SignedPublicSubKey};
 use pgp::packet::{PublicKey, SignatureType};
@@ -27,8 +27,8 @@ pub(super) enum SignatureError {
 }
 
 impl Keyring {
-    /// The key with which a product's maker signs its releases.
-    pub(super) fn of_maker(product: Product) -> Self {
+    /// Returns a keyring with the key that signs the official releases of `product`.
+    pub(super) fn of_vendor(product: Product) -> Self {
         let key = match product {
             Product::Terraform => HASHICORP_KEY,
             Product::OpenTofu => OPENTOFU_KEY,
@@ -44,7 +44,8 @@ impl Keyring {
         Ok(())
     }
 
-    /// Succeeds if one of the signatures in `signature_file` was made over `content` by a key here.
+    /// Succeeds if `signature_file` contains a valid signature of `content` by a key in this
+    /// keyring.
     pub(super) fn verify(
         &self,
         content: &[u8],
@@ -97,7 +98,7 @@ mod tests {
     #[test]
     fn the_built_in_keys_have_the_published_fingerprints() {
         let fingerprints = |product| -> Vec<String> {
-            let keys = Keyring::of_maker(product).keys;
+            let keys = Keyring::of_vendor(product).keys;
             (keys.iter().map(|key| hex::encode_upper(key.fingerprint()))).collect()
         };
         assert_eq!(
@@ -112,7 +113,7 @@ mod tests {
 
     #[test]
     fn hashicorps_signing_subkeys_are_accepted_though_one_has_expired() {
-        let key = Keyring::of_maker(Product::Terraform).keys.remove(0);
+        let key = Keyring::of_vendor(Product::Terraform).keys.remove(0);
         let subkeys = key.public_subkeys.iter();
         let accepted: Vec<_> = subkeys.map(|it| may_sign(it, &key.primary_key)).collect();
         // The first subkey is for encryption.

@@ -1,4 +1,4 @@
-//! Folders of providers and modules that the user keeps.
+//! Local folders of providers and modules that the user maintains.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use rostf_template::{Product, ProviderSource, RegistryModule, Version};
 
 use super::origin::{LocalPackage, LocalReleases};
-use crate::install::archive::{self, Format, Limits};
+use crate::install::archive::{self, ArchiveFormat, SizeLimits};
 use crate::install::cache::Cache;
-use crate::install::error::{FetchError, InstallError, at};
+use crate::install::error::{FetchError, InstallError, io_error};
 use crate::install::package::{Package, ProviderAddress, module_path, private_host};
 use crate::install::settings::InstallSettings;
 
@@ -67,8 +67,8 @@ pub(in crate::install) fn mirrored_providers(mirror: &Path) -> BTreeSet<Provider
 }
 
 pub(in crate::install) fn unpack_mirrored(zip: &Path, folder: &Path) -> Result<(), FetchError> {
-    let file = File::open(zip).map_err(at(zip))?;
-    archive::unpack(file, Format::Zip, Limits::PROGRAM, folder)
+    let file = File::open(zip).map_err(io_error(zip))?;
+    archive::unpack(file, ArchiveFormat::Zip, SizeLimits::PROGRAM, folder)
         .map_err(|error| error.in_file(&zip.display().to_string()))
 }
 
@@ -80,8 +80,8 @@ pub(super) fn module(
     Ok(Package::Module(module).releases_in(&mirror.join(module_path(module))))
 }
 
-/// A mirror that is not mounted must not be mistaken for an empty one. `key` is the setting in the
-/// `[install]` table that names it.
+/// Fails if a mirror's folder cannot be read, so that an unmounted mirror is not treated as an
+/// empty one. `key` is the setting in the `[install]` table that names the folder.
 pub(super) fn check_configured(key: &'static str, mirror: &Path) -> Result<(), InstallError> {
     (fs::read_dir(mirror).map(drop)).map_err(|error| InstallError::Misconfigured {
         key,

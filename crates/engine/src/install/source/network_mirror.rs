@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::origin::Remote;
-use crate::install::archive::{Format, Limits};
+use crate::install::archive::{ArchiveFormat, SizeLimits};
 use crate::install::dirhash;
 use crate::install::download::{Client, Download, join, redact, resolve};
 use crate::install::error::FetchError;
@@ -99,7 +99,8 @@ impl Remote for NetworkMirror<'_> {
         format!("{} at {}", addresses.join(" "), self.url)
     }
 
-    /// Merges the namespaces of the first registry host under which the mirror has the provider.
+    /// Finds the first registry host under which the mirror has the provider, and returns the
+    /// versions from all of the provider's namespaces under that host.
     fn versions(&self, reporter: &Reporter) -> Result<Vec<String>, FetchError> {
         let client = self.client(reporter);
         let mut failure = None;
@@ -149,10 +150,10 @@ impl Remote for NetworkMirror<'_> {
         }
         let download = Download {
             url: &archive.url,
-            limits: Limits::PROGRAM,
+            limits: SizeLimits::PROGRAM,
             sha256: &zh,
         };
-        client.unpack(&download, Format::Zip, folder)?;
+        client.unpack(&download, ArchiveFormat::Zip, folder)?;
         match archive.h1_mismatch(folder)? {
             Some(actual) => Err(FetchError::Corrupt(format!(
                 "the checksum of the files in {url} is {actual}, but h1:{} was published",
@@ -180,7 +181,8 @@ impl Archive {
         (hashes.filter_map(|hash| Some(hash.strip_prefix(prefix)?.to_owned()))).collect()
     }
 
-    /// The `h1:` hash of `folder`, if the mirror publishes such hashes and this is not among them.
+    /// Returns the `h1:` hash of `folder` if it differs from all `h1:` hashes that the mirror
+    /// publishes. Returns `None` if one matches, or if the mirror publishes none.
     fn h1_mismatch(&self, folder: &Path) -> Result<Option<String>, FetchError> {
         if self.hashes("h1:").is_empty() {
             return Ok(None);

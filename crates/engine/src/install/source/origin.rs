@@ -1,4 +1,5 @@
-//! One place that may have a package, and how to read from it.
+//! An *origin* is one location that may have a package: a folder, a mirror, a registry or a conda
+//! channel.
 
 use std::path::{Path, PathBuf};
 
@@ -6,28 +7,29 @@ use rostf_template::Version;
 
 use crate::install::error::{FetchError, InstallError};
 use crate::install::progress::Reporter;
-use crate::install::source_kind::Source;
+use crate::install::source_kind::SourceKind;
 
 pub(in crate::install) struct Origin<'a> {
-    pub(in crate::install) source: Source,
+    pub(in crate::install) source: SourceKind,
     /// The folder, URL or program, without secrets.
     pub(in crate::install) location: String,
     /// The setting or file that names this place. `None` for a default.
     pub(in crate::install) configured_by: Option<String>,
-    /// Origins of one stage are all asked, and the newest release among them is taken.
+    /// The position in the search order. All origins in one stage are queried, and the newest
+    /// release among them is selected.
     pub(in crate::install) stage: usize,
     pub(in crate::install) precedence: Precedence,
     pub(in crate::install) access: Access<'a>,
 }
 
-/// When a release from an origin ends the search, so that later stages are not asked.
+/// Decides whether a release from an origin ends the search, so that later stages are not queried.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::install) enum Precedence {
-    /// If it is acceptable at all. The user put that release there to be used.
+    /// Any acceptable release ends the search, because the user put it there on purpose.
     AnyRank,
-    /// If it has the best rank.
+    /// A release of rank 0 ends the search.
     BestRank,
-    /// If it has the best rank, and the search is not a refresh.
+    /// A release of rank 0 ends the search, except in a refresh.
     BestRankUnlessRefresh,
 }
 
@@ -35,7 +37,7 @@ pub(in crate::install) enum Access<'a> {
     /// Lists the releases in a place on this machine.
     Local(Box<dyn Fn() -> Result<LocalReleases, InstallError> + 'a>),
     Remote(Box<dyn Remote + 'a>),
-    /// Why the place is not asked.
+    /// The origin is not queried, for this reason.
     Skipped(String),
 }
 
@@ -44,7 +46,8 @@ pub(in crate::install) type LocalReleases = Vec<(Version, LocalPackage)>;
 /// A release that is on this machine.
 #[derive(Clone)]
 pub(in crate::install) enum LocalPackage {
-    /// An engine's program, or the folder of a provider or module. It is used where it is.
+    /// An engine's executable, or the folder of a provider or module. It is used without being
+    /// copied.
     Unpacked(PathBuf),
     /// A provider's zip file, to be unpacked into the cache.
     Packed(PathBuf),
@@ -54,10 +57,10 @@ pub(in crate::install) enum LocalPackage {
 
 /// A network source for one package.
 pub(in crate::install) trait Remote {
-    /// Differs whenever [`Self::versions`] would ask for another package, or ask another server.
+    /// A cache key that identifies both the package and the server.
     fn identity(&self) -> String;
 
-    /// The versions on offer for this platform.
+    /// Lists the versions that are available for this platform.
     fn versions(&self, reporter: &Reporter) -> Result<Vec<String>, FetchError>;
 
     /// Puts a release into the empty `folder`, whose parent is scratch space.
@@ -68,7 +71,8 @@ pub(in crate::install) trait Remote {
         reporter: &Reporter,
     ) -> Result<(), FetchError>;
 
-    /// False if the source publishes a hash of a release's unpacked files that `folder` lacks.
+    /// Returns false if the source publishes hashes of the release's unpacked files, and `folder`
+    /// matches none of them.
     fn accepts_copy(&self, _: &Version, _folder: &Path, _: &Reporter) -> Result<bool, FetchError> {
         Ok(true)
     }

@@ -10,7 +10,7 @@ use rostf_template::{Product, ProviderSource};
 
 use super::origin::{LocalPackage, LocalReleases};
 use crate::install::dirhash::relative_files;
-use crate::install::error::{FetchError, at};
+use crate::install::error::{FetchError, io_error};
 use crate::install::package::{Package, ProviderAddress};
 
 pub(in crate::install) fn releases(source: &ProviderSource, plugin_cache: &Path) -> LocalReleases {
@@ -23,8 +23,8 @@ pub(in crate::install) fn releases(source: &ProviderSource, plugin_cache: &Path)
 pub(in crate::install) fn copy_release(from: &Path, to: &Path) -> Result<(), FetchError> {
     for name in relative_files(from)? {
         let (original, copy) = (from.join(&name), to.join(&name));
-        fs::create_dir_all(copy.parent().unwrap_or(to)).map_err(at(to))?;
-        fs::copy(&original, &copy).map_err(at(&original))?;
+        fs::create_dir_all(copy.parent().unwrap_or(to)).map_err(io_error(to))?;
+        fs::copy(&original, &copy).map_err(io_error(&original))?;
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Finds and runs the outside programs that an installer needs.
+//! Finds and runs the external programs that an installer needs.
 
 use std::ffi::OsStr;
 use std::fs::File;
@@ -11,15 +11,15 @@ use std::{env, thread};
 
 const MAX_OUTPUT_BYTES: u64 = 32 << 20;
 
-pub(super) struct Finished {
+pub(super) struct ProcessOutput {
     pub(super) succeeded: bool,
     pub(super) stdout: String,
     pub(super) stderr: String,
 }
 
-/// Every executable of that name in `search_path`, in order.
+/// Returns every executable named `name` in `search_path`, in order.
 ///
-/// Relative entries are passed over, so that a program in the current folder is never run.
+/// Relative entries are skipped, so that a program in the current folder is never run.
 pub(super) fn executables(name: &str, search_path: Option<&OsStr>) -> Vec<PathBuf> {
     let is_executable = |path: &PathBuf| {
         (path.metadata()).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
@@ -31,15 +31,15 @@ pub(super) fn executables(name: &str, search_path: Option<&OsStr>) -> Vec<PathBu
         .collect()
 }
 
-/// Runs `command` to its end, or kills it after `limit`.
-pub(super) fn run(command: &mut Command, limit: Duration) -> io::Result<Finished> {
-    // Files, unlike pipes, never make the child wait for a reader.
+/// Runs `command` until it exits, or kills it after `timeout`.
+pub(super) fn run(command: &mut Command, timeout: Duration) -> io::Result<ProcessOutput> {
+    // Use files instead of pipes, so that the child never blocks on a full pipe.
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
     let mut child = command
         .stdout(stdout.try_clone()?)
         .stderr(stderr.try_clone()?)
         .spawn()?;
-    let deadline = Instant::now() + limit;
+    let deadline = Instant::now() + timeout;
     let status = loop {
         if let Some(status) = child.try_wait()? {
             break status;
@@ -47,12 +47,12 @@ pub(super) fn run(command: &mut Command, limit: Duration) -> io::Result<Finished
         if Instant::now() > deadline {
             child.kill()?;
             child.wait()?;
-            let reason = format!("no result after {} seconds", limit.as_secs());
+            let reason = format!("no result after {} seconds", timeout.as_secs());
             return Err(io::Error::new(io::ErrorKind::TimedOut, reason));
         }
         thread::sleep(Duration::from_millis(10));
     };
-    Ok(Finished {
+    Ok(ProcessOutput {
         succeeded: status.success(),
         stdout: text_of(stdout)?,
         stderr: text_of(stderr)?,

@@ -14,9 +14,9 @@ use crate::install::cache::Cache;
 use crate::install::package::engine_program;
 use crate::install::{InstallError, InstallSettings};
 
-const PROBE_LIMIT: Duration = Duration::from_secs(30);
+const VERSION_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// What a program is: an engine, or else the reason why not.
+/// The product and version of a program, or the reason why it is not a usable engine.
 type Identity = Result<(Product, Version), String>;
 
 pub(super) fn configured(
@@ -25,13 +25,13 @@ pub(super) fn configured(
 ) -> Result<Vec<(Version, PathBuf)>, InstallError> {
     let mut engines = Vec::new();
     for path in &settings.config.engines {
-        let (family, version) =
+        let (actual_product, version) =
             identify(path, settings).map_err(|reason| InstallError::Misconfigured {
                 key: "engines",
                 path: path.clone(),
                 reason,
             })?;
-        if family == product {
+        if actual_product == product {
             engines.push((version, path.clone()));
         }
     }
@@ -41,13 +41,13 @@ pub(super) fn configured(
 pub(super) fn on_path(product: Product, settings: &InstallSettings) -> Vec<(Version, PathBuf)> {
     let programs = process::executables(engine_program(product), settings.search_path.as_deref());
     let engine = |path: PathBuf| {
-        let (family, version) = identify(&path, settings).ok()?;
-        (family == product).then_some((version, path))
+        let (actual_product, version) = identify(&path, settings).ok()?;
+        (actual_product == product).then_some((version, path))
     };
     programs.into_iter().filter_map(engine).collect()
 }
 
-/// Asks a program for its version, once for as long as its file stays the same.
+/// Runs a program to find its version. The result is cached until the file changes.
 fn identify(path: &Path, settings: &InstallSettings) -> Identity {
     let unusable = |error| format!("cannot be run: {error}");
     let path = path.canonicalize().map_err(unusable)?;
@@ -55,16 +55,16 @@ fn identify(path: &Path, settings: &InstallSettings) -> Identity {
     let stamp = (file.ino(), file.len(), file.ctime(), file.ctime_nsec());
     let key = format!("program {path:?} {stamp:?}");
     let cache = Cache::new(&settings.cache);
-    if let Some(identity) = cache.recall(&key) {
+    if let Some(identity) = cache.read_record(&key) {
         return identity;
     }
 
-    // A version manager's script picks an engine by the current folder, and could not start it
-    // from inside the sandbox.
+    // Refuse a script, such as a version manager's wrapper. It selects an engine according to the
+    // current folder, and could not start that engine from inside the sandbox.
     let mut start = [0; 2];
     (File::open(&path).and_then(|mut file| file.read_exact(&mut start))).map_err(unusable)?;
     if start == *b"#!" {
-        return Err("is a script; name the engine's own program".to_owned());
+        return Err("is a script; name the engine's binary instead".to_owned());
     }
     let mut command = Command::new(&path);
     command
@@ -74,11 +74,11 @@ fn identify(path: &Path, settings: &InstallSettings) -> Identity {
         .env_clear()
         .env("CHECKPOINT_DISABLE", "1")
         .env("TF_CLI_CONFIG_FILE", "/dev/null");
-    let finished = process::run(&mut command, PROBE_LIMIT).map_err(unusable)?;
-    let identity: Identity = (finished.stdout.lines().find_map(read_banner))
+    let output = process::run(&mut command, VERSION_TIMEOUT).map_err(unusable)?;
+    let identity: Identity = (output.stdout.lines().find_map(read_banner))
         .ok_or_else(|| "is neither Terraform nor OpenTofu".to_owned());
-    if finished.succeeded {
-        cache.remember(&key, &identity);
+    if output.succeeded {
+        cache.write_record(&key, &identity);
     }
     identity
 }

@@ -1,14 +1,16 @@
-//! The files that an engine prints to.
+//! The files that receive an engine's standard output and standard error.
 //!
-//! They are files because a pipe would close when we die, and kill the engine before it could save.
-//! They are also the journal that [`RecoveredRun`](crate::RecoveredRun) reads, so their names tell how to
-//! read them: `0001.apply.json` and `0001.apply.stderr`.
+//! Files are used instead of pipes. If rostf crashed, a pipe would close, and SIGPIPE would kill
+//! the engine before it saved its state.
+//!
+//! [`RecoveredRun`](crate::RecoveredRun) reads these files after a crash, so each name includes the
+//! command and the format: `0001.apply.json` and `0001.apply.stderr`.
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use super::Format;
+use super::OutputFormat;
 use crate::error::RunError;
 use crate::files::create_file;
 use crate::layout::Layout;
@@ -27,7 +29,7 @@ const COMMANDS: [&str; 8] = [
     "validate",
 ];
 
-impl Format {
+impl OutputFormat {
     const ALL: [Self; 4] = [Self::Json, Self::Text, Self::Validation, Self::Document];
 
     fn extension(self) -> &'static str {
@@ -40,16 +42,16 @@ impl Format {
     }
 }
 
-/// The two files of one process.
+/// The standard output and standard error files of one engine process.
 pub(crate) struct OutputFiles {
     pub(super) command: &'static str,
-    pub(super) format: Format,
+    pub(super) format: OutputFormat,
     pub(crate) stdout: PathBuf,
     pub(super) stderr: PathBuf,
 }
 
 impl OutputFiles {
-    fn new(stdout: PathBuf, command: &'static str, format: Format) -> Self {
+    fn new(stdout: PathBuf, command: &'static str, format: OutputFormat) -> Self {
         Self {
             command,
             format,
@@ -58,11 +60,11 @@ impl OutputFiles {
         }
     }
 
-    /// Names the files for the next process in a folder.
+    /// Chooses the file names for the next engine process in a working folder.
     pub(crate) fn next(
         layout: &Layout,
         command: &'static str,
-        format: Format,
+        format: OutputFormat,
     ) -> Result<Self, RunError> {
         let number = Self::all(layout)?.len() + 1;
         let name = format!("{number:04}.{command}.{}", format.extension());
@@ -88,13 +90,14 @@ impl OutputFiles {
         let mut name = stdout.file_name()?.to_str()?.split('.');
         let (number, command, extension) = (name.next()?, name.next()?, name.next()?);
         let command = COMMANDS.into_iter().find(|known| *known == command)?;
-        let format = Format::ALL
+        let format = OutputFormat::ALL
             .into_iter()
             .find(|known| known.extension() == extension)?;
         Some((number.parse().ok()?, Self::new(stdout, command, format)))
     }
 
-    /// Makes both files. Standard output stays locked for as long as anyone has it open.
+    /// Creates both files. The standard output file stays locked until every process has closed it,
+    /// so the lock shows whether the engine is running.
     pub(crate) fn create(&self) -> Result<(File, File), RunError> {
         let stderr = create_file(&self.stderr)?;
         let stdout = create_file(&self.stdout)?;
@@ -120,8 +123,9 @@ impl LineReader {
         })
     }
 
-    /// The next whole line. One that a kill cut short is never given: it may end in half an id, or
-    /// in half a secret that no mask would match.
+    /// Returns the next complete line. An incomplete last line, as a killed engine may leave, is
+    /// never returned. It could end in part of an id, or in part of a secret that masking would not
+    /// recognise.
     pub(super) fn next_line(&mut self) -> Option<String> {
         loop {
             let mut limited = self.file.by_ref().take(MAX_LINE_BYTES as u64);

@@ -1,7 +1,8 @@
-//! The machine-readable output of Terraform 0.15 and later, and of OpenTofu.
+//! Parses the `-json` output of Terraform 0.15 and later, and of OpenTofu.
 //!
-//! Only the fields named here are passed on. Others hold secrets: the values in an `outputs`
-//! message, the `snippet` of a diagnostic, and the state that is dumped when it cannot be saved.
+//! Only the fields that this module reads become events. Other fields can contain secrets: the
+//! values in an `outputs` message, the `snippet` of a diagnostic, and the state that the engine
+//! prints when it cannot save it.
 
 use serde_json::Value;
 
@@ -11,7 +12,8 @@ use crate::marks::children;
 use crate::plan::ChangeAction;
 use crate::run::event::{EngineDiagnostic, Location, ResourcePhase, Severity, Stream};
 
-/// Tells whether the line is meant as JSON. Early failures are printed as text all the same.
+/// Parses one line of output. Returns false if the line is plain text: an engine that fails early
+/// prints text even with `-json`.
 pub(super) fn read_message(line: &str, collector: &mut EventCollector) -> bool {
     let Ok(message) = serde_json::from_str::<Value>(line) else {
         return line.starts_with('{');
@@ -86,9 +88,9 @@ fn location(range: &Value) -> Option<Location> {
     let offset = |end: &str| usize::try_from(range[end]["byte"].as_u64()?).ok();
     let (start, end) = (offset("start")?, offset("end")?);
     let path = range["filename"].as_str()?;
-    // Terraform and OpenTofu make up these names for a provider that has no block.
-    let is_made_up = path == "<empty>" || path.ends_with("] with no configuration");
-    (!is_made_up).then(|| Location {
+    // Terraform and OpenTofu report these placeholder file names for a provider that has no block.
+    let is_placeholder = path == "<empty>" || path.ends_with("] with no configuration");
+    (!is_placeholder).then(|| Location {
         path: path.to_owned(),
         range: start..end.max(start),
     })

@@ -1,4 +1,4 @@
-//! Turns what an engine prints into events.
+//! Parses an engine's output into events.
 
 mod files;
 mod json;
@@ -15,41 +15,42 @@ use crate::error::RunError;
 use crate::plan::ChangeAction;
 use crate::run::event::{EngineDiagnostic, Event, ResourceEvent, ResourcePhase, Severity, Stream};
 
-/// How much of a crash report goes into a diagnostic. The log has it all.
+/// How many lines of unparsed standard error, such as a crash report, go into a diagnostic. The log
+/// gets all lines.
 const MAX_STDERR_LINES: usize = 10;
 
-/// What a process prints on standard output. Standard error is always text.
+/// The format of an engine process's standard output. Standard error is always text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
-    /// One JSON message a line.
+pub(crate) enum OutputFormat {
+    /// One JSON message on each line.
     Json,
-    /// Text for people.
+    /// Human-readable text.
     Text,
     /// The JSON document of `validate`.
     Validation,
-    /// Something that holds no events.
+    /// Output that is not parsed for events, such as a plan's JSON.
     Document,
 }
 
-/// Whether the engine has said that it got a signal.
+/// Whether the engine has printed that it received a signal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Interruption {
     None,
     Graceful,
-    /// After a second signal, it exits without saving.
+    /// The engine received a second signal, and exits without saving its state.
     Aborted,
 }
 
-/// Reads the two output files of one process as they grow.
+/// Reads and parses the two output files of an engine process while the process writes them.
 pub(crate) struct OutputReader {
-    format: Format,
+    format: OutputFormat,
     stdout: (LineReader, TextParser),
     stderr: (LineReader, TextParser),
     validation: String,
     collector: EventCollector,
 }
 
-/// Collects events, and remembers what the verdict on the process depends on.
+/// Collects events, and tracks the facts that decide the outcome of the process.
 struct EventCollector {
     command: &'static str,
     events: Vec<Event>,
@@ -60,7 +61,8 @@ struct EventCollector {
 }
 
 impl OutputReader {
-    /// `sources` are the workspace's files, by which line numbers become byte offsets.
+    /// Opens the files. `sources` holds the workspace's files, which are needed to convert line
+    /// numbers to byte offsets.
     pub(crate) fn open(
         files: OutputFiles,
         sources: Arc<BTreeMap<String, String>>,
@@ -85,12 +87,12 @@ impl OutputReader {
     /// Adds the events of the lines that were completed since the last call.
     pub(crate) fn read(&mut self, events: &mut Vec<Event>) {
         let (tail, text) = &mut self.stdout;
-        while self.format != Format::Document
+        while self.format != OutputFormat::Document
             && let Some(line) = tail.next_line()
         {
             match self.format {
-                Format::Json if json::read_message(&line, &mut self.collector) => {}
-                Format::Validation => self.validation.push_str(&line),
+                OutputFormat::Json if json::read_message(&line, &mut self.collector) => {}
+                OutputFormat::Validation => self.validation.push_str(&line),
                 _ => text.read_line(&line, &mut self.collector),
             }
         }
@@ -107,8 +109,10 @@ impl OutputReader {
         json::read_validation(&self.validation, &mut self.collector);
         self.stdout.1.finish(&mut self.collector);
         self.stderr.1.finish(&mut self.collector);
-        // In text, a resource that fails just never completes. After a kill, nobody knows.
-        if self.format == Format::Text && self.collector.has_error {
+        // Text output has no message for a resource that failed. If there was an error, report each
+        // unfinished resource as failed. Without an error, as after a kill, their results are
+        // unknown.
+        if self.format == OutputFormat::Text && self.collector.has_error {
             for (address, action) in std::mem::take(&mut self.collector.unfinished) {
                 self.collector
                     .resource(address, action, ResourcePhase::Errored, None);
@@ -121,7 +125,7 @@ impl OutputReader {
         self.collector.interruption
     }
 
-    /// Whether a change to a resource began, and nothing more is known of it.
+    /// Returns true if a change to a resource started and no result was reported for it.
     pub(crate) fn has_unfinished(&self) -> bool {
         !self.collector.unfinished.is_empty()
     }
@@ -130,7 +134,7 @@ impl OutputReader {
         self.collector.has_error
     }
 
-    /// The start of what standard error held besides diagnostics.
+    /// The first lines of standard error that were not part of a diagnostic.
     pub(super) fn unparsed_stderr(&self) -> String {
         self.collector.unparsed_stderr.join("\n")
     }
@@ -138,7 +142,8 @@ impl OutputReader {
 
 impl EventCollector {
     fn log(&mut self, stream: Stream, text: &str) {
-        // Not split into lines, or a secret that spans several could no longer be found and masked.
+        // The text is not split into lines, because masking could then no longer find a secret that
+        // contains a line break.
         let line = text.trim().to_owned();
         if !line.is_empty() {
             self.events.push(Event::Log {
@@ -149,7 +154,8 @@ impl EventCollector {
         }
     }
 
-    /// Notes a remark about signals, and tells whether `text` is one.
+    /// If `text` is the engine's message about a received signal, records the interruption and
+    /// returns true.
     fn detect_interruption(&mut self, text: &str) -> bool {
         let interruption = match text.trim_start() {
             text if text.starts_with("Interrupt received") => Interruption::Graceful,

@@ -1,7 +1,8 @@
-//! Output meant for people: all of Terraform 0.12's, and every engine's on `import` or early failure.
+//! Parses human-readable output. Terraform 0.12 prints only this format. Other engines use it for
+//! `import` and for early failures.
 //!
-//! Of standard output only the lines known here are passed on, since the rest shows the values of
-//! attributes and outputs.
+//! Only recognised lines of standard output become events, because other lines can contain the
+//! values of attributes and outputs.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,7 +12,7 @@ use crate::address::Address;
 use crate::plan::ChangeAction;
 use crate::run::event::{EngineDiagnostic, Location, ResourcePhase, Severity, Stream};
 
-/// What follows `ADDRESS: ` in a line about a resource.
+/// The messages that follow `ADDRESS: ` in a progress line.
 const PROGRESS_MESSAGES: [(&str, ChangeAction, ResourcePhase); 10] = [
     ("Creating...", ChangeAction::Create, ResourcePhase::Started),
     (
@@ -57,7 +58,7 @@ const PROGRESS_MESSAGES: [(&str, ChangeAction, ResourcePhase); 10] = [
     ),
 ];
 
-/// What ends the heading of a resource in a plan.
+/// The phrases that end the heading of a resource in a plan.
 const PLANNED_ACTIONS: [(&str, ChangeAction); 4] = [
     ("will be created", ChangeAction::Create),
     ("will be updated in-place", ChangeAction::Update),
@@ -82,9 +83,10 @@ pub(super) struct TextParser {
 
 enum Section {
     Other,
-    /// In a diagnostic, which lasts until something else is recognised.
+    /// Inside a diagnostic. The diagnostic continues until a line of another kind is recognised.
     Diagnostic(Severity, Vec<String>),
-    /// In the outputs or in a dumped state, where any line may be part of a value.
+    /// Inside the list of outputs or a printed state. All lines are skipped, because any of them
+    /// may be part of a secret value.
     Values,
 }
 
@@ -105,7 +107,7 @@ impl TextParser {
         .into_iter()
         .find_map(|(label, severity)| Some((severity, line.strip_prefix(label)?)));
         if matches!(self.section, Section::Values) {
-            // A dumped state ends with its only brace in the first column.
+            // A printed state ends at the first line that is only `}`.
             if self.stream == Stream::Stderr && line == "}" {
                 self.section = Section::Other;
             }
@@ -136,7 +138,8 @@ impl TextParser {
         }
     }
 
-    /// A diagnostic is a summary, perhaps a quotation of the source, and a detail, as paragraphs.
+    /// Parses the paragraphs of a diagnostic: a summary, an optional source code snippet, and the
+    /// detail.
     fn diagnostic(&self, severity: Severity, lines: &[String]) -> EngineDiagnostic {
         let mut paragraphs = lines
             .split(|line| line.trim().is_empty())
@@ -155,7 +158,8 @@ impl TextParser {
                 }
             }
             if !is_snippet {
-                // Undo the wrapping, which may have split a secret.
+                // Join the lines that the engine wrapped. A line break inside a secret would
+                // prevent masking.
                 detail.push(paragraph.join(" "));
             }
         }
@@ -163,7 +167,7 @@ impl TextParser {
         diagnostic
     }
 
-    /// The whole of a line, but for its indentation.
+    /// Returns the location of line `number` of a file, without its indentation.
     fn locate(&self, path: &str, number: usize) -> Option<Location> {
         let mut lines = self.sources.get(path)?.split_inclusive('\n');
         let offset: usize = lines
@@ -180,13 +184,14 @@ impl TextParser {
     }
 }
 
-/// Reads `  on main.tf line 3, in resource "a" "b":`.
+/// Parses the path and the line number from `  on main.tf line 3, in resource "a" "b":`.
 fn source_line(line: &str) -> Option<(&str, usize)> {
     let (path, rest) = line.strip_prefix("  on ")?.split_once(" line ")?;
     Some((path, rest.split([',', ':']).next()?.parse().ok()?))
 }
 
-/// Tells whether the line is about the progress of the command.
+/// Parses a line about a planned change, a resource's progress or the final summary. Returns false
+/// for any other line.
 fn read_progress(line: &str, collector: &mut EventCollector) -> bool {
     if let Some((address, rest)) = line.strip_prefix("  # ").and_then(Address::parse_prefix) {
         if let Some((_, action)) = PLANNED_ACTIONS

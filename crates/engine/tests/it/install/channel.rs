@@ -5,11 +5,12 @@ use std::fs;
 use rostf_engine::install::InstallError;
 use rostf_testbed::Reply;
 
-use super::{Machine, assert_says};
+use super::{Machine, assert_error_contains};
 
 const PET: &str = r#"resource "random_pet" "a" {}"#;
 
-/// Also gives the path of the newest provider's package.
+/// Returns a machine whose conda channel has packages, and the path of the newest provider's
+/// package.
 fn with_channel() -> (Machine, String) {
     let mut machine = Machine::new();
     machine.allow("conda");
@@ -57,7 +58,7 @@ fn the_plain_index_is_read_if_there_is_no_compressed_one() {
     let (machine, _) = with_channel();
     let compressed = format!("{}/repodata.json.zst", machine.registry.conda_folder());
     machine.registry.put(&compressed, Reply::body("<html>"));
-    assert_says(&machine.prepare(PET).unwrap_err(), &["not a conda index"]);
+    assert_error_contains(&machine.prepare(PET).unwrap_err(), &["not a conda index"]);
     machine.registry.put(&compressed, Reply::status(404));
     assert_eq!(machine.version(PET), "3.7.2");
 }
@@ -68,5 +69,5 @@ fn a_package_with_the_wrong_checksum_is_refused() {
     machine.registry.put(&package, Reply::body("other"));
     let error = machine.prepare(PET).unwrap_err();
     assert!(matches!(error, InstallError::BadPackage { .. }));
-    assert_says(&error, &["SHA-256", &package]);
+    assert_error_contains(&error, &["SHA-256", &package]);
 }

@@ -2,15 +2,15 @@
 
 use std::fs;
 
-use rostf_engine::install::{InstallError, Source, platform};
+use rostf_engine::install::{InstallError, SourceKind, platform};
 use rostf_testbed::Reply;
 use serde_json::json;
 
-use super::{ALICLOUD, Machine, VPC, assert_says, transform};
+use super::{ALICLOUD, Machine, VPC, assert_error_contains, transform};
 
 const RC: &str = "home/.terraformrc";
 
-/// Its registry has alicloud 1.250.0, and its network mirror 1.240.0.
+/// Returns a machine whose registry has alicloud 1.250.0, and whose network mirror has 1.240.0.
 fn machine() -> Machine {
     let mut machine = Machine::with_placeholder_engines();
     machine.set_variables(&[]);
@@ -34,7 +34,7 @@ fn unpack(machine: &Machine, folder: &str, version: &str, program: &str) {
 }
 
 /// The kinds of place in which a provider would be looked for, after the cache.
-fn asked(machine: &Machine, provider: &str, name: &str) -> Vec<Source> {
+fn asked(machine: &Machine, provider: &str, name: &str) -> Vec<SourceKind> {
     let locations =
         (machine.installer()).provider_locations(&provider.parse().unwrap(), transform(name));
     let asked = locations
@@ -65,11 +65,11 @@ fn each_engine_prefers_its_own_file_and_the_variable_replaces_them_all() {
     let mut machine = machine();
     machine.write(RC, "");
     machine.write("home/.tofurc", mirror_only(&machine));
-    let direct = [Source::Upstream, Source::Conda];
+    let direct = [SourceKind::Upstream, SourceKind::Conda];
     assert_eq!(asked(&machine, "alicloud", "Terraform-v1.5"), direct);
     assert_eq!(
         asked(&machine, "alicloud", "OpenTofu-v1.8"),
-        [Source::NetworkMirror]
+        [SourceKind::NetworkMirror]
     );
     machine.set_variables(&[("TF_CLI_CONFIG_FILE", "/dev/null")]);
     assert_eq!(asked(&machine, "alicloud", "OpenTofu-v1.8"), direct);
@@ -102,7 +102,10 @@ fn files_are_read_as_editors_save_them() {
 #[test]
 fn include_and_exclude_decide_which_methods_serve_a_provider() {
     let machine = machine();
-    let (mirror, direct) = ([Source::NetworkMirror], [Source::Upstream, Source::Conda]);
+    let (mirror, direct) = (
+        [SourceKind::NetworkMirror],
+        [SourceKind::Upstream, SourceKind::Conda],
+    );
     let url = machine.registry.mirror_url();
     for pattern in [ALICLOUD, "aliyun/*", "*/*/alicloud", "ALIYUN/alicloud"] {
         let methods = format!(
@@ -142,7 +145,7 @@ fn without_direct_no_registry_is_asked() {
     machine.publish("hashicorp/random", "3.7.2", "5.0");
     machine.write(RC, mirror_only(&machine));
     let error = machine.prepare("provider \"random\" {}").unwrap_err();
-    assert_says(
+    assert_error_contains(
         &error,
         &["/mirror/ does not have it", ".terraformrc has no `direct`"],
     );
@@ -205,7 +208,7 @@ fn a_token_goes_to_its_own_host_and_never_with_the_archive() {
         Reply::status(401),
     );
     let error = machine.prepare(VPC).unwrap_err();
-    assert_says(&error, &["401", "check the token"]);
+    assert_error_contains(&error, &["401", "check the token"]);
     assert!(!format!("{error:?}").contains("from-variable"));
 }
 
@@ -276,7 +279,7 @@ fn a_broken_file_is_named_with_its_cause_and_no_other_source_is_tried() {
         machine.write(RC, text);
         let error = machine.prepare(VPC).unwrap_err();
         assert!(matches!(error, InstallError::CliConfig { .. }), "{error}");
-        assert_says(&error, &[".terraformrc", cause]);
+        assert_error_contains(&error, &[".terraformrc", cause]);
     }
     assert_eq!(machine.registry.take_requests(), [""; 0]);
 }

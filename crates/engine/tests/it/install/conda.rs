@@ -4,7 +4,7 @@ use std::{env, fs};
 
 use rostf_testbed::{QUIET_ENVIRONMENT, Unavailable, require};
 
-use super::{Machine, assert_says, files_under, providers_of, requiring};
+use super::{Machine, assert_error_contains, files_under, providers_of, requiring};
 
 /// Puts the user's conda client, and nothing else, on the machine's `PATH`.
 fn link_client(machine: &mut Machine) -> Result<(), Unavailable> {
@@ -78,7 +78,7 @@ fn what_conda_cannot_deliver_comes_from_the_next_release_or_source() {
     );
     let newest = requiring("hashicorp/random", "3.9.0");
     let error = machine.prepare(&newest).unwrap_err();
-    assert_says(&error, &["conda-forge: lists 3.9.0, but", "HTTP 403"]);
+    assert_error_contains(&error, &["conda-forge: lists 3.9.0, but", "HTTP 403"]);
     machine.publish("hashicorp/random", "3.9.0", "5.0");
     let toolchain = machine.prepare(&newest).unwrap();
     assert_eq!(providers_of(&toolchain), ["hashicorp/random 3.9.0"]);

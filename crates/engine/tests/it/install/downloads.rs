@@ -1,12 +1,12 @@
-//! Retries, and downloads that break off.
+//! Retries, and interrupted downloads.
 
 use rostf_engine::install::InstallError;
 use rostf_testbed::Reply;
 
-use super::{Machine, VPC, assert_says};
+use super::{Machine, VPC, assert_error_contains};
 
-/// Its registry has two releases of alicloud. Also gives the newer one's archive, as a path and as
-/// a reply that serves ranges.
+/// Returns a machine whose registry has two releases of alicloud, the path of the newer archive,
+/// and a reply that serves that archive with range support.
 fn publishing() -> (Machine, String, Reply) {
     let machine = Machine::with_placeholder_engines();
     machine.publish("aliyun/alicloud", "1.253.0", "5.0");
@@ -76,7 +76,7 @@ fn a_download_that_never_completes_is_an_error_and_no_other_release_is_taken() {
     machine.registry.put(&archive, cut);
     let error = machine.prepare(VPC).unwrap_err();
     assert!(matches!(error, InstallError::BadPackage { .. }));
-    assert_says(&error, &["alicloud_1.254.0", "broke off after 50 bytes"]);
+    assert_error_contains(&error, &["alicloud_1.254.0", "broke off after 50 bytes"]);
     assert!(machine.installer().installed_providers().is_empty());
 }
 
@@ -85,7 +85,7 @@ fn busy_servers_and_cut_documents_are_tried_again_but_a_refusal_is_not() {
     let (machine, archive, _) = publishing();
     let versions = "/v1/providers/aliyun/alicloud/versions";
     machine.registry.queue(versions, [Reply::status(403)]);
-    assert_says(&machine.prepare(VPC).unwrap_err(), &["403"]);
+    assert_error_contains(&machine.prepare(VPC).unwrap_err(), &["403"]);
 
     let cut = Reply::body(machine.registry.body(versions)).cut_after(5);
     machine.registry.queue(versions, [Reply::status(500), cut]);

@@ -3,10 +3,10 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
 use std::{fs, thread};
 
-use rostf_engine::install::{InstallError, Progress, Request};
+use rostf_engine::install::{InstallError, InstallProgress, InstallRequest};
 use rostf_testbed::{Engine, QUIET_ENVIRONMENT, Reply, free_port, require, zip};
 
-use super::{Machine, assert_says, compile, files_under, transform};
+use super::{Machine, assert_error_contains, compile, files_under, transform};
 
 fn offering(versions: &[&str]) -> Machine {
     let machine = Machine::new();
@@ -17,7 +17,7 @@ fn offering(versions: &[&str]) -> Machine {
 }
 
 /// The version that a Transform gets.
-fn version_for(machine: &Machine, name: &str, adjust: impl FnOnce(&mut Request)) -> String {
+fn version_for(machine: &Machine, name: &str, adjust: impl FnOnce(&mut InstallRequest)) -> String {
     let toolchain = machine.prepare_for(name, "", adjust).unwrap();
     toolchain.engine.version.to_string()
 }
@@ -37,7 +37,8 @@ fn real_engines_come_from_their_release_sites_and_run() {
         let events = RefCell::new(Vec::new());
         let record = |event| events.borrow_mut().push(event);
         let installer = machine.installer();
-        let engine = (installer.engine(transform(name), &Request::default(), &record)).unwrap();
+        let engine =
+            (installer.engine(transform(name), &InstallRequest::default(), &record)).unwrap();
 
         let mut command = Command::new(&engine.path);
         let output = command.arg("version").envs(QUIET_ENVIRONMENT).output();
@@ -45,14 +46,18 @@ fn real_engines_come_from_their_release_sites_and_run() {
         let mode = engine.path.metadata().unwrap().permissions().mode();
         assert_eq!(mode & 0o777, 0o555);
         let events = events.take();
-        let is_counted = |event: &_| matches!(event, Progress::Received { total: Some(_), .. });
+        let is_counted =
+            |event: &_| matches!(event, InstallProgress::Received { total: Some(_), .. });
         assert!(events.iter().any(is_counted));
-        assert!(matches!(events.last(), Some(Progress::Installed { .. })));
+        assert!(matches!(
+            events.last(),
+            Some(InstallProgress::Installed { .. })
+        ));
     }
 }
 
 #[test]
-fn the_own_minor_version_wins_and_else_the_nearest_later_one() {
+fn the_same_minor_version_is_preferred_to_the_nearest_later_one() {
     let machine = offering(&["0.13.7", "1.2.1", "1.2.9", "1.5.7", "1.6.6", "1.3.0-rc1"]);
     for (name, expected, stands_in) in [
         ("Terraform-v1.5", "1.5.7", false),
@@ -65,22 +70,23 @@ fn the_own_minor_version_wins_and_else_the_nearest_later_one() {
         assert_eq!(engine.stands_in, stands_in, "{name}");
     }
     let error = machine.prepare_for("Terraform-v0.12", "", |_| {});
-    assert_says(&error.unwrap_err(), &["Terraform 0.12 is not available"]);
+    assert_error_contains(&error.unwrap_err(), &["Terraform 0.12 is not available"]);
     let error = machine.prepare_for("Terraform-v1.3", "", |request| request.exact_engine = true);
-    assert_says(&error.unwrap_err(), &["Terraform 1.3", "--exact-engine"]);
+    assert_error_contains(&error.unwrap_err(), &["Terraform 1.3", "--exact-engine"]);
 }
 
 #[test]
 fn a_release_that_lacks_commands_serves_only_the_stack_that_is_pinned_to_it() {
     let machine = offering(&["0.15.1", "0.15.3"]);
     let error = machine.prepare_for("Terraform-v0.15", "", |_| {});
-    assert_says(&error.unwrap_err(), &["before 0.15.4"]);
+    assert_error_contains(&error.unwrap_err(), &["before 0.15.4"]);
     machine.registry.add_engine_as("terraform", "1.0.11", b"-");
-    let refresh = |request: &mut Request| request.refresh = true;
+    let refresh = |request: &mut InstallRequest| request.refresh = true;
     assert_eq!(version_for(&machine, "Terraform-v0.15", refresh), "1.0.11");
 
     let stored = r#"{"engine": {"transform": "Aliyun::Terraform-v0.15", "version": "0.15.3"}}"#;
-    let pinned = |request: &mut Request| request.pins = serde_json::from_str(stored).unwrap();
+    let pinned =
+        |request: &mut InstallRequest| request.pins = serde_json::from_str(stored).unwrap();
     assert_eq!(version_for(&machine, "Terraform-v0.15", pinned), "0.15.3");
 }
 
@@ -93,13 +99,13 @@ fn a_search_is_remembered_until_a_refresh() {
     }
     machine.registry.take_requests();
 
-    let (template, request) = (compile("Terraform-v1.4", ""), Request::default());
+    let (template, request) = (compile("Terraform-v1.4", ""), InstallRequest::default());
     let silence = |event| panic!("a warm cache reported {event:?}");
     let toolchain = machine.installer().prepare(&template, &request, &silence);
     assert_eq!(toolchain.unwrap().engine.version.to_string(), "1.5.6");
     assert_eq!(machine.registry.take_requests(), [""; 0]);
 
-    let refresh = |request: &mut Request| request.refresh = true;
+    let refresh = |request: &mut InstallRequest| request.refresh = true;
     assert_eq!(version_for(&machine, "Terraform-v1.4", refresh), "1.4.7");
     assert_eq!(version_for(&machine, "Terraform-v1.4", |_| {}), "1.4.7");
     assert_eq!(version_for(&machine, "Terraform-v1.5", |_| {}), "1.5.6");
@@ -123,15 +129,15 @@ fn neither_a_server_error_nor_being_offline_is_remembered() {
 }
 
 #[test]
-fn an_unreachable_site_is_rested_only_while_a_stand_in_will_do() {
+fn an_unreachable_site_is_skipped_only_while_a_fallback_engine_is_usable() {
     let mut machine = offering(&["1.5.7"]);
     machine.prepare("").unwrap();
     let closed = format!("http://me:secret@127.0.0.1:{}", free_port());
     machine.settings.config.upstream.terraform_releases = closed;
     let (installer, v1_4) = (machine.installer(), transform("Terraform-v1.4"));
-    let mut request = Request::default();
+    let mut request = InstallRequest::default();
     let last_step = RefCell::new(String::new());
-    let record = |step: Progress| *last_step.borrow_mut() = step.to_string();
+    let record = |step: InstallProgress| *last_step.borrow_mut() = step.to_string();
     assert!(installer.engine(v1_4, &request, &record).unwrap().stands_in);
     assert!(last_step.take().starts_with("Could not get Terraform 1.4"));
     let silence = |event| panic!("asked again at once: {event:?}");
@@ -139,12 +145,12 @@ fn an_unreachable_site_is_rested_only_while_a_stand_in_will_do() {
 
     request.exact_engine = true;
     let error = installer.engine(v1_4, &request, &|_| {}).unwrap_err();
-    assert_says(&error, &["index.json cannot be reached"]);
+    assert_error_contains(&error, &["index.json cannot be reached"]);
     assert!(!error.to_string().contains("secret"));
 }
 
 #[test]
-fn a_listed_release_that_is_missing_gives_way_to_the_next() {
+fn the_next_release_is_used_if_a_listed_one_is_missing() {
     let machine = offering(&["1.5.6"]);
     let archive = machine.registry.add_engine_as("terraform", "1.5.7", b"-");
     machine.registry.put(&archive, Reply::status(404));
@@ -152,7 +158,7 @@ fn a_listed_release_that_is_missing_gives_way_to_the_next() {
 }
 
 #[test]
-fn a_minor_version_that_is_only_listed_gets_a_stand_in_from_the_same_source() {
+fn a_listed_but_missing_minor_version_gets_a_fallback_from_the_same_source() {
     let machine = offering(&["1.5.7"]);
     for patch in 0..8 {
         let version = format!("1.4.{patch}");
@@ -174,7 +180,7 @@ fn a_wrong_checksum_installs_nothing_and_takes_no_other_release() {
 
     let error = machine.prepare("").unwrap_err();
     assert!(matches!(error, InstallError::BadPackage { .. }));
-    assert_says(&error, &["Terraform 1.5.7 was not installed", "SHA-256"]);
+    assert_error_contains(&error, &["Terraform 1.5.7 was not installed", "SHA-256"]);
     let files = files_under(&machine.path("cache"));
     assert!(!files.iter().any(|file| file.ends_with("terraform")));
 
@@ -183,11 +189,11 @@ fn a_wrong_checksum_installs_nothing_and_takes_no_other_release() {
 }
 
 #[test]
-fn offline_asks_nobody_and_says_so() {
+fn offline_mode_sends_no_request_and_the_error_says_why() {
     let mut machine = offering(&["1.5.7"]);
     machine.allow("none");
     let error = machine.prepare("").unwrap_err();
-    assert_says(&error, &["Terraform 1.5", "--offline", "on PATH"]);
+    assert_error_contains(&error, &["Terraform 1.5", "--offline", "on PATH"]);
     assert_eq!(machine.registry.take_requests(), [""; 0]);
     assert!(!machine.path("cache").exists());
 }
@@ -197,7 +203,7 @@ fn sources_are_tried_in_order() {
     let real = require!(Engine::TERRAFORM_1_5.binary());
     let real = real.canonicalize().unwrap();
     let mut machine = offering(&["1.4.7", "1.5.7"]);
-    // A version manager's script comes first on PATH, and is passed over.
+    // A version manager's script comes first on PATH, and is skipped.
     let script = machine.write("shims/terraform", "#!/bin/sh\necho Terraform v1.5.7\n");
     fs::set_permissions(script, fs::Permissions::from_mode(0o755)).unwrap();
     fs::create_dir(machine.path("bin")).unwrap();
@@ -208,7 +214,7 @@ fn sources_are_tried_in_order() {
     machine.settings.search_path = search_path.clone();
     assert_eq!(chosen(&machine), real);
     assert_eq!(machine.registry.take_requests(), [""; 0]);
-    // A stand-in on PATH does not beat a download of the own minor version.
+    // Downloading the Transform's own minor version is preferred to a fallback engine on PATH.
     assert_eq!(version_for(&machine, "Terraform-v1.4", |_| {}), "1.4.7");
 
     machine.settings.search_path = None;
@@ -221,11 +227,11 @@ fn sources_are_tried_in_order() {
     assert_eq!(chosen(&machine), real);
     machine.settings.config.engines = vec![machine.path("absent")];
     let error = machine.prepare("").unwrap_err();
-    assert_says(&error, &["`engines`", "absent", "cannot be run"]);
+    assert_error_contains(&error, &["`engines`", "absent", "cannot be run"]);
 }
 
 #[test]
-fn required_version_picks_the_patch_or_is_waived() {
+fn required_version_selects_the_patch_or_is_overridden() {
     let machine = offering(&["1.2.3", "1.2.9", "1.5.7"]);
     let engine_for = |name, constraint| {
         let hcl = format!("terraform {{ required_version = \"{constraint}\" }}");
@@ -243,13 +249,13 @@ fn a_stack_keeps_its_engine_until_its_transform_changes() {
     let machine = offering(&["1.3.9", "1.5.7"]);
     let first = machine.prepare_for("Terraform-v1.4", "", |_| {}).unwrap();
     machine.registry.add_engine_as("terraform", "1.4.7", b"-");
-    let pinned = |request: &mut Request| {
+    let pinned = |request: &mut InstallRequest| {
         request.pins = first.pins();
         request.refresh = true;
     };
     assert_eq!(version_for(&machine, "Terraform-v1.4", pinned), "1.5.7");
     assert_eq!(version_for(&machine, "Terraform-v1.3", pinned), "1.3.9");
-    let exact = |request: &mut Request| {
+    let exact = |request: &mut InstallRequest| {
         request.pins = first.pins();
         request.exact_engine = true;
     };
@@ -257,7 +263,7 @@ fn a_stack_keeps_its_engine_until_its_transform_changes() {
 }
 
 #[test]
-fn the_expected_engine_follows_what_is_known() {
+fn the_expected_engine_depends_on_cached_lists_and_installed_releases() {
     let mut machine = offering(&["1.3.9", "1.5.7"]);
     let expected = |machine: &Machine, name| {
         let engine = machine.installer().expected_engine(transform(name))?;

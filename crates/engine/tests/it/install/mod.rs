@@ -16,8 +16,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use rostf_engine::install::{
-    CliEnvironment, InstallConfig, InstallError, InstallSettings, Installer, Progress, Request,
-    Toolchain,
+    CliEnvironment, InstallConfig, InstallError, InstallProgress, InstallRequest, InstallSettings,
+    Installer, Toolchain,
 };
 use rostf_template::{Compiled, Policy, Transform};
 use rostf_testbed::Registry;
@@ -71,7 +71,7 @@ impl Machine {
         (self.registry).add_provider(source, version, protocol, &binary)
     }
 
-    /// Publishes a release of alicloud in the network mirror, and gives its archive's path.
+    /// Publishes a release of alicloud in the network mirror, and returns its archive's path.
     fn mirror(&self, version: &str) -> String {
         let program = format!("mirrored {version}");
         (self.registry).add_mirrored_provider(ALICLOUD, version, program.as_bytes())
@@ -117,12 +117,12 @@ impl Machine {
         &self,
         name: &str,
         hcl: &str,
-        adjust: impl FnOnce(&mut Request),
+        adjust: impl FnOnce(&mut InstallRequest),
     ) -> Result<Toolchain, InstallError> {
-        let mut request = Request::default();
+        let mut request = InstallRequest::default();
         adjust(&mut request);
         (self.installer()).prepare(&compile(name, hcl), &request, &|step| {
-            if let Progress::Warning { message } = step {
+            if let InstallProgress::Warning { message } = step {
                 self.warnings.lock().unwrap().push(message);
             }
         })
@@ -137,7 +137,8 @@ impl Machine {
     /// The version of alicloud that a stack pinned to `version` gets.
     fn pinned_version(&self, version: &str) -> Result<String, InstallError> {
         let pins = json!({"providers": {"hashicorp/alicloud": version}});
-        let pinned = |request: &mut Request| request.pins = serde_json::from_value(pins).unwrap();
+        let pinned =
+            |request: &mut InstallRequest| request.pins = serde_json::from_value(pins).unwrap();
         let toolchain = self.prepare_for("Terraform-v1.5", VPC, pinned)?;
         Ok(toolchain.providers[0].version.to_string())
     }
@@ -197,7 +198,7 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 }
 
 #[track_caller]
-fn assert_says(error: &InstallError, phrases: &[&str]) {
+fn assert_error_contains(error: &InstallError, phrases: &[&str]) {
     let text = format!("{error}\n{}", error.help().unwrap_or_default());
     for phrase in phrases {
         assert!(text.contains(phrase), "no {phrase:?} in:\n{text}");

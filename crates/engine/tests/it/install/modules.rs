@@ -1,9 +1,9 @@
 use std::fs;
 
-use rostf_engine::install::{InstallError, Request, Toolchain};
+use rostf_engine::install::{InstallError, InstallRequest, Toolchain};
 use rostf_testbed::{Hosting, Reply, zip};
 
-use super::{Machine, assert_says, files_under, providers_of, requiring};
+use super::{Machine, assert_error_contains, files_under, providers_of, requiring};
 
 const VPC: &str = "alibaba/vpc/alicloud";
 
@@ -31,7 +31,7 @@ fn modules_of(toolchain: &Toolchain) -> Vec<String> {
 }
 
 #[test]
-fn modules_bring_their_modules_and_providers() {
+fn nested_modules_and_their_providers_are_installed() {
     let root = format!("# vpc\n{}", call("switch", "./modules/switch", ""));
     let switch = [
         "# switch\n".to_owned(),
@@ -99,7 +99,7 @@ fn a_registry_may_point_into_an_archive() {
     assert_eq!(modules_of(&machine.prepare(&hcl).unwrap()), expected);
 
     let error = machine.prepare(&call("a", &format!("{VPC}//absent"), ""));
-    assert_says(&error.unwrap_err(), &["no configuration in", "absent"]);
+    assert_error_contains(&error.unwrap_err(), &["no configuration in", "absent"]);
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn a_stack_keeps_its_version_of_a_module() {
     let machine = with_vpc(&[("main.tf", "# old")]);
     let pins = machine.prepare(&call("a", VPC, "")).unwrap().pins();
     (machine.registry).add_module(VPC, "1.1.0", Hosting::GitHub, &[("main.tf", "# new")]);
-    let pinned = |request: &mut Request| {
+    let pinned = |request: &mut InstallRequest| {
         request.pins = pins;
         request.refresh = true;
     };
@@ -136,7 +136,7 @@ fn a_module_that_breaks_the_rules_is_refused_from_the_cache_too() {
             machine.allow(downloads);
             let error = machine.prepare(&call("a", VPC, "")).unwrap_err();
             assert!(error.diagnostics().is_some(), "{text}: {error}");
-            assert_says(&error, &["alibaba/vpc/alicloud 1.0.0 is refused"]);
+            assert_error_contains(&error, &["alibaba/vpc/alicloud 1.0.0 is refused"]);
         }
     }
 }
@@ -151,7 +151,7 @@ fn a_module_that_cannot_run_says_why() {
         (&call("again", VPC, ""), "16 deep"),
     ] {
         let error = with_vpc(&[("main.tf", text)]).prepare(&call("a", VPC, ""));
-        assert_says(&error.unwrap_err(), &["cannot be used", reason]);
+        assert_error_contains(&error.unwrap_err(), &["cannot be used", reason]);
     }
 }
 
@@ -167,19 +167,19 @@ fn a_bad_archive_leaves_nothing_behind() {
         machine.registry.put(&archive, Reply::body(content));
         let error = machine.prepare(&call("a", VPC, "")).unwrap_err();
         assert!(matches!(error, InstallError::BadPackage { .. }), "{error}");
-        assert_says(&error, &[reason]);
+        assert_error_contains(&error, &[reason]);
         let files = files_under(&machine.path(""));
         assert!(!files.iter().any(|f| f.extension() == Some("tf".as_ref())));
     }
 }
 
 #[test]
-fn a_missing_module_is_supplied_as_its_error_says() {
+fn the_help_for_a_missing_module_works() {
     let mut machine = Machine::with_placeholder_engines();
     let hcl = call("a", VPC, ">= 1");
     let folder = format!("MIRROR/registry.terraform.io/{VPC}");
     let phrases = ["(>= 1) is not available", "404", "module-mirror", &folder];
-    assert_says(&machine.prepare(&hcl).unwrap_err(), &phrases);
+    assert_error_contains(&machine.prepare(&hcl).unwrap_err(), &phrases);
 
     machine.write(&format!("{folder}/1.2.0/main.tf"), "# mirrored");
     machine.settings.config.module_mirror = Some(machine.path("MIRROR"));

@@ -4,9 +4,10 @@ use rostf_engine::install::{InstallError, platform};
 use rostf_testbed::{Reply, zip};
 use serde_json::{Value, json};
 
-use super::{ALICLOUD, Machine, VPC, assert_says};
+use super::{ALICLOUD, Machine, VPC, assert_error_contains};
 
-/// Its mirror has alicloud 1.253.0 and 1.254.0. Also gives the path of the latter's archive.
+/// Returns a machine whose mirror has alicloud 1.253.0 and 1.254.0, and the path of the newer
+/// archive.
 fn with_mirror() -> (Machine, String) {
     let mut machine = Machine::with_placeholder_engines();
     machine.use_mirror();
@@ -49,7 +50,7 @@ fn a_mirror_is_used_unless_all_downloads_are_off() {
     machine.registry.take_requests();
     machine.allow("none");
     let error = machine.prepare(VPC).unwrap_err();
-    assert_says(&error, &["the network mirror: not asked"]);
+    assert_error_contains(&error, &["the network mirror: not asked"]);
     assert_eq!(machine.registry.take_requests(), [""; 0]);
     machine.allow("conda");
     assert_eq!(machine.version(VPC), "1.254.0");
@@ -65,7 +66,7 @@ fn either_kind_of_hash_is_enough_to_refuse_a_changed_archive() {
 
         let error = machine.prepare(VPC).unwrap_err();
         assert!(matches!(error, InstallError::BadPackage { .. }));
-        assert_says(&error, &["1.254.0 was not installed", &archive, phrase]);
+        assert_error_contains(&error, &["1.254.0 was not installed", &archive, phrase]);
         assert!(machine.installer().installed_providers().is_empty());
 
         machine.registry.put(&archive, genuine.unwrap());
@@ -74,10 +75,10 @@ fn either_kind_of_hash_is_enough_to_refuse_a_changed_archive() {
 }
 
 #[test]
-fn unknown_hashes_are_refused_and_absent_ones_draw_a_warning() {
+fn unknown_hashes_are_refused_and_absent_ones_give_a_warning() {
     let (machine, archive) = with_mirror();
     edit_hashes(&machine, |hashes| *hashes = json!(["h9:abc"]));
-    assert_says(&machine.prepare(VPC).unwrap_err(), &["neither", &archive]);
+    assert_error_contains(&machine.prepare(VPC).unwrap_err(), &["neither", &archive]);
     edit_hashes(&machine, |hashes| *hashes = Value::Null);
     assert_eq!(machine.version(VPC), "1.254.0");
     machine.assert_warned(&["no checksum", &archive]);
@@ -103,7 +104,7 @@ fn a_provider_is_found_under_another_address_in_a_store_that_answers_403() {
     machine.use_mirror();
     let index = format!("/mirror/{ALICLOUD}/index.json");
     machine.registry.put(&index, Reply::status(403));
-    assert_says(&machine.prepare(VPC).unwrap_err(), &["403", "no token"]);
+    assert_error_contains(&machine.prepare(VPC).unwrap_err(), &["403", "no token"]);
 
     let address = "registry.terraform.io/hashicorp/alicloud";
     (machine.registry).add_mirrored_provider(address, "1.254.0", b"-");

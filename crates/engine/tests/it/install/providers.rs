@@ -1,9 +1,9 @@
 use std::fs;
 
-use rostf_engine::install::{InstallError, Pins, Request, platform};
+use rostf_engine::install::{InstallError, InstallRequest, Pins, platform};
 use rostf_testbed::{Reply, zip};
 
-use super::{Machine, VPC, assert_says, providers_of, requiring};
+use super::{Machine, VPC, assert_error_contains, providers_of, requiring};
 
 const PET: &str = r#"resource "random_pet" "a" {}"#;
 
@@ -15,7 +15,7 @@ fn with_random(versions: &[&str]) -> Machine {
     machine
 }
 
-fn chosen(machine: &Machine, hcl: &str, adjust: impl FnOnce(&mut Request)) -> String {
+fn chosen(machine: &Machine, hcl: &str, adjust: impl FnOnce(&mut InstallRequest)) -> String {
     providers_of(&machine.prepare_for("Terraform-v1.5", hcl, adjust).unwrap()).join(", ")
 }
 
@@ -37,16 +37,17 @@ fn the_newest_stable_release_that_fits_is_taken_and_then_kept() {
     let versions: Vec<_> = installed.iter().map(|p| p.version.to_string()).collect();
     assert_eq!(versions, ["3.11.0", "3.10.0", "2.3.0"]);
     let error = machine.prepare(&requiring("hashicorp/random", "> 5"));
-    assert_says(&error.unwrap_err(), &["(> 5)", "from 2.3.0 to 4.0.0-beta1"]);
+    assert_error_contains(&error.unwrap_err(), &["(> 5)", "from 2.3.0 to 4.0.0-beta1"]);
 }
 
 #[test]
 fn a_pin_holds_until_the_template_excludes_it() {
     let stored = r#"{"providers": {"hashicorp/random": "3.1.0"}}"#;
-    let pinned = |request: &mut Request| request.pins = serde_json::from_str(stored).unwrap();
+    let pinned =
+        |request: &mut InstallRequest| request.pins = serde_json::from_str(stored).unwrap();
     let machine = with_random(&["3.9.0"]);
     let error = machine.prepare_for("Terraform-v1.5", PET, pinned);
-    assert_says(&error.unwrap_err(), &["random 3.1.0 is not available"]);
+    assert_error_contains(&error.unwrap_err(), &["random 3.1.0 is not available"]);
 
     let newer = requiring("hashicorp/random", ">= 3.2");
     assert_eq!(chosen(&machine, &newer, pinned), "hashicorp/random 3.9.0");
@@ -67,7 +68,7 @@ fn pins_keep_their_stored_form() {
 }
 
 #[test]
-fn terraform_0_12_gets_a_release_that_speaks_its_protocol() {
+fn terraform_0_12_gets_a_release_that_supports_its_protocol() {
     let machine = with_random(&["3.9.0"]);
     machine.publish("hashicorp/random", "4.0.0", "6.0");
     machine.publish("hashicorp/helm", "2.17.0", "5.0");
@@ -98,7 +99,7 @@ fn an_implied_provider_comes_from_its_real_publisher() {
 }
 
 #[test]
-fn a_missing_provider_is_supplied_as_its_error_says() {
+fn the_help_for_a_missing_provider_works() {
     let mut machine = Machine::with_placeholder_engines();
     machine.prepare("").unwrap();
     machine.allow("none");
@@ -106,10 +107,10 @@ fn a_missing_provider_is_supplied_as_its_error_says() {
     let folder = "MIRROR/registry.terraform.io/aliyun/alicloud/";
     let subject = "provider hashicorp/alicloud is not available";
     let phrases = [subject, "provider-mirrors", folder, &file("VERSION")];
-    assert_says(&machine.prepare(VPC).unwrap_err(), &phrases);
+    assert_error_contains(&machine.prepare(VPC).unwrap_err(), &phrases);
 
     machine.settings.config.provider_mirrors = vec![machine.path("MIRROR")];
-    assert_says(&machine.prepare(VPC).unwrap_err(), &["cannot be read"]);
+    assert_error_contains(&machine.prepare(VPC).unwrap_err(), &["cannot be read"]);
     let archive = zip(&[("terraform-provider-alicloud_v1.254.0", b"program")]);
     let archive = machine.write(&format!("{folder}{}", file("1.254.0")), archive);
     let binary = |machine: &Machine| machine.prepare(VPC).unwrap().providers.remove(0).binary;
@@ -145,7 +146,7 @@ fn a_tampered_provider_is_refused() {
     let archive = machine.publish("hashicorp/random", "3.9.0", "5.0");
     let tampered = zip(&[("terraform-provider-random_v3.9.0", b"other")]);
     machine.registry.put(&archive, Reply::body(tampered));
-    assert_says(&machine.prepare(PET).unwrap_err(), &["SHA-256"]);
+    assert_error_contains(&machine.prepare(PET).unwrap_err(), &["SHA-256"]);
 
     let (folder, file) = archive.rsplit_once('/').unwrap();
     let sums = format!("{}  {file}\n", "1".repeat(64));
@@ -153,7 +154,7 @@ fn a_tampered_provider_is_refused() {
     for (name, body) in [("SHA256SUMS", sums.into()), ("SHA256SUMS.sig", signature)] {
         (machine.registry).put(&format!("{folder}/{name}"), Reply::body(body));
     }
-    assert_says(&machine.prepare(PET).unwrap_err(), &["different checksums"]);
+    assert_error_contains(&machine.prepare(PET).unwrap_err(), &["different checksums"]);
     assert!(machine.installer().installed_providers().is_empty());
 }
 
@@ -183,6 +184,6 @@ fn the_state_adds_providers() {
 fn each_engine_asks_its_own_registry() {
     let mut machine = with_random(&["3.9.0"]);
     machine.settings.config.upstream.terraform_registry += "/absent";
-    assert_says(&machine.prepare(PET).unwrap_err(), &["/absent/", "404"]);
+    assert_error_contains(&machine.prepare(PET).unwrap_err(), &["/absent/", "404"]);
     machine.prepare_for("OpenTofu-v1.8", PET, |_| {}).unwrap();
 }

@@ -2,12 +2,13 @@ use rostf_engine::install::{InstallError, platform};
 use rostf_testbed::{Reply, Signer};
 use serde_json::{Value, json};
 
-use super::{Machine, VPC, assert_says};
+use super::{Machine, VPC, assert_error_contains};
 
 const PROVIDER_SUMS: &str = "/files/aliyun/alicloud/1.254.0/SHA256SUMS";
 const ENGINE_SUMS: &str = "/terraform/1.5.7/terraform_1.5.7_SHA256SUMS";
 
-/// Each release that a test spoils has an older one beside it, which must not be taken instead.
+/// Each release that a test corrupts also has an older release, which must not be installed
+/// instead.
 fn machine() -> Machine {
     let machine = Machine::with_placeholder_engines();
     machine.registry.add_engine_as("terraform", "1.5.6", b"-");
@@ -30,7 +31,7 @@ fn list_keys(machine: &Machine, keys: &[&str]) {
 fn assert_refused(machine: &Machine, phrases: &[&str]) {
     let error = machine.prepare(VPC).unwrap_err();
     assert!(matches!(error, InstallError::BadPackage { .. }), "{error}");
-    assert_says(&error, phrases);
+    assert_error_contains(&error, phrases);
     assert!(machine.installer().installed_providers().is_empty());
 }
 
@@ -75,15 +76,15 @@ fn only_opentofus_registry_may_list_no_key() {
 }
 
 #[test]
-fn an_engine_must_be_signed_by_its_maker_or_a_configured_key() {
+fn an_engine_must_be_signed_by_its_vendor_or_a_configured_key() {
     let mut machine = machine();
     let key_file = machine.settings.config.upstream.signing_keys.remove(0);
     assert_refused(&machine, &["Terraform 1.5.7", "trusted key"]);
     let error = machine.prepare_for("OpenTofu-v1.8", "", |_| {});
-    assert_says(&error.unwrap_err(), &["SHA256SUMS.gpgsig", "trusted key"]);
+    assert_error_contains(&error.unwrap_err(), &["SHA256SUMS.gpgsig", "trusted key"]);
 
     machine.settings.config.upstream.signing_keys = vec![machine.write("key.asc", "not a key")];
-    assert_says(
+    assert_error_contains(
         &machine.prepare("").unwrap_err(),
         &["signing-keys", "key.asc"],
     );
@@ -106,7 +107,7 @@ fn the_signature_that_names_hashicorps_current_key_is_preferred() {
 }
 
 #[test]
-fn allow_unsigned_excuses_a_missing_signature_but_not_a_wrong_one() {
+fn allow_unsigned_accepts_a_missing_signature_but_not_a_wrong_one() {
     let mut machine = machine();
     machine.settings.config.upstream.allow_unsigned = true;
     let path = format!("{ENGINE_SUMS}.sig");

@@ -1,9 +1,9 @@
 //! Which release of a cloud provider is chosen, given what ROS offers.
 
-use rostf_engine::install::{Request, Source, platform};
+use rostf_engine::install::{InstallRequest, SourceKind, platform};
 use rostf_testbed::Reply;
 
-use super::{Machine, VPC, assert_says, requiring, transform};
+use super::{Machine, VPC, assert_error_contains, requiring, transform};
 
 const VERSIONS: &str = "/v1/providers/aliyun/alicloud/versions";
 
@@ -32,7 +32,7 @@ fn the_registry_comes_before_conda_forge() {
 }
 
 #[test]
-fn a_release_older_than_ros_offers_is_a_last_resort_and_always_draws_a_warning() {
+fn a_release_older_than_ros_offers_is_tried_last_and_gives_a_warning() {
     let mut machine = with_old_release_on_conda_forge(&["1.254.0"]);
     let listing = machine.registry.put(VERSIONS, Reply::status(403));
     for downloads in ["conda,upstream", "conda,upstream", "none"] {
@@ -75,7 +75,7 @@ fn a_later_major_version_is_taken_only_when_the_template_needs_it() {
 
     assert_eq!(machine.version(VPC), "1.289.0");
     assert_eq!(version(">= 1.200"), "1.289.0");
-    let refresh = |request: &mut Request| request.refresh = true;
+    let refresh = |request: &mut InstallRequest| request.refresh = true;
     let refreshed = machine.prepare_for("Terraform-v1.5", VPC, refresh).unwrap();
     assert_eq!(refreshed.providers[0].version.to_string(), "1.289.0");
     assert_eq!(machine.take_warnings(), [""; 0]);
@@ -86,12 +86,12 @@ fn a_later_major_version_is_taken_only_when_the_template_needs_it() {
 }
 
 #[test]
-fn an_unreachable_registry_is_answered_with_the_mirror_setting() {
+fn the_error_for_an_unreachable_registry_suggests_the_mirror_setting() {
     let mut machine = Machine::with_placeholder_engines();
     let closed = format!("http://127.0.0.1:{}", rostf_testbed::free_port());
     machine.settings.config.upstream.terraform_registry = closed;
     let phrases = ["cannot be reached", "mirror = \"aliyun\"", "ROSTF_MIRROR"];
-    assert_says(&machine.prepare(VPC).unwrap_err(), &phrases);
+    assert_error_contains(&machine.prepare(VPC).unwrap_err(), &phrases);
 }
 
 #[test]
@@ -109,10 +109,10 @@ fn the_expected_provider_is_found_without_a_download() {
             found.installed,
         )
     };
-    assert_eq!(expected(), ("1.254.0".into(), Source::Upstream, false));
+    assert_eq!(expected(), ("1.254.0".into(), SourceKind::Upstream, false));
     assert_eq!(machine.registry.take_requests().last().unwrap(), VERSIONS);
     machine.prepare(VPC).unwrap();
-    assert_eq!(expected(), ("1.254.0".into(), Source::Cache, true));
+    assert_eq!(expected(), ("1.254.0".into(), SourceKind::Cache, true));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::name::installed_name;
 use super::repodata::{self, Build};
-use crate::install::archive::{self, CondaFormat, Limits};
+use crate::install::archive::{self, CondaFormat, SizeLimits};
 use crate::install::cache::Cache;
 use crate::install::download::{Client, Download, join, redact};
 use crate::install::error::FetchError;
@@ -19,7 +19,8 @@ use crate::install::settings::InstallSettings;
 use crate::install::source::origin::Remote;
 use crate::install::zstd::ZstdReader;
 
-/// How long the extract of an index is reused. One download serves an engine and its providers.
+/// How long a cached [`IndexExtract`] is reused, so that one download of the index is enough for an
+/// engine and its providers.
 const MAX_INDEX_AGE: Duration = Duration::from_secs(3600);
 
 /// Terraform's name for a platform, and conda's.
@@ -76,21 +77,21 @@ impl<'a> Channel<'a> {
     fn builds(&self, client: &Client, subdir_url: &str) -> Result<Vec<Build>, FetchError> {
         let cache = Cache::new(&self.settings.cache);
         let key = format!("conda index {subdir_url}");
-        // Whoever held the lock before may have downloaded the index.
+        // Lock before reading the cache, because the previous holder may have downloaded the index.
         let lock = cache.lock("conda-index", || {})?;
         let is_current = |extract: &IndexExtract| {
             let time = extract.downloaded_at;
             time.elapsed().is_ok_and(|age| age < MAX_INDEX_AGE)
                 && self.refreshed_at.is_none_or(|start| start <= time)
         };
-        let mut extract = match cache.recall(&key).filter(is_current) {
+        let mut extract = match cache.read_record(&key).filter(is_current) {
             Some(extract) => extract,
             None => {
                 let extract = IndexExtract {
                     builds: download_index(client, subdir_url, lock.empty_folder()?)?,
                     downloaded_at: SystemTime::now(),
                 };
-                cache.remember(&key, &extract);
+                cache.write_record(&key, &extract);
                 extract
             }
         };
@@ -132,7 +133,7 @@ impl Remote for Channel<'_> {
             let url = join(&subdir_url, &build.file);
             let download = Download {
                 url: &url,
-                limits: Limits::PROGRAM,
+                limits: SizeLimits::PROGRAM,
                 sha256: build.sha256.as_slice(),
             };
             let format = match is_conda(&build) {
@@ -149,7 +150,8 @@ impl Remote for Channel<'_> {
     }
 }
 
-/// Of two equal builds this format is preferred, since it is smaller and faster to unpack.
+/// Returns true for the `.conda` format. It is preferred among equal builds, because it is smaller
+/// and faster to unpack.
 fn is_conda(build: &Build) -> bool {
     build.file.ends_with(".conda")
 }
@@ -163,7 +165,7 @@ fn download_index(
     let get = |url: &str| {
         let download = Download {
             url,
-            limits: Limits::PROGRAM,
+            limits: SizeLimits::PROGRAM,
             sha256: &[],
         };
         client.download(&download, scratch)
@@ -174,7 +176,7 @@ fn download_index(
         Err(FetchError::NotFound(_)) => Box::new(get(&url)?),
         Err(error) => return Err(error),
     };
-    repodata::read(&mut json.take(Limits::PROGRAM.unpacked << 20)).map_err(|error| {
+    repodata::read(&mut json.take(SizeLimits::PROGRAM.unpacked << 20)).map_err(|error| {
         FetchError::Failed(format!("{} is not a conda index: {error}", redact(&url)))
     })
 }

@@ -11,13 +11,14 @@ use rostf_template::Version;
 use serde_json::Value;
 
 use super::name::installed_name;
+use crate::files::remove_folder;
 use crate::install::InstallSettings;
-use crate::install::cache::{Cache, Lock, remove_folder};
-use crate::install::error::{FetchError, at};
+use crate::install::cache::{Cache, CacheLock};
+use crate::install::error::{FetchError, io_error};
 use crate::install::package::Package;
 use crate::install::progress::Reporter;
 use crate::install::source::origin::Remote;
-use crate::install::source::process::{self, Finished};
+use crate::install::source::process::{self, ProcessOutput};
 
 const CLIENTS: [&str; 3] = ["micromamba", "mamba", "conda"];
 const SEARCH_TIMEOUT: Duration = Duration::from_secs(300);
@@ -53,23 +54,24 @@ impl<'a> CondaClient<'a> {
     }
 
     /// Two clients can corrupt a shared package folder, so only one runs at a time.
-    fn lock(&self) -> Result<Lock, FetchError> {
+    fn lock(&self) -> Result<CacheLock, FetchError> {
         Ok(Cache::new(self.cache).lock("conda", || {})?)
     }
 
-    fn command(&self, lock: &Lock, verb: &str) -> Result<Command, FetchError> {
+    fn command(&self, lock: &CacheLock, verb: &str) -> Result<Command, FetchError> {
         let mut command = Command::new(&self.client);
         command
             .args([verb, "--override-channels", "--channel", "conda-forge"])
             .env("CONDA_PKGS_DIRS", self.downloads())
             .env("CONDA_ALWAYS_SOFTLINK", "false")
-            // The file is empty. Holding it keeps others out even if we are killed.
+            // Pass the lock file, which is empty, as standard input. The client then keeps the lock
+            // even if rostf is killed.
             .stdin(lock.share()?);
         Ok(command)
     }
 
-    fn run(&self, command: &mut Command, limit: Duration) -> Result<Finished, FetchError> {
-        process::run(command, limit)
+    fn run(&self, command: &mut Command, timeout: Duration) -> Result<ProcessOutput, FetchError> {
+        process::run(command, timeout)
             .map_err(|error| FetchError::Unreachable(format!("{}: {error}", self.client.display())))
     }
 
@@ -77,7 +79,7 @@ impl<'a> CondaClient<'a> {
         self.cache.join("work/conda-packages")
     }
 
-    /// Frees the space of the packages, and keeps the channel's index.
+    /// Deletes the downloaded packages, and keeps the channel's index.
     fn discard_downloads(&self) {
         let entries = fs::read_dir(self.downloads()).into_iter().flatten();
         for entry in entries.flatten().filter(|e| e.file_name() != "cache") {
@@ -85,13 +87,13 @@ impl<'a> CondaClient<'a> {
         }
     }
 
-    /// The end of what a failed client said, on one line.
-    fn failure_message(&self, finished: &Finished) -> String {
-        let said = match finished.stderr.trim() {
-            "" => &finished.stdout,
+    /// Returns the last words of a failed client's output, on one line.
+    fn failure_message(&self, output: &ProcessOutput) -> String {
+        let message = match output.stderr.trim() {
+            "" => &output.stdout,
             stderr => stderr,
         };
-        let words: Vec<_> = said.split_whitespace().collect();
+        let words: Vec<_> = message.split_whitespace().collect();
         let end = &words[words.len().saturating_sub(40)..];
         format!("{} failed: {}", self.client.display(), end.join(" "))
     }
@@ -106,36 +108,38 @@ impl Remote for CondaClient<'_> {
         let lock = self.lock()?;
         let mut command = self.command(&lock, "search")?;
         command.args(["--json", &self.name]);
-        let finished = self.run(&mut command, SEARCH_TIMEOUT)?;
-        let answer = serde_json::from_str(&finished.stdout).unwrap_or_default();
+        let output = self.run(&mut command, SEARCH_TIMEOUT)?;
+        let answer = serde_json::from_str(&output.stdout).unwrap_or_default();
         listed_versions(&answer, &self.name)
-            .ok_or_else(|| FetchError::Unreachable(self.failure_message(&finished)))
+            .ok_or_else(|| FetchError::Unreachable(self.failure_message(&output)))
     }
 
     fn fetch(&self, version: &Version, folder: &Path, _: &Reporter) -> Result<(), FetchError> {
         let lock = self.lock()?;
-        // Clients list every prefix that they ever made, so there is only this one.
+        // Always use the same prefix path, because conda clients keep a list of every prefix that
+        // they have created.
         let prefix = lock.empty_folder()?.join("prefix");
         let mut command = self.command(&lock, "create")?;
         command
             .args(["--yes", "--quiet", "--no-deps", "--prefix"])
             .arg(&prefix)
             .arg(format!("{}=={version}", self.name));
-        let finished = self.run(&mut command, CREATE_TIMEOUT);
+        let output = self.run(&mut command, CREATE_TIMEOUT);
         self.discard_downloads();
-        let finished = finished?;
-        if !finished.succeeded {
-            return Err(FetchError::NotFound(self.failure_message(&finished)));
+        let output = output?;
+        if !output.succeeded {
+            return Err(FetchError::NotFound(self.failure_message(&output)));
         }
 
         let missing = || FetchError::NotFound("that package lacks the program".to_owned());
         let program = find_program(self.package, &prefix).ok_or_else(missing)?;
         let name = installed_name(self.package, version);
-        Ok(fs::rename(&program, folder.join(name)).map_err(at(&program))?)
+        Ok(fs::rename(&program, folder.join(name)).map_err(io_error(&program))?)
     }
 }
 
-/// Reads the answer of `search --json`, in mamba's form or conda's. `None` is a failure.
+/// Parses the output of `search --json`, in mamba's or conda's format. Returns `None` if the search
+/// failed.
 fn listed_versions(answer: &Value, name: &str) -> Option<Vec<String>> {
     let exception = answer["exception_name"].as_str().unwrap_or_default();
     if exception.starts_with("PackagesNotFound") {
@@ -147,7 +151,8 @@ fn listed_versions(answer: &Value, name: &str) -> Option<Vec<String>> {
     Some(versions.map(str::to_owned).collect())
 }
 
-/// Older providers are in `bin`, and newer ones deep in a mirror's layout.
+/// Searches `folder` recursively. Older provider packages put the executable in `bin`, and newer
+/// ones use the nested layout of a filesystem mirror.
 fn find_program(package: Package, folder: &Path) -> Option<PathBuf> {
     if let Some(program) = package.program_in(folder) {
         return program.canonicalize().ok();

@@ -4,7 +4,7 @@ use rostf_template::{Product, Version};
 
 use crate::install::package::{Package, namespaces, private_host};
 
-/// The name of every package that [`package_name`] can give begins with one of these.
+/// Every name that [`package_name`] can return starts with one of these prefixes.
 pub(super) const PACKAGE_PREFIXES: [&str; 2] = ["terraform", "opentofu"];
 
 /// The package's name on conda-forge, where a provider has no namespace.
@@ -22,7 +22,8 @@ pub(in crate::install::source) fn package_name(package: Package) -> Option<Strin
     }
 }
 
-/// Terraform 0.12 reads a provider's version from its file name.
+/// Returns the file name of an installed executable. A provider's name includes its version,
+/// because Terraform 0.12 reads the version from there.
 pub(super) fn installed_name(package: Package, version: &Version) -> String {
     let name = package.program_name().unwrap_or_default();
     match package {

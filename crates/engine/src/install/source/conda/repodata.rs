@@ -11,7 +11,7 @@ use super::name::PACKAGE_PREFIXES;
 /// One package file in a channel.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Build {
-    /// The index has this as the record's key.
+    /// The file name. In the index, it is the key of the record.
     #[serde(default)]
     pub(super) file: String,
     pub(super) name: String,

@@ -7,7 +7,7 @@ use rostf_template::{Product, Version};
 use serde::Deserialize;
 
 use super::checksums::Checksums;
-use crate::install::archive::{Format, Limits};
+use crate::install::archive::{ArchiveFormat, SizeLimits};
 use crate::install::download::{Client, Download, join};
 use crate::install::error::FetchError;
 use crate::install::package::engine_program;
@@ -81,8 +81,8 @@ pub(super) fn fetch(
     reporter: &Reporter,
 ) -> Result<(), FetchError> {
     let (upstream, version) = (&settings.config.upstream, version.to_string());
-    // The plain `.sig` of an old Terraform may be by an earlier key, and OpenTofu's is not an
-    // OpenPGP signature.
+    // The plain `.sig` file of an old Terraform release may be signed by an earlier key. OpenTofu's
+    // `.sig` file is not an OpenPGP signature.
     let (release, signature_suffixes): (_, &[_]) = match product {
         Product::Terraform => (
             join(&upstream.terraform_releases, &version),
@@ -100,17 +100,17 @@ pub(super) fn fetch(
     );
     let checksums = Checksums::get(&client, &url)?;
     let signatures = signature_suffixes.iter().map(|it| format!("{url}.{it}"));
-    let keyring = Keyring::of_maker(product);
+    let keyring = Keyring::of_vendor(product);
     checksums.verify(&client, &signatures.collect::<Vec<_>>(), keyring, upstream)?;
 
     let archives = (settings.platforms.iter()).map(|it| archive_name(product, &version, it));
     let (archive, sha256) = checksums.first_of(archives.collect())?;
     let download = Download {
         url: &join(&release, &archive),
-        limits: Limits::PROGRAM,
+        limits: SizeLimits::PROGRAM,
         sha256: &[sha256],
     };
-    client.unpack(&download, Format::Zip, folder)
+    client.unpack(&download, ArchiveFormat::Zip, folder)
 }
 
 fn archive_name(product: Product, version: &str, platform: &str) -> String {

@@ -6,22 +6,22 @@ use std::path::Path;
 
 use url::Url;
 
-use crate::install::archive::{Format, confined};
+use crate::install::archive::{ArchiveFormat, normalize_relative};
 use crate::install::download::{join, redact};
 
 /// An archive, and where in it the module is.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Location {
+pub(super) struct ModuleLocation {
     pub(super) url: String,
-    pub(super) format: Format,
+    pub(super) format: ArchiveFormat,
     pub(super) sha256: Option<String>,
-    /// Whether the package is the archive's one top folder.
+    /// Whether the archive has a single top-level folder that contains the package.
     pub(super) is_wrapped: bool,
-    /// From the root of the package.
+    /// The module's folder, relative to the root of the package.
     pub(super) subdirectory: String,
 }
 
-impl Location {
+impl ModuleLocation {
     /// Reads `address`, which the registry gave at `base`.
     pub(super) fn read(address: &str, base: &str, github_archives: &str) -> Result<Self, String> {
         let (is_git, address) = match address.strip_prefix("git::") {
@@ -31,7 +31,9 @@ impl Location {
         };
         let unsupported = || {
             let address = redact(&address);
-            format!("it is kept at {address}, which is neither on GitHub nor a zip or tar.gz file")
+            format!(
+                "its files are at {address}, which is neither on GitHub nor a zip or tar.gz file"
+            )
         };
         let mut url = Url::parse(base)
             .and_then(|base| base.join(&address))
@@ -44,13 +46,13 @@ impl Location {
             Some(rest) => (true, rest.trim_start_matches('/')),
             None => (false, subdirectory),
         };
-        let subdirectory = confined(Path::new(subdirectory)).ok_or_else(unsupported)?;
+        let subdirectory = normalize_relative(Path::new(subdirectory)).ok_or_else(unsupported)?;
         let subdirectory = subdirectory.to_string_lossy().into_owned();
 
         if is_git {
             return Ok(Self {
                 url: github_archive(&mut url, github_archives).ok_or_else(unsupported)?,
-                format: Format::TarGz,
+                format: ArchiveFormat::TarGz,
                 sha256: None,
                 is_wrapped: true,
                 subdirectory,
@@ -59,8 +61,8 @@ impl Location {
         let kind = take_argument(&mut url, "archive").map_or(path.to_owned(), |a| format!(".{a}"));
         let format = match kind {
             _ if !matches!(url.scheme(), "http" | "https") => return Err(unsupported()),
-            kind if kind.ends_with(".zip") => Format::Zip,
-            kind if kind.ends_with(".tar.gz") || kind.ends_with(".tgz") => Format::TarGz,
+            kind if kind.ends_with(".zip") => ArchiveFormat::Zip,
+            kind if kind.ends_with(".tar.gz") || kind.ends_with(".tgz") => ArchiveFormat::TarGz,
             _ => return Err(unsupported()),
         };
         let sha256 = take_argument(&mut url, "checksum")
@@ -87,8 +89,8 @@ fn github_archive(repository: &mut Url, archives: &str) -> Option<String> {
         .then(|| join(archives, &format!("{owner}/{name}/tar.gz/{revision}")))
 }
 
-/// Removes an argument that is meant for the downloader. The others keep their spelling, since
-/// they may be signed.
+/// Removes a query parameter that is meant for the downloader, and returns its value. The other
+/// parameters are not re-encoded, because they may be part of a signature.
 fn take_argument(url: &mut Url, name: &str) -> Option<String> {
     let (_, value) = url.query_pairs().find(|(key, _)| key == name)?;
     let value = value.into_owned();
@@ -105,7 +107,7 @@ mod tests {
 
     fn read(address: &str) -> Result<String, String> {
         let base = "https://r.example/v1/a/b/c/1.0.0/download";
-        let location = Location::read(address, base, "https://git.example/")?;
+        let location = ModuleLocation::read(address, base, "https://git.example/")?;
         let wrapper = if location.is_wrapped { "*/" } else { "./" };
         let sum = location.sha256.unwrap_or_default();
         let (url, format, folder) = (location.url, location.format, location.subdirectory);

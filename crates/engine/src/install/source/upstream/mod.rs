@@ -1,4 +1,4 @@
-//! The makers' own release sites and registries.
+//! The official release sites and registries.
 
 mod checksums;
 mod discovery;
@@ -17,21 +17,22 @@ use super::origin::Remote;
 use crate::install::download::{Client, join};
 use crate::install::error::FetchError;
 use crate::install::package::{Package, private_host};
+use crate::install::package_query::PackageQuery;
 use crate::install::progress::Reporter;
 use crate::install::settings::InstallSettings;
-use crate::install::wanted::Wanted;
 
 pub(super) struct Upstream<'a> {
-    wanted: &'a Wanted<'a>,
+    wanted: &'a PackageQuery<'a>,
     settings: &'a InstallSettings,
 }
 
 impl<'a> Upstream<'a> {
-    pub(super) fn new(wanted: &'a Wanted<'a>, settings: &'a InstallSettings) -> Self {
+    pub(super) fn new(wanted: &'a PackageQuery<'a>, settings: &'a InstallSettings) -> Self {
         Self { wanted, settings }
     }
 
-    /// The URL of the list of an engine's versions, or of the registry of anything else.
+    /// Returns the URL of the version list for an engine, or the URL of the registry for a provider
+    /// or module.
     pub(super) fn site(&self) -> String {
         let urls = &self.settings.config.upstream;
         let host = match self.wanted.package {

@@ -7,15 +7,15 @@ use rostf_template::{RegistryModule, Version};
 use serde::Deserialize;
 
 use super::discovery::discover;
-use super::location::Location;
+use super::location::ModuleLocation;
+use crate::files::remove_folder;
 use crate::install::UpstreamUrls;
-use crate::install::archive::{Limits, confined};
-use crate::install::cache::remove_folder;
+use crate::install::archive::{SizeLimits, normalize_relative};
 use crate::install::download::{Client, Download, join};
-use crate::install::error::{FetchError, at};
+use crate::install::error::{FetchError, io_error};
 
-/// Names the module's folder, in a package where that is not the root. The rest of the package is
-/// kept, since the module may call `../other`.
+/// A file that records the module's folder when that is not the root of the package. The rest of
+/// the package is kept, because the module may call `../other`.
 const ROOT_MARKER: &str = ".rostf-module-root";
 
 #[derive(Deserialize)]
@@ -33,7 +33,8 @@ struct Release {
     version: String,
 }
 
-/// OpenTofu's registry is made of static files, so it answers with this in place of a header.
+/// OpenTofu's registry serves static files, so it returns the location in this body instead of a
+/// header.
 #[derive(Deserialize)]
 struct Pointer {
     location: String,
@@ -58,7 +59,7 @@ pub(super) fn locate(
     module: &RegistryModule,
     version: &Version,
     urls: &UpstreamUrls,
-) -> Result<Location, FetchError> {
+) -> Result<ModuleLocation, FetchError> {
     let url = endpoint(client, registry, module, &format!("{version}/download"))?;
     let document = client.get(&url)?;
     let header = document.headers.get("x-terraform-get");
@@ -66,13 +67,17 @@ pub(super) fn locate(
         Some(address) => address.to_owned(),
         None => document.json::<Pointer>()?.location,
     };
-    Location::read(&address, &url, &urls.github_archives).map_err(FetchError::Failed)
+    ModuleLocation::read(&address, &url, &urls.github_archives).map_err(FetchError::Failed)
 }
 
-pub(super) fn fetch(client: &Client, location: &Location, folder: &Path) -> Result<(), FetchError> {
+pub(super) fn fetch(
+    client: &Client,
+    location: &ModuleLocation,
+    folder: &Path,
+) -> Result<(), FetchError> {
     let download = Download {
         url: &location.url,
-        limits: Limits::MODULE,
+        limits: SizeLimits::MODULE,
         sha256: location.sha256.as_slice(),
     };
     client.unpack(&download, location.format, folder)?;
@@ -80,23 +85,23 @@ pub(super) fn fetch(client: &Client, location: &Location, folder: &Path) -> Resu
         unwrap_only_folder(folder)?;
     }
     let marker = folder.join(ROOT_MARKER);
-    // Whatever the archive brought under that name is not ours.
+    // Remove any file or folder with the marker's name that came from the archive.
     let _ = fs::remove_file(&marker).or_else(|_| remove_folder(&marker));
     if !location.subdirectory.is_empty() {
-        fs::write(&marker, &location.subdirectory).map_err(at(&marker))?;
+        fs::write(&marker, &location.subdirectory).map_err(io_error(&marker))?;
     }
     Ok(())
 }
 
-/// The folder in `package` that the registry's address stands for.
+/// Returns the module's folder, relative to `package`.
 pub(in crate::install) fn module_root(package: &Path) -> PathBuf {
     let marked = fs::read_to_string(package.join(ROOT_MARKER)).unwrap_or_default();
-    confined(Path::new(&marked)).unwrap_or_default()
+    normalize_relative(Path::new(&marked)).unwrap_or_default()
 }
 
 /// Replaces `folder` by the one folder in it.
 fn unwrap_only_folder(folder: &Path) -> Result<(), FetchError> {
-    let entries = fs::read_dir(folder).map_err(at(folder))?.flatten();
+    let entries = fs::read_dir(folder).map_err(io_error(folder))?.flatten();
     let entries: Vec<_> = entries.map(|entry| entry.path()).collect();
     let inner = match &entries[..] {
         [inner] if inner.is_dir() => inner,
@@ -107,7 +112,8 @@ fn unwrap_only_folder(folder: &Path) -> Result<(), FetchError> {
         }
     };
     let aside = folder.with_extension("inner");
-    (fs::rename(inner, &aside).and_then(|()| fs::rename(&aside, folder))).map_err(at(folder))?;
+    (fs::rename(inner, &aside).and_then(|()| fs::rename(&aside, folder)))
+        .map_err(io_error(folder))?;
     Ok(())
 }
 

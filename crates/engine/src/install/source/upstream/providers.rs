@@ -7,15 +7,15 @@ use serde::Deserialize;
 
 use super::checksums::Checksums;
 use super::discovery::discover;
-use crate::install::archive::{Format, Limits};
+use crate::install::archive::{ArchiveFormat, SizeLimits};
 use crate::install::download::{Client, Document, Download, join, resolve};
 use crate::install::error::FetchError;
 use crate::install::package::publisher;
+use crate::install::package_query::PackageQuery;
 use crate::install::settings::InstallSettings;
 use crate::install::signature::Keyring;
-use crate::install::wanted::Wanted;
 
-/// The oldest plugin protocol that any supported engine speaks.
+/// The oldest plugin protocol that the supported engines use.
 const OLDEST_PROTOCOL: u32 = 5;
 
 /// One provider in one registry.
@@ -72,7 +72,7 @@ impl<'a> ProviderRegistry<'a> {
         client: &'a Client<'a>,
         registry: &str,
         source: &ProviderSource,
-        wanted: &Wanted,
+        wanted: &PackageQuery,
         settings: &'a InstallSettings,
     ) -> Result<Self, FetchError> {
         let service = discover(client, registry, "providers.v1")?;
@@ -110,10 +110,10 @@ impl<'a> ProviderRegistry<'a> {
         }
         let download = Download {
             url: &resolve(&document.url, &build.download_url)?,
-            limits: Limits::PROGRAM,
+            limits: SizeLimits::PROGRAM,
             sha256: &[published],
         };
-        self.client.unpack(&download, Format::Zip, folder)
+        self.client.unpack(&download, ArchiveFormat::Zip, folder)
     }
 
     /// The registry's description of a release's build for the best platform that has one.
@@ -140,7 +140,8 @@ impl<'a> ProviderRegistry<'a> {
                 false => checksums.accept_unsigned(self.client, reason, settings),
             };
         }
-        // One unreadable key does no harm if another one made the signature.
+        // An unreadable key is ignored if at least one key is readable, because another key may
+        // have made the signature.
         let mut keyring = Keyring::default();
         let errors = (keys.iter()).filter_map(|key| keyring.add(key.ascii_armor.as_bytes()).err());
         let errors: Vec<_> = errors.collect();
@@ -152,9 +153,10 @@ impl<'a> ProviderRegistry<'a> {
         checksums.verify(self.client, url.as_slice(), keyring, settings)
     }
 
-    /// The protocol makes both lists optional, so a missing one rules nothing out.
+    /// Returns true if the release supports the engine's protocol and one of the platforms. Both
+    /// lists are optional in the registry protocol, and a missing list excludes nothing.
     fn can_run(&self, release: &Release) -> bool {
-        let is_spoken = |protocol: &String| {
+        let is_supported = |protocol: &String| {
             let major = protocol.split('.').next().and_then(|n| n.parse().ok());
             major.is_some_and(|major| (OLDEST_PROTOCOL..=self.newest_protocol).contains(&major))
         };
@@ -163,7 +165,7 @@ impl<'a> ProviderRegistry<'a> {
         };
         let protocols = release.protocols.as_deref().unwrap_or_default();
         let platforms = release.platforms.as_deref().unwrap_or_default();
-        (protocols.is_empty() || protocols.iter().any(is_spoken))
+        (protocols.is_empty() || protocols.iter().any(is_supported))
             && (platforms.is_empty() || platforms.iter().any(is_usable))
     }
 }

@@ -16,28 +16,31 @@ use crate::install::download::redact;
 use crate::install::error::InstallError;
 use crate::install::mirror_url::MirrorUrl;
 use crate::install::package::{Package, engine_program};
+use crate::install::package_query::PackageQuery;
 use crate::install::settings::{Downloads, InstallSettings};
-use crate::install::source_kind::Source;
-use crate::install::wanted::Wanted;
+use crate::install::source_kind::SourceKind;
 
-/// Providers that call no cloud, so an older release from conda-forge serves as well as the newest.
+/// Providers that call no cloud service. For these, an older release from conda-forge is as good as
+/// the newest.
 const UTILITY_PROVIDERS: [&str; 3] = ["random", "template", "time"];
 
-struct Planner<'a> {
-    wanted: &'a Wanted<'a>,
+struct SearchOrder<'a> {
+    wanted: &'a PackageQuery<'a>,
     settings: &'a InstallSettings,
     refreshed_at: Option<SystemTime>,
     origins: Vec<Origin<'a>>,
 }
 
-/// The places to ask, in order. Nothing is read from them yet. During a refresh, `refreshed_at` is
-/// when it began, and a channel's index from before then is not reused.
-pub(in crate::install) fn plan<'a>(
-    wanted: &'a Wanted<'a>,
+/// Returns the origins to query, in order, without reading from them.
+///
+/// During a refresh, `refreshed_at` is its start time, and a conda index from before that time is
+/// not reused.
+pub(in crate::install) fn origins<'a>(
+    wanted: &'a PackageQuery<'a>,
     settings: &'a InstallSettings,
     refreshed_at: Option<SystemTime>,
 ) -> Vec<Origin<'a>> {
-    let mut planner = Planner {
+    let mut order = SearchOrder {
         wanted,
         settings,
         refreshed_at,
@@ -47,29 +50,30 @@ pub(in crate::install) fn plan<'a>(
         Package::Engine(product) => {
             if !settings.config.engines.is_empty() {
                 let list = move || program::configured(product, settings).map(unpacked);
-                let origin = local(Source::Configured, Path::new(""), list);
-                planner.add_stage(Precedence::BestRank, [origin]);
+                let origin = local(SourceKind::Configured, Path::new(""), list);
+                order.add_stage(Precedence::BestRank, [origin]);
             }
-            planner.add_cache();
+            order.add_cache();
             let list = move || Ok(unpacked(program::on_path(product, settings)));
-            planner.add_default(local(Source::Path, Path::new(""), list));
-            planner.add_public_sources(true);
+            order.add_default(local(SourceKind::Path, Path::new(""), list));
+            order.add_public_sources(true);
         }
         Package::Module(module) => {
             if let Some(mirror) = &settings.config.module_mirror {
                 let list = move || filesystem_mirror::module(module, mirror).map(unpacked);
-                let origin = local(Source::Configured, mirror, list);
-                planner.add_stage(Precedence::AnyRank, [origin]);
+                let origin = local(SourceKind::Configured, mirror, list);
+                order.add_stage(Precedence::AnyRank, [origin]);
             }
-            planner.add_cache();
-            planner.add_public_sources(false);
+            order.add_cache();
+            order.add_public_sources(false);
         }
-        Package::Provider(source) => planner.add_provider_sources(source),
+        Package::Provider(source) => order.add_provider_sources(source),
     }
-    planner.origins
+    order.origins
 }
 
-/// What callers need of a release's folder in the cache.
+/// Converts a release's folder in the cache to the path that callers use: the executable for an
+/// engine, and otherwise the folder.
 pub(in crate::install) fn usable_path(package: Package, folder: PathBuf) -> PathBuf {
     match package {
         Package::Engine(product) => folder.join(engine_program(product)),
@@ -77,7 +81,7 @@ pub(in crate::install) fn usable_path(package: Package, folder: PathBuf) -> Path
     }
 }
 
-impl<'a> Planner<'a> {
+impl<'a> SearchOrder<'a> {
     fn add_provider_sources(&mut self, source: &'a ProviderSource) {
         let (settings, cli_config) = (self.settings, self.wanted.cli_config);
         let mirrors = settings.config.provider_mirrors.iter();
@@ -87,9 +91,10 @@ impl<'a> Planner<'a> {
         let implied = mirrors.map(|folder| self.filesystem_mirror(source, folder, None));
         self.add_stage(Precedence::AnyRank, implied.collect::<Vec<_>>());
 
-        // Folders go before the cache unless a newer release on the network could beat theirs.
+        // Search filesystem mirrors before the cache, unless a network source could supply a newer
+        // release than theirs.
         let mut methods = self.installation_methods(source);
-        let is_folder = |origin: &Origin| origin.source == Source::FilesystemMirror;
+        let is_folder = |origin: &Origin| origin.source == SourceKind::FilesystemMirror;
         if let Some(methods) = &mut methods
             && (self.wanted.is_pinned || methods.iter().all(is_folder))
         {
@@ -103,7 +108,7 @@ impl<'a> Planner<'a> {
             mirror.configured_by = Some("`mirror` in `[install]`, or ROSTF_MIRROR".to_owned());
             self.add_stage(Precedence::BestRank, [mirror]);
         }
-        let is_direct = |origin: &Origin| origin.source == Source::Upstream;
+        let is_direct = |origin: &Origin| origin.source == SourceKind::Upstream;
         let is_utility = UTILITY_PROVIDERS.contains(&source.name());
         match methods {
             None => self.add_public_sources(is_utility),
@@ -121,14 +126,15 @@ impl<'a> Planner<'a> {
             }
         }
 
-        // The plugin cache never selects a version, so it is listed only if a pin has done that.
+        // The plugin cache must not influence which version is selected, so it is an origin only if
+        // the version is pinned.
         if let Some(cache) = cli_config
             .plugin_cache
             .as_ref()
             .filter(|_| self.wanted.is_pinned)
         {
             let list = move || Ok(plugin_cache::releases(source, &cache.folder));
-            self.add_default(local(Source::PluginCache, &cache.folder, list));
+            self.add_default(local(SourceKind::PluginCache, &cache.folder, list));
         }
     }
 
@@ -146,7 +152,7 @@ impl<'a> Planner<'a> {
                 MethodKind::OciMirror => {
                     let reason = "not asked, because rostf does not support `oci_mirror`";
                     let skipped = Access::Skipped(reason.to_owned());
-                    origin(Source::NetworkMirror, "oci_mirror".to_owned(), skipped)
+                    origin(SourceKind::NetworkMirror, "oci_mirror".to_owned(), skipped)
                 }
             };
             origin.configured_by = Some(file.display().to_string());
@@ -156,8 +162,9 @@ impl<'a> Planner<'a> {
         Some(methods.into_iter().map(origin).collect())
     }
 
-    /// A conda client may go first, since it knows the user's channel mirrors. Reading the channel
-    /// without one needs a large index, so that is always the last resort.
+    /// Adds the official site and conda-forge. A conda client may come first, because it uses the
+    /// user's channel mirrors. Without a client, conda-forge always comes last, because rostf must
+    /// download its large index.
     fn add_public_sources(&mut self, prefers_conda_client: bool) {
         let mut origins = vec![self.upstream()];
         if let Some((conda, has_client)) = self.conda() {
@@ -174,7 +181,7 @@ impl<'a> Planner<'a> {
             let usable = releases.map(|(version, folder)| (version, usable_path(package, folder)));
             Ok(unpacked(usable.collect()))
         };
-        self.add_default(local(Source::Cache, root, list));
+        self.add_default(local(SourceKind::Cache, root, list));
     }
 
     fn add_default(&mut self, origin: Origin<'a>) {
@@ -201,7 +208,7 @@ impl<'a> Planner<'a> {
         };
         Origin {
             configured_by: Some("`provider-mirrors` in `[install]`".to_owned()),
-            ..local(Source::Configured, folder, list)
+            ..local(SourceKind::Configured, folder, list)
         }
     }
 
@@ -213,7 +220,7 @@ impl<'a> Planner<'a> {
         file: Option<&'a Path>,
     ) -> Origin<'a> {
         let settings = self.settings;
-        local(Source::FilesystemMirror, folder, move || {
+        local(SourceKind::FilesystemMirror, folder, move || {
             if let Some(file) = file {
                 filesystem_mirror::check_named_in(file, folder)?;
             }
@@ -229,14 +236,14 @@ impl<'a> Planner<'a> {
         let mirror = NetworkMirror::new(url, token, source, self.wanted.product, platforms);
         let is_allowed = self.settings.downloads != Downloads::NONE;
         let access = if_allowed(is_allowed, Access::Remote(Box::new(mirror)));
-        origin(Source::NetworkMirror, url.to_string(), access)
+        origin(SourceKind::NetworkMirror, url.to_string(), access)
     }
 
     fn upstream(&self) -> Origin<'a> {
         let upstream = Upstream::new(self.wanted, self.settings);
         let (location, is_allowed) = (redact(&upstream.site()), self.settings.downloads.upstream);
         let access = if_allowed(is_allowed, Access::Remote(Box::new(upstream)));
-        origin(Source::Upstream, location, access)
+        origin(SourceKind::Upstream, location, access)
     }
 
     fn excluded_registry(&self) -> Origin<'a> {
@@ -253,7 +260,8 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// conda-forge, if it can have the package, and whether it is reached through a client.
+    /// Returns the conda-forge origin and whether it uses a conda client. Returns `None` if
+    /// conda-forge cannot have the package.
     fn conda(&self) -> Option<(Origin<'a>, bool)> {
         let (package, settings) = (self.wanted.package, self.settings);
         let name = conda::package_name(package)?;
@@ -266,12 +274,12 @@ impl<'a> Planner<'a> {
             }
         };
         let access = if_allowed(settings.downloads.conda, access);
-        Some((origin(Source::Conda, location, access), has_client))
+        Some((origin(SourceKind::Conda, location, access), has_client))
     }
 }
 
-/// [`Planner::add_stage`] sets the stage and precedence.
-fn origin(source: Source, location: String, access: Access) -> Origin {
+/// [`SearchOrder::add_stage`] sets the stage and precedence.
+fn origin(source: SourceKind, location: String, access: Access) -> Origin {
     Origin {
         source,
         location,
@@ -283,7 +291,7 @@ fn origin(source: Source, location: String, access: Access) -> Origin {
 }
 
 fn local<'a>(
-    source: Source,
+    source: SourceKind,
     folder: &Path,
     list: impl Fn() -> Result<LocalReleases, InstallError> + 'a,
 ) -> Origin<'a> {

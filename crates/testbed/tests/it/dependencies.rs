@@ -1,3 +1,5 @@
+//! Tests that the installed engines, providers and servers work.
+
 use std::process::Command;
 
 use rostf_testbed::{ChildGuard, Engine, Postgres, Provider, require, test_cache};

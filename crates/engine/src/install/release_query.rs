@@ -1,4 +1,5 @@
-//! The rule that providers and modules share: the pinned version, or else the newest that fits.
+//! Version selection for providers and modules: use the pinned version, or otherwise the newest
+//! acceptable one.
 
 use std::path::Path;
 
@@ -6,34 +7,34 @@ use rostf_template::{Product, Version, VersionConstraint};
 
 use super::cli_config::CliConfig;
 use super::package::Package;
-use super::wanted::Wanted;
+use super::package_query::PackageQuery;
 
-/// A wanted release of a provider or module.
-pub(super) struct Release<'a> {
+/// The requirements for a release of a provider or module.
+pub(super) struct ReleaseQuery<'a> {
     pub(super) package: Package<'a>,
     pub(super) constraint: &'a VersionConstraint,
     pub(super) pinned: Option<&'a Version>,
     pub(super) product: Product,
-    /// The newest plugin protocol that the engine speaks.
+    /// The newest plugin protocol that the engine supports.
     pub(super) protocol: u32,
     pub(super) cli_config: &'a CliConfig,
-    /// Ranks the versions that `constraint` admits, when none is pinned.
+    /// Ranks the versions that `constraint` allows. Not used if a version is pinned.
     pub(super) rank: &'a dyn Fn(&Version) -> u64,
     /// Advice on supplying the package through a mirror.
     pub(super) how_to_mirror: &'a dyn Fn() -> String,
 }
 
-impl Release<'_> {
-    /// The pinned version, unless the template has come to exclude it.
+impl ReleaseQuery<'_> {
+    /// Returns the pinned version, unless the template's constraint now excludes it.
     fn effective_pin(&self) -> Option<&Version> {
         self.pinned.filter(|pinned| self.constraint.allows(pinned))
     }
 
-    /// Calls `search` with the description of this release.
+    /// Builds the [`PackageQuery`] for this release, and calls `search` with it.
     ///
-    /// A pinned version that cannot be had is an error, as with a lock file: another version could
-    /// change or replace the stack's resources.
-    pub(super) fn search<T>(&self, cache: &Path, search: impl FnOnce(&Wanted) -> T) -> T {
+    /// If the pinned version is not available, the search fails, as it would with a Terraform lock
+    /// file. Another version could change or replace the stack's resources.
+    pub(super) fn search<T>(&self, cache: &Path, search: impl FnOnce(&PackageQuery) -> T) -> T {
         let (package, constraint, pinned) = (self.package, self.constraint, self.effective_pin());
         let rank = |version: &Version| match pinned {
             Some(pinned) => (version == pinned).then_some(0),
@@ -47,11 +48,11 @@ impl Release<'_> {
                 cache.display(),
             );
             if pinned.is_some() {
-                help += "\nor move the stack off this version with a `version` in the template";
+                help += "\nor set another `version` in the template";
             }
             help
         };
-        search(&Wanted {
+        search(&PackageQuery {
             package,
             subject: match pinned {
                 Some(pinned) => format!("{package} {pinned}"),

@@ -1,23 +1,23 @@
-//! The description of what a search looks for.
+//! Describes the package that a search looks for, and how to rank its versions.
 
 use rostf_template::{Product, Version};
 
 use super::cli_config::CliConfig;
 use super::package::Package;
 
-pub(super) struct Wanted<'a> {
+pub(super) struct PackageQuery<'a> {
     pub(super) package: Package<'a>,
-    /// The package and its acceptable versions, in words.
+    /// A description of the package and its acceptable versions, for messages.
     pub(super) subject: String,
     /// The engine in use, which decides the registry.
     pub(super) product: Product,
-    /// The newest plugin protocol that the engine speaks.
+    /// The newest plugin protocol that the engine supports.
     pub(super) protocol: u32,
-    /// Whether a stack's record has already decided the version.
+    /// Whether the stack is pinned to one version of the package.
     pub(super) is_pinned: bool,
-    /// The user's Terraform settings. Only providers are installed according to them.
+    /// The user's Terraform CLI configuration. It applies only to providers.
     pub(super) cli_config: &'a CliConfig,
-    /// How well a version fits: 0 is best, and `None` is not acceptable.
+    /// Ranks a version: 0 is best, and `None` means that the version is not acceptable.
     pub(super) rank: &'a dyn Fn(&Version) -> Option<u64>,
     /// Tells the user how to supply the package if no source has it.
     pub(super) help: &'a dyn Fn() -> String,

@@ -1,5 +1,5 @@
-//! A small web server that can misbehave. It is written on plain sockets so that it can close a
-//! connection in the middle of a body.
+//! A small web server that can imitate network failures. It uses plain sockets, so that it can
+//! close a connection in the middle of a body.
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::io::{self, BufRead, BufReader, Write};
@@ -30,7 +30,7 @@ pub struct ReceivedRequest {
     pub headers: BTreeMap<String, String>,
 }
 
-pub(super) struct Site {
+pub(super) struct WebServer {
     listener: Listener,
     shared: Arc<Shared>,
 }
@@ -44,7 +44,7 @@ struct Shared {
 #[derive(Default)]
 pub(super) struct State {
     pub(super) replies: HashMap<String, Reply>,
-    /// Each of these is used once, before the path's entry in `replies`.
+    /// Replies that are each used once, before the path's entry in `replies`.
     pub(super) queued: HashMap<String, VecDeque<Reply>>,
     pub(super) requests: Vec<ReceivedRequest>,
     is_paused: bool,
@@ -117,7 +117,7 @@ impl Reply {
     }
 }
 
-impl Site {
+impl WebServer {
     pub(super) fn start(host: &str) -> Self {
         let shared = Arc::<Shared>::default();
         let served = Arc::clone(&shared);
