@@ -90,7 +90,6 @@ fn authoring() {
 }
 
 #[test]
-#[ignore = "not layered yet"]
 fn stacks() {
     assert_one_way("stacks");
 }

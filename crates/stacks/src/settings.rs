@@ -1,4 +1,4 @@
-//! What the operator decides about a service.
+//! The settings that an operator gives a service.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -8,38 +8,39 @@ use std::time::Duration;
 use rostf_engine::SandboxMode;
 use rostf_engine::install::{InstallSettings, Progress};
 use rostf_engine::simulation::Simulation;
+use rostf_template::OosValues;
 use secrecy::SecretString;
 use serde::Deserialize;
-use sha2::{Digest, Sha256};
-use strum::{Display, EnumString};
 
-use crate::{AccountName, Credentials, OosSettings, Region, StackName};
+use crate::credentials::AccountSettings;
+use crate::model::{AccountName, Dispatch, Region, StackName};
 
 /// Everything that [`Service::open`](crate::Service::open) needs.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Holds the SQLite database, the key file and the working folders.
+    /// The folder that holds the SQLite database, the key file and the working folders.
     pub home: PathBuf,
     /// A PostgreSQL database to use in place of SQLite.
     pub database_url: Option<SecretString>,
     /// The sealing key in base64, in place of the key file.
     pub key: Option<SecretString>,
-    /// Where engines and providers come from, and the policy that templates are held to.
+    /// Where engines and providers come from, and the policy that templates must follow.
     pub install: InstallSettings,
     pub sandbox: SandboxMode,
     pub dispatch: Dispatch,
-    /// How long an operation stays its worker's without a renewal.
+    /// How long a worker's lease on an operation lasts without a renewal.
     pub lease: Duration,
     pub accounts: BTreeMap<AccountName, AccountSettings>,
-    /// The answers of `Fn::GetAZs`.
+    /// The zones that `Fn::GetAZs` returns for each region.
     pub zones: BTreeMap<Region, Vec<String>>,
     pub oos: OosSettings,
-    /// Makes every new stack a simulated one, and leaves real stacks alone.
+    /// Simulation mode: every new stack is simulated, and operations on real stacks are refused.
     pub simulation: Option<Simulation>,
-    /// Told of slow or unusual things that happen outside any operation's events.
+    /// Called for slow or unusual things that are not events of an operation.
     pub notify: Arc<dyn Fn(Notice) + Send + Sync>,
-    /// Told of a risk to an operation, before its engine starts. The operation's log has it too.
+    /// Called with a warning about an operation, before its engine starts. The warning is also in
+    /// the operation's log.
     pub warn: Arc<dyn Fn(&str) + Send + Sync>,
 }
 
@@ -64,42 +65,26 @@ impl Settings {
     }
 }
 
-/// Who performs the operations that this process accepts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
-#[strum(serialize_all = "lowercase")]
-pub enum Dispatch {
-    /// This process, at once and with its own credentials.
-    Here,
-    /// Any [`Worker`](crate::Worker) on the database.
-    Queue,
-}
-
-/// One account's part of the config file.
+/// Where references to OOS (CloudOps Orchestration Service) parameters are looked up.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct AccountSettings {
-    /// The value of `ALIYUN__AccountId` and `ALIYUN__TenantId`.
-    pub id: Option<String>,
-    /// The environment of the account's providers.
-    pub credentials: Credentials,
+pub struct OosSettings {
+    /// The URL of the OOS API, such as `https://oos.{region}.aliyuncs.com`. With `None`, the
+    /// built-in store is used.
+    pub endpoint: Option<String>,
+    /// Values that are used without a lookup, such as the sample values of a rehearsal.
+    #[serde(skip)]
+    pub preset: OosValues,
 }
 
-impl AccountSettings {
-    /// Sixteen digits, as real account ids have, that never change for a name.
-    pub(crate) fn derived_id(name: &AccountName) -> String {
-        let digest = Sha256::digest(name.as_str());
-        let number = u64::from_be_bytes(std::array::from_fn(|index| digest[index]));
-        format!("1{:015}", number % 10_u64.pow(15))
-    }
-}
-
-/// Something that a person who is waiting would want to know.
+/// A message for a user who is waiting for the service.
 pub enum Notice {
     Install(Progress),
-    /// The process that ran an operation on this stack is dead, and its work is being saved.
+    /// The process that ran an operation on this stack has died, and its results are being saved.
     Recovering(StackName),
-    /// Work that could not be recorded. Its folder stays, and recovery tries again.
+    /// The results of an operation could not be stored. Its working folder stays, and recovery
+    /// tries again.
     Trouble(String),
 }
 
@@ -109,21 +94,7 @@ impl Notice {
             Self::Install(Progress::Received { .. }) => {}
             Self::Install(progress) => tracing::info!("{progress}"),
             Self::Recovering(stack) => tracing::warn!(%stack, "recovering a dead process's work"),
-            Self::Trouble(trouble) => tracing::error!("{trouble}"),
+            Self::Trouble(message) => tracing::error!("{message}"),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Templates put the id into resource names, so another value would replace them.
-    #[test]
-    fn the_default_account_keeps_its_id() {
-        assert_eq!(
-            AccountSettings::derived_id(&AccountName::default()),
-            "1717984327297149"
-        );
     }
 }

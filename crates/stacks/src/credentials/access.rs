@@ -1,4 +1,5 @@
-//! The Alibaba Cloud identity of one operation, which its OOS look-ups and its provider share.
+//! The Alibaba Cloud identity of one operation. Its OOS lookups and its provider use the same
+//! credential.
 
 use std::time::Duration;
 
@@ -6,8 +7,10 @@ use rostf_cloud::{Credential, Resolver, RoleName};
 use rostf_template::Compiled;
 use tokio::sync::OnceCell;
 
+use super::account::AccountSettings;
 use super::variables::{Credentials, chooses_own_identity};
-use crate::{AccountSettings, Result};
+use crate::blocking::blocking;
+use crate::model::Result;
 
 /// Resolves the credential when it is first needed, so that an operation without OOS references
 /// and without the alicloud provider reads no profile and calls no cloud.
@@ -15,15 +18,16 @@ pub(crate) struct CloudAccess {
     pub(super) credentials: Credentials,
     account_id: Option<String>,
     role: Option<RoleName>,
-    /// The template, if its provider blocks choose their own identity and no role overrules them.
+    /// The template, if its provider blocks choose their own identity and the stack has no role
+    /// that overrides them.
     pub(super) self_authenticating: Option<Compiled>,
     /// How long the operation may run.
     pub(super) timeout: Duration,
-    resolved: OnceCell<Option<Resolved>>,
+    resolved: OnceCell<Option<ResolvedCredential>>,
 }
 
 #[derive(Clone)]
-pub(crate) struct Resolved {
+pub(crate) struct ResolvedCredential {
     pub(crate) resolver: Resolver,
     pub(crate) credential: Credential,
 }
@@ -47,31 +51,31 @@ impl CloudAccess {
     }
 
     /// The credential. Returns `None` if none is configured and the stack names no role.
-    pub(super) async fn optional(&self) -> Result<Option<&Resolved>> {
+    pub(super) async fn optional(&self) -> Result<Option<&ResolvedCredential>> {
         let resolved = self.resolved.get_or_try_init(|| self.resolve()).await?;
         Ok(resolved.as_ref())
     }
 
     /// The credential, or an error that says how to configure one.
-    pub(crate) async fn required(&self) -> Result<Resolved> {
+    pub(crate) async fn required(&self) -> Result<ResolvedCredential> {
         match self.optional().await? {
             Some(resolved) => Ok(resolved.clone()),
             None => Err(self.credentials.not_configured().into()),
         }
     }
 
-    async fn resolve(&self) -> Result<Option<Resolved>> {
+    async fn resolve(&self) -> Result<Option<ResolvedCredential>> {
         let (credentials, template) = (self.credentials.clone(), self.self_authenticating.clone());
         let (role, account_id, timeout) =
             (self.role.clone(), self.account_id.clone(), self.timeout);
-        crate::blocking(move || {
+        blocking(move || {
             let resolver = match (credentials.resolver(template.as_ref())?, role) {
                 (None, None) => return Ok(None),
                 (None, Some(_)) => return Err(credentials.not_configured().into()),
                 (Some(resolver), None) => resolver,
                 (Some(resolver), Some(role)) => resolver.assuming(role, account_id),
             };
-            Ok(Some(Resolved {
+            Ok(Some(ResolvedCredential {
                 credential: resolver.resolve(timeout)?,
                 resolver,
             }))

@@ -1,12 +1,14 @@
-//! Describing the identity that an operation would use, before it starts and without the network.
+//! Describes the identity that an operation would use, before the operation starts and without
+//! network access.
 
 use std::fmt;
 
 use rostf_cloud::{RoleName, Selection};
 use rostf_template::{Compiled, ModuleTarget};
 
+use super::account::AccountSettings;
 use super::variables::{ALICLOUD, chooses_own_identity};
-use crate::{AccountSettings, Result};
+use crate::model::Result;
 
 /// Where the alicloud provider's credential would come from. It displays as a phrase.
 #[derive(Debug)]

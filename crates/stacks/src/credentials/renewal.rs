@@ -7,28 +7,29 @@ use std::time::{Duration, SystemTime};
 
 use rostf_cloud::{Credential, CredentialError};
 
-use super::access::Resolved;
+use super::access::ResolvedCredential;
+use crate::model::Result;
 
 const MIN_INTERVAL: Duration = Duration::from_secs(2);
 
 /// The interval for a token that has expired, or whose source does not say when it expires.
 const DEFAULT_INTERVAL: Duration = Duration::from_secs(60);
 
-/// Timers stop while a machine sleeps and tokens do not, so the wall clock is read this often.
+/// How often the wall clock is read. Timers stop while a machine sleeps, but a token still expires.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
-/// The thread ends when this is dropped.
+/// The renewal thread, which ends when this value is dropped.
 ///
-/// A renewal can wait on the network for a long time. On its own thread it cannot delay a request
-/// to cancel the operation, or the recording of its state.
+/// A renewal can wait for the network for a long time. On its own thread, it cannot delay the
+/// cancellation of the operation or the recording of its state.
 pub(super) struct Renewal {
     results: Receiver<Result<Credential, CredentialError>>,
     _keep_running: Sender<()>,
 }
 
 impl Renewal {
-    /// Each new token is asked to last for `lifetime`.
-    pub(super) fn start(mut current: Resolved, lifetime: Duration) -> io::Result<Self> {
+    /// Starts the thread. It requests each new token with the duration `lifetime`.
+    pub(super) fn start(mut current: ResolvedCredential, lifetime: Duration) -> io::Result<Self> {
         let (sender, results) = mpsc::channel();
         let (keep_running, running) = mpsc::channel();
         let renew = move || {
@@ -59,7 +60,8 @@ impl Renewal {
     }
 }
 
-/// Half of the time that is left, so that a failed renewal is retried several times before expiry.
+/// The time until the next renewal. It is half of the token's remaining time, so that a failed
+/// renewal is retried several times before the token expires.
 fn interval(time_left: Option<Duration>) -> Duration {
     match time_left {
         Some(left) if !left.is_zero() => (left / 2).max(MIN_INTERVAL),

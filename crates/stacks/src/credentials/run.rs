@@ -7,14 +7,15 @@ use std::time::Duration;
 
 use jiff::SignedDuration;
 use rostf_cloud::{Credential, provider};
-use rostf_engine::install::Toolchain;
-use rostf_engine::{RunSettings, Workdir};
+use rostf_engine::RunSettings;
 use rostf_template::Version;
 
-use super::access::{CloudAccess, Resolved};
+use super::access::{CloudAccess, ResolvedCredential};
 use super::renewal::Renewal;
 use super::variables::{ALICLOUD, RunVariables};
-use crate::{Error, Mask, Result, Stack};
+use crate::mask::Mask;
+use crate::model::{Error, Result, Stack};
+use crate::runner::{Toolchain, Workdir};
 
 const PROFILE_FILE: &str = "aliyun-config.json";
 const TOKEN_FILE: &str = "aliyun-token.json";
@@ -32,16 +33,16 @@ enum Handover {
     None,
     /// In variables, which the provider reads once.
     Variables(Credential),
-    /// In a file that rostf keeps current, and that the provider reads by running `cat`.
-    /// The provider never holds the key that the tokens are obtained with.
+    /// In a file that rostf keeps up to date, and that the provider reads by running `cat`. The
+    /// provider never gets the key that is used to obtain the tokens.
     File {
-        first: Box<Resolved>,
+        first: Box<ResolvedCredential>,
         lifetime: Duration,
         cat: PathBuf,
     },
 }
 
-/// Keeps the token file of a working folder current.
+/// Keeps the token file of a working folder up to date.
 pub(crate) struct RenewedToken(Renewal);
 
 impl RunCredentials {
@@ -49,18 +50,18 @@ impl RunCredentials {
     pub(crate) async fn new(
         access: &CloudAccess,
         stack: &Stack,
-        toolchain: &Toolchain,
+        toolchain: &dyn Toolchain,
     ) -> Result<Self> {
-        let providers = &toolchain.providers;
-        let names: Vec<_> = providers.iter().map(|it| it.source.name()).collect();
+        let providers = toolchain.providers();
+        let names: Vec<_> = providers.iter().map(|&(name, _)| name).collect();
         let keep_roles = access.self_authenticating.is_some();
         let mut run = Self {
             variables: (access.credentials).for_run(&names, &stack.region, keep_roles),
             handover: Handover::None,
             warning: None,
         };
-        let alicloud = providers.iter().filter(|it| it.source.name() == ALICLOUD);
-        let oldest = alicloud.map(|provider| &provider.version).min();
+        let alicloud = providers.iter().filter(|&&(name, _)| name == ALICLOUD);
+        let oldest = alicloud.map(|&(_, version)| version).min();
         let Some(version) = oldest.filter(|_| !stack.simulated) else {
             return Ok(run);
         };
@@ -94,7 +95,7 @@ impl RunCredentials {
     /// Adds the secrets to `mask`, and gives the credentials to every later run in `workdir`.
     pub(crate) fn hand_over(
         self,
-        workdir: &mut Workdir,
+        workdir: &mut dyn Workdir,
         settings: &mut RunSettings,
         mask: &mut Mask,
     ) -> Result<Option<RenewedToken>> {
@@ -131,7 +132,7 @@ impl RenewedToken {
     /// Writes the token that has arrived since the last call, if one has. It does not block.
     ///
     /// After an error the provider keeps its current token, and the renewal is tried again.
-    pub(crate) fn update(&self, workdir: &Workdir, mask: &mut Mask) -> Result<()> {
+    pub(crate) fn update(&self, workdir: &dyn Workdir, mask: &mut Mask) -> Result<()> {
         if let Some(credential) = self.0.poll().transpose()? {
             // The token is masked before the provider can read it, and so before it can print it.
             mask.add(credential.secrets());
@@ -141,14 +142,14 @@ impl RenewedToken {
     }
 }
 
-fn write_token(workdir: &Workdir, credential: &Credential) -> Result<String> {
-    Ok(workdir.write_input(TOKEN_FILE, &provider::external_output(credential))?)
+fn write_token(workdir: &dyn Workdir, credential: &Credential) -> Result<String> {
+    workdir.write_input(TOKEN_FILE, &provider::external_output(credential))
 }
 
 /// The program with which the provider can read renewed tokens, or the reason why it cannot.
 fn renewal_program(
     access: &CloudAccess,
-    resolved: &Resolved,
+    resolved: &ResolvedCredential,
     provider_version: &Version,
 ) -> Result<PathBuf, String> {
     let (major, minor, patch) = provider::EXTERNAL_PROFILE_SINCE;
@@ -177,7 +178,7 @@ fn is_only_cat(path: &Path) -> bool {
         && fs::metadata(path).is_ok_and(|metadata| metadata.nlink() == 1)
 }
 
-fn expiry_warning(resolved: &Resolved, timeout: Duration, obstacle: &str) -> String {
+fn expiry_warning(resolved: &ResolvedCredential, timeout: Duration, obstacle: &str) -> String {
     let expiry = match resolved.credential.expires_at() {
         Some(time) => format!("expires at {time:.0}"),
         None => "does not say when it expires".to_owned(),

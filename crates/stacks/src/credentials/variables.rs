@@ -11,7 +11,7 @@ use rostf_template::syntax::hcl::Body;
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 
-use crate::Region;
+use crate::model::{Region, Result};
 
 pub(super) const ALICLOUD: &str = "alicloud";
 
@@ -26,20 +26,22 @@ const PREFIXES: &[(&str, &[&str])] = &[
     ("kubernetes", &["KUBE_"]),
 ];
 
-/// How providers reach their clouds from behind a proxy.
+/// The variables that tell providers which proxy to use.
 const PROXY: &[&str] = &["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"];
 
-/// Old and new releases of the alicloud provider read different names.
+/// The variables for the region. Old and new releases of the alicloud provider read different
+/// names.
 const REGION: &[&str] = &["ALICLOUD_REGION", "ALIBABA_CLOUD_REGION"];
 
-/// A configured AWS key is complete, so the token or profile of another key must not join it.
+/// If the config file has both parts of an AWS key, the token and the profile in the environment
+/// are ignored, because they belong to another key.
 const AWS_KEY: &[&str] = &["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"];
 const AWS_OTHER_KEY: &[&str] = &["AWS_SESSION_TOKEN", "AWS_PROFILE"];
 
-/// It only forbids something, so a server also obeys it in its own environment.
+/// This variable can only forbid access, so even a server reads it from its own environment.
 const METADATA_DISABLED: &str = "ALIBABA_CLOUD_ECS_METADATA_DISABLED";
 
-/// Words that mark a variable's value as one to mask.
+/// A variable's value is masked if the variable's name contains one of these words.
 const CONFIDENTIAL: &[&str] = &["SECRET", "TOKEN", "PASSWORD", "KEY_DATA"];
 
 const RESPONSE_TIMEOUT: Duration = Duration::from_secs(30);
@@ -66,8 +68,8 @@ impl From<BTreeMap<String, String>> for Credentials {
 }
 
 impl Credentials {
-    /// Adds the variables of `environment` that a known provider reads, below the configured ones.
-    /// It also allows the use of the aliyun CLI's current profile.
+    /// Adds the variables of `environment` that a known provider reads. Configured variables take
+    /// precedence over them. This also allows the use of the aliyun CLI's current profile.
     pub fn inherit(&mut self, environment: impl IntoIterator<Item = (String, String)>) {
         let has_aws_key = AWS_KEY.iter().all(|&it| self.configured.contains_key(it));
         let inherited = self.inherited.get_or_insert_default();
@@ -79,7 +81,7 @@ impl Credentials {
         }
     }
 
-    /// Reads each relative path of a profile file or a token file as starting from `folder`.
+    /// Resolves each relative path of a profile file or a token file against `folder`.
     pub fn resolve_paths(&mut self, folder: &Path) {
         for (name, value) in &mut self.configured {
             let path = value.expose_secret();
@@ -89,8 +91,11 @@ impl Credentials {
         }
     }
 
-    /// The resolver of Alibaba Cloud credentials for `template`, or for any template that leaves
-    /// them to rostf. Returns `None` if none are configured. It reads files, but not the network.
+    /// The resolver of Alibaba Cloud credentials for `template`. With `None`, it is the resolver
+    /// for a template that does not choose its own identity.
+    ///
+    /// Returns `None` if no credentials are configured. This reads files, but does not use the
+    /// network.
     pub fn resolver(
         &self,
         template: Option<&Compiled>,
@@ -116,7 +121,7 @@ impl Credentials {
         Ok(selection.map(|selection| Resolver::new(client(), selection)))
     }
 
-    /// The error for something that needs a credential, when [`Self::resolver`] finds none.
+    /// The error to return when a credential is required and [`Self::resolver`] finds none.
     pub fn not_configured(&self) -> CredentialError {
         CredentialError::not_configured(match self.inherited {
             Some(_) => "the config file, the environment or ~/.aliyun/config.json",
@@ -126,9 +131,10 @@ impl Credentials {
 
     /// The variables for a stack in `region` that uses `providers`.
     ///
-    /// They include no other cloud's variables, and none that gives an Alibaba Cloud credential:
-    /// the provider would mix those with the resolved one. `keep_roles` leaves in the variables
-    /// that a template's own `assume_role` or `assume_role_with_oidc` block reads.
+    /// The variables of other providers are left out. So are those that give an Alibaba Cloud
+    /// credential, because the provider would mix them with the resolved credential. `keep_roles`
+    /// keeps the variables that a template's own `assume_role` or `assume_role_with_oidc` block
+    /// reads.
     pub(super) fn for_run(
         &self,
         providers: &[&str],

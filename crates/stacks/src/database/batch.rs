@@ -1,11 +1,13 @@
-//! Values bound at run time, and inserting many rows of them in few round trips.
+//! Statements whose values are bound at run time, and the insertion of many rows with few
+//! statements.
 
 use sqlx::AssertSqlSafe;
 
 use super::{Connection, Row};
-use crate::Result;
+use crate::model::Result;
 
-/// Well under either database's limit on bound values, at any width of row here.
+/// With this many rows, even the widest table stays far below the limit on bound values of both
+/// databases.
 const ROWS_PER_STATEMENT: usize = 50;
 
 #[derive(Clone)]
@@ -39,12 +41,13 @@ impl From<Option<Vec<u8>>> for Argument {
     }
 }
 
-/// Runs `sql`, which must be made of literals and placeholders alone.
+/// Runs `sql` with the arguments `all`. `sql` must contain only string literals of this program and
+/// placeholders.
 pub(super) async fn run(db: &mut Connection, sql: String, all: &[Argument]) -> Result<Vec<Row>> {
     let mut query = sqlx::query(AssertSqlSafe(sql));
     for argument in all {
         query = match argument {
-            Argument::Text(text) => query.bind(text.as_deref().map(storable)),
+            Argument::Text(text) => query.bind(text.as_deref().map(replace_nul)),
             Argument::Integer(number) => query.bind(*number),
             Argument::Bytes(bytes) => query.bind(bytes.clone()),
         };
@@ -52,12 +55,12 @@ pub(super) async fn run(db: &mut Connection, sql: String, all: &[Argument]) -> R
     Ok(query.fetch_all(db).await?)
 }
 
-/// `text` without the one character that PostgreSQL refuses.
-pub(crate) fn storable(text: &str) -> String {
+/// Replaces each NUL character, because PostgreSQL refuses it in text.
+pub(crate) fn replace_nul(text: &str) -> String {
     text.replace('\0', "\u{fffd}")
 }
 
-/// Runs `insert VALUES (…), … conflict` for all of `rows`.
+/// Inserts `rows`. `insert` is the SQL before `VALUES`, and `conflict` is the SQL after the values.
 pub(crate) async fn insert_rows<const WIDTH: usize>(
     db: &mut Connection,
     insert: &str,

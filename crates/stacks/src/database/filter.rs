@@ -1,34 +1,12 @@
-//! `WHERE` clauses built at run time. SQL comes only from literals; callers' text is always bound.
+//! `WHERE` clauses that are built at run time. The SQL comes only from string literals, and a
+//! caller's text is always a bound value.
 //!
-//! sqlx's own builder writes `?` for the `Any` driver, which PostgreSQL does not accept.
+//! sqlx's own builder cannot be used: it writes `?` for the `Any` driver, and PostgreSQL does not
+//! accept that.
 
 use super::batch::{self, Argument};
 use super::{Columns, Connection, Row};
-use crate::Result;
-
-/// A window on a list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Page {
-    /// How many items to pass over.
-    pub offset: u32,
-    /// How many items to return at most.
-    pub limit: u32,
-}
-
-impl Page {
-    /// The whole list.
-    pub const ALL: Self = Self {
-        offset: 0,
-        limit: u32::MAX,
-    };
-}
-
-/// The items in a [`Page`], and the length of the whole list.
-#[derive(Clone, Debug)]
-pub struct Paged<T> {
-    pub items: Vec<T>,
-    pub total: u64,
-}
+use crate::model::{Page, Paged, Result};
 
 pub(crate) struct Filter {
     table: &'static str,
@@ -45,7 +23,7 @@ impl Filter {
         }
     }
 
-    /// Adds `condition`, in which each `?` stands for the next of `texts`.
+    /// Adds `condition`. Each `?` in it is bound to the next item of `texts`.
     pub(crate) fn require(&mut self, condition: &'static str, texts: &[&str]) -> &mut Self {
         let arguments = texts.iter().map(|&text| text.to_owned().into());
         let condition = self.bind(condition, arguments);
@@ -53,7 +31,7 @@ impl Filter {
         self
     }
 
-    /// Adds `condition`, with `number` for its `?`, if there is a number.
+    /// Adds `condition` with `number` bound to its `?`. Does nothing if `number` is `None`.
     pub(crate) fn bound(&mut self, condition: &'static str, number: Option<i64>) -> &mut Self {
         if let Some(number) = number {
             let condition = self.bind(condition, [Argument::Integer(number)]);
@@ -62,7 +40,8 @@ impl Filter {
         self
     }
 
-    /// Requires `condition` to hold for one of `texts`, unless there are none.
+    /// Requires `condition` to be true for at least one of `texts`. Does nothing if `texts` is
+    /// empty.
     pub(crate) fn any(
         &mut self,
         condition: &'static str,
@@ -78,7 +57,7 @@ impl Filter {
         self
     }
 
-    /// Requires the `name` column to match one of `patterns`, where `*` is any text.
+    /// Requires the `name` column to match one of `patterns`, in which `*` matches any text.
     pub(crate) fn name_like(&mut self, patterns: &[String]) -> &mut Self {
         let escape = |pattern: &String| {
             let literal = pattern
@@ -87,7 +66,7 @@ impl Filter {
                 .replace('_', "!_");
             literal.replace('*', "%")
         };
-        // `lower` because only SQLite's LIKE ignores case by itself.
+        // `lower` is needed because LIKE ignores case in SQLite, but not in PostgreSQL.
         self.any(
             "lower(name) LIKE lower(?) ESCAPE '!'",
             patterns.iter().map(escape),
@@ -125,7 +104,7 @@ impl Filter {
         rows.first().map_or(Ok(0), |row| row.count("total"))
     }
 
-    /// One page of the texts in `column`, each once and in order.
+    /// One page of the distinct values of `column`, sorted.
     pub(crate) async fn distinct(
         &self,
         db: &mut Connection,

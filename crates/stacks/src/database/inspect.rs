@@ -5,10 +5,11 @@ use std::path::Path;
 use secrecy::SecretString;
 use sqlx::Connection as _;
 
-use super::{Connection, Dialect, migrate, postgres_url, sqlite_url};
-use crate::Result;
+use super::{Connection, Dialect};
+use super::{migrate, postgres_url, sqlite_url};
+use crate::model::Result;
 
-/// What a database holds about itself.
+/// What was found out about a database.
 pub(crate) struct Inspection {
     /// The product and its version.
     pub(crate) server: String,

@@ -1,10 +1,11 @@
-//! The schema's history. A released migration is never edited: sqlx compares its checksum.
+//! The migrations of the database schema. Never edit a released migration: sqlx compares its
+//! checksum.
 
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::{AnyPool, AssertSqlSafe, SqlSafeStr};
 
 use super::Dialect;
-use crate::{Error, Result};
+use crate::model::{Error, Result};
 
 const MIGRATIONS: &[(&str, &str)] = &[
     ("stacks", include_str!("../../migrations/0001_stacks.sql")),
@@ -21,7 +22,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
 
 pub(super) async fn run(pool: &AnyPool, dialect: Dialect) -> Result<()> {
     let migrations = MIGRATIONS.iter().zip(1..).map(|(&(name, sql), version)| {
-        // A checkout's line ends must not change the checksum.
+        // Git may check the file out with CRLF line endings, which must not change the checksum.
         let sql = sql.replace("\r\n", "\n");
         let sql = match dialect {
             Dialect::Sqlite => sql,

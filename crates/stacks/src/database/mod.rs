@@ -1,4 +1,5 @@
-//! One set of queries for SQLite and PostgreSQL, and the few places where they differ.
+//! Connections to SQLite and PostgreSQL. The same queries run on both, and [`Dialect`] has the few
+//! differences.
 
 mod batch;
 mod filter;
@@ -17,24 +18,25 @@ use sqlx::any::AnyPoolOptions;
 use sqlx::pool::PoolConnection;
 use sqlx::{Any, AnyPool, Connection as _, Executor};
 
-pub(crate) use self::batch::{insert_rows, storable};
+pub(crate) use self::batch::{insert_rows, replace_nul};
 pub(crate) use self::filter::Filter;
-pub use self::filter::{Page, Paged};
 pub(crate) use self::inspect::inspect;
 pub(crate) use self::row::{Columns, Row, to_json};
 pub(crate) use self::signal::{Signal, Signals};
-use crate::{Error, Result, home};
+use crate::blocking::blocking;
+use crate::model::{Error, Result};
+use crate::private_files::open_private_file;
 
 pub(crate) type Connection = sqlx::AnyConnection;
 pub(crate) type Transaction = sqlx::Transaction<'static, Any>;
 
-/// `synchronous = FULL`: a state that was reported saved survives a power cut.
+/// With `synchronous = FULL`, a state that was reported as saved survives a power failure.
 const SQLITE_SESSION: &str = "PRAGMA busy_timeout = 60000; PRAGMA journal_mode = WAL; \
                               PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON";
 
 pub(crate) const SQLITE_FILE: &str = "rostf.db";
 
-/// A process that is paused inside a transaction must not hold its row locks for ever.
+/// A process that is paused inside a transaction must not keep its row locks forever.
 const POSTGRES_SESSION: &str = "SET idle_in_transaction_session_timeout = '10s'";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +53,8 @@ impl Dialect {
         }
     }
 
-    /// The database's clock. Leases use it, so that workers' clocks need not agree.
+    /// The SQL for the database's current time in milliseconds. Leases use it, so that the clocks
+    /// of the workers need not agree.
     pub(crate) fn now(self) -> &'static str {
         match self {
             Self::Sqlite => "CAST(unixepoch('subsec') * 1000 AS BIGINT)",
@@ -59,7 +62,8 @@ impl Dialect {
         }
     }
 
-    /// A row lock. A SQLite write transaction already excludes every other writer.
+    /// The clause that locks a row. SQLite needs none, because a write transaction blocks all other
+    /// writers.
     pub(crate) fn for_update(self) -> &'static str {
         match self {
             Self::Sqlite => "",
@@ -67,7 +71,7 @@ impl Dialect {
         }
     }
 
-    /// A row lock that passes over rows which another worker is taking.
+    /// The clause that locks a row, and skips the rows that another worker has locked.
     pub(crate) fn for_update_skip_locked(self) -> &'static str {
         match self {
             Self::Sqlite => "",
@@ -99,26 +103,29 @@ impl Database {
 
     async fn open_sqlite(home: &Path) -> Result<Self> {
         let path = home.join(SQLITE_FILE);
-        // SQLite neither waits when it changes to WAL nor locks for migrations.
+        // A file lock is needed, because SQLite does not wait for other processes when it switches
+        // to WAL mode, and takes no lock for migrations.
         let _first_use = lock(&home.join("rostf.db.lock")).await?;
-        // Closing any descriptor of an open database drops SQLite's locks, so touch it only once.
+        // When a process closes any descriptor of the database file, it loses SQLite's locks on
+        // that file. So the file is opened here only to create it.
         if !path.exists() {
-            home::private_file(&path)?;
+            open_private_file(&path)?;
         }
         Self::connect(&sqlite_url(&path), Dialect::Sqlite, Signals::new(None)).await
     }
 
     async fn connect(url: &str, dialect: Dialect, signals: Signals) -> Result<Self> {
-        let (session, patience) = match dialect {
+        let (session, timeout) = match dialect {
             Dialect::Sqlite => (SQLITE_SESSION, 60),
             Dialect::Postgres => (POSTGRES_SESSION, 10),
         };
-        // The pool would retry a failing connection in silence, and then report only a timeout.
+        // Connect once without the pool. The pool would silently retry a failing connection, and
+        // then report only a timeout.
         let mut first = Connection::connect(url).await?;
         first.execute(session).await?;
         let pool = AnyPoolOptions::new()
             .max_connections(10)
-            .acquire_timeout(Duration::from_secs(patience))
+            .acquire_timeout(Duration::from_secs(timeout))
             .test_before_acquire(dialect == Dialect::Postgres)
             .after_connect(move |connection, _| {
                 Box::pin(async move { connection.execute(session).await.map(drop) })
@@ -147,8 +154,8 @@ impl Database {
         Ok(self.pool.acquire().await?)
     }
 
-    /// A transaction that will write. SQLite must take its lock up front: it cannot wait for one
-    /// halfway through.
+    /// Begins a transaction that will write. On SQLite it takes the write lock at once, because
+    /// SQLite cannot wait for that lock in the middle of a transaction.
     pub(crate) async fn write(&self) -> Result<Transaction> {
         Ok(match self.dialect {
             Dialect::Sqlite => self.pool.begin_with("BEGIN IMMEDIATE").await?,
@@ -156,7 +163,7 @@ impl Database {
         })
     }
 
-    /// Commits, and wakes whoever waits for `signal` here or in another process.
+    /// Commits, and wakes the tasks that wait for `signal` in this process and in others.
     pub(crate) async fn commit(&self, mut transaction: Transaction, signal: Signal) -> Result<()> {
         if self.dialect == Dialect::Postgres {
             signal.publish(&mut transaction).await?;
@@ -187,13 +194,14 @@ fn sqlite_url(path: &Path) -> String {
 }
 
 async fn lock(path: &Path) -> Result<File> {
-    let file = home::private_file(path)?;
+    let file = open_private_file(path)?;
     let path = path.to_owned();
-    crate::blocking(move || file.lock().map(|()| file).map_err(Error::io("lock", &path))).await
+    blocking(move || file.lock().map(|()| file).map_err(Error::io("lock", &path))).await
 }
 
-/// Turns a broken uniqueness rule into the error that explains it.
-pub(crate) fn or_conflict(error: sqlx::Error, conflict: impl FnOnce() -> Error) -> Error {
+/// Returns `conflict()` if `error` is the violation of a unique constraint, and otherwise the
+/// database error.
+pub(crate) fn map_unique_violation(error: sqlx::Error, conflict: impl FnOnce() -> Error) -> Error {
     match error.as_database_error() {
         Some(cause) if cause.is_unique_violation() => conflict(),
         _ => error.into(),

@@ -1,4 +1,5 @@
-//! Wake-ups. They only shorten waits: whoever waits also polls, so a lost one costs time alone.
+//! Signals that wake waiting tasks. Every such task also polls, so a lost signal only causes a
+//! delay.
 
 use std::time::Duration;
 
@@ -8,7 +9,7 @@ use strum::{EnumCount, EnumString, IntoStaticStr};
 use tokio::sync::watch;
 
 use super::Connection;
-use crate::Result;
+use crate::model::Result;
 
 const CHANNEL: &str = "rostf";
 
@@ -57,12 +58,14 @@ impl Signals {
         self.sender(signal).send_replace(());
     }
 
-    /// Subscribe before looking, so that a change between the look and the wait is not missed.
+    /// Subscribe before you read the database, so that a change between the read and the wait is
+    /// not missed.
     pub(crate) fn subscribe(&self, signal: Signal) -> Subscription {
         Subscription(self.sender(signal).subscribe())
     }
 
-    /// Raises other processes' signals in this one, for as long as it is polled.
+    /// Forwards the signals of other processes to this process, for as long as the future is
+    /// polled.
     pub(crate) async fn relay(&self) -> std::convert::Infallible {
         let Some(url) = &self.postgres else {
             return std::future::pending().await;
@@ -88,8 +91,8 @@ impl Signals {
 pub(crate) struct Subscription(watch::Receiver<()>);
 
 impl Subscription {
-    /// Returns at the next signal, or after `at_most`.
-    pub(crate) async fn wait(&mut self, at_most: Duration) {
-        let _ = tokio::time::timeout(at_most, self.0.changed()).await;
+    /// Returns at the next signal, or after `timeout`.
+    pub(crate) async fn wait(&mut self, timeout: Duration) {
+        let _ = tokio::time::timeout(timeout, self.0.changed()).await;
     }
 }

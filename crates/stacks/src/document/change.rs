@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use super::stack::english;
 use super::{EngineDocument, LogDocument, ParameterDocument};
-use crate::{ChangeSet, Changes, Preview, Stack, Summary};
+use crate::model::{ChangeSet, Changes, Preview, RevisionSummary, Stack};
 
-/// `GetChangeSet`'s reply, or without its options an item of `ListChangeSets`.
+/// The reply of `GetChangeSet`. Without its optional fields, it is an item of `ListChangeSets`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 pub struct ChangeSetDocument {
@@ -35,7 +35,7 @@ pub struct ChangeSetDocument {
 }
 
 impl ChangeSetDocument {
-    /// A change set as a list shows it.
+    /// The document without its optional fields, as it appears in a list.
     pub fn new(set: &ChangeSet, stack: &Stack) -> Self {
         let (status, execution_status) = set.stage.statuses();
         Self {
@@ -55,13 +55,13 @@ impl ChangeSetDocument {
         }
     }
 
-    /// Whether the set is neither being planned nor executed, nor ever was executed.
+    /// Whether planning has ended and execution has not started.
     pub fn is_idle(&self) -> bool {
         self.status != "CREATE_IN_PROGRESS" && !self.execution_status.starts_with("EXECUTE_")
     }
 
-    /// Adds what the set proposes and what it would do.
-    pub fn detailed(self, summary: &Summary, changes: &Changes) -> Self {
+    /// Adds the parameters and the changes of the change set.
+    pub fn detailed(self, summary: &RevisionSummary, changes: &Changes) -> Self {
         let change = |change: &ResourceChange| ChangeDocument {
             r#type: "Resource".into(),
             resource_change: change.into(),
@@ -231,7 +231,7 @@ impl From<&Preview> for PreviewDocument {
             simulated: stack.simulated,
             description: english(summary.description.as_ref()),
             disable_rollback: true,
-            timeout_in_minutes: stack.options.timeout().as_secs().div_ceil(60),
+            timeout_in_minutes: stack.options.timeout_in_minutes(),
             engine: summary.into(),
             parameters: summary.parameters.iter().map(Into::into).collect(),
             resources: changes.resources.iter().map(resource).collect(),

@@ -1,10 +1,10 @@
-//! Drift detections.
+//! The documents for drift detections.
 
 use rostf_engine::Difference;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{DriftDetection, Phase, ResourceDrift};
+use crate::model::{DriftDetection, OperationPhase, ResourceDrift};
 
 /// The reply of `GetStackDriftDetectionStatus`, with the items of `ListStackResourceDrifts`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -33,8 +33,8 @@ impl From<&DriftDetection> for DriftDocument {
         }: &DriftDetection,
     ) -> Self {
         let progress = match operation.phase {
-            Phase::Complete => "DETECTION_COMPLETE",
-            Phase::Failed => "DETECTION_FAILED",
+            OperationPhase::Complete => "DETECTION_COMPLETE",
+            OperationPhase::Failed => "DETECTION_FAILED",
             _ => "DETECTION_IN_PROGRESS",
         };
         Self {
@@ -51,7 +51,7 @@ impl From<&DriftDetection> for DriftDocument {
     }
 }
 
-/// ROS gives properties and values here as JSON inside strings.
+/// The drift of one resource. As in ROS, the properties and values are strings that contain JSON.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 pub struct ResourceDriftDocument {

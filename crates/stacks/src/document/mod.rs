@@ -1,7 +1,7 @@
-//! The JSON that the API and the command line print, in ROS's shapes and spellings.
+//! The JSON that the API and the command line print, with the structure and the field names of ROS.
 //!
-//! These are apart from the stored records so that either can change without the other. A field
-//! that ROS lacks, such as `Address`, is one that its clients pass over.
+//! These types are separate from the stored records, so that one can change without the other. ROS
+//! clients ignore the fields that ROS does not have, such as `Address`.
 
 mod change;
 mod drift;

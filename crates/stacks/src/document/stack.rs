@@ -1,12 +1,15 @@
-//! Stacks, and what belongs to them.
+//! The documents for stacks and for their parameters, outputs, resources, events and logs.
 
 use rostf_template::{ShownParameter, StackOutput, Text};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Event, LogLine, Resource, Stack, StackDetails, StackStatus, Summary, Tags};
+use crate::model::{
+    Event, LogLine, Resource, RevisionSummary, Stack, StackDetails, StackStatus, Tags,
+};
 
-/// `GetStack`'s reply with the resources added, or without its options an item of `ListStacks`.
+/// The reply of `GetStack`, with the resources added. Without its optional fields, it is an item of
+/// `ListStacks`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 pub struct StackDocument {
@@ -22,7 +25,7 @@ pub struct StackDocument {
     pub create_time: String,
     pub update_time: String,
     pub timeout_in_minutes: u64,
-    /// Always true: an apply has no inverse.
+    /// Always true, because an apply cannot be rolled back.
     pub disable_rollback: bool,
     pub deletion_protection: String,
     pub tags: Vec<TagDocument>,
@@ -54,7 +57,7 @@ impl From<&Stack> for StackDocument {
             status_reason: stack.status_reason.clone(),
             create_time: stack.created_at.to_string(),
             update_time: stack.updated_at.to_string(),
-            timeout_in_minutes: stack.options.timeout().as_secs().div_ceil(60),
+            timeout_in_minutes: stack.options.timeout_in_minutes(),
             disable_rollback: true,
             deletion_protection: if stack.protected {
                 "Enabled"
@@ -102,31 +105,31 @@ pub(super) fn english(text: Option<&Text>) -> String {
     text.map_or("", |text| text.get("en")).to_owned()
 }
 
-/// What a stack runs on.
+/// The versions of a stack's engine, providers and modules.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 pub struct EngineDocument {
     pub transform: String,
     pub product: String,
     pub version: String,
-    /// Whether the version is later than the Transform names.
+    /// Whether this is a fallback engine: a later version than the one that the Transform names.
     pub stands_in: bool,
-    /// Whether the template's `required_version`, which excludes it, was set aside.
+    /// Whether the template's `required_version` excludes this version and was ignored.
     pub waives_required_version: bool,
-    /// Source to version.
+    /// The version of each provider, by source address.
     pub providers: serde_json::Map<String, Value>,
-    /// Call to version, for registry modules.
+    /// The version of each registry module, by the name of its module call.
     pub modules: serde_json::Map<String, Value>,
 }
 
-impl From<&Summary> for EngineDocument {
+impl From<&RevisionSummary> for EngineDocument {
     fn from(
-        Summary {
+        RevisionSummary {
             transform,
             engine,
             pins,
             ..
-        }: &Summary,
+        }: &RevisionSummary,
     ) -> Self {
         let pin = |(name, version): (&str, &rostf_template::Version)| {
             (name.to_owned(), version.to_string().into())
@@ -151,7 +154,7 @@ pub struct TagDocument {
 }
 
 impl TagDocument {
-    /// ROS's form of `tags`.
+    /// Converts `tags` to the list that ROS returns.
     pub fn list(tags: &Tags) -> Vec<Self> {
         let pairs = tags.as_map().iter();
         pairs
@@ -185,7 +188,7 @@ pub struct OutputDocument {
     pub output_key: String,
     pub output_value: Value,
     pub description: String,
-    /// Why a `Value` expression has no value.
+    /// The reason why the output's `Value` expression could not be evaluated.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output_error: Option<String>,
 }
@@ -239,7 +242,7 @@ impl From<&Resource> for ResourceDocument {
 pub struct EventDocument {
     pub event_id: String,
     pub logical_resource_id: String,
-    /// Absent in the stack's own events.
+    /// Absent if the event is about the stack itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub address: Option<String>,
     pub resource_type: String,
@@ -270,7 +273,7 @@ pub struct LogDocument {
     pub terraform_logs: Vec<TerraformLog>,
 }
 
-/// What one command printed to one stream without a break.
+/// Consecutive lines that one command printed to one stream.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 pub struct TerraformLog {

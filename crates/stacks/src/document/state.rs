@@ -1,8 +1,8 @@
-//! State versions, which ROS does not show.
+//! The document for a state version. ROS has no such document.
 
 use serde::{Deserialize, Serialize};
 
-use crate::StateVersion;
+use crate::model::StateVersion;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]

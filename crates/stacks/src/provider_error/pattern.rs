@@ -1,4 +1,5 @@
-//! Regular expressions that are compiled on first use, so that runs without errors never pay.
+//! Regular expressions that are compiled on first use, so that a run without errors spends no
+//! time on them.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;

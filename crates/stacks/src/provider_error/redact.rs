@@ -1,7 +1,7 @@
 //! Removes terminal escapes and copies of signed requests from engine output.
 
 use super::pattern::Pattern;
-use crate::Mask;
+use crate::mask::Mask;
 
 /// The places where an error repeats a request. The first group of each is kept.
 ///

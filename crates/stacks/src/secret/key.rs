@@ -1,4 +1,5 @@
-//! The key that seals a database: from the settings, or from a file that only its owner can read.
+//! The key that seals a database. It comes from the settings, or from a file that only its owner
+//! can read.
 
 use std::fs;
 use std::io::{ErrorKind, Write};
@@ -10,40 +11,31 @@ use base64::engine::general_purpose::STANDARD;
 use secrecy::{ExposeSecret, SecretBox, SecretString};
 use sha2::{Digest, Sha256};
 
-use crate::database::Database;
-use crate::{Error, Result};
+use crate::model::{Error, Result};
 
 const KEY_FILE: &str = "key";
 
-pub(super) type KeyId = [u8; 8];
+pub(crate) type KeyId = [u8; 8];
 
-pub(super) struct Key(SecretBox<[u8; 32]>);
+pub(crate) struct SealingKey(SecretBox<[u8; 32]>);
 
-impl Key {
-    /// Finds the key and proves that it is this database's. A new database gets a new key.
-    pub(super) async fn load(
-        database: &Database,
+impl SealingKey {
+    /// Returns the key and a description of where it came from. If there is no key and the
+    /// database is not sealed yet, this creates the key file.
+    pub(crate) fn find_or_create(
         home: &Path,
         given: Option<&SecretString>,
-    ) -> Result<Self> {
-        let recorded = recorded_id(database).await?;
-        let (key, origin) = match Self::find(home, given, recorded.is_some())? {
-            Some(found) => found,
-            None => {
-                let path = home.join(KEY_FILE);
-                (Self::create(&path)?, path.display().to_string())
-            }
-        };
-        let recorded = match recorded {
-            Some(recorded) => recorded,
-            None => record_id(database, &hex::encode(key.id())).await?,
-        };
-        key.require_id(&recorded, &origin)?;
-        Ok(key)
+        is_sealed: bool,
+    ) -> Result<(Self, String)> {
+        if let Some(found) = Self::find(home, given, is_sealed)? {
+            return Ok(found);
+        }
+        let path = home.join(KEY_FILE);
+        Ok((Self::create(&path)?, path.display().to_string()))
     }
 
-    /// The key that is given or saved, and where it is from. Only a database that has not been
-    /// sealed may have none.
+    /// Returns the `given` key or the key in the key file, and a description of where it came from.
+    /// It is an error if a sealed database has no key.
     fn find(
         home: &Path,
         given: Option<&SecretString>,
@@ -56,13 +48,14 @@ impl Key {
             None if !is_sealed => Ok(None),
             None => Err(Error::Settings(format!(
                 "the database is sealed with a key, and {} is missing; \
-                 restore that file or set ROSTF_KEY to what it held",
+                 restore that file or set ROSTF_KEY to the key that it contained",
                 path.display()
             ))),
         }
     }
 
-    fn require_id(&self, recorded: &str, origin: &str) -> Result<()> {
+    /// Fails unless this key has the id that the database has `recorded`.
+    pub(crate) fn require_id(&self, recorded: &str, origin: &str) -> Result<()> {
         let id = hex::encode(self.id());
         if recorded != id {
             return Err(Error::Settings(format!(
@@ -98,7 +91,8 @@ impl Key {
         Self::parse(&text.into(), &origin.to_string())
     }
 
-    /// When several processes race, the first file to appear is everyone's key.
+    /// Creates the key file. If several processes do so at the same time, they all use the file
+    /// that was created first.
     fn create(path: &Path) -> Result<Self> {
         let write = || {
             let folder = path.parent().unwrap_or(Path::new("."));
@@ -122,8 +116,8 @@ impl Key {
         self.0.expose_secret()
     }
 
-    /// Tells keys apart without revealing them.
-    pub(super) fn id(&self) -> KeyId {
+    /// An id that distinguishes keys without revealing them.
+    pub(crate) fn id(&self) -> KeyId {
         let digest = Sha256::new()
             .chain_update("rostf key id")
             .chain_update(self.bytes())
@@ -132,34 +126,15 @@ impl Key {
     }
 }
 
-/// Fails as loading the key would fail for a database that has `recorded` as its key id.
-/// It creates no key.
+/// Returns the error that loading the key would return, for a database whose key id is `recorded`.
+/// No key is created.
 pub(crate) fn check_key(
     home: &Path,
     given: Option<&SecretString>,
     recorded: Option<&str>,
 ) -> Result<()> {
-    match Key::find(home, given, recorded.is_some())?.zip(recorded) {
+    match SealingKey::find(home, given, recorded.is_some())?.zip(recorded) {
         Some(((key, origin), recorded)) => key.require_id(recorded, &origin),
         None => Ok(()),
     }
-}
-
-async fn recorded_id(database: &Database) -> Result<Option<String>> {
-    let query = sqlx::query_scalar("SELECT key_id FROM sealing_key");
-    Ok(query.fetch_optional(&mut *database.read().await?).await?)
-}
-
-/// Records `id` unless another process was first, and returns the one that stands.
-async fn record_id(database: &Database, id: &str) -> Result<String> {
-    let mut db = database.write().await?;
-    let standing = sqlx::query_scalar(
-        "INSERT INTO sealing_key (singleton, key_id) VALUES (1, $1)
-         ON CONFLICT (singleton) DO UPDATE SET singleton = 1 RETURNING key_id",
-    )
-    .bind(id)
-    .fetch_one(&mut *db)
-    .await?;
-    db.commit().await?;
-    Ok(standing)
 }

@@ -1,9 +1,7 @@
-//! Keeping secrets: sealed where they rest, masked where they would show.
+//! Encryption ("sealing") of the secret values that are stored in the database.
 
 mod key;
-mod mask;
 mod seal;
 
-pub(crate) use self::key::check_key;
-pub use self::mask::Mask;
-pub(crate) use self::seal::{Place, Sealer};
+pub(crate) use self::key::{SealingKey, check_key};
+pub(crate) use self::seal::{SealLabel, Sealer};

@@ -1,33 +1,32 @@
-//! Sealing with XChaCha20-Poly1305.
+//! Sealing: authenticated encryption with XChaCha20-Poly1305.
 //!
 //! A sealed value is a format byte (1), the key's 8-byte id, a random 24-byte nonce, and the
-//! ciphertext of the deflated content. Its [`Place`] is the associated data, so a value that was
-//! copied to another row or column does not open.
+//! ciphertext of the deflated content. Its [`SealLabel`] is the associated data, so a value that
+//! was copied to another row or column cannot be decrypted.
 
 use std::fmt::Display;
 use std::io::Read;
-use std::path::Path;
 
 use chacha20poly1305::XChaCha20Poly1305;
 use chacha20poly1305::aead::{Aead, KeyInit, Payload};
 use flate2::Compression;
 use flate2::bufread::{DeflateDecoder, DeflateEncoder};
-use secrecy::SecretString;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::key::{Key, KeyId};
-use crate::database::{Database, to_json};
-use crate::{Error, Result};
+use super::key::{KeyId, SealingKey};
+use crate::database::to_json;
+use crate::model::{Error, Result};
 
 const FORMAT: u8 = 1;
 
 type Nonce = [u8; 24];
 
-/// Where a sealed value belongs.
-pub(crate) struct Place(String);
+/// The column and the row in which a sealed value is stored. The text of a label must never change,
+/// or the stored values can no longer be decrypted.
+pub(crate) struct SealLabel(String);
 
-impl Place {
+impl SealLabel {
     /// `column` is `table.column`, and `row` the row's primary key.
     pub(crate) fn new(column: &str, row: impl Display) -> Self {
         Self(format!("{column}/{row}"))
@@ -35,7 +34,7 @@ impl Place {
 
     fn damaged(&self) -> Error {
         Error::Damaged(format!(
-            "the sealed value {} does not open with this key",
+            "the sealed value {} cannot be decrypted with this key",
             self.0
         ))
     }
@@ -47,22 +46,14 @@ pub(crate) struct Sealer {
 }
 
 impl Sealer {
-    pub(crate) async fn load(
-        database: &Database,
-        home: &Path,
-        key: Option<&SecretString>,
-    ) -> Result<Self> {
-        Ok(Self::new(&Key::load(database, home, key).await?))
-    }
-
-    fn new(key: &Key) -> Self {
+    pub(crate) fn new(key: &SealingKey) -> Self {
         Self {
             cipher: XChaCha20Poly1305::new(key.bytes().into()),
             key_id: key.id(),
         }
     }
 
-    pub(crate) fn seal(&self, place: &Place, content: &[u8]) -> Vec<u8> {
+    pub(crate) fn seal(&self, label: &SealLabel, content: &[u8]) -> Vec<u8> {
         let mut nonce = Nonce::default();
         getrandom::fill(&mut nonce).expect("the operating system has a random source");
         let mut deflated = Vec::new();
@@ -71,7 +62,7 @@ impl Sealer {
             .expect("deflating into memory cannot fail");
         let payload = Payload {
             msg: &deflated,
-            aad: place.0.as_bytes(),
+            aad: label.0.as_bytes(),
         };
         let ciphertext = self
             .cipher
@@ -80,13 +71,13 @@ impl Sealer {
         [&[FORMAT][..], &self.key_id, &nonce, &ciphertext].concat()
     }
 
-    pub(crate) fn open(&self, place: &Place, sealed: &[u8]) -> Result<Vec<u8>> {
+    pub(crate) fn open(&self, label: &SealLabel, sealed: &[u8]) -> Result<Vec<u8>> {
         let open = || {
             let body = sealed.strip_prefix(&[FORMAT])?.strip_prefix(&self.key_id)?;
             let (nonce, ciphertext): (&Nonce, _) = body.split_first_chunk()?;
             let payload = Payload {
                 msg: ciphertext,
-                aad: place.0.as_bytes(),
+                aad: label.0.as_bytes(),
             };
             let deflated = self.cipher.decrypt(nonce.into(), payload).ok()?;
             let mut content = Vec::new();
@@ -95,17 +86,21 @@ impl Sealer {
                 .ok()?;
             Some(content)
         };
-        open().ok_or_else(|| place.damaged())
+        open().ok_or_else(|| label.damaged())
     }
 
-    pub(crate) fn seal_json(&self, place: &Place, record: &impl Serialize) -> Vec<u8> {
-        self.seal(place, to_json(record).as_bytes())
+    pub(crate) fn seal_json(&self, label: &SealLabel, record: &impl Serialize) -> Vec<u8> {
+        self.seal(label, to_json(record).as_bytes())
     }
 
-    pub(crate) fn open_json<T: DeserializeOwned>(&self, place: &Place, sealed: &[u8]) -> Result<T> {
-        // The parser's message is dropped: it can quote the content.
-        serde_json::from_slice(&self.open(place, sealed)?)
-            .map_err(|_| Error::Damaged(format!("this rostf cannot read the record {}", place.0)))
+    pub(crate) fn open_json<T: DeserializeOwned>(
+        &self,
+        label: &SealLabel,
+        sealed: &[u8],
+    ) -> Result<T> {
+        // The parser's error is discarded, because its message can quote the secret content.
+        serde_json::from_slice(&self.open(label, sealed)?)
+            .map_err(|_| Error::Damaged(format!("this rostf cannot read the record {}", label.0)))
     }
 }
 
@@ -115,32 +110,32 @@ mod tests {
 
     fn sealer(letter: &str) -> Sealer {
         let text = format!("{}A=", letter.repeat(42));
-        Sealer::new(&Key::parse(&text.into(), "the test").unwrap())
+        Sealer::new(&SealingKey::parse(&text.into(), "the test").unwrap())
     }
 
     #[test]
-    fn a_value_opens_only_whole_in_its_place_and_with_its_key() {
+    fn a_value_opens_only_unchanged_with_its_label_and_its_key() {
         let (sealer, other) = (sealer("A"), sealer("B"));
-        let place = Place::new("states.content", 1);
-        let sealed = sealer.seal(&place, b"hunter2");
+        let label = SealLabel::new("states.content", 1);
+        let sealed = sealer.seal(&label, b"hunter2");
 
-        assert_eq!(sealer.open(&place, &sealed).unwrap(), b"hunter2");
-        assert_ne!(sealer.seal(&place, b"hunter2"), sealed);
+        assert_eq!(sealer.open(&label, &sealed).unwrap(), b"hunter2");
+        assert_ne!(sealer.seal(&label, b"hunter2"), sealed);
         assert!(
             sealer
-                .open(&Place::new("states.content", 2), &sealed)
+                .open(&SealLabel::new("states.content", 2), &sealed)
                 .is_err()
         );
-        assert!(other.open(&place, &sealed).is_err());
+        assert!(other.open(&label, &sealed).is_err());
         for index in 0..sealed.len() {
             let mut changed = sealed.clone();
             changed[index] ^= 1;
             assert!(
-                sealer.open(&place, &changed).is_err(),
+                sealer.open(&label, &changed).is_err(),
                 "byte {index} changed"
             );
             assert!(
-                sealer.open(&place, &sealed[..index]).is_err(),
+                sealer.open(&label, &sealed[..index]).is_err(),
                 "cut at {index}"
             );
         }

@@ -1,32 +1,42 @@
-//! The store's test suite. Every test runs on SQLite and on a real PostgreSQL.
+//! Tests of the service. Every test runs on SQLite and on a real PostgreSQL server.
 
-mod life;
+mod fake_runner;
+mod requests;
+mod scripted;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
-use rostf_engine::install::InstallSettings;
+use rostf_engine::install::{InstallSettings, Installer};
 use rostf_testbed::{Postgres, rostf_cache};
 use tempfile::TempDir;
 
-use crate::{Account, AccountName, Dispatch, Operation, Proposal, Service, Settings, Started};
-use crate::{Target, Template, Worker};
+use crate::model::{
+    AccountName, DeployRequest, Dispatch, Operation, StackTarget, StartedOperation, Template,
+};
+use crate::runner::{EngineRunner, Runner};
+use crate::service::{Account, Service, Worker};
+use crate::settings::Settings;
 
-/// Declares each `async fn(&Bench)` as a test on either database.
+/// Declares each function as one test for each database. The functions take a `&Fixture`, or a
+/// reference to the type that is named before `=>`.
 macro_rules! on_both_databases {
     ($($test:ident),+ $(,)?) => {
+        on_both_databases!(Fixture => $($test),+);
+    };
+    ($fixture:ident => $($test:ident),+ $(,)?) => {
         mod sqlite {
             $(#[tokio::test]
             async fn $test() {
-                super::$test(&$crate::tests::Bench::open(None).await).await;
+                super::$test(&super::$fixture::open(None).await).await;
             })+
         }
         mod postgres {
             $(#[tokio::test]
             async fn $test() {
                 let server = rostf_testbed::require!(rostf_testbed::Postgres::shared());
-                super::$test(&$crate::tests::Bench::open(Some(server)).await).await;
+                super::$test(&super::$fixture::open(Some(server)).await).await;
             })+
         }
     };
@@ -34,22 +44,31 @@ macro_rules! on_both_databases {
 pub(crate) use on_both_databases;
 
 /// A service on an empty database. It queues its operations, so each test decides who runs them.
-pub(crate) struct Bench {
+pub(crate) struct Fixture {
     pub(crate) service: Service,
     pub(crate) account: Account,
     _home: TempDir,
     _server: Option<Arc<Postgres>>,
 }
 
-impl Bench {
+impl Fixture {
     pub(crate) async fn open(server: Option<Arc<Postgres>>) -> Self {
+        Self::open_with(server, None).await
+    }
+
+    /// Opens a service that uses `runner`, or else real engines.
+    async fn open_with(server: Option<Arc<Postgres>>, runner: Option<Arc<dyn Runner>>) -> Self {
         let home = tempfile::tempdir().unwrap();
         let mut install = InstallSettings::new(rostf_cache());
         install.downloads = "conda".parse().unwrap();
         let mut settings = Settings::new(home.path().into(), install);
         settings.database_url = server.as_ref().map(|server| server.new_database().into());
         settings.dispatch = Dispatch::Queue;
-        let service = Service::open(settings).await.unwrap();
+        let installer = Installer::new(settings.install.clone());
+        let runner = runner.unwrap_or_else(|| Arc::new(EngineRunner(installer.clone())));
+        let service = Service::open_with(settings, installer, runner)
+            .await
+            .unwrap();
         let account = service.account(AccountName::default());
         Self {
             service,
@@ -63,8 +82,8 @@ impl Bench {
         self.service.account("other".parse().unwrap())
     }
 
-    /// Lets a worker run until `started` has ended.
-    pub(crate) async fn work(&self, started: Started) -> Operation {
+    /// Runs a worker until the operation `started` has ended.
+    pub(crate) async fn work(&self, started: StartedOperation) -> Operation {
         let ended = async { drop(self.account.wait(started).await.unwrap()) };
         Worker::new(self.service.clone(), NonZeroUsize::MIN)
             .run(ended, Duration::from_secs(60))
@@ -73,15 +92,15 @@ impl Bench {
     }
 }
 
-pub(crate) fn new_stack(name: &str) -> Target {
-    Target::New {
+pub(crate) fn new_stack(name: &str) -> StackTarget {
+    StackTarget::New {
         name: name.parse().unwrap(),
         region: <_>::default(),
     }
 }
 
-/// A stack with one resource, whose output is `word`.
-pub(crate) fn saying(word: &str) -> Proposal {
+/// A request for a stack with one resource, whose output `said` is `word`.
+pub(crate) fn echo_request(word: &str) -> DeployRequest {
     let template = "ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
 Workspace:
@@ -90,10 +109,10 @@ Workspace:
     resource \"terraform_data\" \"echo\" { input = var.word }
     output \"said\" { value = terraform_data.echo.output }
 ";
-    let mut proposal = Proposal {
+    let mut request = DeployRequest {
         template: Some(Template::new("app.yml", template)),
         ..<_>::default()
     };
-    proposal.values.set("word", word);
-    proposal
+    request.values.set("word", word);
+    request
 }

@@ -1,0 +1,116 @@
+//! The requests that create, execute and delete a change set.
+
+use super::transaction::{admit, admit_validated};
+use super::validation::validate;
+use crate::context::AccountContext;
+use crate::model::{
+    ChangeSet, ChangeSetId, ChangeSetKind, ChangeSetStage, DeployRequest, Error, NewChangeSet,
+    OperationKind, Result, Stack, StackTarget, StartedOperation, Task, Timestamp, check_limit,
+};
+use crate::store;
+
+const MAX_CHANGE_SETS: usize = 20;
+
+const MAX_DESCRIPTION_BYTES: usize = 1024;
+
+/// Starts the operation that plans a change set. A new stack has the status `REVIEW_IN_PROGRESS`
+/// until the change set is executed.
+pub(crate) async fn create_change_set(
+    account: &AccountContext,
+    target: StackTarget,
+    request: DeployRequest,
+    NewChangeSet {
+        name,
+        description,
+        imports,
+    }: NewChangeSet,
+) -> Result<(ChangeSetId, StartedOperation)> {
+    check_limit(
+        MAX_DESCRIPTION_BYTES,
+        description.len(),
+        "bytes in a description",
+    )?;
+    let transition = |stack: &Stack| ChangeSetKind::of(stack, &imports).operation().1;
+    let validated = validate(account, target, request, transition).await?;
+    let mut admission = admit_validated(account, &validated).await?;
+    let set = ChangeSet {
+        id: ChangeSetId::random(),
+        stack: validated.stack.id,
+        name,
+        description,
+        kind: ChangeSetKind::of(&validated.stack, &imports),
+        stage: ChangeSetStage::Planning,
+        status_reason: String::new(),
+        planning: admission.operation(),
+        created_at: Timestamp::now(),
+        revision: validated.revision.id,
+        patch: validated.patch,
+    };
+    let (db, _) = admission.parts();
+    store::change_set::insert(db, &set).await?;
+    check_limit(
+        MAX_CHANGE_SETS,
+        store::change_set::list(db, set.stack).await?.len(),
+        "change sets on a stack",
+    )?;
+    let task = Task::Plan {
+        change_set: set.id,
+        replace: validated.replace,
+        imports,
+    };
+    Ok((
+        set.id,
+        admission
+            .start(OperationKind::Plan, set.revision, task)
+            .await?,
+    ))
+}
+
+/// Starts to apply exactly the plan of a change set, and deletes the stack's other change sets.
+pub(crate) async fn execute_change_set(
+    account: &AccountContext,
+    id: ChangeSetId,
+) -> Result<StartedOperation> {
+    let mut admission = admit(account, account.change_set(id).await?.stack).await?;
+    let (db, stack) = admission.parts();
+    let set = store::change_set::load(db, id).await?;
+    match set.stage {
+        ChangeSetStage::Available => {}
+        ChangeSetStage::Obsolete => {
+            return Err(Error::Stale(format!(
+                "change set {} is stale: stack {} has changed since it was planned",
+                set.name, stack.name
+            )));
+        }
+        _ => return Err(set.status_error("executed")),
+    }
+    store::change_set::remove_all(db, set.stack, Some(id)).await?;
+    store::change_set::begin_execution(db, id).await?;
+    admission.apply_patch(&set.patch).await?;
+    let (kind, _) = set.kind.operation();
+    admission
+        .start(kind, set.revision, Task::Execute { change_set: id })
+        .await
+}
+
+/// Deletes a change set that was not executed. A stack that was created only for this change set is
+/// not deleted.
+pub(crate) async fn delete_change_set(account: &AccountContext, id: ChangeSetId) -> Result<()> {
+    let stack = account.change_set(id).await?.stack;
+    let mut db = account.database().write().await?;
+    let stack = account.lock_stack(&mut db, stack).await?;
+    let set = store::change_set::load(&mut db, id).await?;
+    if !set.stage.is_deletable() {
+        return Err(set.status_error("deleted"));
+    }
+    store::change_set::remove(&mut db, id).await?;
+    account
+        .audit(
+            &mut db,
+            "change-set.delete",
+            set.stack,
+            format!("{} change set {id}", stack.name),
+        )
+        .await?;
+    Ok(db.commit().await?)
+}

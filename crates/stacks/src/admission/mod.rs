@@ -1,0 +1,20 @@
+//! Checks the requests that change a stack or start an engine, and commits those that are accepted.
+//!
+//! `validation` checks a deploy request without storing anything. `transaction` locks the stack and
+//! commits an operation. Each other file handles one group of requests.
+
+mod cancel;
+mod change_set;
+mod preview;
+mod provider_check;
+mod stack;
+mod state_push;
+mod transaction;
+mod validation;
+
+pub(crate) use self::cancel::cancel_operation;
+pub(crate) use self::change_set::{create_change_set, delete_change_set, execute_change_set};
+pub(crate) use self::preview::preview;
+pub(crate) use self::provider_check::validate_with_engine;
+pub(crate) use self::stack::{delete_stack, detect_drift, dry_run, set_protection, start_apply};
+pub(crate) use self::state_push::push_state;

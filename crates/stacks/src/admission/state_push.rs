@@ -1,0 +1,93 @@
+//! The request that replaces a stack's state with a Terraform state from outside.
+
+use rostf_engine::State;
+
+use crate::context::AccountContext;
+use crate::database::Signal;
+use crate::inputs::{check_simulation_mode, check_state_kind, replay};
+use crate::mask::deployment_secrets;
+use crate::model::{Error, Result, SavedState, StackId, StateOrigin, replacement_conflict};
+use crate::store;
+use crate::worker::masked_outputs;
+
+/// Makes `state` the stack's current state, and returns its version number.
+///
+/// Without `force`, `state` must be a later version of the current state (same lineage, no lower
+/// serial), and an empty state cannot replace one that has resources.
+pub(crate) async fn push_state(
+    account: &AccountContext,
+    id: StackId,
+    mut state: State,
+    force: bool,
+) -> Result<u64> {
+    let before = account.stack(id).await?;
+    check_simulation_mode(account, &before)?;
+    check_state_kind(&before, &state)?;
+    let deployment = replay(account, &before, before.revision).await?;
+
+    let mut db = account.database().write().await?;
+    let mut stack = account.lock_stack(&mut db, id).await?;
+    stack.require_not_deleted("given a state")?;
+    if stack.revision != before.revision
+        || store::operation::find_live(&mut db, id).await?.is_some()
+    {
+        return Err(Error::Busy(stack.name));
+    }
+    let old = store::state::current(&mut db, account.sealer(), &stack).await?;
+    let mut mask = old.as_ref().map(SavedState::mask).unwrap_or_default();
+    mask.add(deployment_secrets(&deployment));
+    if let Some(SavedState { state: old, .. }) = &old
+        && let Some(conflict) = push_conflict(old, &state)
+    {
+        if !force {
+            return Err(Error::Stale(format!(
+                "the state was not pushed, because {conflict}; pushing it requires force"
+            )));
+        }
+        // Raise the serial, so that this state can later be pulled, changed and pushed without
+        // force.
+        state = state.with_serial(state.serial().max(old.serial().saturating_add(1)));
+    }
+    let saved = SavedState::new(state, &mask);
+    let origin = StateOrigin::Pushed;
+    let version =
+        store::state::append(&mut db, account.sealer(), &mut stack, &saved, origin, None).await?;
+    store::resource::reconcile(&mut db, id, Some(&saved), None).await?;
+    let outputs = masked_outputs(&deployment, Some(&saved.state), &saved.mask());
+    store::stack::save_outputs(&mut db, account.sealer(), id, &outputs).await?;
+    let mut journal = store::journal::load(&mut db, account.sealer(), id).await?;
+    journal.confirm_final(&saved.state);
+    store::journal::save(&mut db, account.sealer(), id, &journal).await?;
+    store::change_set::mark_obsolete(&mut db, id).await?;
+    account
+        .audit(
+            &mut db,
+            "state.push",
+            id,
+            format!("{} version {version}", stack.name),
+        )
+        .await?;
+    account.database().commit(db, Signal::Progress).await?;
+    Ok(version)
+}
+
+fn push_conflict(old: &State, new: &State) -> Option<String> {
+    let content = |state: &State| serde_json::from_slice::<serde_json::Value>(state.bytes()).ok();
+    replacement_conflict(old, new).or_else(|| {
+        if new.is_empty() && !old.is_empty() {
+            Some(format!(
+                "it is empty, and the stack has {} resources",
+                old.instances().len()
+            ))
+        } else if (old.lineage(), old.serial()) == (new.lineage(), new.serial())
+            && content(old) != content(new)
+        {
+            Some(format!(
+                "it differs from the stack's state of the same serial, {}",
+                old.serial()
+            ))
+        } else {
+            None
+        }
+    })
+}

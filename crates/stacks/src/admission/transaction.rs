@@ -1,0 +1,232 @@
+//! The transaction that admits an operation. It writes the operation and the stack's new status.
+
+use std::time::{Duration, Instant};
+
+use super::validation::ValidatedRequest;
+use crate::context::AccountContext;
+use crate::database::{Connection, Signal, Transaction};
+use crate::inputs::check_simulation_mode;
+use crate::model::{
+    AcceptedRequest, Dispatch, Error, Lease, Operation, OperationId, OperationKind, OperationPhase,
+    Result, RevisionId, Stack, StackId, StackPatch, StartedOperation, Task, Timestamp,
+};
+use crate::store;
+use crate::worker::{WorkFolder, launch, try_lock_folder};
+
+/// How long to wait for a working folder that is still locked after its operation has ended. The
+/// owner holds the lock while it cleans up.
+const CLEANUP_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// An open transaction that has locked a stack with no unfinished operation. Dropping this value
+/// rolls the transaction back.
+pub(crate) struct Admission<'a> {
+    account: &'a AccountContext,
+    db: Transaction,
+    stack: Stack,
+    /// The working folder, if this process will run the operation. It is locked before the
+    /// operation is committed, so that recovery never finds the operation without an owner.
+    folder: Option<WorkFolder>,
+    operation: OperationId,
+}
+
+impl Admission<'_> {
+    pub(crate) fn parts(&mut self) -> (&mut Connection, &mut Stack) {
+        (&mut self.db, &mut self.stack)
+    }
+
+    /// The id that the operation will have.
+    pub(crate) fn operation(&self) -> OperationId {
+        self.operation
+    }
+
+    pub(crate) async fn apply_patch(&mut self, patch: &StackPatch) -> Result<()> {
+        patch.apply_to(&mut self.stack);
+        store::stack::update_options(&mut self.db, self.account.name(), &self.stack).await
+    }
+
+    /// Commits the operation. Then this process starts it, or it waits in the queue for a worker.
+    pub(crate) async fn start(
+        self,
+        kind: OperationKind,
+        revision: RevisionId,
+        task: Task,
+    ) -> Result<StartedOperation> {
+        let Self {
+            account,
+            mut db,
+            mut stack,
+            folder,
+            operation: id,
+        } = self;
+        let settings = account.service().settings();
+        let operation = Operation {
+            id,
+            stack: stack.id,
+            kind,
+            phase: if folder.is_some() {
+                OperationPhase::Preparing
+            } else {
+                OperationPhase::Queued
+            },
+            reason: String::new(),
+            created_at: Timestamp::now(),
+            finished_at: None,
+            account: account.name().clone(),
+            revision,
+            task,
+            dispatch: settings.dispatch,
+            epoch: 0,
+            cancel: None,
+        };
+        store::operation::insert(&mut db, &stack, &operation).await?;
+        audit_request(account, &mut db, &stack, &operation).await?;
+        if let Some(transition) = kind.transition() {
+            store::stack::advance(&mut db, &mut stack, transition, id, "").await?;
+            store::change_set::mark_obsolete(&mut db, stack.id).await?;
+            // A stack that has a state keeps its old revision until the engine starts to change a
+            // resource.
+            if stack.state_version == 0 {
+                store::stack::set_revision(&mut db, &mut stack, revision).await?;
+            }
+        }
+        match folder {
+            None => account.database().commit(db, Signal::Queued).await?,
+            Some(folder) => {
+                let (lease, granted) = (
+                    Lease {
+                        operation: id,
+                        epoch: 0,
+                    },
+                    Instant::now(),
+                );
+                folder.assign(lease)?;
+                store::lease::renew(&mut db, lease, settings.lease).await?;
+                account.database().commit(db, Signal::Progress).await?;
+                launch(account.service(), lease, granted, Some(folder));
+            }
+        }
+        Ok(StartedOperation {
+            stack: stack.id,
+            operation: id,
+        })
+    }
+}
+
+/// Begins to admit an operation on a stored stack.
+pub(super) async fn admit(account: &AccountContext, id: StackId) -> Result<Admission<'_>> {
+    let folder = folder_for_dispatch(account, &account.stack(id).await?).await?;
+    let mut db = account.database().write().await?;
+    let stack = account.lock_stack(&mut db, id).await?;
+    check_simulation_mode(account, &stack)?;
+    if store::operation::find_live(&mut db, id).await?.is_some() {
+        return Err(Error::Busy(stack.name));
+    }
+    Ok(Admission {
+        account,
+        db,
+        stack,
+        folder,
+        operation: OperationId::random(),
+    })
+}
+
+/// Begins to admit an operation for a validated request. Inserts the request's revision, and the
+/// stack if it is new.
+pub(super) async fn admit_validated<'a>(
+    account: &'a AccountContext,
+    validated: &ValidatedRequest,
+) -> Result<Admission<'a>> {
+    let seen = &validated.stack;
+    let mut admission = if validated.is_new {
+        let folder = folder_for_dispatch(account, seen).await?;
+        let mut db = account.database().write().await?;
+        store::stack::insert(&mut db, account.name(), seen).await?;
+        let (stack, operation) = (seen.clone(), OperationId::random());
+        Admission {
+            account,
+            db,
+            stack,
+            folder,
+            operation,
+        }
+    } else {
+        admit(account, seen.id).await?
+    };
+    let now = &admission.stack;
+    if (now.status, now.revision) != (seen.status, seen.revision) {
+        let name = &now.name;
+        return Err(Error::Stale(format!(
+            "stack {name} changed during the request; retry"
+        )));
+    }
+    for schema in &validated.schemas {
+        store::schema::insert(&mut admission.db, account.sealer(), schema).await?;
+    }
+    store::revision::insert(
+        &mut admission.db,
+        account.sealer(),
+        seen.id,
+        &validated.revision,
+    )
+    .await?;
+    Ok(admission)
+}
+
+/// Writes the audit entry for `operation`, and stores the caller's client token if there is one.
+async fn audit_request(
+    account: &AccountContext,
+    db: &mut Connection,
+    stack: &Stack,
+    operation: &Operation,
+) -> Result<()> {
+    let (action, change_set) = match operation.task {
+        Task::Plan { change_set, .. } => ("change-set.create".into(), Some(change_set)),
+        Task::Execute { change_set } => ("change-set.execute".into(), Some(change_set)),
+        Task::Abandon => ("stack.abandon".into(), None),
+        _ => (format!("stack.{}", operation.kind), None),
+    };
+    let detail = match change_set {
+        Some(id) => format!("{} change set {id}", stack.name),
+        None => format!("{} operation {}", stack.name, operation.id),
+    };
+    account.audit(db, &action, stack.id, detail).await?;
+    let Some(token) = &account.caller().token else {
+        return Ok(());
+    };
+    let accepted = AcceptedRequest {
+        started: operation.started(),
+        change_set,
+    };
+    store::client_token::insert(db, account.sealer(), account.name(), token, accepted).await
+}
+
+async fn folder_for_dispatch(
+    account: &AccountContext,
+    stack: &Stack,
+) -> Result<Option<WorkFolder>> {
+    match account.service().settings().dispatch {
+        Dispatch::Here => lock_idle_folder(account, stack).await.map(Some),
+        Dispatch::Queue => Ok(None),
+    }
+}
+
+/// Creates and locks the stack's working folder. Fails with [`Error::Busy`] if the stack has an
+/// unfinished operation, or if the folder stays in use.
+pub(super) async fn lock_idle_folder(
+    account: &AccountContext,
+    stack: &Stack,
+) -> Result<WorkFolder> {
+    let deadline = Instant::now() + CLEANUP_TIMEOUT;
+    loop {
+        let folder = try_lock_folder(account.service(), stack.id).await?;
+        let live =
+            store::operation::find_live(&mut *account.database().read().await?, stack.id).await?;
+        match (folder, live) {
+            (Some(folder), None) => return Ok(folder),
+            (None, None) if Instant::now() < deadline => {
+                tokio::time::sleep(Duration::from_millis(20)).await;
+            }
+            _ => return Err(Error::Busy(stack.name.clone())),
+        }
+    }
+}

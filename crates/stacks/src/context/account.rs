@@ -1,0 +1,115 @@
+//! The context of work that is done for one account.
+
+use std::sync::Arc;
+
+use super::service::ServiceContext;
+use crate::credentials::AccountSettings;
+use crate::database::{Connection, Database};
+use crate::model::{
+    AccountName, Caller, ChangeSet, ChangeSetId, EntityKind, Error, Operation, OperationId, Result,
+    Stack, StackId,
+};
+use crate::secret::Sealer;
+use crate::store;
+
+/// An account's name, who is calling, and the shared resources.
+///
+/// Its methods that load a record report the records of other accounts as not found.
+#[derive(Clone)]
+pub(crate) struct AccountContext {
+    service: ServiceContext,
+    name: AccountName,
+    caller: Arc<Caller>,
+}
+
+impl AccountContext {
+    /// The context for `name`, with the user who runs this process as the caller.
+    pub(crate) fn new(service: &ServiceContext, name: AccountName) -> Self {
+        Self {
+            service: service.clone(),
+            name,
+            caller: Arc::new(Caller::local()),
+        }
+    }
+
+    pub(crate) fn with_caller(self, caller: Caller) -> Self {
+        Self {
+            caller: Arc::new(caller),
+            ..self
+        }
+    }
+
+    pub(crate) fn caller(&self) -> &Caller {
+        &self.caller
+    }
+
+    pub(crate) fn name(&self) -> &AccountName {
+        &self.name
+    }
+
+    pub(crate) fn service(&self) -> &ServiceContext {
+        &self.service
+    }
+
+    pub(crate) fn database(&self) -> &Database {
+        self.service.database()
+    }
+
+    pub(crate) fn sealer(&self) -> &Sealer {
+        self.service.sealer()
+    }
+
+    /// The account's part of the config file.
+    pub(crate) fn settings(&self) -> AccountSettings {
+        let accounts = &self.service.settings().accounts;
+        accounts.get(&self.name).cloned().unwrap_or_default()
+    }
+
+    /// The account id that pseudo parameters such as `ALIYUN__AccountId` have.
+    pub(crate) fn cloud_id(&self) -> String {
+        self.settings()
+            .id
+            .unwrap_or_else(|| AccountSettings::derived_id(&self.name))
+    }
+
+    pub(crate) async fn stack(&self, id: StackId) -> Result<Stack> {
+        self.read_stack(&mut *self.database().read().await?, id)
+            .await
+    }
+
+    pub(crate) async fn read_stack(&self, db: &mut Connection, id: StackId) -> Result<Stack> {
+        store::stack::load(db, &self.name, id).await
+    }
+
+    /// Reads a stack, and blocks all other writers of it until `db` commits.
+    pub(crate) async fn lock_stack(&self, db: &mut Connection, id: StackId) -> Result<Stack> {
+        store::stack::lock(db, &self.name, id).await
+    }
+
+    pub(crate) async fn change_set(&self, id: ChangeSetId) -> Result<ChangeSet> {
+        let db = &mut *self.database().read().await?;
+        let set = store::change_set::load(db, id).await?;
+        match self.read_stack(db, set.stack).await {
+            Err(Error::NotFound(..)) => Err(EntityKind::ChangeSet.named(id)),
+            stack => stack.map(|_| set),
+        }
+    }
+
+    pub(crate) async fn operation(&self, id: OperationId) -> Result<Operation> {
+        let found = store::operation::find(&mut *self.database().read().await?, id).await?;
+        let own = found.filter(|operation| operation.account == *self.name());
+        own.ok_or_else(|| EntityKind::Operation.named(id))
+    }
+
+    /// Adds an audit entry for the change that `db` is about to commit.
+    pub(crate) async fn audit(
+        &self,
+        db: &mut Connection,
+        action: &str,
+        subject: impl ToString,
+        detail: impl ToString,
+    ) -> Result<()> {
+        let (subject, detail) = (subject.to_string(), detail.to_string());
+        store::audit::insert(db, &self.name, &self.caller, action, &subject, &detail).await
+    }
+}

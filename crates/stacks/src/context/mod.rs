@@ -1,0 +1,10 @@
+//! The shared resources that the modules below `service` receive as their first argument.
+//!
+//! The contexts only give access to things. They contain no logic about stacks.
+
+mod account;
+mod running;
+mod service;
+
+pub(crate) use self::account::AccountContext;
+pub(crate) use self::service::ServiceContext;

@@ -1,0 +1,82 @@
+//! The resources that all accounts share.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rostf_engine::install::Installer;
+
+use super::running::RunningOperations;
+use crate::database::Database;
+use crate::model::Result;
+use crate::private_files::create_private_folder;
+use crate::runner::Runner;
+use crate::secret::Sealer;
+use crate::settings::Settings;
+use crate::store;
+
+const WORK_FOLDER: &str = "work";
+
+/// The settings, the open database, its key and the runner. Clones share them.
+#[derive(Clone)]
+pub(crate) struct ServiceContext(Arc<Shared>);
+
+struct Shared {
+    settings: Settings,
+    database: Database,
+    sealer: Sealer,
+    installer: Installer,
+    runner: Arc<dyn Runner>,
+    running: RunningOperations,
+}
+
+impl ServiceContext {
+    /// Opens the database, creating or migrating it, and loads its key.
+    pub(crate) async fn open(
+        settings: Settings,
+        installer: Installer,
+        runner: Arc<dyn Runner>,
+    ) -> Result<Self> {
+        create_private_folder(&settings.home.join(WORK_FOLDER))?;
+        let database = Database::open(&settings.home, settings.database_url.as_ref()).await?;
+        let sealer =
+            store::sealing_key::load_sealer(&database, &settings.home, settings.key.as_ref())
+                .await?;
+        Ok(Self(Arc::new(Shared {
+            settings,
+            database,
+            sealer,
+            installer,
+            runner,
+            running: RunningOperations::default(),
+        })))
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.0.settings
+    }
+
+    pub(crate) fn installer(&self) -> &Installer {
+        &self.0.installer
+    }
+
+    pub(crate) fn runner(&self) -> &Arc<dyn Runner> {
+        &self.0.runner
+    }
+
+    pub(crate) fn database(&self) -> &Database {
+        &self.0.database
+    }
+
+    pub(crate) fn sealer(&self) -> &Sealer {
+        &self.0.sealer
+    }
+
+    pub(crate) fn running(&self) -> &RunningOperations {
+        &self.0.running
+    }
+
+    /// The folder that contains the working folder of each stack.
+    pub(crate) fn work_folder(&self) -> PathBuf {
+        self.settings().home.join(WORK_FOLDER)
+    }
+}

@@ -1,0 +1,65 @@
+//! Choosing and installing the engine, providers and modules for a template.
+
+use rostf_engine::State;
+use rostf_engine::install::{Pins, Request};
+use rostf_engine::simulation::Simulation;
+use rostf_template::Compiled;
+
+use super::simulation::load_simulation;
+use crate::blocking::blocking;
+use crate::context::AccountContext;
+use crate::model::{Result, Revision};
+use crate::runner::{Toolchain, ToolchainRequest};
+use crate::settings::Notice;
+
+/// Finds or downloads the toolchain that runs `revision` on `state`. `template` is the revision's
+/// compiled template.
+pub(crate) async fn revision_toolchain(
+    account: &AccountContext,
+    revision: &Revision,
+    template: &Compiled,
+    state: Option<&State>,
+) -> Result<Box<dyn Toolchain>> {
+    let (definition, pins) = (&revision.definition, revision.summary.pins.clone());
+    let recorded = definition.simulation.as_ref();
+    let simulation = load_simulation(account, recorded).await?;
+    install_toolchain(
+        account,
+        template,
+        definition.exact_engine,
+        pins,
+        state,
+        simulation,
+    )
+    .await
+}
+
+/// Finds or downloads the toolchain that runs `template` on `state`. The versions in `pins` are
+/// used if the template allows them.
+pub(crate) async fn install_toolchain(
+    account: &AccountContext,
+    template: &Compiled,
+    exact_engine: bool,
+    pins: Pins,
+    state: Option<&State>,
+    simulation: Option<Simulation>,
+) -> Result<Box<dyn Toolchain>> {
+    let mut versions = Request::default();
+    versions.exact_engine = exact_engine;
+    versions.pins = pins;
+    let named = state.into_iter().flat_map(State::providers);
+    versions.state_providers = named.filter_map(|source| source.parse().ok()).collect();
+
+    let service = account.service().clone();
+    let request = ToolchainRequest {
+        template: template.clone(),
+        versions,
+        simulation,
+        sandbox: service.settings().sandbox,
+    };
+    blocking(move || {
+        let notify = |progress| (service.settings().notify)(Notice::Install(progress));
+        service.runner().install(request, &notify)
+    })
+    .await
+}

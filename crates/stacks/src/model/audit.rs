@@ -1,0 +1,51 @@
+//! The audit log: who changed what.
+
+use super::client_token::ClientToken;
+use super::name::AccountName;
+use super::time::Timestamp;
+
+/// Who makes a request, as the audit log records it, and the request's client token.
+#[derive(Clone)]
+pub(crate) struct Caller {
+    pub(crate) actor: String,
+    pub(crate) request: Option<String>,
+    pub(crate) token: Option<ClientToken>,
+}
+
+impl Caller {
+    /// The user who runs this process, identified by user id.
+    pub(crate) fn local() -> Self {
+        let actor = format!("local:{}", rustix::process::getuid().as_raw());
+        Self {
+            actor,
+            request: None,
+            token: None,
+        }
+    }
+}
+
+/// The record of one change.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct AuditEntry {
+    pub account: AccountName,
+    /// An access key's id, or `local:UID` for the command line.
+    pub actor: String,
+    pub request_id: Option<String>,
+    /// Such as `stack.create`.
+    pub action: String,
+    /// The id of the stack, template or key, or the name of the stored parameter.
+    pub subject: String,
+    pub detail: String,
+    pub created_at: Timestamp,
+}
+
+/// Which entries to list. A field that is `None` matches every entry.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct AuditFilter {
+    pub account: Option<AccountName>,
+    pub actor: Option<String>,
+    pub subject: Option<String>,
+    pub since: Option<Timestamp>,
+}

@@ -1,0 +1,238 @@
+//! Why the service refused a request, or could not serve it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rostf_cloud::CredentialError;
+use rostf_engine::RunError;
+use rostf_engine::install::InstallError;
+use rostf_engine::schema::LoadError;
+use rostf_template::schema::SchemaError;
+use rostf_template::{Diagnostics, Severity};
+
+use super::log::LogLine;
+use super::name::{ChangeSetName, Region, StackName};
+use super::status::StackStatus;
+
+/// The result of a call to the service.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a request was refused or failed. Such a request has changed nothing.
+///
+/// The failure of an operation that ran is not an `Error`. The stack's status reports it.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The template or its values break a rule.
+    #[error("the template or its values were refused")]
+    Refused(Diagnostics),
+    #[error(transparent)]
+    Install(#[from] InstallError),
+    #[error(transparent)]
+    Run(#[from] RunError),
+    /// The account's Alibaba Cloud credential could not be obtained.
+    #[error(transparent)]
+    Credentials(#[from] CredentialError),
+    /// An argument is malformed or exceeds a limit.
+    #[error("{0}")]
+    Invalid(String),
+    /// The maximum number of records of some kind has been reached.
+    #[error("{0}")]
+    Quota(String),
+    #[error("the client token was used for a request with other parameters")]
+    TokenReused,
+    #[error("there is no {0} {1}")]
+    NotFound(EntityKind, String),
+    #[error("a stack named {0} already exists in {1}")]
+    StackExists(StackName, Region),
+    #[error("the stack already has a change set named {0}")]
+    ChangeSetExists(ChangeSetName),
+    #[error("another operation is running on stack {0}; wait for it or cancel it")]
+    Busy(StackName),
+    #[error("stack {stack} is {status}, so it cannot be {wanted}")]
+    WrongStatus {
+        stack: StackName,
+        status: StackStatus,
+        wanted: &'static str,
+    },
+    #[error("stack {0} is protected from deletion")]
+    Protected(StackName),
+    #[error("stack {0} is simulated, and can never become a real one")]
+    Simulated(StackName),
+    #[error("stack {0} is real, so a simulation cannot act on it")]
+    Real(StackName),
+    #[error("the template, values and tags are the same as before")]
+    Unchanged,
+    /// The stack, or another record that the request depends on, has changed in the meantime.
+    #[error("{0}")]
+    Stale(String),
+    /// The request is not possible in the current situation, such as a cancellation when nothing is
+    /// running.
+    #[error("{0}")]
+    NotApplicable(String),
+    /// The engine could not make the plan for a preview.
+    #[error("{}", .0.reason)]
+    Engine(Box<EngineFailure>),
+    /// A call to the OOS API failed.
+    #[error("{0}")]
+    Oos(String),
+    /// The operator's settings are invalid.
+    #[error("{0}")]
+    Settings(String),
+    /// A stored value is missing, cannot be decrypted, or has an unknown format.
+    #[error("{0}")]
+    Damaged(String),
+    /// A stored state or plan cannot be parsed.
+    #[error("{what} is unreadable: {source}")]
+    Unreadable {
+        what: String,
+        source: Box<dyn std::error::Error + Send + Sync>,
+    },
+    /// A value in the database cannot be converted to the type of its field.
+    #[error("the column `{column}` holds a value that this rostf cannot read")]
+    UnreadableColumn {
+        column: String,
+        source: Box<dyn std::error::Error + Send + Sync>,
+    },
+    /// The provider schema of a simulated stack cannot be stored or read back.
+    #[error("{0}")]
+    StoredSchema(#[source] SchemaError),
+    /// This worker no longer holds the operation's lease, and must not write to the stack.
+    #[error("the operation's lease was lost")]
+    LeaseLost,
+    #[error("the database failed: {0}{hint}", hint = disk_hint(.0))]
+    Database(#[from] sqlx::Error),
+    #[error("cannot {action} {}: {cause}", path.display())]
+    Io {
+        action: &'static str,
+        path: PathBuf,
+        #[source]
+        cause: io::Error,
+    },
+}
+
+/// The kinds of record that can be reported as not found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[non_exhaustive]
+pub enum EntityKind {
+    #[strum(to_string = "stack")]
+    Stack,
+    #[strum(to_string = "resource")]
+    Resource,
+    #[strum(to_string = "change set")]
+    ChangeSet,
+    #[strum(to_string = "drift detection")]
+    DriftDetection,
+    #[strum(to_string = "operation")]
+    Operation,
+    #[strum(to_string = "state")]
+    State,
+    #[strum(to_string = "stored parameter")]
+    Parameter,
+    #[strum(to_string = "template")]
+    Template,
+    #[strum(to_string = "access key")]
+    AccessKey,
+}
+
+impl EntityKind {
+    pub(crate) fn named(self, name: impl ToString) -> Error {
+        Error::NotFound(self, name.to_string())
+    }
+}
+
+impl Error {
+    /// The message followed by its diagnostics or its help, for places that can show only one
+    /// string.
+    pub fn full_message(&self) -> String {
+        let listed = |diagnostics: &Diagnostics| {
+            let errors = diagnostics
+                .iter()
+                .filter(|found| found.severity == Severity::Error);
+            errors
+                .map(|error| format!("{}: {}", error.code, error.summary))
+                .collect::<Vec<_>>()
+        };
+        let details = match self {
+            Self::Refused(diagnostics) => listed(diagnostics),
+            Self::Install(error) => error
+                .diagnostics()
+                .into_iter()
+                .flat_map(listed)
+                .chain(error.help())
+                .collect(),
+            Self::Credentials(error) => error.help().into_iter().collect(),
+            _ => Vec::new(),
+        };
+        [self.to_string()]
+            .into_iter()
+            .chain(details)
+            .collect::<Vec<_>>()
+            .join("; ")
+    }
+
+    /// Returns a function for `map_err` that reports the stored value `what` as unreadable.
+    pub(crate) fn unreadable<E: std::error::Error + Send + Sync + 'static>(
+        what: impl Into<String>,
+    ) -> impl FnOnce(E) -> Self {
+        move |source| Self::Unreadable {
+            what: what.into(),
+            source: source.into(),
+        }
+    }
+
+    /// Returns a function for `map_err` that adds `action` and `path` to an I/O error.
+    pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        let path = path.to_owned();
+        move |cause| Self::Io {
+            action,
+            path,
+            cause,
+        }
+    }
+}
+
+impl From<Diagnostics> for Error {
+    fn from(diagnostics: Diagnostics) -> Self {
+        Self::Refused(diagnostics)
+    }
+}
+
+/// When the disk is full and its shared-memory file cannot grow, SQLite reports only an I/O error.
+fn disk_hint(error: &sqlx::Error) -> &'static str {
+    const IOERR_SHMSIZE: &str = "4874";
+    match error.as_database_error().and_then(|cause| cause.code()) {
+        Some(code) if code == IOERR_SHMSIZE => "; this can happen when the disk is full",
+        _ => "",
+    }
+}
+
+impl From<LoadError> for Error {
+    fn from(error: LoadError) -> Self {
+        match error {
+            LoadError::Install(error) => error.into(),
+            LoadError::Run(error) => error.into(),
+            other => Self::Settings(other.to_string()),
+        }
+    }
+}
+
+/// Fails if `count` is more than `limit`. `things` names what is counted, for the message.
+pub(crate) fn check_limit(limit: usize, count: usize, things: &str) -> Result<()> {
+    if count > limit {
+        return Err(Error::Invalid(format!(
+            "the limit is {limit} {things}, and this has {count}"
+        )));
+    }
+    Ok(())
+}
+
+/// The failure of an engine, with secrets masked.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct EngineFailure {
+    pub reason: String,
+    /// The engine's errors, at their lines in the template.
+    pub diagnostics: Diagnostics,
+    pub logs: Vec<LogLine>,
+}

@@ -1,0 +1,64 @@
+//! Identifiers. Each is a lower-case UUID, and each kind of record has its own type.
+
+use super::error::{Error, Result};
+
+macro_rules! identifier {
+    ($(#[$doc:meta])* $visibility:vis $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        $visibility struct $name(uuid::Uuid);
+
+        impl $name {
+            pub(crate) fn random() -> Self {
+                Self(uuid::Uuid::new_v4())
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<Self> {
+                let invalid = |_| Error::Invalid(format!("{text:?} is not a UUID"));
+                text.parse().map(Self).map_err(invalid)
+            }
+        }
+
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+                String::deserialize(input)?.parse().map_err(serde::de::Error::custom)
+            }
+        }
+    };
+}
+
+identifier! {
+    /// The id of a stack. It stays valid after the stack is deleted.
+    pub StackId
+}
+identifier! {
+    /// The id of an operation. A drift detection has the id of its operation.
+    pub OperationId
+}
+identifier! {
+    /// The id of a change set.
+    pub ChangeSetId
+}
+identifier! {
+    /// The id of a template in the library. All versions of the template share it.
+    pub TemplateId
+}
+identifier! {
+    pub(crate) RevisionId
+}

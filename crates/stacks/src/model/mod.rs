@@ -1,0 +1,85 @@
+//! The records, identifiers, statuses and errors that the other modules exchange.
+//!
+//! Nothing here uses the database or starts an engine.
+
+mod access_key;
+mod audit;
+mod change_set;
+mod client_token;
+mod drift;
+mod engine_error;
+mod error;
+mod event;
+mod id;
+mod journal;
+mod lease;
+mod log;
+mod name;
+mod notification;
+mod operation;
+mod page;
+mod parameter;
+mod parse;
+mod plan;
+mod request;
+mod resource;
+mod revision;
+mod simulation;
+mod stack;
+mod state;
+mod status;
+mod tag;
+mod template;
+mod time;
+mod validation;
+
+pub(crate) use self::access_key::random_bytes;
+pub use self::access_key::{AccessKey, AccessLevel};
+pub(crate) use self::audit::Caller;
+pub use self::audit::{AuditEntry, AuditFilter};
+pub use self::change_set::{ChangeSet, ChangeSetKind, ChangeSetStage, NewChangeSet, Preview};
+pub use self::client_token::{AcceptedRequest, ClientToken};
+pub(crate) use self::drift::stack_drift_status;
+pub use self::drift::{DriftDetection, ResourceDrift};
+pub(crate) use self::engine_error::{EngineError, locate_errors};
+pub(crate) use self::error::check_limit;
+pub use self::error::{EngineFailure, EntityKind, Error, Result};
+pub(crate) use self::event::NewEvent;
+pub use self::event::{Event, EventFilter};
+pub(crate) use self::id::RevisionId;
+pub use self::id::{ChangeSetId, OperationId, StackId, TemplateId};
+pub(crate) use self::journal::{Creation, Journal, ResourceEvent};
+pub(crate) use self::lease::Lease;
+pub use self::log::{LogLine, LogStream};
+pub use self::name::{AccountName, ChangeSetName, Region, StackName};
+pub use self::notification::Notification;
+pub(crate) use self::operation::Task;
+pub use self::operation::{
+    CancelMode, Dispatch, Operation, OperationKind, OperationPhase, StartedOperation, Workload,
+};
+pub use self::page::{Page, Paged};
+pub(crate) use self::parameter::check_parameter;
+pub use self::parameter::{ParameterKind, StoredParameter};
+pub use self::plan::{Changes, Import};
+pub(crate) use self::plan::{Planned, SavedPlan};
+pub(crate) use self::request::StackPatch;
+pub use self::request::{DeleteRequest, DeployAction, DeployRequest, Retain, StackTarget};
+pub use self::resource::{Resource, ResourceAction, ResourceStatus};
+pub(crate) use self::resource::{ResourceUpdate, STATE_CHANGED, final_status};
+pub(crate) use self::revision::{Definition, Revision};
+pub use self::revision::{EngineInfo, RevisionSummary};
+pub(crate) use self::simulation::{RecordedSimulation, StoredSchema};
+pub use self::stack::{Stack, StackDetails, StackFilter, StackOptions};
+pub(crate) use self::state::{SavedState, ambiguous_name, replacement_conflict, resolve_addresses};
+pub use self::state::{StateOrigin, StateVersion};
+pub(crate) use self::status::Transition;
+pub use self::status::{
+    ActionProgress, ResourceDriftStatus, StackAction, StackDriftStatus, StackStatus,
+};
+pub use self::tag::{Tag, TagChange, TagFilter, TagSubject, Tags};
+pub use self::template::{
+    LibraryTemplate, NewTemplate, Template, TemplateChange, TemplateFilter, TemplateOrigin,
+    TemplateVersion,
+};
+pub use self::time::Timestamp;
+pub use self::validation::{Validation, ValidationLevel};

@@ -1,0 +1,35 @@
+//! Messages to the notification URLs of stacks.
+
+use std::time::Duration;
+
+use super::id::StackId;
+
+/// The seconds to wait after each failed attempt. There is one more attempt than there are delays.
+const RETRY_DELAYS: [u64; 6] = [1, 5, 30, 120, 600, 1800];
+
+/// A message that this process has claimed, and must now try to deliver.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Notification {
+    pub stack: StackId,
+    pub url: String,
+    /// JSON, with secrets masked.
+    pub body: String,
+    pub(crate) id: String,
+    pub(crate) earlier_attempts: usize,
+}
+
+impl Notification {
+    /// How long to wait after this attempt fails, or `None` if it is the last attempt.
+    pub(crate) fn retry_delay(&self) -> Option<Duration> {
+        RETRY_DELAYS
+            .get(self.earlier_attempts)
+            .copied()
+            .map(Duration::from_secs)
+    }
+
+    /// Whether the message is dropped if this attempt fails.
+    pub fn is_last_attempt(&self) -> bool {
+        self.earlier_attempts >= RETRY_DELAYS.len()
+    }
+}

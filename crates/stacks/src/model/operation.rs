@@ -1,0 +1,159 @@
+//! Operations: the units of work on a stack.
+
+use rostf_engine::Address;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
+
+use super::id::{ChangeSetId, OperationId, RevisionId, StackId};
+use super::name::AccountName;
+use super::plan::Import;
+use super::status::Transition;
+use super::time::Timestamp;
+
+/// An operation that was accepted. It is queued or running.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct StartedOperation {
+    pub stack: StackId,
+    pub operation: OperationId,
+}
+
+/// One unit of work on a stack. A stack has at most one live operation, that is, one that has not
+/// ended.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Operation {
+    pub id: OperationId,
+    pub stack: StackId,
+    pub kind: OperationKind,
+    pub phase: OperationPhase,
+    /// The masked reason why the operation failed, or a sentence that says that it completed.
+    pub reason: String,
+    pub created_at: Timestamp,
+    pub finished_at: Option<Timestamp>,
+    pub(crate) account: AccountName,
+    pub(crate) revision: RevisionId,
+    pub(crate) task: Task,
+    pub(crate) dispatch: Dispatch,
+    pub(crate) epoch: i64,
+    pub(crate) cancel: Option<CancelMode>,
+}
+
+impl Operation {
+    /// The value with which the operation can be followed.
+    pub fn started(&self) -> StartedOperation {
+        StartedOperation {
+            stack: self.stack,
+            operation: self.id,
+        }
+    }
+}
+
+/// What an operation does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum OperationKind {
+    Create,
+    Update,
+    Import,
+    Delete,
+    /// Makes a change set.
+    Plan,
+    Drift,
+}
+
+impl OperationKind {
+    /// The transition that the stack makes when the operation is admitted. `None` for an operation
+    /// that only reads.
+    pub(crate) fn transition(self) -> Option<Transition> {
+        match self {
+            Self::Create => Some(Transition::Create),
+            Self::Update => Some(Transition::Update),
+            Self::Import => Some(Transition::Import),
+            Self::Delete => Some(Transition::Delete),
+            Self::Plan | Self::Drift => None,
+        }
+    }
+
+    /// Whether the operation can change resources or the state.
+    pub fn changes_stack(self) -> bool {
+        self.transition().is_some()
+    }
+}
+
+/// The phase of an operation. Each phase is stored before its work begins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum OperationPhase {
+    Queued,
+    /// Nothing has been changed yet, so another worker may start the operation again.
+    Preparing,
+    /// Resources may have changed, so the operation is never started again.
+    Applying,
+    Complete,
+    Failed,
+}
+
+impl OperationPhase {
+    /// Whether the operation has ended.
+    pub fn has_ended(self) -> bool {
+        matches!(self, Self::Complete | Self::Failed)
+    }
+}
+
+/// How to stop an operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum CancelMode {
+    /// Start no new work, and wait for the engine to finish the work in progress.
+    Safe,
+    /// Give the engine a few seconds to save its state, then kill it.
+    Quick,
+}
+
+/// What the engine is asked to do.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Task {
+    Apply {
+        replace: Vec<Address>,
+    },
+    Plan {
+        change_set: ChangeSetId,
+        replace: Vec<Address>,
+        imports: Vec<Import>,
+    },
+    Execute {
+        change_set: ChangeSetId,
+    },
+    Destroy {
+        retain: Vec<Address>,
+    },
+    /// Delete the stack, but none of its resources.
+    Abandon,
+    Drift {
+        only: Vec<Address>,
+    },
+}
+
+/// Who performs the operations that this process accepts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Dispatch {
+    /// This process runs each operation at once, with its own credentials.
+    Here,
+    /// Each operation is queued, and any [`Worker`](crate::Worker) that uses the database can run
+    /// it.
+    Queue,
+}
+
+/// Counts of the operations that have not ended.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Workload {
+    pub queued: u64,
+    pub running: u64,
+    /// How many of the `running` operations this process runs.
+    pub running_here: u64,
+}

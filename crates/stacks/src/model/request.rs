@@ -1,0 +1,115 @@
+//! The requests that create, update and delete a stack.
+
+use std::num::NonZeroU32;
+
+use rostf_cloud::RoleName;
+use rostf_engine::simulation::Simulation;
+use rostf_template::Values;
+use serde::{Deserialize, Serialize};
+
+use super::id::StackId;
+use super::name::{Region, StackName};
+use super::stack::{Stack, StackOptions};
+use super::status::StackStatus;
+use super::tag::Tags;
+use super::template::Template;
+
+/// The stack that a [`DeployRequest`] is for.
+#[derive(Clone, Debug)]
+pub enum StackTarget {
+    New { name: StackName, region: Region },
+    Existing(StackId),
+}
+
+/// A request to create or update a stack.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DeployRequest {
+    /// `None` keeps an existing stack's template.
+    pub template: Option<Template>,
+    pub values: Values,
+    /// Keep the earlier values of the parameters that `values` does not set. A continued creation
+    /// always keeps them.
+    pub keep_values: bool,
+    /// The parameters whose earlier values are never kept, so that their defaults apply again.
+    pub reset_values: Vec<String>,
+    /// `None` keeps an existing stack's tags.
+    pub tags: Option<Tags>,
+    pub options: StackOptions,
+    /// Turn deletion protection on or off.
+    pub protected: Option<bool>,
+    /// Refuse an engine whose minor version differs from the one that the Transform names.
+    pub exact_engine: bool,
+    /// Select the newest allowed providers and modules, instead of the versions that the stack
+    /// recorded.
+    pub upgrade: bool,
+    /// Resources to replace even if they have not changed, by address or logical id.
+    pub replace: Vec<String>,
+    /// If nothing has changed, fail with [`Error::Unchanged`] as ROS does, instead of applying the
+    /// template again.
+    pub refuse_unchanged: bool,
+    /// Makes a new stack simulated. For an existing stack, it is required if the stack is
+    /// simulated, and refused if the stack is real.
+    pub simulation: Option<Simulation>,
+}
+
+/// The changes that a request makes to the stack's own record. They take effect when an apply
+/// starts.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct StackPatch {
+    pub(crate) options: StackOptions,
+    pub(crate) tags: Option<Tags>,
+    pub(crate) protected: Option<bool>,
+}
+
+impl StackPatch {
+    pub(crate) fn apply_to(&self, stack: &mut Stack) {
+        stack.options = self.options.clone().or(&stack.options);
+        stack.protected = self.protected.unwrap_or(stack.protected);
+        if let Some(tags) = &self.tags {
+            stack.tags = tags.clone();
+        }
+    }
+}
+
+/// What deploying a template under a stack's name does. The command line, the API and the console
+/// all decide it with this type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DeployAction {
+    /// No stack has the name.
+    Create,
+    /// The stack's creation has failed, or has only been planned.
+    ContinueCreate,
+    Update,
+}
+
+impl DeployAction {
+    /// The action for a stack with `status`. `None` means that the stack does not exist.
+    pub fn for_status(status: Option<StackStatus>) -> Self {
+        match status {
+            None => Self::Create,
+            Some(status) if status.awaits_creation() => Self::ContinueCreate,
+            Some(_) => Self::Update,
+        }
+    }
+}
+
+/// A request to delete a stack.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DeleteRequest {
+    pub retain: Retain,
+    pub parallelism: Option<NonZeroU32>,
+    /// The RAM (Resource Access Management) role to assume, instead of the stack's role.
+    pub ram_role_name: Option<RoleName>,
+}
+
+/// The resources to keep when their stack is deleted.
+#[derive(Clone, Debug, Default)]
+pub enum Retain {
+    #[default]
+    Nothing,
+    /// The resources with these addresses or logical ids.
+    These(Vec<String>),
+    Everything,
+}

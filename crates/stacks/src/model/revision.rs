@@ -1,0 +1,115 @@
+//! A revision: one template with its values. Every operation runs one revision.
+
+use std::fmt;
+
+use rostf_engine::install::Toolchain;
+use rostf_engine::install::{ExpectedEngine, Pins};
+use rostf_template::{Deployment, Policy, ShownParameter, Text, Values};
+use serde::{Deserialize, Serialize};
+
+use super::id::RevisionId;
+use super::simulation::RecordedSimulation;
+use super::tag::Tags;
+use super::template::{Template, TemplateOrigin};
+
+/// A template with its values, and the versions that it runs with.
+#[derive(Clone)]
+pub(crate) struct Revision {
+    pub(crate) id: RevisionId,
+    pub(crate) summary: RevisionSummary,
+    pub(crate) definition: Definition,
+}
+
+/// The inputs that the user gave. For an OOS parameter this holds the reference, and never the
+/// value.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Definition {
+    pub(crate) template: Template,
+    pub(crate) values: Values,
+    pub(crate) tags: Tags,
+    pub(crate) resource_group_id: String,
+    pub(crate) exact_engine: bool,
+    /// The policy under which the template was accepted. If the operator makes the policy stricter,
+    /// later updates are refused, but it must still be possible to delete the stack.
+    pub(crate) policy: Policy,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) simulation: Option<RecordedSimulation>,
+}
+
+/// The facts about a revision that can be shown without compiling it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RevisionSummary {
+    pub transform: String,
+    pub description: Option<Text>,
+    /// The parameter values that are used, with secrets masked.
+    pub parameters: Vec<ShownParameter>,
+    pub engine: EngineInfo,
+    /// The versions of the engine, providers and modules. Later operations use the same versions.
+    pub pins: Pins,
+    pub origin: Option<TemplateOrigin>,
+    /// The template's `ALIYUN::ROS::Interface`, from which clients build a form.
+    pub interface: Option<serde_json::Value>,
+}
+
+impl RevisionSummary {
+    pub(crate) fn of(given: &Template, bound: &Deployment, engine: EngineInfo, pins: Pins) -> Self {
+        let template = bound.compiled();
+        Self {
+            transform: template.transform().name().into(),
+            description: template.description().and_then(Text::from_json),
+            parameters: bound.shown_parameters().to_vec(),
+            engine,
+            pins,
+            origin: given.origin.clone(),
+            interface: template.metadata().get("ALIYUN::ROS::Interface").cloned(),
+        }
+    }
+
+    /// Records the versions of the engine, providers and modules. Returns true if they changed.
+    pub(crate) fn set_versions(&mut self, engine: EngineInfo, pins: Pins) -> bool {
+        let has_changed = (&self.engine, &self.pins) != (&engine, &pins);
+        (self.engine, self.pins) = (engine, pins);
+        has_changed
+    }
+}
+
+/// The engine that a revision runs on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct EngineInfo {
+    pub product: String,
+    pub version: String,
+    /// Whether this is a fallback engine: a later version than the one that the Transform names.
+    pub stands_in: bool,
+    /// Whether the template's `required_version` excludes this version and was ignored.
+    pub waives_required_version: bool,
+}
+
+impl fmt::Display for EngineInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.product, self.version)
+    }
+}
+
+impl From<&Toolchain> for EngineInfo {
+    fn from(Toolchain { engine, .. }: &Toolchain) -> Self {
+        Self {
+            product: engine.product.to_string(),
+            version: engine.version.to_string(),
+            stands_in: engine.stands_in,
+            waives_required_version: engine.waives_required_version,
+        }
+    }
+}
+
+impl From<ExpectedEngine> for EngineInfo {
+    fn from(engine: ExpectedEngine) -> Self {
+        Self {
+            product: engine.product.to_string(),
+            version: engine.version.to_string(),
+            stands_in: engine.stands_in,
+            waives_required_version: false,
+        }
+    }
+}

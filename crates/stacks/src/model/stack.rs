@@ -1,0 +1,174 @@
+//! A stack, its options, and the filter for lists of stacks.
+
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+use rostf_cloud::RoleName;
+use rostf_template::StackOutput;
+use serde::{Deserialize, Serialize};
+
+use super::error::{Error, Result};
+use super::id::{RevisionId, StackId};
+use super::name::{Region, StackName};
+use super::resource::Resource;
+use super::revision::RevisionSummary;
+use super::status::{ActionProgress, StackDriftStatus, StackStatus, Transition};
+use super::tag::Tags;
+use super::time::Timestamp;
+
+/// A stack as it appears in a list. [`StackDetails`] adds its values, outputs and resources.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Stack {
+    pub id: StackId,
+    pub name: StackName,
+    pub region: Region,
+    pub status: StackStatus,
+    pub status_reason: String,
+    pub options: StackOptions,
+    /// Whether deletion is refused.
+    pub protected: bool,
+    /// Whether the stack's cloud providers are simulated. This never changes.
+    pub simulated: bool,
+    pub tags: Tags,
+    pub drift_status: StackDriftStatus,
+    pub drift_checked_at: Option<Timestamp>,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+    /// The revision whose template and values describe the resources in the state.
+    pub(crate) revision: RevisionId,
+    /// The version of the current state, or 0 if there is no state.
+    pub(crate) state_version: u64,
+}
+
+impl Stack {
+    /// A stack that is not stored yet, and whose first revision will be `revision`.
+    pub(crate) fn new(name: StackName, region: Region, revision: RevisionId) -> Self {
+        let now = Timestamp::now();
+        Self {
+            id: StackId::random(),
+            name,
+            region,
+            status: StackStatus::Review,
+            status_reason: String::new(),
+            options: StackOptions::default(),
+            protected: false,
+            simulated: false,
+            tags: Tags::default(),
+            drift_status: StackDriftStatus::NotChecked,
+            drift_checked_at: None,
+            created_at: now,
+            updated_at: now,
+            revision,
+            state_version: 0,
+        }
+    }
+
+    /// The status after `transition`, or an error if the current status does not allow it.
+    pub(crate) fn status_after(&self, transition: Transition) -> Result<StackStatus> {
+        self.status.after(transition).ok_or_else(|| {
+            self.status_error(match transition {
+                Transition::Create => "continued",
+                Transition::Update => "updated",
+                Transition::Import => "imported into",
+                Transition::Delete => "deleted",
+                Transition::Succeed | Transition::Fail => "finished",
+            })
+        })
+    }
+
+    pub(crate) fn require_not_deleted(&self, wanted: &'static str) -> Result<()> {
+        if self.status == StackStatus::DELETED {
+            return Err(self.status_error(wanted));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn status_error(&self, wanted: &'static str) -> Error {
+        match self.status.progress() {
+            Some(ActionProgress::InProgress) => Error::Busy(self.name.clone()),
+            _ => Error::WrongStatus {
+                stack: self.name.clone(),
+                status: self.status,
+                wanted,
+            },
+        }
+    }
+}
+
+/// The options of a stack's operations. An update keeps each option that it does not set.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct StackOptions {
+    /// How long one creation or update may take. Unlike the other options, a later update does not
+    /// keep it.
+    pub timeout_seconds: Option<u64>,
+    /// How many resources the engine works on at once; by default ten.
+    pub parallelism: Option<NonZeroU32>,
+    /// The value of `ALIYUN__ResourceGroupId`.
+    pub resource_group_id: Option<String>,
+    /// The URLs that a server notifies each time a creation, update, import or deletion ends.
+    pub notification_urls: Option<Vec<String>>,
+    /// Delete the stack as soon as it is created, but keep its resources.
+    pub abandon_when_created: bool,
+    /// The RAM (Resource Access Management) role that every operation assumes, instead of using the
+    /// account's own identity.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ram_role_name: Option<RoleName>,
+}
+
+impl StackOptions {
+    pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(3600);
+
+    /// How long a creation or update may take.
+    pub fn timeout(&self) -> Duration {
+        self.timeout_seconds
+            .map_or(Self::DEFAULT_TIMEOUT, Duration::from_secs)
+    }
+
+    /// [`Self::timeout`] in whole minutes, rounded up, as ROS reports it.
+    pub fn timeout_in_minutes(&self) -> u64 {
+        self.timeout().as_secs().div_ceil(60)
+    }
+
+    /// These options, with those that are not set taken from `earlier`. The timeout is not taken.
+    pub(crate) fn or(self, earlier: &Self) -> Self {
+        Self {
+            timeout_seconds: self.timeout_seconds,
+            parallelism: self.parallelism.or(earlier.parallelism),
+            resource_group_id: self.resource_group_id.or(earlier.resource_group_id.clone()),
+            notification_urls: self.notification_urls.or(earlier.notification_urls.clone()),
+            abandon_when_created: self.abandon_when_created || earlier.abandon_when_created,
+            ram_role_name: self.ram_role_name.or(earlier.ram_role_name.clone()),
+        }
+    }
+}
+
+/// A stack with its values and outputs. Secrets in them are already masked.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct StackDetails {
+    pub stack: Stack,
+    pub summary: RevisionSummary,
+    /// The outputs of the last operation that completed.
+    pub outputs: Vec<StackOutput>,
+    pub resources: Vec<Resource>,
+}
+
+/// Which stacks to list. An empty field matches every stack.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct StackFilter {
+    pub region: Option<Region>,
+    pub ids: Vec<StackId>,
+    /// Name patterns, in which `*` matches any text.
+    pub names: Vec<String>,
+    /// Deleted stacks are listed only if this contains `DELETE_COMPLETE`.
+    pub statuses: Vec<StackStatus>,
+    /// The tags that are all required. Each is a key, and optionally the value that the key must
+    /// have.
+    pub tags: Vec<(String, Option<String>)>,
+    pub created_from: Option<Timestamp>,
+    pub created_until: Option<Timestamp>,
+}

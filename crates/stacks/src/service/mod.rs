@@ -1,0 +1,23 @@
+//! The public methods of [`Service`] and [`Account`], in one file for each kind of record.
+//!
+//! A method either passes its request to `admission`, or opens a connection or a transaction and
+//! calls `store`.
+
+mod access;
+mod change_set;
+mod deploy;
+mod drift;
+mod handles;
+mod health;
+mod library;
+mod operation;
+mod parameter;
+mod stack;
+mod state;
+mod tag;
+mod worker;
+
+pub use self::handles::{Account, Service};
+pub use self::health::check_database;
+pub use self::operation::Follower;
+pub use self::worker::Worker;

@@ -1,0 +1,122 @@
+//! Reading stacks, their resources and their events.
+
+use std::collections::BTreeSet;
+
+use rostf_engine::Address;
+use rostf_template::Compiled;
+use serde_json::Value;
+
+use super::handles::Account;
+use crate::model::{
+    EntityKind, Event, EventFilter, Page, Paged, Region, Resource, Result, Stack, StackDetails,
+    StackFilter, StackId, StackName, Template, ambiguous_name,
+};
+use crate::store;
+
+impl Account {
+    /// The stack with this id, even if it is deleted.
+    pub async fn stack(&self, id: StackId) -> Result<Stack> {
+        self.context().stack(id).await
+    }
+
+    /// The stack called `name` that is not deleted, if there is one. Without `region`, it is an
+    /// error if several regions have such a stack.
+    pub async fn stack_named(
+        &self,
+        name: &StackName,
+        region: Option<&Region>,
+    ) -> Result<Option<Stack>> {
+        let db = &mut *self.database().read().await?;
+        store::stack::find_by_name(db, self.name(), name, region).await
+    }
+
+    /// The stacks that match `wanted`, newest first.
+    pub async fn stacks(&self, wanted: &StackFilter, page: Page) -> Result<Paged<Stack>> {
+        let db = &mut *self.database().read().await?;
+        store::stack::list(db, self.name(), wanted, page).await
+    }
+
+    /// A stack with its values, outputs and resources.
+    pub async fn stack_details(&self, id: StackId) -> Result<StackDetails> {
+        let db = &mut *self.database().read().await?;
+        let stack = self.context().read_stack(db, id).await?;
+        Ok(StackDetails {
+            summary: store::revision::summary(db, self.sealer(), stack.revision).await?,
+            outputs: store::stack::outputs(db, self.sealer(), id).await?,
+            resources: store::resource::list(db, id).await?,
+            stack,
+        })
+    }
+
+    /// The resource with this address or logical id, and its attributes with secrets masked.
+    pub async fn resource_attributes(&self, id: StackId, name: &str) -> Result<(Resource, Value)> {
+        let db = &mut *self.database().read().await?;
+        let stack = self.context().read_stack(db, id).await?;
+        let resource = find_resource(store::resource::list(db, id).await?, name)?;
+        let saved = store::state::current(db, self.sealer(), &stack).await?;
+        let attributes = saved.and_then(|saved| {
+            let instance = saved.state.instance(&resource.address)?;
+            Some(saved.mask().value(&instance.masked_attributes()))
+        });
+        Ok((resource, attributes.unwrap_or_default()))
+    }
+
+    /// Each resource block in the stack's state, paired with each block that it depends on.
+    pub async fn dependencies(&self, id: StackId) -> Result<BTreeSet<(Address, Address)>> {
+        let db = &mut *self.database().read().await?;
+        let stack = self.context().read_stack(db, id).await?;
+        let saved = store::state::current(db, self.sealer(), &stack).await?;
+        let mut pairs = BTreeSet::new();
+        for instance in saved.iter().flat_map(|saved| saved.state.instances()) {
+            let needed = instance.dependencies.iter();
+            pairs.extend(needed.map(|needed| (instance.address.block(), needed.block())));
+        }
+        Ok(pairs)
+    }
+
+    /// The text of the stack's current template, as the user gave it.
+    pub async fn stack_template(&self, id: StackId) -> Result<Template> {
+        let db = &mut *self.database().read().await?;
+        let stack = self.context().read_stack(db, id).await?;
+        Ok(store::revision::load(db, self.sealer(), stack.revision)
+            .await?
+            .definition
+            .template)
+    }
+
+    /// The stack's current template, compiled with the policy under which it was accepted.
+    pub async fn compiled_template(&self, stack: StackId) -> Result<Compiled> {
+        let revision = self.stack(stack).await?.revision;
+        let stored =
+            store::revision::load(&mut *self.database().read().await?, self.sealer(), revision)
+                .await?;
+        stored.definition.compile().await
+    }
+
+    /// A stack's events, newest first.
+    pub async fn events(
+        &self,
+        stack: StackId,
+        wanted: &EventFilter,
+        page: Page,
+    ) -> Result<Paged<Event>> {
+        let db = &mut *self.database().read().await?;
+        self.context().read_stack(db, stack).await?;
+        store::event::list(db, stack, wanted, page).await
+    }
+}
+
+/// The resource whose address is `name`, or else the only one whose logical id is `name`.
+fn find_resource(mut resources: Vec<Resource>, name: &str) -> Result<Resource> {
+    let by_address = resources.iter().any(|it| it.address.to_string() == name);
+    resources.retain(|it| match by_address {
+        true => it.address.to_string() == name,
+        false => it.address.logical_id() == name,
+    });
+    if let [first, second, ..] = &*resources {
+        return Err(ambiguous_name(name, &first.address, &second.address));
+    }
+    resources
+        .pop()
+        .ok_or_else(|| EntityKind::Resource.named(name))
+}

@@ -1,0 +1,38 @@
+//! Listing, pulling and pushing the versions of a stack's Terraform state.
+
+use rostf_engine::State;
+
+use super::handles::Account;
+use crate::admission::push_state;
+use crate::model::{EntityKind, Result, StackId, StateVersion};
+use crate::store;
+
+impl Account {
+    /// A stack's state versions, newest first. A deleted stack keeps them.
+    pub async fn state_versions(&self, stack: StackId) -> Result<Vec<StateVersion>> {
+        let db = &mut *self.database().read().await?;
+        let stack = self.context().read_stack(db, stack).await?;
+        store::state::versions(db, &stack).await
+    }
+
+    /// One version of the state, by default the current one. Its secrets are not masked.
+    pub async fn pull_state(&self, stack: StackId, version: Option<u64>) -> Result<State> {
+        let db = &mut *self.database().read().await?;
+        let stack = self.context().read_stack(db, stack).await?;
+        let wanted = version.unwrap_or(stack.state_version);
+        let saved = store::state::load(db, self.sealer(), stack.id, wanted).await?;
+        let which = version
+            .map(|version| format!("version {version} "))
+            .unwrap_or_default();
+        let missing = || EntityKind::State.named(format!("{which}in stack {}", stack.name));
+        Ok(saved.ok_or_else(missing)?.state)
+    }
+
+    /// Makes `state` the stack's current state, and returns its version number.
+    ///
+    /// Without `force`, `state` must be a later version of the current state (same lineage, no
+    /// lower serial), and an empty state cannot replace one that has resources.
+    pub async fn push_state(&self, id: StackId, state: State, force: bool) -> Result<u64> {
+        push_state(self.context(), id, state, force).await
+    }
+}

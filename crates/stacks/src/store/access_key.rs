@@ -1,0 +1,84 @@
+//! The `access_keys` table.
+
+use secrecy::ExposeSecret;
+
+use crate::database::{Columns, Connection, Filter, Row};
+use crate::model::{AccessKey, AccessLevel, AccountName, Page, Result, Timestamp};
+use crate::secret::{SealLabel, Sealer};
+
+const COLUMNS: &str = "id, account, access, description, secret, created_at, revoked_at";
+
+pub(crate) async fn insert(db: &mut Connection, sealer: &Sealer, key: &AccessKey) -> Result<()> {
+    let label = label(&key.id, &key.account, key.access);
+    sqlx::query(
+        "INSERT INTO access_keys (id, account, access, description, secret, created_at)
+             VALUES ($1, $2, $3, $4, $5, $6)",
+    )
+    .bind(&key.id)
+    .bind(key.account.as_str())
+    .bind(key.access.to_string())
+    .bind(&key.description)
+    .bind(sealer.seal(&label, key.secret.expose_secret().as_bytes()))
+    .bind(key.created_at.millis())
+    .execute(&mut *db)
+    .await?;
+    Ok(())
+}
+
+pub(crate) async fn find(
+    db: &mut Connection,
+    sealer: &Sealer,
+    id: &str,
+) -> Result<Option<AccessKey>> {
+    let mut filter = Filter::on("access_keys");
+    filter.require("id = ?", &[id]);
+    Ok(select(db, sealer, &filter).await?.pop())
+}
+
+/// The keys of one account or of all accounts, oldest first.
+pub(crate) async fn list(
+    db: &mut Connection,
+    sealer: &Sealer,
+    account: Option<&AccountName>,
+) -> Result<Vec<AccessKey>> {
+    let mut filter = Filter::on("access_keys");
+    filter.any("account = ?", account);
+    select(db, sealer, &filter).await
+}
+
+pub(crate) async fn revoke(db: &mut Connection, id: &str, now: Timestamp) -> Result<()> {
+    let update = sqlx::query("UPDATE access_keys SET revoked_at = $2 WHERE id = $1");
+    update.bind(id).bind(now.millis()).execute(db).await?;
+    Ok(())
+}
+
+async fn select(db: &mut Connection, sealer: &Sealer, filter: &Filter) -> Result<Vec<AccessKey>> {
+    let rows = filter
+        .rows(db, COLUMNS, "created_at, id", Page::ALL)
+        .await?;
+    rows.iter().map(|row| from_row(sealer, row)).collect()
+}
+
+fn from_row(sealer: &Sealer, row: &Row) -> Result<AccessKey> {
+    let (id, account, access) = (
+        row.text("id")?,
+        row.parsed("account")?,
+        row.parsed("access")?,
+    );
+    let secret = sealer.open(&label(&id, &account, access), &row.sealed("secret")?)?;
+    Ok(AccessKey {
+        id,
+        secret: String::from_utf8_lossy(&secret).into_owned().into(),
+        account,
+        access,
+        description: row.text("description")?,
+        created_at: row.time("created_at")?,
+        revoked_at: row.optional_time("revoked_at")?,
+    })
+}
+
+/// The label includes the account and the access level. So if someone edits either in the row, the
+/// secret can no longer be decrypted.
+fn label(id: &str, account: &AccountName, access: AccessLevel) -> SealLabel {
+    SealLabel::new("access_keys.secret", format!("{id}/{account}/{access}"))
+}

@@ -1,0 +1,75 @@
+//! The `audit_log` table. The transaction that makes a change also writes its entry.
+//!
+//! The table is not sealed, so an entry holds only names and ids, and never a value.
+
+use crate::database::{Columns, Connection, Filter, Row, replace_nul};
+use crate::model::{AccountName, AuditEntry, AuditFilter, Caller, Page, Result, Timestamp};
+
+const COLUMNS: &str = "account, actor, request_id, action, subject, detail, created_at";
+
+/// Adds an entry for the change that `db` is about to commit.
+pub(crate) async fn insert(
+    db: &mut Connection,
+    owner: &AccountName,
+    caller: &Caller,
+    action: &str,
+    subject: &str,
+    detail: &str,
+) -> Result<()> {
+    // The id starts with the time in nanoseconds, so it orders entries more exactly than
+    // `created_at` does.
+    let now = jiff::Timestamp::now();
+    let id = format!(
+        "{:020}-{}",
+        now.as_nanosecond(),
+        uuid::Uuid::new_v4().simple()
+    );
+    sqlx::query(
+        "INSERT INTO audit_log (id, account, actor, request_id, action, subject, detail,
+                                    created_at)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+    )
+    .bind(id)
+    .bind(owner.as_str())
+    .bind(&caller.actor)
+    .bind(caller.request.clone())
+    .bind(action)
+    .bind(subject)
+    .bind(replace_nul(detail))
+    .bind(now.as_millisecond())
+    .execute(db)
+    .await?;
+    Ok(())
+}
+
+/// The audit entries of all accounts that match `wanted`, newest first.
+pub(crate) async fn list(
+    db: &mut Connection,
+    wanted: &AuditFilter,
+    page: Page,
+) -> Result<Vec<AuditEntry>> {
+    let mut filter = Filter::on("audit_log");
+    filter
+        .any("account = ?", &wanted.account)
+        .any("actor = ?", &wanted.actor)
+        .any("subject = ?", &wanted.subject)
+        .bound("created_at >= ?", wanted.since.map(Timestamp::millis));
+    filter
+        .rows(db, COLUMNS, "id DESC", page)
+        .await?
+        .iter()
+        .map(from_row)
+        .collect()
+}
+
+fn from_row(row: &Row) -> Result<AuditEntry> {
+    Ok(AuditEntry {
+        account: row.parsed("account")?,
+        actor: row.text("actor")?,
+        request_id: row.optional("request_id")?,
+        action: row.text("action")?,
+        subject: row.text("subject")?,
+        detail: row.text("detail")?,
+        created_at: row.time("created_at")?,
+    })
+}

@@ -1,0 +1,170 @@
+//! The `change_sets` table. Lock the stack before every write.
+
+use crate::database::{
+    Columns, Connection, Filter, Row, map_unique_violation, replace_nul, to_json,
+};
+use crate::model::{
+    ChangeSet, ChangeSetId, ChangeSetStage, Changes, EntityKind, Error, Page, Planned, Result,
+    SavedPlan, StackId,
+};
+use crate::secret::{SealLabel, Sealer};
+
+const COLUMNS: &str = "id, stack_id, name, description, kind, stage, status_reason, revision_id, \
+                       operation_id, amendment, created_at";
+
+pub(crate) async fn load(db: &mut Connection, id: ChangeSetId) -> Result<ChangeSet> {
+    let found = select(db, "id = ?", id.to_string()).await?.pop();
+    found.ok_or_else(|| EntityKind::ChangeSet.named(id))
+}
+
+pub(crate) async fn list(db: &mut Connection, stack: StackId) -> Result<Vec<ChangeSet>> {
+    select(db, "stack_id = ?", stack.to_string()).await
+}
+
+async fn select(db: &mut Connection, which: &'static str, id: String) -> Result<Vec<ChangeSet>> {
+    let mut filter = Filter::on("change_sets");
+    filter.require(which, &[&id]);
+    filter
+        .rows(db, COLUMNS, "created_at DESC", Page::ALL)
+        .await?
+        .iter()
+        .map(from_row)
+        .collect()
+}
+
+fn from_row(row: &Row) -> Result<ChangeSet> {
+    Ok(ChangeSet {
+        id: row.parsed("id")?,
+        stack: row.parsed("stack_id")?,
+        name: row.parsed("name")?,
+        description: row.text("description")?,
+        kind: row.parsed("kind")?,
+        stage: row.parsed("stage")?,
+        status_reason: row.text("status_reason")?,
+        planning: row.parsed("operation_id")?,
+        created_at: row.time("created_at")?,
+        revision: row.parsed("revision_id")?,
+        patch: row.json("amendment")?,
+    })
+}
+
+/// The changes in a change set's plan. The result is empty until the plan has been made.
+pub(crate) async fn changes(
+    db: &mut Connection,
+    sealer: &Sealer,
+    set: &ChangeSet,
+) -> Result<Changes> {
+    let query = sqlx::query("SELECT changes FROM change_sets WHERE id = $1");
+    let row = query.bind(set.id.to_string()).fetch_optional(db).await?;
+    match row
+        .ok_or_else(|| EntityKind::ChangeSet.named(set.id))?
+        .bytes("changes")?
+    {
+        Some(sealed) => sealer.open_json(&changes_label(set.id), &sealed),
+        None => Ok(Changes::default()),
+    }
+}
+
+pub(crate) async fn insert(db: &mut Connection, set: &ChangeSet) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO change_sets (id, stack_id, name, description, kind, stage, status_reason,
+             revision_id, operation_id, amendment, created_at)
+         VALUES ($1, $2, $3, $4, $5, $6, '', $7, $8, $9, $10)",
+    )
+    .bind(set.id.to_string())
+    .bind(set.stack.to_string())
+    .bind(set.name.as_str())
+    .bind(replace_nul(&set.description))
+    .bind(set.kind.to_string())
+    .bind(set.stage.to_string())
+    .bind(set.revision.to_string())
+    .bind(set.planning.to_string())
+    .bind(to_json(&set.patch))
+    .bind(set.created_at.millis())
+    .execute(db)
+    .await
+    .map_err(|error| map_unique_violation(error, || Error::ChangeSetExists(set.name.clone())))?;
+    Ok(())
+}
+
+pub(crate) async fn save_plan(db: &mut Connection, sealer: &Sealer, new: &Planned) -> Result<()> {
+    sqlx::query(
+        "UPDATE change_sets SET stage = 'available', changes = $2, plan = $3 WHERE id = $1",
+    )
+    .bind(new.change_set.to_string())
+    .bind(sealer.seal_json(&changes_label(new.change_set), &new.changes))
+    .bind(sealer.seal_json(&plan_label(new.change_set), &new.plan))
+    .execute(db)
+    .await?;
+    Ok(())
+}
+
+pub(crate) async fn plan(
+    db: &mut Connection,
+    sealer: &Sealer,
+    id: ChangeSetId,
+) -> Result<SavedPlan> {
+    let query = sqlx::query("SELECT plan FROM change_sets WHERE id = $1").bind(id.to_string());
+    sealer.open_json(&plan_label(id), &query.fetch_one(db).await?.sealed("plan")?)
+}
+
+pub(crate) async fn begin_execution(db: &mut Connection, id: ChangeSetId) -> Result<()> {
+    let update = sqlx::query("UPDATE change_sets SET stage = 'executing' WHERE id = $1");
+    update.bind(id.to_string()).execute(db).await?;
+    Ok(())
+}
+
+/// Sets a change set's final stage, and deletes its plan file, which can no longer be applied.
+pub(crate) async fn close(
+    db: &mut Connection,
+    id: ChangeSetId,
+    stage: ChangeSetStage,
+    reason: &str,
+) -> Result<()> {
+    sqlx::query("UPDATE change_sets SET stage = $2, status_reason = $3, plan = NULL WHERE id = $1")
+        .bind(id.to_string())
+        .bind(stage.to_string())
+        .bind(reason)
+        .execute(db)
+        .await?;
+    Ok(())
+}
+
+/// Marks the available change sets of a stack as obsolete. All code that changes a stack's state
+/// must call this.
+pub(crate) async fn mark_obsolete(db: &mut Connection, stack: StackId) -> Result<()> {
+    let update = sqlx::query(
+        "UPDATE change_sets SET stage = 'obsolete', plan = NULL
+         WHERE stack_id = $1 AND stage = 'available'",
+    );
+    update.bind(stack.to_string()).execute(db).await?;
+    Ok(())
+}
+
+pub(crate) async fn remove(db: &mut Connection, id: ChangeSetId) -> Result<()> {
+    Filter::on("change_sets")
+        .require("id = ?", &[&id.to_string()])
+        .delete(db)
+        .await
+}
+
+pub(crate) async fn remove_all(
+    db: &mut Connection,
+    stack: StackId,
+    except: Option<ChangeSetId>,
+) -> Result<()> {
+    let mut filter = Filter::on("change_sets");
+    filter
+        .require("stack_id = ?", &[&stack.to_string()])
+        .any("id <> ?", except)
+        .delete(db)
+        .await
+}
+
+fn changes_label(id: ChangeSetId) -> SealLabel {
+    SealLabel::new("change_sets.changes", id)
+}
+
+fn plan_label(id: ChangeSetId) -> SealLabel {
+    SealLabel::new("change_sets.plan", id)
+}

@@ -1,0 +1,87 @@
+//! The `drift_detections` table, and the drift columns of stacks and resources.
+
+use crate::database::{Columns, Connection};
+use crate::model::{
+    Operation, OperationId, ResourceDrift, Result, StackId, Timestamp, stack_drift_status,
+};
+use crate::secret::{SealLabel, Sealer};
+
+/// The result of a drift detection, or `None` if the detection has not completed.
+pub(crate) async fn find(
+    db: &mut Connection,
+    sealer: &Sealer,
+    id: OperationId,
+) -> Result<Option<Vec<ResourceDrift>>> {
+    let query = sqlx::query("SELECT resources FROM drift_detections WHERE id = $1");
+    let row = query.bind(id.to_string()).fetch_optional(db).await?;
+    row.map(|row| sealer.open_json(&label(id), &row.sealed("resources")?))
+        .transpose()
+}
+
+/// The stack's latest drift detection that completed.
+pub(crate) async fn latest(db: &mut Connection, stack: StackId) -> Result<Option<OperationId>> {
+    let query = sqlx::query(
+        "SELECT id FROM operations WHERE stack_id = $1 AND kind = 'drift' AND phase = 'complete'
+             ORDER BY sequence DESC LIMIT 1",
+    );
+    let row = query.bind(stack.to_string()).fetch_optional(db).await?;
+    row.map(|row| row.parsed("id")).transpose()
+}
+
+/// Stores the result of a detection, and sets the drift status of the locked stack and of its
+/// resources.
+pub(crate) async fn save(
+    db: &mut Connection,
+    sealer: &Sealer,
+    operation: &Operation,
+    found: &[ResourceDrift],
+) -> Result<()> {
+    let (stack, now) = (operation.stack.to_string(), Timestamp::now().millis());
+    let sealed = sealer.seal_json(&label(operation.id), &found);
+    let insert = sqlx::query("INSERT INTO drift_detections (id, resources) VALUES ($1, $2)");
+    insert
+        .bind(operation.id.to_string())
+        .bind(sealed)
+        .execute(&mut *db)
+        .await?;
+    for resource in found {
+        sqlx::query(
+            "UPDATE resources SET drift_status = $3, drift_checked_at = $4
+             WHERE stack_id = $1 AND address = $2",
+        )
+        .bind(&stack)
+        .bind(resource.address.to_string())
+        .bind(resource.status.to_string())
+        .bind(now)
+        .execute(&mut *db)
+        .await?;
+    }
+    let update =
+        sqlx::query("UPDATE stacks SET drift_status = $2, drift_checked_at = $3 WHERE id = $1");
+    update
+        .bind(&stack)
+        .bind(stack_drift_status(found).to_string())
+        .bind(now)
+        .execute(db)
+        .await?;
+    Ok(())
+}
+
+/// Resets the drift statuses after an apply, because the apply has corrected any drift.
+pub(crate) async fn reset(db: &mut Connection, stack: StackId) -> Result<()> {
+    for update in [
+        "UPDATE stacks SET drift_status = 'NOT_CHECKED', drift_checked_at = NULL WHERE id = $1",
+        "UPDATE resources SET drift_status = 'NOT_CHECKED', drift_checked_at = NULL
+         WHERE stack_id = $1 AND drift_checked_at IS NOT NULL",
+    ] {
+        sqlx::query(update)
+            .bind(stack.to_string())
+            .execute(&mut *db)
+            .await?;
+    }
+    Ok(())
+}
+
+fn label(id: OperationId) -> SealLabel {
+    SealLabel::new("drift_detections.resources", id)
+}

@@ -1,0 +1,28 @@
+//! All SQL statements on rostf's tables, in one file for each kind of record.
+//!
+//! The caller passes in the connection, and so decides where a transaction begins and ends. The
+//! functions here seal secret values when they write them, and open them when they read them.
+
+pub(crate) mod access_key;
+pub(crate) mod audit;
+pub(crate) mod change_set;
+pub(crate) mod client_token;
+pub(crate) mod drift;
+pub(crate) mod event;
+pub(crate) mod expiry;
+pub(crate) mod journal;
+pub(crate) mod lease;
+pub(crate) mod log;
+pub(crate) mod nonce;
+pub(crate) mod notification;
+pub(crate) mod operation;
+pub(crate) mod parameter;
+pub(crate) mod resource;
+pub(crate) mod revision;
+pub(crate) mod schema;
+pub(crate) mod sealing_key;
+pub(crate) mod session;
+pub(crate) mod stack;
+pub(crate) mod state;
+pub(crate) mod tag;
+pub(crate) mod template;

@@ -1,0 +1,271 @@
+//! The `stacks` table.
+//!
+//! Every transaction that changes a stack, or a record that belongs to a stack, locks the stack's
+//! row first. Because all of them lock in this order, PostgreSQL has no deadlocks.
+
+use rostf_template::StackOutput;
+use sqlx::AssertSqlSafe;
+
+use super::{event, tag};
+use crate::database::{Columns, Connection, Dialect, Filter, Row, map_unique_violation, to_json};
+use crate::model::{
+    AccountName, EntityKind, Error, NewEvent, OperationId, Page, Paged, Region, Result, RevisionId,
+    Stack, StackFilter, StackId, StackName, StackStatus, TagSubject, Tags, Timestamp, Transition,
+};
+use crate::secret::{SealLabel, Sealer};
+
+const COLUMNS: &str = "id, name, region, status, status_reason, options, protected, \
+     simulated, drift_status, drift_checked_at, created_at, updated_at, revision_id, state_version";
+
+/// Reads a stack, and blocks all other writers of it until `db` commits.
+pub(crate) async fn lock(db: &mut Connection, owner: &AccountName, id: StackId) -> Result<Stack> {
+    let lock = Dialect::of(db).for_update();
+    select(db, owner, id, lock).await
+}
+
+pub(crate) async fn load(db: &mut Connection, owner: &AccountName, id: StackId) -> Result<Stack> {
+    select(db, owner, id, "").await
+}
+
+async fn select(
+    db: &mut Connection,
+    owner: &AccountName,
+    id: StackId,
+    lock: &str,
+) -> Result<Stack> {
+    let sql = format!("SELECT {COLUMNS} FROM stacks WHERE id = $1 AND account = $2 {lock}");
+    let query = sqlx::query(AssertSqlSafe(sql))
+        .bind(id.to_string())
+        .bind(owner.as_str());
+    let rows = query.fetch_all(&mut *db).await?;
+    from_rows(db, &rows)
+        .await?
+        .pop()
+        .ok_or_else(|| EntityKind::Stack.named(id))
+}
+
+/// The stack called `name` that is not deleted, if there is one. Without `region`, it is an error
+/// if several regions have such a stack.
+pub(crate) async fn find_by_name(
+    db: &mut Connection,
+    owner: &AccountName,
+    name: &StackName,
+    region: Option<&Region>,
+) -> Result<Option<Stack>> {
+    let mut filter = Filter::on("stacks");
+    filter.require(
+        "account = ? AND live_name = ?",
+        &[owner.as_str(), name.as_str()],
+    );
+    filter.any("region = ?", region);
+    let rows = filter.rows(db, COLUMNS, "region", Page::ALL).await?;
+    let mut stacks = from_rows(db, &rows).await?;
+    if stacks.len() > 1 {
+        let regions: Vec<_> = stacks.iter().map(|stack| stack.region.as_str()).collect();
+        return Err(Error::Invalid(format!(
+            "there is a stack named {name} in each of {}; give the region",
+            regions.join(", ")
+        )));
+    }
+    Ok(stacks.pop())
+}
+
+/// The stacks that match `wanted`, newest first.
+pub(crate) async fn list(
+    db: &mut Connection,
+    owner: &AccountName,
+    wanted: &StackFilter,
+    page: Page,
+) -> Result<Paged<Stack>> {
+    let mut filter = Filter::on("stacks");
+    filter
+        .require("account = ?", &[owner.as_str()])
+        .any("region = ?", &wanted.region)
+        .any("id = ?", &wanted.ids)
+        .any("status = ?", &wanted.statuses)
+        .name_like(&wanted.names)
+        .bound(
+            "created_at >= ?",
+            wanted.created_from.map(Timestamp::millis),
+        )
+        .bound(
+            "created_at <= ?",
+            wanted.created_until.map(Timestamp::millis),
+        );
+    if !wanted.statuses.contains(&StackStatus::DELETED) {
+        filter.require("live_name IS NOT NULL", &[]);
+    }
+    tag::require_tags(&mut filter, owner, TagSubject::Stack, &wanted.tags);
+    let rows = filter
+        .rows(db, COLUMNS, "created_at DESC, id DESC", page)
+        .await?;
+    Ok(Paged {
+        items: from_rows(db, &rows).await?,
+        total: filter.total(db).await?,
+    })
+}
+
+/// The number of stacks with each status. A status that no stack has is left out.
+pub(crate) async fn count_by_status(db: &mut Connection) -> Result<Vec<(String, u64)>> {
+    let query = sqlx::query("SELECT status, COUNT(*) AS stacks FROM stacks GROUP BY status");
+    let rows = query.fetch_all(db).await?;
+    rows.iter()
+        .map(|row| Ok((row.text("status")?, row.count("stacks")?)))
+        .collect()
+}
+
+/// The stacks of `rows`, with their tags.
+async fn from_rows(db: &mut Connection, rows: &[Row]) -> Result<Vec<Stack>> {
+    let ids = rows
+        .iter()
+        .map(|row| row.text("id"))
+        .collect::<Result<Vec<_>>>()?;
+    let mut tags = tag::load(db, TagSubject::Stack, &ids).await?;
+    let tagged = rows.iter().zip(&ids);
+    tagged
+        .map(|(row, id)| from_row(row, tags.remove(id).unwrap_or_default()))
+        .collect()
+}
+
+fn from_row(row: &Row, tags: Tags) -> Result<Stack> {
+    Ok(Stack {
+        id: row.parsed("id")?,
+        name: row.parsed("name")?,
+        region: row.parsed("region")?,
+        status: row.parsed("status")?,
+        status_reason: row.text("status_reason")?,
+        options: row.json("options")?,
+        protected: row.integer("protected")? != 0,
+        simulated: row.integer("simulated")? != 0,
+        tags,
+        drift_status: row.parsed("drift_status")?,
+        drift_checked_at: row.optional_time("drift_checked_at")?,
+        created_at: row.time("created_at")?,
+        updated_at: row.time("updated_at")?,
+        revision: row.parsed("revision_id")?,
+        state_version: row.count("state_version")?,
+    })
+}
+
+pub(crate) async fn insert(db: &mut Connection, owner: &AccountName, stack: &Stack) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO stacks (id, account, region, name, live_name, status, status_reason,
+             revision_id, options, protected, state_version, drift_status, created_at, updated_at,
+             simulated)
+         VALUES ($1, $2, $3, $4, $4, $5, '', $6, $7, $8, 0, $9, $10, $10, $11)",
+    )
+    .bind(stack.id.to_string())
+    .bind(owner.as_str())
+    .bind(stack.region.as_str())
+    .bind(stack.name.as_str())
+    .bind(stack.status.to_string())
+    .bind(stack.revision.to_string())
+    .bind(to_json(&stack.options))
+    .bind(i64::from(stack.protected))
+    .bind(stack.drift_status.to_string())
+    .bind(stack.created_at.millis())
+    .bind(i64::from(stack.simulated))
+    .execute(db)
+    .await
+    .map_err(|e| {
+        map_unique_violation(e, || {
+            Error::StackExists(stack.name.clone(), stack.region.clone())
+        })
+    })?;
+    Ok(())
+}
+
+/// Writes the parts of a stack that a request can set: the options, the deletion protection and the
+/// tags.
+pub(crate) async fn update_options(
+    db: &mut Connection,
+    owner: &AccountName,
+    stack: &Stack,
+) -> Result<()> {
+    sqlx::query("UPDATE stacks SET options = $2, protected = $3 WHERE id = $1")
+        .bind(stack.id.to_string())
+        .bind(to_json(&stack.options))
+        .bind(i64::from(stack.protected))
+        .execute(&mut *db)
+        .await?;
+    tag::replace(
+        db,
+        TagSubject::Stack,
+        owner,
+        &stack.id.to_string(),
+        &stack.tags,
+    )
+    .await
+}
+
+/// Applies `transition` to the status of a locked stack, and adds an event. No other code changes a
+/// stack's status.
+pub(crate) async fn advance(
+    db: &mut Connection,
+    stack: &mut Stack,
+    transition: Transition,
+    operation: OperationId,
+    reason: &str,
+) -> Result<()> {
+    stack.status = stack.status_after(transition)?;
+    reason.clone_into(&mut stack.status_reason);
+    sqlx::query(
+        "UPDATE stacks SET status = $2, status_reason = $3, updated_at = $4, live_name = $5
+         WHERE id = $1",
+    )
+    .bind(stack.id.to_string())
+    .bind(stack.status.to_string())
+    .bind(reason)
+    .bind(Timestamp::now().millis())
+    .bind((stack.status != StackStatus::DELETED).then_some(stack.name.as_str()))
+    .execute(&mut *db)
+    .await?;
+    event::append(db, stack.id, operation, &[NewEvent::of_stack(stack)]).await
+}
+
+/// Makes `revision` the stack's current revision, which later operations run again.
+pub(crate) async fn set_revision(
+    db: &mut Connection,
+    stack: &mut Stack,
+    revision: RevisionId,
+) -> Result<()> {
+    if std::mem::replace(&mut stack.revision, revision) != revision {
+        let update = sqlx::query("UPDATE stacks SET revision_id = $2 WHERE id = $1");
+        update
+            .bind(stack.id.to_string())
+            .bind(revision.to_string())
+            .execute(db)
+            .await?;
+    }
+    Ok(())
+}
+
+pub(crate) async fn outputs(
+    db: &mut Connection,
+    sealer: &Sealer,
+    id: StackId,
+) -> Result<Vec<StackOutput>> {
+    let query = sqlx::query("SELECT outputs FROM stacks WHERE id = $1").bind(id.to_string());
+    let row = query
+        .fetch_optional(db)
+        .await?
+        .ok_or_else(|| EntityKind::Stack.named(id))?;
+    let open = |sealed: Vec<u8>| sealer.open_json(&outputs_label(id), &sealed);
+    row.bytes("outputs")?.map_or(Ok(Vec::new()), open)
+}
+
+pub(crate) async fn save_outputs(
+    db: &mut Connection,
+    sealer: &Sealer,
+    id: StackId,
+    outputs: &[StackOutput],
+) -> Result<()> {
+    let sealed = sealer.seal_json(&outputs_label(id), &outputs);
+    let update = sqlx::query("UPDATE stacks SET outputs = $2 WHERE id = $1");
+    update.bind(id.to_string()).bind(sealed).execute(db).await?;
+    Ok(())
+}
+
+fn outputs_label(id: StackId) -> SealLabel {
+    SealLabel::new("stacks.outputs", id)
+}

@@ -1,0 +1,182 @@
+//! The `templates` and `template_versions` tables: the template library of each account.
+
+use sqlx::AssertSqlSafe;
+
+use super::tag;
+use crate::database::{Columns, Connection, Dialect, Filter, Row, replace_nul};
+use crate::model::{
+    AccountName, EntityKind, LibraryTemplate, Page, Paged, Result, TagSubject, TemplateFilter,
+    TemplateId, TemplateVersion, Timestamp,
+};
+use crate::secret::{SealLabel, Sealer};
+
+const COLUMNS: &str = "id, name, description, resource_group_id, latest, created_at, updated_at";
+
+pub(crate) async fn load(
+    db: &mut Connection,
+    owner: &AccountName,
+    id: TemplateId,
+) -> Result<LibraryTemplate> {
+    select(db, owner, id, "").await
+}
+
+/// Reads a template, and blocks all other writers of it until `db` commits.
+pub(crate) async fn lock(
+    db: &mut Connection,
+    owner: &AccountName,
+    id: TemplateId,
+) -> Result<LibraryTemplate> {
+    let lock = Dialect::of(db).for_update();
+    select(db, owner, id, lock).await
+}
+
+async fn select(
+    db: &mut Connection,
+    owner: &AccountName,
+    id: TemplateId,
+    lock: &str,
+) -> Result<LibraryTemplate> {
+    let sql = format!("SELECT {COLUMNS} FROM templates WHERE id = $1 AND account = $2 {lock}");
+    let query = sqlx::query(AssertSqlSafe(sql))
+        .bind(id.to_string())
+        .bind(owner.as_str());
+    let rows = query.fetch_all(&mut *db).await?;
+    from_rows(db, &rows)
+        .await?
+        .pop()
+        .ok_or_else(|| EntityKind::Template.named(id))
+}
+
+/// The templates that match `wanted`, newest first.
+pub(crate) async fn list(
+    db: &mut Connection,
+    owner: &AccountName,
+    wanted: &TemplateFilter,
+    page: Page,
+) -> Result<Paged<LibraryTemplate>> {
+    let mut filter = Filter::on("templates");
+    filter
+        .require("account = ?", &[owner.as_str()])
+        .name_like(&wanted.names);
+    tag::require_tags(&mut filter, owner, TagSubject::Template, &wanted.tags);
+    let rows = filter
+        .rows(db, COLUMNS, "created_at DESC, id DESC", page)
+        .await?;
+    Ok(Paged {
+        items: from_rows(db, &rows).await?,
+        total: filter.total(db).await?,
+    })
+}
+
+/// A template's versions and when each was made, newest first.
+pub(crate) async fn versions(
+    db: &mut Connection,
+    id: TemplateId,
+) -> Result<Vec<(TemplateVersion, Timestamp)>> {
+    let mut filter = Filter::on("template_versions");
+    filter.require("template_id = ?", &[&id.to_string()]);
+    let rows = filter
+        .rows(db, "version, created_at", "version DESC", Page::ALL)
+        .await?;
+    rows.iter()
+        .map(|row| Ok((version(row, "version")?, row.time("created_at")?)))
+        .collect()
+}
+
+pub(crate) async fn save(
+    db: &mut Connection,
+    owner: &AccountName,
+    template: &LibraryTemplate,
+) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO templates (id, account, name, description, resource_group_id, latest,
+                                    created_at, updated_at)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+             ON CONFLICT (id) DO UPDATE
+             SET name = $3, description = $4, latest = $6, updated_at = $8",
+    )
+    .bind(template.id.to_string())
+    .bind(owner.as_str())
+    .bind(&template.name)
+    .bind(replace_nul(&template.description))
+    .bind(replace_nul(&template.resource_group_id))
+    .bind(i64::from(template.latest.0))
+    .bind(template.created_at.millis())
+    .bind(template.updated_at.millis())
+    .execute(db)
+    .await?;
+    Ok(())
+}
+
+/// Stores `text` as the version `template.latest`.
+pub(crate) async fn add_version(
+    db: &mut Connection,
+    sealer: &Sealer,
+    template: &LibraryTemplate,
+    text: &str,
+) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO template_versions (template_id, version, content, created_at)
+             VALUES ($1, $2, $3, $4)",
+    )
+    .bind(template.id.to_string())
+    .bind(i64::from(template.latest.0))
+    .bind(sealer.seal_json(&label(template.id, template.latest), &text))
+    .bind(template.updated_at.millis())
+    .execute(db)
+    .await?;
+    Ok(())
+}
+
+pub(crate) async fn text(
+    db: &mut Connection,
+    sealer: &Sealer,
+    id: TemplateId,
+    version: TemplateVersion,
+) -> Result<String> {
+    let query = "SELECT content FROM template_versions WHERE template_id = $1 AND version = $2";
+    let query = sqlx::query(query)
+        .bind(id.to_string())
+        .bind(i64::from(version.0));
+    let missing = || EntityKind::Template.named(format!("{id} of version {version}"));
+    let row = query.fetch_optional(db).await?.ok_or_else(missing)?;
+    sealer.open_json(&label(id, version), &row.sealed("content")?)
+}
+
+pub(crate) async fn remove(db: &mut Connection, id: TemplateId) -> Result<()> {
+    Filter::on("templates")
+        .require("id = ?", &[&id.to_string()])
+        .delete(db)
+        .await
+}
+
+async fn from_rows(db: &mut Connection, rows: &[Row]) -> Result<Vec<LibraryTemplate>> {
+    let ids = rows
+        .iter()
+        .map(|row| row.text("id"))
+        .collect::<Result<Vec<_>>>()?;
+    let mut tags = tag::load(db, TagSubject::Template, &ids).await?;
+    let template = |(row, id): (&Row, &String)| {
+        Ok(LibraryTemplate {
+            id: row.parsed("id")?,
+            name: row.text("name")?,
+            description: row.text("description")?,
+            latest: version(row, "latest")?,
+            resource_group_id: row.text("resource_group_id")?,
+            tags: tags.remove(id).unwrap_or_default(),
+            created_at: row.time("created_at")?,
+            updated_at: row.time("updated_at")?,
+        })
+    };
+    rows.iter().zip(&ids).map(template).collect()
+}
+
+fn version(row: &Row, column: &str) -> Result<TemplateVersion> {
+    Ok(TemplateVersion(
+        row.count(column)?.try_into().unwrap_or(u32::MAX),
+    ))
+}
+
+fn label(id: TemplateId, version: TemplateVersion) -> SealLabel {
+    SealLabel::new("template_versions.content", format!("{id}/{version}"))
+}

@@ -1,0 +1,207 @@
+//! The last write of an operation. Its worker, a recovery or a cancellation makes this write.
+
+use rostf_engine::State;
+use rostf_template::{Deployment, StackOutput, TerraformOutput};
+
+use crate::context::AccountContext;
+use crate::database::{Connection, replace_nul};
+use crate::mask::Mask;
+use crate::model::{
+    ChangeSetStage, EngineError, Journal, Operation, OperationKind, OperationPhase, Planned,
+    ResourceDrift, Result, SavedState, Stack, Task, Transition,
+};
+use crate::store;
+
+/// How an operation ended.
+pub(crate) enum OperationOutcome {
+    Applied(Vec<StackOutput>),
+    Deleted,
+    Planned(Box<Planned>),
+    Compared(Vec<ResourceDrift>),
+    Failed {
+        reason: String,
+        engine_errors: Vec<EngineError>,
+        mask: Mask,
+    },
+}
+
+impl OperationOutcome {
+    pub(crate) fn failed(reason: String) -> Self {
+        Self::Failed {
+            reason,
+            engine_errors: Vec::new(),
+            mask: Mask::default(),
+        }
+    }
+}
+
+/// The stack's outputs for `state`, with every known secret masked.
+pub(crate) fn masked_outputs(
+    deployment: &Deployment,
+    state: Option<&State>,
+    mask: &Mask,
+) -> Vec<StackOutput> {
+    let given = state
+        .into_iter()
+        .flat_map(State::outputs)
+        .map(|(name, output)| {
+            (
+                name.clone(),
+                TerraformOutput {
+                    value: output.value.clone(),
+                    sensitive: output.sensitive,
+                },
+            )
+        });
+    let mut outputs = deployment.outputs(&given.collect());
+    for output in &mut outputs {
+        output.value = mask.value(&output.value);
+        output.error = output.error.as_deref().map(|error| mask.text(error));
+    }
+    outputs
+}
+
+/// Ends `operation`. The stack must be locked, and its state and journal must already be stored.
+pub(crate) async fn conclude(
+    account: &AccountContext,
+    db: &mut Connection,
+    stack: &mut Stack,
+    operation: &Operation,
+    outcome: &OperationOutcome,
+) -> Result<()> {
+    let (phase, mut reason, engine_errors) = match outcome {
+        OperationOutcome::Failed {
+            reason,
+            engine_errors,
+            ..
+        } => (
+            OperationPhase::Failed,
+            replace_nul(reason),
+            engine_errors.as_slice(),
+        ),
+        _ => (OperationPhase::Complete, completed(operation.kind), &[][..]),
+    };
+    match outcome {
+        OperationOutcome::Applied(outputs) => {
+            store::stack::save_outputs(db, account.sealer(), stack.id, outputs).await?;
+            store::stack::set_revision(db, stack, operation.revision).await?;
+            store::drift::reset(db, stack.id).await?;
+        }
+        OperationOutcome::Deleted => {
+            store::stack::save_outputs(db, account.sealer(), stack.id, &[]).await?;
+            store::change_set::remove_all(db, stack.id, None).await?;
+        }
+        OperationOutcome::Planned(planned) => {
+            store::change_set::save_plan(db, account.sealer(), planned).await?;
+        }
+        OperationOutcome::Compared(found) => {
+            store::drift::save(db, account.sealer(), operation, found).await?;
+        }
+        OperationOutcome::Failed { .. } => {}
+    }
+    if operation.kind.changes_stack() {
+        reason += &reconcile_with_state(account, db, stack, operation, outcome).await?;
+        let transition = if phase == OperationPhase::Complete {
+            Transition::Succeed
+        } else {
+            Transition::Fail
+        };
+        store::stack::advance(db, stack, transition, operation.id, &reason).await?;
+        store::notification::enqueue(db, account.sealer(), stack).await?;
+        let is_created =
+            (operation.kind, phase) == (OperationKind::Create, OperationPhase::Complete);
+        if is_created && stack.options.abandon_when_created && !stack.protected {
+            abandon(account, db, stack, operation).await?;
+        }
+    }
+    let stage = match (&operation.task, phase) {
+        (Task::Plan { change_set, .. }, OperationPhase::Failed) => {
+            Some((change_set, ChangeSetStage::Failed))
+        }
+        (Task::Execute { change_set }, OperationPhase::Failed) => {
+            Some((change_set, ChangeSetStage::ExecutionFailed))
+        }
+        (Task::Execute { change_set }, _) => Some((change_set, ChangeSetStage::Executed)),
+        _ => None,
+    };
+    if let Some((&id, stage)) = stage {
+        store::change_set::close(db, id, stage, &reason).await?;
+    }
+    store::operation::end(
+        db,
+        account.sealer(),
+        operation.id,
+        phase,
+        &reason,
+        engine_errors,
+    )
+    .await
+}
+
+/// Deletes a stack that has the option `abandon_when_created`, but not its resources. Its outputs
+/// are kept, so that the user can find the resources.
+async fn abandon(
+    account: &AccountContext,
+    db: &mut Connection,
+    stack: &mut Stack,
+    creation: &Operation,
+) -> Result<()> {
+    const REASON: &str = "The stack was abandoned, as its creator asked; its resources remain.";
+    store::change_set::remove_all(db, stack.id, None).await?;
+    store::resource::reconcile(db, stack.id, None, None).await?;
+    for transition in [Transition::Delete, Transition::Succeed] {
+        store::stack::advance(db, stack, transition, creation.id, REASON).await?;
+    }
+    store::notification::enqueue(db, account.sealer(), stack).await
+}
+
+/// Makes the stored resources and the journal match the state. Returns sentences that list the
+/// resources which may exist but are not in the state.
+async fn reconcile_with_state(
+    account: &AccountContext,
+    db: &mut Connection,
+    stack: &Stack,
+    operation: &Operation,
+    outcome: &OperationOutcome,
+) -> Result<String> {
+    let saved = store::state::current(db, account.sealer(), stack).await?;
+    let mut mask = saved.as_ref().map(SavedState::mask).unwrap_or_default();
+    let mut journal = store::journal::load(db, account.sealer(), stack.id).await?;
+    if let Some(saved) = &saved {
+        journal.confirm_final(&saved.state);
+    }
+    let mut kept = Journal::default();
+    match outcome {
+        OperationOutcome::Failed {
+            engine_errors,
+            mask: known,
+            ..
+        } => {
+            store::resource::reconcile(db, stack.id, saved.as_ref(), Some(operation.id)).await?;
+            for error in engine_errors.iter().rev() {
+                if let Some(address) = &error.address {
+                    store::resource::set_failure_reason(
+                        db,
+                        stack.id,
+                        operation.id,
+                        address,
+                        &error.sentence(),
+                    )
+                    .await?;
+                }
+            }
+            mask.include(known);
+            // Keep the completed creations, so that the next operation can import them.
+            kept.clone_from(&journal);
+            kept.drop_unfinished();
+        }
+        OperationOutcome::Deleted => store::resource::reconcile(db, stack.id, None, None).await?,
+        _ => store::resource::reconcile(db, stack.id, saved.as_ref(), None).await?,
+    }
+    store::journal::save(db, account.sealer(), stack.id, &kept).await?;
+    Ok(replace_nul(&journal.describe(&mask)))
+}
+
+fn completed(kind: OperationKind) -> String {
+    format!("The {kind} operation completed.")
+}

@@ -1,0 +1,326 @@
+//! Runs one operation, from loading it to removing its working folder.
+
+use std::time::Duration;
+
+use rostf_engine::{Address, Command, PlanMode};
+use rostf_template::Deployment;
+
+use super::conclusion::{OperationOutcome, masked_outputs};
+use super::failure::SessionError;
+use super::folder::WorkFolder;
+use super::plan::{make_plan, masked_drift};
+use super::recorder::Recorder;
+use super::recovery::try_lock_folder;
+use super::session::EngineSession;
+use super::transcript::Transcript;
+use crate::context::{AccountContext, ServiceContext};
+use crate::credentials::RunCredentials;
+use crate::inputs::{bind, cloud_access, revision_toolchain};
+use crate::model::{
+    ActionProgress, Dispatch, Error, Lease, Operation, OperationKind, Planned, Result, Revision,
+    STATE_CHANGED, SavedPlan, Stack, StackOptions, Task,
+};
+use crate::runner::StopControl;
+use crate::store;
+
+/// Runs the operation of `lease`. After an error the working folder stays, and recovery saves its
+/// content.
+pub(super) async fn run_operation(
+    service: &ServiceContext,
+    lease: Lease,
+    control: &StopControl,
+    folder: Option<WorkFolder>,
+) -> Result<()> {
+    let (mut execution, mut transcript) = Execution::load(service, lease, control, folder).await?;
+    let Execution {
+        account, operation, ..
+    } = &execution;
+    tracing::info!(stack = %operation.stack, kind = %operation.kind, "operation started");
+    let mut recorder = Recorder::new(account.clone(), operation.clone(), &transcript);
+    let outcome = match execution.perform(&mut transcript, &mut recorder).await {
+        Ok(outcome) => outcome,
+        // Leave the operation to recovery, which decides whether it is safe to start it again.
+        Err(SessionError::Error(error @ (Error::Database(_) | Error::LeaseLost))) => {
+            return Err(error);
+        }
+        Err(failure) => {
+            let (reason, engine_errors) = failure.explain(&transcript);
+            OperationOutcome::Failed {
+                reason,
+                engine_errors,
+                mask: transcript.mask.clone(),
+            }
+        }
+    };
+    recorder.finish(&mut transcript, &outcome).await?;
+    tracing::info!(
+        failed = matches!(outcome, OperationOutcome::Failed { .. }),
+        "operation ended"
+    );
+    if let Some(folder) = execution.folder {
+        folder.remove();
+    }
+    Ok(())
+}
+
+struct Execution<'a> {
+    account: AccountContext,
+    operation: Operation,
+    stack: Stack,
+    /// The options that decide the operation's cloud identity.
+    options: StackOptions,
+    revision: Revision,
+    lease: Lease,
+    control: &'a StopControl,
+    folder: Option<WorkFolder>,
+}
+
+impl<'a> Execution<'a> {
+    async fn load(
+        service: &ServiceContext,
+        lease: Lease,
+        control: &'a StopControl,
+        folder: Option<WorkFolder>,
+    ) -> Result<(Self, Transcript)> {
+        let (db, sealer) = (&mut *service.database().read().await?, service.sealer());
+        let found = store::operation::find(db, lease.operation).await?;
+        let operation = found
+            .filter(|found| found.epoch == lease.epoch)
+            .ok_or(Error::LeaseLost)?;
+        let account = AccountContext::new(service, operation.account.clone());
+        let stack = account.read_stack(db, operation.stack).await?;
+        let revision = store::revision::load(db, sealer, operation.revision).await?;
+        let saved = store::state::current(db, sealer, &stack).await?;
+        let transcript = Transcript::new(
+            saved.as_ref(),
+            store::journal::load(db, sealer, stack.id).await?,
+        );
+
+        if let Some(cancel) = operation.cancel {
+            control.request(cancel.into());
+        }
+        let mut options = stack.options.clone();
+        if !matches!(
+            operation.kind,
+            OperationKind::Create | OperationKind::Update | OperationKind::Import
+        ) {
+            let timeout = options.timeout().max(StackOptions::DEFAULT_TIMEOUT);
+            options.timeout_seconds = Some(timeout.as_secs());
+        }
+        control.time_out_after(options.timeout());
+        // A plan uses the role and the timeout that the execution of its change set will use. So it
+        // reads the same resources, and it warns about a short-lived token before anyone approves
+        // the change set.
+        if let Task::Plan { change_set, .. } = operation.task {
+            options = (store::change_set::load(db, change_set).await?).options_for(&stack);
+        }
+        Ok((
+            Self {
+                account,
+                operation,
+                stack,
+                options,
+                revision,
+                lease,
+                control,
+                folder,
+            },
+            transcript,
+        ))
+    }
+
+    async fn perform(
+        &mut self,
+        transcript: &mut Transcript,
+        recorder: &mut Recorder,
+    ) -> Result<OperationOutcome, SessionError> {
+        let task = self.operation.task.clone();
+        let mut approved = None;
+        match &task {
+            Task::Abandon => return Ok(OperationOutcome::Deleted),
+            Task::Destroy { retain } => {
+                if !retain.is_empty() {
+                    transcript.state = transcript.state.as_ref().map(|state| state.without(retain));
+                }
+                // With no resources, the engine is not started. A template that never created a
+                // resource may be so broken that a destroy would fail too.
+                let is_empty = transcript
+                    .state
+                    .as_ref()
+                    .is_none_or(|state| state.is_empty());
+                if is_empty && transcript.journal.importable().is_empty() {
+                    return Ok(OperationOutcome::Deleted);
+                }
+            }
+            Task::Execute { change_set } => {
+                let db = &mut *self.account.database().read().await?;
+                let plan = store::change_set::plan(db, self.account.sealer(), *change_set).await?;
+                transcript.mask.add(plan.secrets.iter().cloned());
+                if let Some(state) = plan.starting_state()? {
+                    transcript.record_state(state);
+                }
+                approved = Some(plan);
+            }
+            _ => {}
+        }
+
+        let definition = &self.revision.definition;
+        let template = definition.compile().await?;
+        let access = cloud_access(&self.account, &self.options, &template);
+        let deployment = bind(&self.account, &self.stack, definition, &template, &access).await?;
+        let state = transcript.state.as_ref();
+        let install = revision_toolchain(&self.account, &self.revision, &template, state);
+        let toolchain = tokio::select! {
+            toolchain = install => toolchain?,
+            stop = self.control.stopped() => return Err(SessionError::Stopped(stop)),
+        };
+        // The request may have been answered before the downloads had finished, so the stored
+        // versions may be only a prediction.
+        if matches!(task, Task::Apply { .. } | Task::Plan { .. })
+            && self
+                .revision
+                .summary
+                .set_versions(toolchain.engine(), toolchain.pins())
+        {
+            recorder.record_versions(&self.revision).await?;
+        }
+        let credentials = tokio::select! {
+            credentials = RunCredentials::new(&access, &self.stack, &*toolchain) => credentials?,
+            stop = self.control.stopped() => return Err(SessionError::Stopped(stop)),
+        };
+        // A caller of the API can see events, but not the warnings that the worker's process
+        // prints.
+        if let Some(warning) = credentials.warning()
+            && self.operation.dispatch == Dispatch::Queue
+            && self.operation.kind.changes_stack()
+        {
+            recorder.record_warning(warning).await?;
+        }
+        let folder = match self.folder.take() {
+            Some(folder) => folder,
+            None => self.wait_for_folder().await?,
+        };
+        let folder = self.folder.insert(folder);
+        let tools = (&deployment, &*toolchain, credentials);
+        let session = EngineSession::open(
+            &self.account,
+            &self.stack,
+            tools,
+            folder,
+            self.control,
+            transcript,
+        )?;
+        if self.operation.kind.changes_stack() {
+            recorder.begin_applying().await?;
+        }
+        run_task(session.recorded_by(recorder), task, approved, &deployment).await
+    }
+
+    /// Waits for the working folder. A preview on this machine, or the stack's previous operation,
+    /// may still hold it.
+    async fn wait_for_folder(&self) -> Result<WorkFolder, SessionError> {
+        loop {
+            if let Some(folder) = try_lock_folder(self.account.service(), self.stack.id).await? {
+                folder.assign(self.lease)?;
+                return Ok(folder);
+            }
+            if let Some(stop) = self.control.stop() {
+                return Err(SessionError::Stopped(stop));
+            }
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+    }
+}
+
+async fn run_task(
+    mut session: EngineSession<'_>,
+    task: Task,
+    approved: Option<SavedPlan>,
+    deployment: &Deployment,
+) -> Result<OperationOutcome, SessionError> {
+    let applied = match (task, approved) {
+        (
+            Task::Plan {
+                change_set,
+                replace,
+                imports,
+            },
+            _,
+        ) => {
+            let (changes, plan) = make_plan(&mut session, deployment, &replace, &imports).await?;
+            return Ok(OperationOutcome::Planned(Box::new(Planned {
+                change_set,
+                changes,
+                plan,
+            })));
+        }
+        (Task::Drift { only }, _) => {
+            let plan = session.plan(PlanMode::Drift, &[]).await?;
+            return Ok(OperationOutcome::Compared(masked_drift(
+                session.transcript,
+                &plan,
+                &only,
+            )));
+        }
+        (Task::Destroy { .. } | Task::Abandon, _) => {
+            return destroy(&mut session)
+                .await
+                .map(|()| OperationOutcome::Deleted);
+        }
+        (Task::Apply { replace }, _) => apply(&mut session, replace).await,
+        (Task::Execute { .. }, approved) => {
+            let plan = approved.expect("the plan of an execution is loaded before its session");
+            for import in &plan.imports {
+                session.report_import(
+                    &import.address,
+                    &import.id,
+                    ActionProgress::Complete,
+                    STATE_CHANGED,
+                );
+            }
+            session
+                .run(Command::ApplyPlan(plan.bytes()?))
+                .await
+                .map(drop)
+        }
+    };
+    if matches!(applied, Err(SessionError::Killed)) {
+        session.import_journaled().await?;
+    }
+    applied?;
+    let Transcript { state, mask, .. } = &*session.transcript;
+    Ok(OperationOutcome::Applied(masked_outputs(
+        deployment,
+        state.as_ref(),
+        mask,
+    )))
+}
+
+async fn apply(session: &mut EngineSession<'_>, replace: Vec<Address>) -> Result<(), SessionError> {
+    for lost in session.import_journaled().await? {
+        session.transcript.journal.forget(&lost);
+    }
+    session.run(Command::Apply { replace }).await.map(drop)
+}
+
+async fn destroy(session: &mut EngineSession<'_>) -> Result<(), SessionError> {
+    let journaled = session.transcript.journal.importable();
+    let lost = session.import_journaled().await?;
+    // Remove the imported resources from the journal now. After they are destroyed, no state will
+    // contain them, so nothing else would remove them.
+    for (address, _) in journaled
+        .iter()
+        .filter(|(address, _)| !lost.contains(address))
+    {
+        session.transcript.journal.forget(address);
+    }
+    session.transcript.touched_resources = false;
+    match session.run(Command::Destroy).await {
+        // A destroy first evaluates the configuration, so the error that made the apply fail can
+        // also make the destroy fail.
+        Err(SessionError::Failed) if !session.transcript.touched_resources => {
+            session.run(Command::DestroyUnrefreshed).await.map(drop)
+        }
+        result => result.map(drop),
+    }
+}

@@ -1,0 +1,29 @@
+//! Runs operations that have been admitted, and recovers those whose process has died.
+//!
+//! `queue` claims an operation, and `launch` gives it a thread and a heartbeat. `execution`
+//! prepares its inputs and drives a `session` with the engine in a `folder`. The `transcript`
+//! collects the engine's output, `recorder` stores it, and `conclusion` makes the last write.
+//! `recovery` ends the operations that no process is running any more.
+
+mod conclusion;
+mod execution;
+mod failure;
+mod folder;
+mod launch;
+mod plan;
+mod queue;
+mod recorder;
+mod recovery;
+mod session;
+#[cfg(test)]
+mod tests;
+mod transcript;
+
+pub(crate) use self::conclusion::{OperationOutcome, conclude, masked_outputs};
+pub(crate) use self::folder::WorkFolder;
+pub(crate) use self::launch::launch;
+pub(crate) use self::plan::make_plan;
+pub(crate) use self::queue::{monitor_operations, run_worker};
+pub(crate) use self::recovery::{recover, try_lock_folder};
+pub(crate) use self::session::EngineSession;
+pub(crate) use self::transcript::Transcript;

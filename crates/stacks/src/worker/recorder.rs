@@ -1,0 +1,216 @@
+//! A worker's writes to the database. Each write is one transaction that locks the stack and renews
+//! the lease.
+
+use std::time::{Duration, Instant};
+
+use rostf_engine::State;
+
+use super::conclusion::{OperationOutcome, conclude};
+use super::transcript::Transcript;
+use crate::context::AccountContext;
+use crate::database::{Signal, Transaction};
+use crate::model::{
+    Error, Journal, Lease, NewEvent, Operation, OperationPhase, Result, Revision, Stack,
+    StateOrigin, replacement_conflict,
+};
+use crate::runner::{StopControl, StopReason};
+use crate::store;
+
+/// Events are written in batches, because each commit waits for the disk.
+const CHECKPOINT_INTERVAL: Duration = Duration::from_millis(200);
+
+/// The state is stored less often than events, because every version is kept. The journal records
+/// the resources that are created between two versions.
+const STATE_COPY_INTERVAL: Duration = Duration::from_secs(1);
+
+pub(super) struct Recorder {
+    account: AccountContext,
+    operation: Operation,
+    lease: Lease,
+    checkpointed: Instant,
+    state_copied: Instant,
+    stored_state: Option<State>,
+    stored_journal: Journal,
+}
+
+impl Recorder {
+    pub(super) fn new(account: AccountContext, operation: Operation, from: &Transcript) -> Self {
+        Self {
+            account,
+            lease: Lease {
+                operation: operation.id,
+                epoch: operation.epoch,
+            },
+            operation,
+            checkpointed: Instant::now(),
+            state_copied: Instant::now(),
+            stored_state: from.state.clone(),
+            stored_journal: from.journal.clone(),
+        }
+    }
+
+    /// Stores the versions of the toolchain that was installed for `revision`.
+    pub(super) async fn record_versions(&self, revision: &Revision) -> Result<()> {
+        let (mut db, _) = self.begin_fenced().await?;
+        store::revision::save_summary(&mut db, self.account.sealer(), revision).await?;
+        Ok(db.commit().await?)
+    }
+
+    /// Adds an event that repeats the stack's status, with `warning` as its reason.
+    pub(super) async fn record_warning(&self, warning: &str) -> Result<()> {
+        let (mut db, mut stack) = self.begin_fenced().await?;
+        stack.status_reason = format!("Warning: {warning}.");
+        let events = [NewEvent::of_stack(&stack)];
+        store::event::append(&mut db, stack.id, self.operation.id, &events).await?;
+        self.account.database().commit(db, Signal::Progress).await
+    }
+
+    /// Records that resources may change from now on, so that no other worker starts the operation
+    /// again.
+    pub(super) async fn begin_applying(&mut self) -> Result<()> {
+        let (mut db, _) = self.begin_fenced().await?;
+        store::operation::set_phase(&mut db, self.operation.id, OperationPhase::Applying).await?;
+        Ok(db.commit().await?)
+    }
+
+    pub(super) fn is_due(&self) -> bool {
+        self.checkpointed.elapsed() >= CHECKPOINT_INTERVAL
+    }
+
+    /// Stores what is new in `transcript`.
+    ///
+    /// A short database outage does not stop the engine: the transcript keeps its content for the
+    /// next attempt. The lease limits how long the engine can run in this way.
+    pub(super) async fn checkpoint(&mut self, transcript: &mut Transcript, control: &StopControl) {
+        transcript.mask_pending();
+        let with_state =
+            self.state_copied.elapsed() >= STATE_COPY_INTERVAL && self.has_new_state(transcript);
+        if with_state || !transcript.logs.is_empty() || !transcript.resource_updates.is_empty() {
+            match self.write(transcript, with_state, None).await {
+                Ok(()) => {}
+                Err(Error::LeaseLost) => control.request(StopReason::LeaseLost),
+                Err(error) => tracing::warn!(%error, "cannot record progress; trying again"),
+            }
+        }
+        self.checkpointed = Instant::now();
+    }
+
+    /// Stores the rest of `transcript` and ends the operation. After a database error, it retries
+    /// for the duration of one lease.
+    pub(super) async fn finish(
+        mut self,
+        transcript: &mut Transcript,
+        end: &OperationOutcome,
+    ) -> Result<()> {
+        transcript.mask_pending();
+        let deadline = Instant::now() + self.account.service().settings().lease;
+        loop {
+            match self
+                .write(transcript, self.has_new_state(transcript), Some(end))
+                .await
+            {
+                Err(Error::Database(error)) if Instant::now() < deadline => {
+                    tracing::warn!(%error, "cannot record the result; trying again");
+                    tokio::time::sleep(Duration::from_millis(500)).await;
+                }
+                result => return result,
+            }
+        }
+    }
+
+    fn has_new_state(&self, transcript: &Transcript) -> bool {
+        let (newest, stored) = (transcript.state.as_ref(), self.stored_state.as_ref());
+        self.operation.kind.changes_stack()
+            && transcript.state_is_new
+            && newest.map(State::bytes) != stored.map(State::bytes)
+    }
+
+    /// Begins a transaction, locks the stack and renews the lease. It fails with
+    /// [`Error::LeaseLost`] if this worker no longer holds the lease.
+    async fn begin_fenced(&self) -> Result<(Transaction, Stack)> {
+        let mut db = self.account.database().write().await?;
+        let stack = self
+            .account
+            .lock_stack(&mut db, self.operation.stack)
+            .await?;
+        store::lease::renew(&mut db, self.lease, self.account.service().settings().lease).await?;
+        Ok((db, stack))
+    }
+
+    async fn write(
+        &mut self,
+        transcript: &mut Transcript,
+        with_state: bool,
+        outcome: Option<&OperationOutcome>,
+    ) -> Result<()> {
+        let Self {
+            account, operation, ..
+        } = &*self;
+        let saved = with_state.then(|| transcript.saved_state()).flatten();
+        let conflict = (self.stored_state.as_ref().zip(saved.as_ref()))
+            .and_then(|(old, new)| replacement_conflict(old, &new.state));
+        // An entry is removed from the stored journal only when the stored state contains its
+        // resource.
+        let mut journal = transcript.journal.clone();
+        let accepted = saved
+            .as_ref()
+            .filter(|_| conflict.is_none())
+            .map(|saved| &saved.state);
+        if let Some(state) = accepted.or(self.stored_state.as_ref()) {
+            journal.confirm(state);
+        }
+
+        let (mut db, mut stack) = self.begin_fenced().await?;
+        store::log::append(&mut db, account.sealer(), operation.id, &transcript.logs).await?;
+        if operation.kind.changes_stack() {
+            store::resource::record(
+                &mut db,
+                stack.id,
+                operation.id,
+                &transcript.resource_updates,
+            )
+            .await?;
+            if journal != self.stored_journal {
+                store::journal::save(&mut db, account.sealer(), stack.id, &journal).await?;
+            }
+            if let Some(saved) = &saved {
+                let origin = conflict
+                    .as_ref()
+                    .map_or(StateOrigin::Engine, |_| StateOrigin::Rejected);
+                let by = Some(operation.id);
+                store::state::append(&mut db, account.sealer(), &mut stack, saved, origin, by)
+                    .await?;
+            }
+            if transcript.touched_resources {
+                store::stack::set_revision(&mut db, &mut stack, operation.revision).await?;
+            }
+        }
+        if let Some(outcome) = outcome {
+            let refused = conflict.as_ref().map(|conflict| {
+                OperationOutcome::failed(format!(
+                    "The engine's state was stored, but not as the current state: {conflict}."
+                ))
+            });
+            conclude(
+                account,
+                &mut db,
+                &mut stack,
+                operation,
+                refused.as_ref().unwrap_or(outcome),
+            )
+            .await?;
+        }
+        account.database().commit(db, Signal::Progress).await?;
+
+        transcript.logs.clear();
+        transcript.resource_updates.clear();
+        self.stored_journal = journal;
+        if let Some(saved) = saved {
+            self.state_copied = Instant::now();
+            if conflict.is_none() {
+                self.stored_state = Some(saved.state);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,216 @@
+//! An engine session: one prepared working folder, in which engine commands run one after another.
+
+use std::time::Duration;
+
+use rostf_engine::{Address, Command, Outcome, PlanMode, RunSettings};
+use rostf_template::Deployment;
+
+use super::failure::SessionError;
+use super::folder::WorkFolder;
+use super::recorder::Recorder;
+use super::transcript::Transcript;
+use crate::context::AccountContext;
+use crate::credentials::{RenewedToken, RunCredentials};
+use crate::mask::{deployment_secrets, derived_secrets};
+use crate::model::{
+    ActionProgress, Error, LogLine, LogStream, ResourceAction, ResourceStatus, ResourceUpdate,
+    Result, Stack, Timestamp,
+};
+use crate::runner::{Plan, StopControl, Toolchain, Workdir};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+
+/// The methods of a session block, so it must have its own thread.
+pub(crate) struct EngineSession<'a> {
+    workdir: Box<dyn Workdir>,
+    settings: RunSettings,
+    token: Option<RenewedToken>,
+    control: &'a StopControl,
+    pub(crate) transcript: &'a mut Transcript,
+    /// `None` for a preview, which stores nothing.
+    recorder: Option<&'a mut Recorder>,
+}
+
+/// A line of the operation's log that comes from rostf, and not from the engine.
+fn warning_line(warning: &str) -> LogLine {
+    LogLine {
+        command: "rostf".into(),
+        stream: LogStream::Stderr,
+        text: format!("Warning: {warning}."),
+    }
+}
+
+impl<'a> EngineSession<'a> {
+    /// Prepares `folder` for `deployment`, with the transcript's state as the starting state.
+    pub(crate) fn open(
+        account: &AccountContext,
+        stack: &Stack,
+        (deployment, toolchain, credentials): (&Deployment, &dyn Toolchain, RunCredentials),
+        folder: &WorkFolder,
+        control: &'a StopControl,
+        transcript: &'a mut Transcript,
+    ) -> Result<Self, SessionError> {
+        let service = account.service().settings();
+        let mut settings = RunSettings {
+            parallelism: stack.options.parallelism,
+            sandbox: service.sandbox,
+            expiry_grace: service.lease / 4,
+            ..RunSettings::default()
+        };
+        if let Some(warning) = credentials.warning() {
+            (service.warn)(warning);
+            transcript.logs.push(warning_line(warning));
+        }
+        transcript.mask.add(deployment_secrets(deployment));
+        let state = transcript.state.as_ref();
+        let mut workdir = toolchain.create_workdir(&folder.engine(), deployment, state)?;
+        let token = credentials.hand_over(&mut *workdir, &mut settings, &mut transcript.mask)?;
+        Ok(Self {
+            workdir,
+            settings,
+            token,
+            control,
+            transcript,
+            recorder: None,
+        })
+    }
+
+    pub(super) fn recorded_by(self, recorder: &'a mut Recorder) -> Self {
+        Self {
+            recorder: Some(recorder),
+            ..self
+        }
+    }
+
+    /// Runs one command until it ends. None of its processes is left afterwards.
+    pub(crate) async fn run(&mut self, command: Command) -> Result<Option<Plan>, SessionError> {
+        if let Some(stop) = self.control.stop() {
+            return Err(SessionError::Stopped(stop));
+        }
+        self.transcript.errors.clear();
+        // Only an apply can show that unfinished creations did not happen. An import runs after a
+        // kill, and tells nothing about what the killed engine had started.
+        let creates = matches!(command, Command::Apply { .. } | Command::ApplyPlan(_));
+        let mut run = self.workdir.start(command, &self.settings)?;
+        let exit = loop {
+            if let Some(left) = self.control.lease_remaining() {
+                run.expire_in(left);
+            }
+            self.renew_token();
+            let progress = run.poll(POLL_INTERVAL);
+            self.transcript.record_events(progress.events);
+            if let Some(exit) = progress.exit {
+                break exit;
+            }
+            if self.control.grace_period_is_over() {
+                run.kill();
+            } else if self.control.stop().is_some() {
+                run.stop();
+            }
+            if let Some(recorder) = self.recorder.as_mut().filter(|recorder| recorder.is_due()) {
+                if let Some(state) = self.workdir.state_if_changed() {
+                    self.transcript.record_state(state);
+                }
+                recorder.checkpoint(self.transcript, self.control).await;
+            }
+        };
+        if let Some(state) = self.workdir.state_if_changed() {
+            self.transcript.record_state(state);
+        }
+        if creates && exit.outcome != Outcome::Killed {
+            self.transcript.journal.drop_unfinished();
+        }
+        match (exit.outcome, self.control.stop()) {
+            (Outcome::Succeeded, _) => Ok(exit.plan),
+            (_, Some(stop)) => Err(SessionError::Stopped(stop)),
+            (Outcome::Failed, None) => Err(SessionError::Failed),
+            (Outcome::Stopped | Outcome::Killed, None) => Err(SessionError::Killed),
+        }
+    }
+
+    fn renew_token(&mut self) {
+        if let Some(token) = &self.token
+            && let Err(error) = token.update(&*self.workdir, &mut self.transcript.mask)
+        {
+            let warning = format!("the security token was not renewed: {error}");
+            (self.transcript.logs).push(warning_line(&self.transcript.mask.text(&warning)));
+        }
+    }
+
+    /// Makes a plan, and adds its sensitive values to the mask.
+    pub(crate) async fn plan(
+        &mut self,
+        mode: PlanMode,
+        replace: &[Address],
+    ) -> Result<Plan, SessionError> {
+        let command = Command::Plan {
+            mode,
+            replace: replace.to_vec(),
+        };
+        let Some(plan) = self.run(command).await? else {
+            return Err(SessionError::Failed);
+        };
+        let sensitive = plan.sensitive_values.iter().cloned();
+        self.transcript.mask.add(derived_secrets(sensitive));
+        // The template checker refuses provisioners. This check is a second defence, in case its
+        // parser and the engine's parser disagree.
+        if let Some(address) = plan.provisioners.first() {
+            return Err(Error::Invalid(format!("{address} has a provisioner")).into());
+        }
+        Ok(plan)
+    }
+
+    /// Imports the resources that a killed engine created but did not save.
+    ///
+    /// Returns the addresses that could not be imported. Each of them also gets an event, because
+    /// the next apply will create that resource a second time.
+    pub(crate) async fn import_journaled(&mut self) -> Result<Vec<Address>, SessionError> {
+        let mut journal = self.transcript.journal.clone();
+        if let Some(state) = &self.transcript.state {
+            journal.confirm(state);
+        }
+        let mut lost = Vec::new();
+        for (address, id) in journal.importable() {
+            if let Some(replaced) = journal.replaced_at(&address) {
+                self.workdir.forget(&address, replaced)?;
+            }
+            let import = Command::Import {
+                address: address.clone(),
+                id: id.clone(),
+            };
+            let (progress, reason) = match self.run(import).await {
+                Ok(_) => (
+                    ActionProgress::Complete,
+                    "imported after its engine was killed",
+                ),
+                Err(SessionError::Failed) => (
+                    ActionProgress::Failed,
+                    "created, but not in the state; remove it",
+                ),
+                Err(failure) => return Err(failure),
+            };
+            self.report_import(&address, &id, progress, reason);
+            if progress == ActionProgress::Failed {
+                lost.push(address);
+            }
+        }
+        Ok(lost)
+    }
+
+    pub(super) fn report_import(
+        &mut self,
+        address: &Address,
+        id: &str,
+        to: ActionProgress,
+        why: &str,
+    ) {
+        self.transcript.mask_pending();
+        self.transcript.resource_updates.push(ResourceUpdate {
+            address: address.clone(),
+            physical_id: self.transcript.mask.text(id),
+            status: ResourceStatus(ResourceAction::Import, to),
+            reason: why.into(),
+            at: Timestamp::now(),
+        });
+    }
+}

@@ -1,0 +1,152 @@
+//! Collects an engine's events and states, and masks the events so that they can be stored.
+
+use rostf_engine::{Action, Phase, State, Stream};
+
+use crate::mask::{Mask, derived_secrets};
+use crate::model::{
+    ActionProgress, Journal, LogLine, LogStream, ResourceAction, ResourceStatus, ResourceUpdate,
+    STATE_CHANGED, SavedState, Timestamp,
+};
+use crate::provider_error::{redact_requests, strip_escapes};
+use crate::runner::{EngineEvent, ReportedError};
+
+/// The output of one engine session.
+///
+/// Events stay unmasked until [`Transcript::mask_pending`] is called. The engine can print a
+/// generated secret before it writes the state that marks the value as sensitive.
+pub(crate) struct Transcript {
+    pub(crate) mask: Mask,
+    pub(crate) journal: Journal,
+    /// The newest state. `state_is_new` says whether it is newer than the state that the session
+    /// started with.
+    pub(crate) state: Option<State>,
+    pub(crate) state_is_new: bool,
+    /// Masked lines that are not stored yet.
+    pub(super) logs: Vec<LogLine>,
+    /// Masked resource updates that are not stored yet.
+    pub(super) resource_updates: Vec<ResourceUpdate>,
+    pub(super) errors: Vec<ReportedError>,
+    /// Whether the engine has begun work on any resource.
+    pub(super) touched_resources: bool,
+    pending: Vec<(EngineEvent, Timestamp)>,
+}
+
+impl Transcript {
+    pub(crate) fn new(saved: Option<&SavedState>, journal: Journal) -> Self {
+        Self {
+            mask: saved.map(SavedState::mask).unwrap_or_default(),
+            journal,
+            state: saved.map(|saved| saved.state.clone()),
+            state_is_new: false,
+            logs: Vec::new(),
+            resource_updates: Vec::new(),
+            errors: Vec::new(),
+            touched_resources: false,
+            pending: Vec::new(),
+        }
+    }
+
+    pub(super) fn record_events(&mut self, events: Vec<EngineEvent>) {
+        let now = Timestamp::now();
+        for event in events {
+            match &event {
+                EngineEvent::Resource(event) => {
+                    self.journal.record(event);
+                    self.touched_resources = true;
+                }
+                EngineEvent::Error(error) => self.errors.push(error.clone()),
+                _ => {}
+            }
+            self.pending.push((event, now));
+        }
+    }
+
+    pub(super) fn record_state(&mut self, state: State) {
+        self.mask.add(derived_secrets(state.sensitive_values()));
+        (self.state, self.state_is_new) = (Some(state), true);
+    }
+
+    pub(super) fn saved_state(&self) -> Option<SavedState> {
+        self.state
+            .clone()
+            .map(|state| SavedState::new(state, &self.mask))
+    }
+
+    /// The whole log of a session that had no recorder, masked.
+    pub(crate) fn into_logs(mut self) -> Vec<LogLine> {
+        self.mask_pending();
+        self.logs
+    }
+
+    /// Masks the pending events, and converts them to log lines and resource updates.
+    pub(super) fn mask_pending(&mut self) {
+        for (event, at) in std::mem::take(&mut self.pending) {
+            match event {
+                EngineEvent::Log {
+                    command,
+                    stream,
+                    line,
+                } => self.logs.push(self.log_line(command, stream, &line)),
+                event => self
+                    .resource_updates
+                    .extend(self.resource_update(event, at)),
+            }
+        }
+    }
+
+    fn log_line(&self, command: &str, stream: Stream, line: &str) -> LogLine {
+        let text = strip_escapes(self.mask.text(line));
+        // Only errors repeat requests, and every error is printed to standard error.
+        let (stream, text) = match stream {
+            Stream::Stdout => (LogStream::Stdout, text),
+            Stream::Stderr => (LogStream::Stderr, redact_requests(&text)),
+        };
+        LogLine {
+            command: command.into(),
+            stream,
+            text,
+        }
+    }
+
+    fn resource_update(&self, event: EngineEvent, at: Timestamp) -> Option<ResourceUpdate> {
+        let (address, id, status) = match event {
+            EngineEvent::Planned {
+                address,
+                action: Action::Create,
+            } => (
+                address,
+                None,
+                ResourceStatus(ResourceAction::Init, ActionProgress::Complete),
+            ),
+            EngineEvent::Resource(event) => {
+                let action = match event.action {
+                    Action::Create => ResourceAction::Create,
+                    Action::Update => ResourceAction::Update,
+                    Action::Delete => ResourceAction::Delete,
+                    Action::Import => ResourceAction::Import,
+                    _ => return None,
+                };
+                let progress = match event.phase {
+                    Phase::Started => ActionProgress::InProgress,
+                    Phase::Running => return None,
+                    Phase::Complete => ActionProgress::Complete,
+                    Phase::Errored => ActionProgress::Failed,
+                };
+                (event.address, event.id, ResourceStatus(action, progress))
+            }
+            _ => return None,
+        };
+        let reason = match status.1 {
+            ActionProgress::Failed => "the provider reported an error",
+            _ => STATE_CHANGED,
+        };
+        let physical_id = self.mask.text(&id.unwrap_or_default());
+        Some(ResourceUpdate {
+            address,
+            physical_id,
+            status,
+            reason: reason.into(),
+            at,
+        })
+    }
+}
