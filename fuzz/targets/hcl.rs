@@ -1,4 +1,4 @@
-//! Any text parses without a panic, into a tree whose spans hold what they claim.
+//! Checks that any text parses without a panic, and that every span in the tree is correct.
 
 #![no_main]
 
@@ -43,7 +43,7 @@ fn try_attributes(body: &Body, sources: &mut Sources) {
     }
 }
 
-/// The text at an expression's span is that expression.
+/// Parses the text at an expression's span again. The result must be the same expression.
 fn reparsed(expression: &Expr, sources: &Sources) -> Expr {
     let text = sources.slice(expression.span);
     // A heredoc's last line needs its line break, which is not part of the span.

@@ -1,4 +1,5 @@
-//! Rewriting any connection loses nothing, and does not depend on how its bytes arrive.
+//! Checks that rewriting a connection loses no bytes, and that the result does not depend on how
+//! the input is split.
 
 #![no_main]
 
@@ -8,7 +9,7 @@ mod rewriter;
 use libfuzzer_sys::fuzz_target;
 use rewriter::{QUERY_HEADER, Rewriter};
 
-/// Its query is long enough to be moved.
+/// A request whose query is long enough to be moved into a header.
 const LONG: &[u8] = b"GET /?query=long HTTP/1.1\r\n\r\n";
 
 fuzz_target!(|input: &[u8]| {
@@ -19,7 +20,7 @@ fuzz_target!(|input: &[u8]| {
         assert_eq!(restored(output), input);
     }
 
-    // Whatever a body holds, it passes untouched and the request after it is found.
+    // Any body must pass through unchanged, and the rewriter must find the request after it.
     let size = input.len();
     let sized = format!("POST / HTTP/1.1\r\nContent-Length: {size}\r\n\r\n");
     let chunked = format!(
@@ -42,7 +43,7 @@ fn rewritten(input: &[u8], piece: usize) -> Vec<u8> {
     output
 }
 
-/// Puts each moved query back before the last word of the line above it.
+/// Undoes the rewrite: moves each query header back into the request line above it.
 fn restored(mut bytes: Vec<u8>) -> Vec<u8> {
     let name = format!("{QUERY_HEADER}: ");
     while let Some(start) = find(&bytes, name.as_bytes()) {

@@ -1,4 +1,5 @@
-//! Any bytes are checked without a panic, and compile exactly when the check finds no error.
+//! Checks that any input is checked without a panic, and compiles if and only if the check finds no
+//! error.
 
 #![no_main]
 
@@ -7,7 +8,7 @@ use rostf_template::{Policy, FileAnalysis, check};
 
 fuzz_target!(|bytes: &[u8]| {
     let policy = Policy::default();
-    // This one also looks for templates nested in a native one.
+    // `FileAnalysis` also looks for templates nested in a native template.
     let file_analysis = FileAnalysis::of_document("template.yml", bytes, &policy);
     file_analysis.diagnostics().to_string();
 

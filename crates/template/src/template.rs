@@ -1,4 +1,4 @@
-//! A template as far as it could be read.
+//! A template's Transform, sections, files and modules, before the rules run.
 
 use rostf_syntax::source::Span;
 use rostf_syntax::yaml::{Entry, Node};
@@ -11,7 +11,8 @@ use crate::module::Modules;
 use crate::workspace::Workspace;
 use crate::workspace::rules::workspace_size;
 
-/// What the rules look at. Any part may be missing, and then its fault is already reported.
+/// The input of the rules. Any part may be missing; the error that explains why has then already
+/// been reported.
 #[derive(Debug, Default)]
 pub(crate) struct Template {
     pub(crate) transform: Option<Transform>,
@@ -20,7 +21,7 @@ pub(crate) struct Template {
     pub(crate) modules: Modules,
 }
 
-/// Reads the sections of a template. Its modules are left for later.
+/// Reads the sections and the Workspace of a template. The caller loads the modules afterwards.
 pub(crate) fn read(
     root: &Node,
     written: OriginalSources<'_>,

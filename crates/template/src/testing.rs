@@ -1,4 +1,4 @@
-//! Support for the tests of rules.
+//! Helpers for the tests of rules.
 
 use std::fmt::Write;
 
@@ -6,13 +6,14 @@ use rostf_syntax::diagnostic::Diagnostics;
 
 use crate::{Policy, Rule, Transform};
 
-/// Checks a rule's documented example, which must break that rule and no other.
+/// Checks a rule's documented example and renders the diagnostics. The example must violate only
+/// that rule.
 #[track_caller]
 pub(crate) fn example(rule: &Rule) -> String {
     render_only(rule, &diagnostics(rule.example))
 }
 
-/// Renders faults, of which there must be some, and all of `rule`.
+/// Renders diagnostics. Asserts that there is at least one, and that all belong to `rule`.
 #[track_caller]
 pub(crate) fn render_only(rule: &Rule, diagnostics: &Diagnostics) -> String {
     let shown = render(diagnostics);
@@ -28,7 +29,8 @@ pub(crate) fn render_only(rule: &Rule, diagnostics: &Diagnostics) -> String {
     shown
 }
 
-/// Binds a rule's documented example to these values, which must break that rule and no other.
+/// Binds `values` to a rule's documented example and renders the diagnostics. The values must
+/// violate only that rule.
 #[track_caller]
 pub(crate) fn refusal(rule: &Rule, values: &[(&str, &str)]) -> String {
     let compiled = crate::check("app.yml", rule.example.as_bytes(), &Policy::default()).compile();
@@ -51,7 +53,7 @@ pub(crate) fn diagnostics(template: &str) -> Diagnostics {
         .clone()
 }
 
-/// The rule of each fault, in reading order.
+/// The rule name of each diagnostic, in source order.
 pub(crate) fn rules(template: &str) -> Vec<&'static str> {
     diagnostics(template)
         .iter()
@@ -72,13 +74,13 @@ pub(crate) fn template(transform: Transform, files: &[(&str, &str)]) -> String {
     format!("{template:#}")
 }
 
-/// Asserts the rules that these files break under the newest Transform.
+/// Asserts which rules these files violate under the newest Transform.
 #[track_caller]
 pub(crate) fn assert_files(files: &[(&str, &str)], expected: &[&str]) {
     assert_under(Transform::V1_8, files, expected);
 }
 
-/// Asserts the rules that a lone `main.tf` breaks under the newest Transform.
+/// Asserts which rules a single `main.tf` violates under the newest Transform.
 #[track_caller]
 pub(crate) fn assert_hcl(text: &str, expected: &[&str]) {
     assert_files(&[("main.tf", text)], expected);
@@ -95,7 +97,7 @@ pub(crate) fn assert_under(transform: Transform, files: &[(&str, &str)], expecte
     );
 }
 
-/// Each fault with its source lines, much as the command line shows it.
+/// Renders each diagnostic with its source lines, in a format close to that of the command line.
 pub(crate) fn render(diagnostics: &Diagnostics) -> String {
     let mut shown = String::new();
     for diagnostic in diagnostics {

@@ -1,20 +1,22 @@
-//! Bounds the work that a template's patterns and functions may cause, since a server runs them.
+//! Limits the work that a template's patterns and functions can cause. A server evaluates them for
+//! untrusted templates.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-/// How many bytes one check or one binding may compute in all.
-const BYTES: usize = 64 << 20;
+/// The total size of the values that one check or one binding may compute.
+const MAX_BYTES: usize = 64 << 20;
 
-/// Backstop for work that cannot be counted in bytes. Only the time inside such work counts.
-const TIME: Duration = Duration::from_secs(1);
+/// The limit for work that cannot be measured in bytes. Only the time spent in [`Budget::timed`]
+/// counts.
+const MAX_TIME: Duration = Duration::from_secs(1);
 
-/// The budget is used up.
+/// The error when no bytes or no time are left in a [`Budget`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the template's patterns and functions need more than their limit of 1 s or 64 MiB")]
-pub(crate) struct Exhausted;
+pub(crate) struct BudgetExhausted;
 
-/// What is left for one check or one binding.
+/// The bytes and the time that one check or one binding may still use.
 #[derive(Clone, Debug)]
 pub(crate) struct Budget {
     bytes: Cell<usize>,
@@ -24,8 +26,8 @@ pub(crate) struct Budget {
 impl Default for Budget {
     fn default() -> Self {
         Self {
-            bytes: Cell::new(BYTES),
-            time: Cell::new(TIME),
+            bytes: Cell::new(MAX_BYTES),
+            time: Cell::new(MAX_TIME),
         }
     }
 }
@@ -35,17 +37,18 @@ impl Budget {
         self.bytes.get()
     }
 
-    pub(crate) fn spend(&self, bytes: usize) -> Result<(), Exhausted> {
+    pub(crate) fn spend(&self, bytes: usize) -> Result<(), BudgetExhausted> {
         let left = self.bytes.get().checked_sub(bytes);
         self.bytes.set(left.unwrap_or(0));
-        left.map(drop).ok_or(Exhausted)
+        left.map(drop).ok_or(BudgetExhausted)
     }
 
-    /// Runs `work` if any time is left, tells it how much, and charges what it takes.
-    pub(crate) fn timed<T>(&self, work: impl FnOnce(Duration) -> T) -> Result<T, Exhausted> {
+    /// Calls `work` with the remaining time, and subtracts the time that the call takes. Fails
+    /// without calling `work` if no time is left.
+    pub(crate) fn timed<T>(&self, work: impl FnOnce(Duration) -> T) -> Result<T, BudgetExhausted> {
         let left = self.time.get();
         if left.is_zero() {
-            return Err(Exhausted);
+            return Err(BudgetExhausted);
         }
         let start = Instant::now();
         let result = work(left);

@@ -2,7 +2,7 @@
 
 use rostf_syntax::hcl::{Block, Body};
 
-/// The top-level blocks of every supported engine, and what their labels are.
+/// The top-level block kinds of the supported engines, with the names of their labels.
 pub(crate) const TOP_LEVEL_BLOCKS: [(&str, &[&str]); 12] = [
     ("resource", &["type", "name"]),
     ("data", &["type", "name"]),
@@ -18,7 +18,7 @@ pub(crate) const TOP_LEVEL_BLOCKS: [(&str, &[&str]); 12] = [
     ("removed", &[]),
 ];
 
-/// The blocks that `terraform` may have in a template.
+/// The blocks that are allowed inside a `terraform` block.
 pub(crate) const TERRAFORM_BLOCKS: [&str; 2] = ["required_providers", "provider_meta"];
 
 /// The arguments of a `module` block that set no variable.
@@ -31,7 +31,7 @@ pub(crate) const MODULE_META_ARGUMENTS: [&str; 6] = [
     "depends_on",
 ];
 
-/// The labels of a top-level block, if engines know its kind.
+/// The label names of a top-level block kind. `None` if no supported engine has that kind.
 pub(crate) fn labels_of(kind: &str) -> Option<&'static [&'static str]> {
     TOP_LEVEL_BLOCKS
         .iter()
@@ -39,12 +39,13 @@ pub(crate) fn labels_of(kind: &str) -> Option<&'static [&'static str]> {
         .map(|(_, labels)| *labels)
 }
 
-/// A body and its `_` blocks. Engines read those as part of the body, but not as meta-arguments.
+/// A body, followed by the bodies of its `_` escape blocks. Engines treat the content of an escape
+/// block as part of the body, but never as meta-arguments.
 pub(crate) fn with_escapes(body: &Body) -> impl Iterator<Item = &Body> {
     std::iter::once(body).chain(body.blocks_of("_").map(|block| &block.body))
 }
 
-/// The type of the blocks that a nested block stands for: for a `dynamic` block, its label.
+/// The effective type of a nested block. For a `dynamic` block, this is its label.
 pub(crate) fn generated_type(block: &Block) -> &str {
     match &block.labels[..] {
         [label] if block.kind.as_str() == "dynamic" => label,
@@ -52,7 +53,7 @@ pub(crate) fn generated_type(block: &Block) -> &str {
     }
 }
 
-/// The name by which the content of a `dynamic` block reads each element.
+/// The name of the iterator variable of a `dynamic` block.
 pub(crate) fn iterator_of(block: &Block) -> &str {
     let Some(iterator) = block.body.attribute("iterator") else {
         return generated_type(block);
@@ -64,7 +65,7 @@ pub(crate) fn iterator_of(block: &Block) -> &str {
         .unwrap_or_default()
 }
 
-/// Whether a block in `terraform` breaks this rule.
+/// Whether a block inside `terraform` configures state storage, which the rule `backend` forbids.
 pub(crate) fn is_backend(block: &Block) -> bool {
     matches!(generated_type(block), "backend" | "cloud" | "encryption")
 }

@@ -1,13 +1,13 @@
 //! Tests for one name in a path.
 
-/// Whether `name` goes one level down: it is not empty, `.` or `..`.
-pub(crate) fn is_proper_name(name: &str) -> bool {
+/// Whether `name` is a normal path component: not empty, `.` or `..`.
+pub(crate) fn is_normal_name(name: &str) -> bool {
     !matches!(name, "" | "." | "..")
 }
 
-/// Whether `name` is proper and made of ASCII letters, digits, `-`, `_` and `.`.
+/// Whether `name` is a normal path component made only of ASCII letters, digits, `-`, `_` and `.`.
 pub(crate) fn is_plain_name(name: &str) -> bool {
-    is_proper_name(name)
+    is_normal_name(name)
         && name
             .bytes()
             .all(|b| b.is_ascii_alphanumeric() || b"-_.".contains(&b))

@@ -6,21 +6,22 @@ use std::fmt::Write;
 use bigdecimal::{BigDecimal, Zero};
 use serde_json::{Number, Value};
 
-/// What [`weight`] counts for a value besides its text.
-pub(crate) const NODE_WEIGHT: usize = 16;
+/// The bytes that [`estimated_size`] counts for each value, in addition to the value's text.
+pub(crate) const NODE_OVERHEAD_BYTES: usize = 16;
 
-/// Reads sign, digits, fraction and exponent, ignoring surrounding blanks.
+/// Parses a number with an optional sign, fraction and exponent. Surrounding white space is
+/// ignored.
 pub(crate) fn parse_decimal(text: &str) -> Option<BigDecimal> {
     let number: rostf_syntax::number::Number = text.trim().parse().ok()?;
     number.to_string().parse().ok()
 }
 
-/// The value of a number, unless it is out of range.
+/// Converts a JSON number to a decimal. `None` if the number is out of range.
 pub(crate) fn decimal(number: &Number) -> Option<BigDecimal> {
     parse_decimal(number.as_str())
 }
 
-/// The value of a number, or of a string that holds one.
+/// Converts a number, or a string that contains a number, to a decimal.
 pub(crate) fn numeric(value: &Value) -> Option<BigDecimal> {
     match value {
         Value::Number(number) => decimal(number),
@@ -29,7 +30,7 @@ pub(crate) fn numeric(value: &Value) -> Option<BigDecimal> {
     }
 }
 
-/// An integer, or a string that holds one.
+/// Converts an integer, or a string that contains an integer, to `i64`.
 pub(crate) fn integer(value: &Value) -> Option<i64> {
     match value {
         Value::String(text) => text.trim().parse().ok(),
@@ -37,14 +38,15 @@ pub(crate) fn integer(value: &Value) -> Option<i64> {
     }
 }
 
-/// A decimal written out in full, with the fraction digits that it has.
+/// Converts a decimal to a JSON number without an exponent. All fraction digits are kept.
 pub(crate) fn number(decimal: &BigDecimal) -> Number {
     let digits = decimal.fractional_digit_count().max(0);
     let text = decimal.with_scale(digits).to_plain_string();
     text.parse().expect("a plain decimal is a JSON number")
 }
 
-/// Deep equality in which strings are not coerced, and 1, 1.0 and true are the same.
+/// Compares two values deeply, as ROS does: `1`, `1.0` and `true` are equal, but `"1"` is not equal
+/// to them.
 pub(crate) fn equal(left: &Value, right: &Value) -> bool {
     match (left, right) {
         (Value::Array(left), Value::Array(right)) => {
@@ -82,7 +84,7 @@ impl Scalar {
     }
 }
 
-/// Everything but false, null, zero and what is empty.
+/// Whether a value counts as true. False, null, zero and empty strings, lists and maps do not.
 pub(crate) fn is_truthy(value: &Value) -> bool {
     match value {
         Value::Null => false,
@@ -94,19 +96,22 @@ pub(crate) fn is_truthy(value: &Value) -> bool {
     }
 }
 
-/// Roughly how many bytes a value takes.
-pub(crate) fn weight(value: &Value) -> usize {
-    NODE_WEIGHT
+/// The approximate number of bytes that a value uses in memory.
+pub(crate) fn estimated_size(value: &Value) -> usize {
+    NODE_OVERHEAD_BYTES
         + match value {
             Value::Null | Value::Bool(_) => 0,
             Value::Number(number) => number.as_str().len(),
             Value::String(text) => text.len(),
-            Value::Array(items) => items.iter().map(weight).sum(),
-            Value::Object(entries) => entries.iter().map(|(k, v)| k.len() + weight(v)).sum(),
+            Value::Array(items) => items.iter().map(estimated_size).sum(),
+            Value::Object(entries) => entries
+                .iter()
+                .map(|(k, v)| k.len() + estimated_size(v))
+                .sum(),
         }
 }
 
-/// A string as it is, and anything else as compact JSON.
+/// Returns a string without quotes, and any other value as compact JSON.
 pub(crate) fn text(value: &Value) -> Cow<'_, str> {
     match value {
         Value::String(text) => text.into(),
@@ -115,20 +120,20 @@ pub(crate) fn text(value: &Value) -> Cow<'_, str> {
 }
 
 /// JSON with a space after each `,` and `:`, as ROS writes it.
-pub(crate) fn spaced(value: &Value) -> String {
+pub(crate) fn to_spaced_string(value: &Value) -> String {
     let mut text = String::new();
-    write_spaced(value, &mut text);
+    write_with_spaces(value, &mut text);
     text
 }
 
-fn write_spaced(value: &Value, text: &mut String) {
+fn write_with_spaces(value: &Value, text: &mut String) {
     let separator = |index| if index == 0 { "" } else { ", " };
     match value {
         Value::Array(items) => {
             text.push('[');
             for (index, item) in items.iter().enumerate() {
                 text.push_str(separator(index));
-                write_spaced(item, text);
+                write_with_spaces(item, text);
             }
             text.push(']');
         }
@@ -136,7 +141,7 @@ fn write_spaced(value: &Value, text: &mut String) {
             text.push('{');
             for (index, (key, item)) in entries.iter().enumerate() {
                 let _ = write!(text, "{}{}: ", separator(index), Value::from(key.as_str()));
-                write_spaced(item, text);
+                write_with_spaces(item, text);
             }
             text.push('}');
         }

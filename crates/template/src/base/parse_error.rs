@@ -1,7 +1,8 @@
-//! What the values that are written as one piece of text have in common.
+//! Parsing and serialization shared by the types that are written as one string, such as versions
+//! and addresses.
 
-/// How many characters of the text an error keeps.
-const MAX_QUOTED: usize = 200;
+/// The number of characters of the invalid text that an error quotes.
+const MAX_QUOTED_CHARS: usize = 200;
 
 /// Text that is not a well-formed name, address or version.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -15,15 +16,15 @@ pub struct ParseError {
 impl ParseError {
     pub(crate) fn new(text: &str, expected: &'static str, reason: &'static str) -> Self {
         Self {
-            text: text.chars().take(MAX_QUOTED).collect(),
+            text: text.chars().take(MAX_QUOTED_CHARS).collect(),
             expected,
             reason,
         }
     }
 }
 
-/// Serialises a type through `Display` and deserialises it through `FromStr`, so that stored
-/// values are validated like typed ones.
+/// Implements `Serialize` with `Display` and `Deserialize` with `FromStr`, so that stored values
+/// are validated in the same way as user input.
 macro_rules! serde_as_text {
     ($type:ty) => {
         impl serde::Serialize for $type {

@@ -27,7 +27,8 @@ pub(crate) const ROS_MODULE_NAMESPACES: [&str; 4] = [
     "alibabacloud-automation",
 ];
 
-/// What an operator allows beyond ROS's own lists. The default adds nothing.
+/// The providers and module namespaces that an operator allows in addition to those that ROS
+/// allows. The default adds none.
 ///
 /// ```toml
 /// providers = ["hashicorp/null"]
@@ -86,7 +87,7 @@ fn is_public(host: Option<&str>) -> bool {
 mod tests {
     use super::*;
 
-    fn verdicts(policy: &Policy) -> [bool; 7] {
+    fn allowed(policy: &Policy) -> [bool; 7] {
         let provider = |text: &str| policy.allows_provider(&text.parse().unwrap());
         let module = |text: &str| policy.allows_module(&text.parse().unwrap());
         [
@@ -103,20 +104,20 @@ mod tests {
     #[test]
     fn a_policy_adds_only_what_it_names() {
         assert_eq!(
-            verdicts(&Policy::default()),
+            allowed(&Policy::default()),
             [true, true, false, false, false, false, false]
         );
         let text = r#"{"providers":["hashicorp/null"],"module-namespaces":["acme"]}"#;
         let policy: Policy = serde_json::from_str(text).unwrap();
         assert_eq!(
-            verdicts(&policy),
+            allowed(&policy),
             [true, true, true, true, false, false, false]
         );
         assert_eq!(serde_json::to_string(&policy).unwrap(), text);
     }
 
     #[test]
-    fn a_misspelt_key_is_refused() {
+    fn a_misspelled_key_is_refused() {
         assert!(serde_json::from_str::<Policy>(r#"{"provider": []}"#).is_err());
     }
 }

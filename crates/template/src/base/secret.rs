@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-/// What stands in for a secret wherever a stack's values appear.
+/// The text that is shown in place of a secret value.
 pub const MASK: &str = "******";
 
-/// A value that neither prints nor serialises: every use is a visible call of [`Secret::expose`].
+/// A secret value. `Debug` prints a mask and there is no `Serialize`, so code can read the value
+/// only by calling [`Secret::expose`].
 #[derive(Clone, PartialEq, Eq)]
 pub struct Secret<T>(T);
 
@@ -15,7 +16,7 @@ impl<T> Secret<T> {
         Self(value)
     }
 
-    /// The value in clear.
+    /// Returns the unmasked value.
     pub fn expose(&self) -> &T {
         &self.0
     }

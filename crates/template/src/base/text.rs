@@ -1,4 +1,4 @@
-//! Captions that a template may give in several languages.
+//! Labels and descriptions that a template may give in several languages.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -9,7 +9,7 @@ use serde_json::Value;
 pub struct Text(Value);
 
 impl Text {
-    /// Reads a caption. Anything that holds no string is none.
+    /// Reads a string or a map of translations. `None` if the value contains no string.
     #[doc(hidden)]
     pub fn from_json(value: &Value) -> Option<Self> {
         let holds_text = match value {
@@ -19,7 +19,8 @@ impl Text {
         holds_text.then(|| Self(value.clone()))
     }
 
-    /// The caption in `language` or a variant of it, else in English, else in any language.
+    /// The text in `language`. The fallbacks are, in order: a variant of that language, English,
+    /// any language.
     pub fn get(&self, language: &str) -> &str {
         let Value::Object(languages) = &self.0 else {
             return self.0.as_str().unwrap_or_default();
@@ -39,7 +40,7 @@ impl Text {
             .map_or("", |(_, text)| text)
     }
 
-    /// The caption as the template holds it.
+    /// The string or map as it is written in the template.
     pub fn as_json(&self) -> &Value {
         &self.0
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::parse_error::{ParseError, serde_as_text};
 use crate::base::version::Version;
 
-/// A family of engines.
+/// The product that an engine belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Product {
@@ -40,8 +40,8 @@ impl fmt::Display for Product {
 
 /// One of the values that a template's `Transform` may have.
 ///
-/// Transforms are ordered by age. OpenTofu 1.6 continues from Terraform 1.5, so a later
-/// Transform has the language features of every earlier one.
+/// Transforms are ordered from oldest to newest. OpenTofu 1.6 is a fork of Terraform 1.5, so a
+/// later Transform has the language features of every earlier one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Transform {
     minor: (u64, u64),
@@ -85,12 +85,12 @@ impl Transform {
         }
     }
 
-    /// The value as a template spells it, such as `Aliyun::Terraform-v1.5`.
+    /// The value as it is written in a template, such as `Aliyun::Terraform-v1.5`.
     pub fn name(self) -> &'static str {
         self.name
     }
 
-    /// The engine's family.
+    /// Whether the engine is Terraform or OpenTofu.
     pub fn product(self) -> Product {
         if self >= Self::V1_6 {
             Product::OpenTofu
@@ -110,7 +110,7 @@ impl Transform {
         self == next || (both_stable && self.product() == next.product())
     }
 
-    /// Whether `*.tofu` files are configuration. Otherwise they are data.
+    /// Whether `*.tofu` files are configuration files. If not, they are data files.
     pub fn reads_tofu_files(self) -> bool {
         self >= Self::V1_8
     }
@@ -122,7 +122,7 @@ impl Transform {
         (0..=self.last_patch).map(move |patch| Version::new(major, minor, patch))
     }
 
-    /// The engine in words, such as `Terraform 1.5`.
+    /// The engine's name for messages, such as `Terraform 1.5`.
     pub fn engine(self) -> String {
         format!("{} {}.{}", self.product(), self.minor.0, self.minor.1)
     }

@@ -1,4 +1,4 @@
-//! The ways to check a template.
+//! Checks one template, given as a file or packed from a folder.
 
 use rostf_syntax::diagnostic::Diagnostics;
 use rostf_syntax::source::SourceId;
@@ -15,28 +15,29 @@ use crate::{document, template};
 #[derive(Debug)]
 pub struct Analysis {
     pub(crate) diagnostics: Diagnostics,
-    /// Missing if the document could not be read at all.
+    /// `None` if the document could not be parsed.
     pub(crate) parsed: Option<(SourceId, ParsedTemplate)>,
 }
 
 impl Analysis {
-    /// Every fault that was found.
+    /// All errors and warnings that the check found.
     pub fn diagnostics(&self) -> &Diagnostics {
         &self.diagnostics
     }
 
-    /// The template's text with asterisks for the defaults of secret parameters, if it could be
-    /// read far enough to find them.
+    /// The template's text, with the defaults of secret parameters replaced by asterisks. `None` if
+    /// the document could not be parsed, because the secrets cannot be found then.
     pub fn shown_text(&self) -> Option<&str> {
         let (sources, (source, _)) = (self.diagnostics.sources(), self.parsed.as_ref()?);
         Some(sources.locate(sources.span(*source)).text)
     }
 
-    /// The template, ready for values.
+    /// Returns the compiled template, to which values can be bound.
     ///
     /// # Errors
     ///
-    /// The diagnostics, if any of them is an error. Comments that ignore a rule count for nothing.
+    /// Returns the diagnostics if any of them is an error. `rostf: ignore` comments have no effect
+    /// here.
     pub fn compile(self) -> Result<Compiled, Diagnostics> {
         match self.parsed {
             Some((source, parsed)) if !self.diagnostics.has_errors() => {
@@ -47,7 +48,7 @@ impl Analysis {
     }
 }
 
-/// Checks one Terraform-type template. `name` is what the diagnostics call its file.
+/// Checks one Terraform-type template. `name` is the file name that diagnostics show.
 pub fn check(name: &str, bytes: &[u8], policy: &Policy) -> Analysis {
     let mut sink = DiagnosticSink::default();
     let parsed = document::load(name, bytes, &mut sink).map(|(source, document)| {
@@ -62,8 +63,8 @@ pub fn check(name: &str, bytes: &[u8], policy: &Policy) -> Analysis {
     }
 }
 
-/// Like [`check`], for a template that was packed from a folder. Faults point into the folder's
-/// own files, and so do those that the [`Compiled`] template reports later.
+/// Like [`check`], for a template that was packed from a folder. Diagnostics point into the
+/// folder's files, including the diagnostics that the [`Compiled`] template reports later.
 pub fn check_packed(name: &str, bytes: &[u8], origins: &Origins, policy: &Policy) -> Analysis {
     if origins.is_empty() {
         return check(name, bytes, policy);

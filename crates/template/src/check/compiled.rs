@@ -1,4 +1,4 @@
-//! A template that passed its check, and what the engine needs to know of it.
+//! A template that passed its check, and the facts about it that are needed to run an engine.
 
 use std::sync::Arc;
 
@@ -16,11 +16,11 @@ use crate::module::inventory::{DeclaredResource, ModuleCall, ProviderRequirement
 use crate::rules::transform::transform_change;
 use crate::schema::{SchemaCheck, Schemas};
 use crate::template::Template;
-use crate::workspace::{Role, WorkspacePath};
+use crate::workspace::{FileRole, WorkspacePath};
 
-/// A template without errors. Only [`Analysis::compile`](crate::Analysis::compile) makes one.
+/// A template without errors. It is created by [`Analysis::compile`](crate::Analysis::compile).
 ///
-/// A clone shares everything.
+/// Cloning is cheap.
 #[derive(Clone)]
 pub struct Compiled(Arc<Checked>);
 
@@ -53,7 +53,7 @@ impl Compiled {
         self.sources().text(self.0.source)
     }
 
-    /// The engine that it is written for.
+    /// The Transform, which names the engine that the template is written for.
     pub fn transform(&self) -> Transform {
         self.0.transform
     }
@@ -63,41 +63,41 @@ impl Compiled {
         self.0.description.as_ref()
     }
 
-    /// The warnings of its check.
+    /// The warnings that the check found.
     pub fn warnings(&self) -> &Diagnostics {
         &self.0.warnings
     }
 
-    /// The providers of the root module and of the local modules that it reaches, by source.
-    /// The built-in provider is left out.
+    /// The providers required by the root module and by the local modules that it calls, directly
+    /// or indirectly. They are sorted by source. The built-in provider is omitted.
     pub fn providers(&self) -> &[ProviderRequirement] {
         &self.0.parsed.inventory.providers
     }
 
-    /// The engine versions that all of those modules accept.
+    /// The engine versions that the root module and all called local modules accept.
     pub fn required_version(&self) -> &VersionConstraint {
         &self.0.parsed.inventory.required_version
     }
 
-    /// The whole tree of calls, each before those of the module that it calls.
+    /// All module calls, depth first: a call comes before the calls made by the called module.
     #[doc(hidden)]
     pub fn module_calls(&self) -> &[ModuleCall] {
         &self.0.parsed.inventory.calls
     }
 
-    /// The resources and data sources of the root module and of every local call.
+    /// The resources and data sources of the root module and of each call of a local module.
     #[doc(hidden)]
     pub fn resources(&self) -> &[DeclaredResource] {
         &self.0.parsed.inventory.resources
     }
 
-    /// The Workspace's files, but for those that no engine may see: `*.debug.tf`, and a `.tf`
-    /// that a `.tofu` replaces.
+    /// The Workspace's files, except those that are never given to an engine: `*.debug.tf` files,
+    /// and `.tf` files that a `.tofu` file replaces.
     #[doc(hidden)]
     pub fn files(&self) -> impl Iterator<Item = (&WorkspacePath, &str)> {
         let files = self.template().workspace.files();
         files
-            .filter(|file| file.role != Role::Ignored)
+            .filter(|file| file.role != FileRole::Ignored)
             .map(|file| (&file.path, &*file.text))
     }
 
@@ -105,18 +105,18 @@ impl Compiled {
     ///
     /// # Errors
     ///
-    /// A `transform-change` fault at the template's `Transform`.
+    /// Returns a `transform-change` diagnostic that points at the template's `Transform`.
     #[doc(hidden)]
     pub fn check_transform_change(&self, from: Transform) -> Result<(), Diagnostics> {
         let mut sink = self.new_sink();
-        let place = self.template().sections.transform;
-        transform_change::check(from, self.transform(), place, &mut sink);
+        let span = self.template().sections.transform;
+        transform_change::check(from, self.transform(), span, &mut sink);
         Some(sink.finish())
             .filter(Diagnostics::has_errors)
             .map_or(Ok(()), Err)
     }
 
-    /// Holds the template against its providers' schemas.
+    /// Validates the template against provider schemas.
     #[doc(hidden)]
     pub fn check_schemas(&self, schemas: &Schemas) -> SchemaCheck {
         let mut sink = self.new_sink();
@@ -138,13 +138,13 @@ impl Compiled {
         self.0.warnings.sources()
     }
 
-    /// An empty report, for further faults in this template's text.
+    /// An empty sink for further diagnostics that point into this template.
     pub(crate) fn new_sink(&self) -> DiagnosticSink {
         DiagnosticSink::new(self.sources().clone())
     }
 }
 
-/// Leaves out the text, whose defaults may be secret.
+/// Omits the template's text, because it may contain secret defaults.
 impl std::fmt::Debug for Compiled {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Compiled")

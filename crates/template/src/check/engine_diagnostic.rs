@@ -7,21 +7,22 @@ use super::Compiled;
 use crate::module::ResourceMode;
 use crate::rules::engine;
 
-/// A message of Terraform or OpenTofu. Its secrets must be masked already.
+/// A diagnostic from Terraform or OpenTofu. The caller must have masked any secrets in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EngineDiagnostic {
-    /// Whether it stopped the engine.
+    /// Whether the engine reported an error or a warning.
     pub severity: Severity,
     /// What is wrong, in one line.
     pub summary: String,
     /// The engine's explanation, which may be empty.
     pub detail: String,
-    /// A file's path from the engine's working folder, and bytes in that file.
+    /// The location: a file path relative to the engine's working folder, and a byte range in that
+    /// file.
     pub place: Option<(String, Range<usize>)>,
 }
 
 impl Compiled {
-    /// Shows an engine's messages at their lines in the template, under the rule name `engine`.
+    /// Converts an engine's messages to diagnostics of the rule `engine`, located in the template.
     #[doc(hidden)]
     pub fn engine_diagnostics(
         &self,
@@ -33,8 +34,10 @@ impl Compiled {
         Diagnostics::new(self.sources().clone(), diagnostics.collect())
     }
 
-    /// Where a resource of the module call `module` (dotted names) sets `argument`, or else where
-    /// it is declared. This is for an [`EngineDiagnostic`] that the engine gave no place.
+    /// The location at which a resource sets `argument`, or the location of the resource's name if
+    /// it does not set it. `module` is the dot-separated path of module calls.
+    ///
+    /// Use this for an [`EngineDiagnostic`] that has no location.
     #[doc(hidden)]
     pub fn argument_location(
         &self,
@@ -73,7 +76,8 @@ impl Compiled {
                 file.source,
                 range.start..range.end.max(range.start),
             )),
-            // A downloaded module or a generated file: the template has no line for it.
+            // The file is generated or belongs to a downloaded module, so it is not in the
+            // template.
             None => {
                 diagnostic.summary = format!("{} (in {path})", diagnostic.summary);
                 diagnostic

@@ -1,4 +1,4 @@
-//! Modules that come from a registry.
+//! Checks modules that were downloaded from a registry.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,7 @@ use crate::base::policy::Policy;
 use crate::base::version::VersionConstraint;
 use crate::diagnostic::DiagnosticSink;
 use crate::module::inventory::{Inventory, ModuleCall, ProviderRequirement};
-use crate::module::{Module, ModuleFile, Modules, Origin};
+use crate::module::{Module, ModuleFile, ModuleOrigin, Modules};
 use crate::rules;
 use crate::rules::Check;
 use crate::rules::content::{
@@ -17,9 +17,10 @@ use crate::rules::content::{
 };
 use crate::template::Template;
 use crate::workspace::rules::hcl_syntax;
-use crate::workspace::{Role, add_loose_file};
+use crate::workspace::{FileRole, add_external_file};
 
-/// The limits on paths and file functions are not among them: the sandbox confines those.
+/// The checks for a downloaded module. The rules about paths and file functions are omitted,
+/// because the sandbox restricts file access.
 static CHECKS: [Check; 10] = [
     duplicate_declaration::check_names,
     undeclared::check_overrides,
@@ -38,30 +39,32 @@ static CHECKS: [Check; 10] = [
 pub struct FetchedModule(Inventory);
 
 impl FetchedModule {
-    /// Its providers, and those of the local modules that it reaches.
+    /// The providers required by the module and by the local modules that it calls.
     pub fn providers(&self) -> &[ProviderRequirement] {
         &self.0.providers
     }
 
-    /// The engine versions that all of those modules accept.
+    /// The engine versions that the module and all called local modules accept.
     pub fn required_version(&self) -> &VersionConstraint {
         &self.0.required_version
     }
 
-    /// Its tree of calls. Those into a registry are still to be fetched and checked.
+    /// The module's tree of calls. The caller must still fetch and check the registry modules among
+    /// them.
     pub fn module_calls(&self) -> &[ModuleCall] {
         &self.0.calls
     }
 }
 
-/// Checks the module in `directory` of a downloaded package, and the local modules that it reaches.
+/// Checks the module in `directory` of a downloaded package, and the local modules that it calls.
 ///
-/// `files` has the package's paths and contents, and `package` is what diagnostics call it.
-/// The module must pass both as Terraform reads it and as OpenTofu does, `.tofu` files included.
+/// `files` has the package's paths and contents. `package` is the name that diagnostics show. The
+/// module is checked as Terraform reads it, and again as OpenTofu reads it if there are `.tofu`
+/// files.
 ///
 /// # Errors
 ///
-/// The faults, at their lines in the package's files.
+/// Returns the diagnostics, located in the package's files.
 pub fn check_fetched_module(
     package: &str,
     files: &[(String, Vec<u8>)],
@@ -102,7 +105,8 @@ pub fn check_fetched_module(
     Ok(FetchedModule(inventory))
 }
 
-/// Parses only the folders that calls reach: a package's examples may do as they like.
+/// Parses only `root` and the folders that it calls. Other folders, such as a package's examples,
+/// never run and need not follow the rules.
 fn load(
     package: &str,
     files: &[(String, Vec<u8>)],
@@ -111,7 +115,7 @@ fn load(
     sink: &mut DiagnosticSink,
 ) -> Modules {
     let paths = files.iter().map(|(path, _)| path.as_str());
-    let roles = paths.clone().zip(Role::for_engine(paths, reads_tofu));
+    let roles = paths.clone().zip(FileRole::for_engine(paths, reads_tofu));
     let mut folders = ModuleFile::by_directory(
         roles.filter_map(|(path, role)| ModuleFile::new(path, role, None)),
     );
@@ -131,14 +135,14 @@ fn load(
         };
         for file in &mut folder {
             let name = format!("{package}/{}", file.path);
-            let (start, source) = add_loose_file(&name, contents[file.path], sink);
+            let (start, source) = add_external_file(&name, contents[file.path], sink);
             if file.path.ends_with(".json") {
                 hcl_syntax::json_configuration(start, sink);
             } else {
                 file.source = source;
             }
         }
-        let module = Module::load(directory, folder, Origin::Package, sink);
+        let module = Module::load(directory, folder, ModuleOrigin::Package, sink);
         let called = module
             .calls
             .values()

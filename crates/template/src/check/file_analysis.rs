@@ -1,4 +1,5 @@
-//! A check for an author's tools, which can go on after it has found errors.
+//! The check that authoring tools use. It handles nested templates, and can add a schema check even
+//! after it has found errors.
 
 use rostf_syntax::diagnostic::Diagnostics;
 use rostf_syntax::source::SourceId;
@@ -13,7 +14,7 @@ use crate::document::nested;
 use crate::module::inventory::ProviderRequirement;
 use crate::schema::{Schemas, Unchecked};
 
-/// The Terraform-type templates of one file, and all their faults so far.
+/// The Terraform-type templates in one file, and the diagnostics found in them so far.
 #[derive(Debug)]
 pub struct FileAnalysis {
     diagnostics: Diagnostics,
@@ -21,8 +22,9 @@ pub struct FileAnalysis {
 }
 
 impl FileAnalysis {
-    /// Checks a Terraform-type template, or else those that a native template has in the
-    /// `TemplateBody` of its nested stacks. Nothing is said about the native template itself.
+    /// Checks a Terraform-type template. If the file is a native ROS template, checks the
+    /// Terraform-type templates in the `TemplateBody` of its nested stacks, and not the native
+    /// template itself.
     pub fn of_document(name: &str, bytes: &[u8], policy: &Policy) -> Self {
         let (mut sink, mut templates) = (DiagnosticSink::default(), Vec::new());
         if let Some((source, document)) = document::load(name, bytes, &mut sink) {
@@ -49,12 +51,12 @@ impl FileAnalysis {
         }
     }
 
-    /// Every fault that was found.
+    /// All errors and warnings found so far.
     pub fn diagnostics(&self) -> &Diagnostics {
         &self.diagnostics
     }
 
-    /// The first Transform that could be read.
+    /// The Transform of the first template that has a valid one.
     pub fn transform(&self) -> Option<Transform> {
         (self.templates.iter()).find_map(|(_, parsed)| parsed.template.transform)
     }
@@ -64,7 +66,8 @@ impl FileAnalysis {
         (self.templates.iter()).flat_map(|(_, parsed)| &parsed.inventory.providers)
     }
 
-    /// Adds the faults that `schemas` show, and tells what they could not judge.
+    /// Validates the templates against `schemas` and adds the diagnostics. Returns the providers
+    /// and modules that could not be checked.
     pub fn check_schemas(&mut self, schemas: &Schemas) -> Vec<Unchecked> {
         let sources = self.diagnostics.sources();
         let mut sink = DiagnosticSink::new(sources.clone());
@@ -79,8 +82,8 @@ impl FileAnalysis {
         unchecked
     }
 
-    /// The templates, unless any fault is an error. The [source](Compiled::source) of a nested one
-    /// is the whole file.
+    /// Compiles the templates. Returns none if any diagnostic is an error. The
+    /// [source](Compiled::source) of a nested template is the whole file.
     pub fn compile(self) -> Vec<Compiled> {
         if self.diagnostics.has_errors() {
             return Vec::new();

@@ -9,12 +9,13 @@ use rostf_syntax::{hcl, yaml};
 use crate::diagnostic::Rule;
 use crate::workspace::is_hcl_file;
 
-/// Drops the faults that a `rostf: ignore[rule, …]` comment covers, in YAML or in HCL.
+/// Removes the diagnostics that a `rostf: ignore[rule, …]` comment covers, in YAML or in HCL.
 ///
-/// A comment covers its own line or, if nothing else is on that line, the next line of code.
-/// A fault that ended the check stays.
+/// A comment after code covers its own line. A comment alone on a line covers the next line of
+/// code. A diagnostic that stopped the check is never removed.
 ///
-/// This is for an author's tools: [`Analysis::compile`](crate::Analysis::compile) ignores nothing.
+/// This function is for authoring tools. [`Analysis::compile`](crate::Analysis::compile) does not
+/// apply these comments.
 pub fn without_ignored(diagnostics: &Diagnostics) -> Diagnostics {
     let mut by_source = HashMap::new();
     let mut kept = diagnostics.clone();
@@ -39,7 +40,7 @@ pub fn without_ignored(diagnostics: &Diagnostics) -> Diagnostics {
 
 struct Ignore {
     rules: Vec<String>,
-    /// In the user's own file.
+    /// The covered line, as a span of the outermost source file.
     line: Span,
 }
 
@@ -54,7 +55,7 @@ fn ignores_in(sources: &Sources, source: SourceId) -> Vec<Ignore> {
     if !text.contains("rostf:") {
         return Vec::new();
     }
-    // Parsing again is what tells a comment from the same words in a string.
+    // The text is parsed again to distinguish a comment from the same words inside a string.
     let comments = if sources.name(source).is_some_and(is_hcl_file) {
         hcl::parse(sources, source).comments
     } else {
@@ -82,7 +83,7 @@ fn named_rules(comment: &str) -> Option<Vec<String>> {
     Some(list.split(',').map(|rule| rule.trim().to_owned()).collect())
 }
 
-/// The first line, from the comment's own on, that is neither blank nor a comment alone.
+/// The first line, starting at the comment's line, that contains code.
 fn covered_line(text: &str, comment: Span) -> Option<std::ops::Range<usize>> {
     let mut start = text[..comment.start()]
         .rfind('\n')

@@ -8,7 +8,7 @@ use crate::language::parameter::Parameter;
 use crate::language::values::Values;
 
 impl Compiled {
-    /// Those in `Parameters`, then those extracted from variables.
+    /// The parameters listed in `Parameters`, followed by those extracted from variables.
     pub fn parameters(&self) -> &[Parameter] {
         &self.interface().parameters.list
     }
@@ -18,7 +18,7 @@ impl Compiled {
         self.interface().parameters.get(name)
     }
 
-    /// Those in `Outputs`, then those extracted from the root module.
+    /// The outputs listed in `Outputs`, followed by those extracted from the root module.
     pub fn outputs(&self) -> &[Output] {
         &self.interface().outputs
     }
@@ -28,7 +28,8 @@ impl Compiled {
         &self.interface().metadata
     }
 
-    /// The sections in effect, extraction included, without the Workspace and without empty ones.
+    /// The effective sections as JSON, including extracted parameters and outputs. The Workspace
+    /// and empty sections are omitted.
     pub fn inspect(&self) -> Value {
         let parameters = self
             .parameters()
@@ -50,7 +51,7 @@ impl Compiled {
         ];
         let sections = sections
             .into_iter()
-            .chain(self.interface().logic.sections());
+            .chain(self.interface().expressions.sections());
         sections
             .filter(|(_, body)| crate::base::json::is_truthy(body))
             .collect()
@@ -58,7 +59,8 @@ impl Compiled {
 }
 
 impl Values {
-    /// Adds each previous value that is not given anew and still names a parameter of `template`.
+    /// Adds each value of `previous` that is not set here and whose parameter still exists in
+    /// `template`.
     #[doc(hidden)]
     pub fn fill_from(&mut self, previous: &Self, template: &Compiled) {
         for (name, value) in previous.iter() {

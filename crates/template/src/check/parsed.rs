@@ -14,13 +14,13 @@ use crate::schema::{Schemas, Unchecked};
 use crate::template::Template;
 use crate::{rules, template};
 
-/// All that one template says, faults or not.
+/// Everything that could be read from one template, even if the template has errors.
 #[derive(Debug)]
 pub(crate) struct ParsedTemplate {
     pub(crate) template: Template,
     pub(crate) inventory: Inventory,
     pub(crate) interface: Interface,
-    /// The constructs that may not be there at all.
+    /// The spans of forbidden constructs. The schema check reports nothing inside them.
     pub(crate) forbidden_spans: Vec<Span>,
 }
 
@@ -47,7 +47,7 @@ pub(crate) fn analyze_node(
     analyze(template, policy, sink)
 }
 
-/// Reads the Workspace's modules into `template`, and runs every rule.
+/// Loads the Workspace's modules into `template`, runs every rule, and reads the interface.
 pub(super) fn analyze(
     mut template: Template,
     policy: &Policy,
@@ -56,7 +56,8 @@ pub(super) fn analyze(
     template.modules = Modules::of_workspace(&template.workspace, sink);
     let inventory = Inventory::collect(&template.modules, "", sink);
     if sink.has_fatal() {
-        // Past a limit nothing more is said, and going on might take very long.
+        // After a fatal diagnostic no other is reported. Checking a template that exceeds a limit
+        // could take very long, so the remaining steps get an empty template.
         template = Template::default();
     }
     rules::run(rules::all_checks(), &template, policy, sink);

@@ -5,7 +5,7 @@ use rostf_syntax::hcl::Body;
 use super::Compiled;
 
 impl Compiled {
-    /// The bodies of the blocks that configure the provider type `name`, in every local module.
+    /// The bodies of the `provider` blocks for the provider type `name`, in every local module.
     #[doc(hidden)]
     pub fn provider_configs<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Body> {
         self.template().modules.iter().flat_map(move |module| {

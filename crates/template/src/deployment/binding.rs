@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::fault::{Cause, ValueFault};
+use super::value_fault::{Cause, ValueFault};
 use crate::base::budget::Budget;
 use crate::base::json;
 use crate::check::Compiled;
 use crate::diagnostic::suggest::nearest;
-use crate::language::condition::{Evaluator, Expression, Halt};
+use crate::language::condition::{EvaluationError, Evaluator, Expression};
 use crate::language::identity::StackIdentity;
 use crate::language::parameter::Parameter;
 use crate::language::parameter_type::ParameterType;
@@ -18,36 +18,37 @@ use crate::language::values::{Given, OosReference, OosValues, Values};
 pub(super) struct Binding<'a> {
     compiled: &'a Compiled,
     budget: Budget,
-    /// The parameters that have a sound value.
-    pub(super) bound: Vec<Bound<'a>>,
+    /// The parameters that have a valid value.
+    pub(super) bound: Vec<BoundParameter<'a>>,
     pub(super) faults: Vec<ValueFault>,
 }
 
-pub(super) struct Bound<'a> {
+pub(super) struct BoundParameter<'a> {
     pub(super) parameter: &'a Parameter,
-    /// The value that wins, as the parameter's `Type` reads it.
+    /// The value with the highest precedence, converted to the parameter's `Type`.
     pub(super) effective: Value,
-    /// The ROS value as it was given, even if a tfvars file beats it.
+    /// The user's value or the ROS `Default`, unconverted. It is kept even if a tfvars file
+    /// overrides it.
     pub(super) given: Option<Value>,
-    /// The ROS value as Terraform gets it.
+    /// `given`, converted for the Terraform variable.
     pub(super) passed: Option<Value>,
     pub(super) reference: Option<OosReference>,
 }
 
-/// The user's value, or else the `Default` that stands for it.
+/// The user's value, or else the ROS `Default`, which has the same precedence.
 pub(super) fn ros_value(parameter: &Parameter, values: &Values) -> Option<Value> {
     let given = values.get(parameter.name()).map(Given::to_json);
     given.or_else(|| parameter.fallbacks.ros_default.clone())
 }
 
-/// Whether what `Ref` gives for this parameter must not be shown.
+/// Whether the value of `Ref` for this parameter is secret.
 pub(super) fn holds_secret(parameter: &Parameter) -> bool {
     parameter.is_secret() || parameter.kind() == ParameterType::OosSecretParameter
 }
 
 impl Compiled {
     pub(super) fn involves_secret(&self, expression: &Expression) -> bool {
-        let names = self.interface().logic.parameters_of(expression);
+        let names = self.interface().expressions.parameters_of(expression);
         names
             .into_iter()
             .filter_map(|name| self.parameter(name))
@@ -65,18 +66,19 @@ impl<'a> Binding<'a> {
         }
     }
 
-    /// Without a `store`, a parameter that refers to it stays unbound and is no fault.
+    /// Binds every parameter. If `store` is `None`, a parameter that refers to the parameter store
+    /// is left unbound, without an error.
     pub(super) fn new(compiled: &'a Compiled, values: &Values, store: Option<&OosValues>) -> Self {
         let mut binding = Self::empty(compiled);
-        let mut misspelt = Vec::new();
+        let mut misspelled = Vec::new();
         for (name, _) in values
             .iter()
             .filter(|(name, _)| compiled.parameter(name).is_none())
         {
-            let meant = nearest(name, compiled.interface().parameters.names());
-            misspelt.extend(meant);
+            let suggestion = nearest(name, compiled.interface().parameters.names());
+            misspelled.extend(suggestion);
             let cause = Cause::Unknown {
-                nearest: meant.map(str::to_owned),
+                nearest: suggestion.map(str::to_owned),
             };
             binding.faults.push(ValueFault::about(name, cause));
         }
@@ -84,7 +86,7 @@ impl<'a> Binding<'a> {
             let name = parameter.name();
             let given = ros_value(parameter, values);
             if given.is_none() && parameter.is_required() {
-                if !misspelt.contains(&name) {
+                if !misspelled.contains(&name) {
                     binding.faults.push(ValueFault::about(name, Cause::Missing));
                 }
                 continue;
@@ -107,25 +109,26 @@ impl<'a> Binding<'a> {
     }
 
     pub(super) fn values(&self) -> HashMap<String, Value> {
-        let entry = |bound: &Bound| (bound.parameter.name().to_owned(), bound.effective.clone());
+        let entry =
+            |bound: &BoundParameter| (bound.parameter.name().to_owned(), bound.effective.clone());
         self.bound.iter().map(entry).collect()
     }
 
     pub(super) fn apply_rules(&mut self, stack: &StackIdentity) {
         let compiled = self.compiled;
-        let logic = &compiled.interface().logic;
-        if logic.rules.is_empty() {
+        let expressions = &compiled.interface().expressions;
+        if expressions.rules.is_empty() {
             return;
         }
         let values = self.values();
-        let evaluator = Evaluator::new(logic, &values, stack, &self.budget);
+        let evaluator = Evaluator::new(expressions, &values, stack, &self.budget);
         let names = |expression| {
-            logic
+            expressions
                 .parameters_of(expression)
                 .into_iter()
                 .map(str::to_owned)
         };
-        let mut refuse = |expression, condition: Option<_>, cause| {
+        let mut add_fault = |expression, condition: Option<_>, cause| {
             self.faults.push(ValueFault {
                 parameters: names(expression).collect(),
                 conditional_on: condition.into_iter().flat_map(names).collect(),
@@ -134,15 +137,16 @@ impl<'a> Binding<'a> {
         };
         let evaluate = |expression| match evaluator.value(expression) {
             Ok(value) => Ok(Some(value)),
-            Err(Halt::Undecided) => Ok(None),
-            Err(Halt::Failed(failure)) => Err(Cause::Unevaluable {
+            Err(EvaluationError::Unknown) => Ok(None),
+            Err(EvaluationError::Failed(failure)) => Err(Cause::ExpressionFailed {
                 message: failure.message(compiled.involves_secret(expression)),
                 span: failure.span,
             }),
         };
-        for rule in &logic.rules {
+        for rule in &expressions.rules {
             if let Some(condition) = &rule.condition {
-                let outcome = evaluate(condition).map_err(|cause| refuse(condition, None, cause));
+                let outcome =
+                    evaluate(condition).map_err(|cause| add_fault(condition, None, cause));
                 if !matches!(outcome, Ok(Some(value)) if json::is_truthy(&value)) {
                     continue;
                 }
@@ -157,22 +161,22 @@ impl<'a> Binding<'a> {
                     Ok(_) => continue,
                     Err(cause) => cause,
                 };
-                refuse(&assertion.test, rule.condition.as_ref(), cause);
+                add_fault(&assertion.test, rule.condition.as_ref(), cause);
             }
         }
     }
 }
 
-/// The error continues "the value …".
+/// Binds one parameter. The error text completes the sentence "the value …".
 fn bind<'a>(
     parameter: &'a Parameter,
     given: Option<Value>,
     store: Option<&OosValues>,
     budget: &Budget,
-) -> Result<Option<Bound<'a>>, String> {
+) -> Result<Option<BoundParameter<'a>>, String> {
     let mut typed = given
         .as_ref()
-        .map(|given| parameter.accept(given, budget))
+        .map(|given| parameter.convert_and_check(given, budget))
         .transpose()?;
     let reference = parameter.oos_reference(typed.as_ref().unwrap_or(&Value::Null))?;
     if let Some(reference) = &reference {
@@ -187,7 +191,7 @@ fn bind<'a>(
     }
     let passed = typed
         .as_ref()
-        .map(|typed| parameter.fit(typed))
+        .map(|typed| parameter.convert_for_variable(typed))
         .transpose()?;
 
     let fallbacks = &parameter.fallbacks;
@@ -204,7 +208,7 @@ fn bind<'a>(
         .or_else(|| from_terraform(&fallbacks.terraform_tfvars))
         .or_else(|| from_terraform(&fallbacks.variable_default))
         .unwrap_or_default();
-    Ok(Some(Bound {
+    Ok(Some(BoundParameter {
         parameter,
         effective,
         given,

@@ -1,8 +1,8 @@
-//! The template's own files, as an engine gets them.
+//! The template's files in the form in which they are written for an engine.
 //!
-//! Under most Transforms a `*.tofu` file is data and is never checked, yet the OpenTofu that stands
-//! in would run it. So it is written under another suffix of the same length, and each path that
-//! reads it is changed to match, which moves no byte of the file that has that path.
+//! Under most Transforms a `*.tofu` file is data and is not checked, but OpenTofu would run it when
+//! used as the fallback engine. So such a file gets another suffix, and each path that reads it is
+//! changed to match. The new suffix has the same length, so byte offsets do not change.
 
 use std::collections::HashMap;
 
@@ -11,16 +11,16 @@ use rostf_syntax::source::SourceId;
 
 use crate::check::Compiled;
 use crate::module::usage::Usage;
-use crate::workspace::{Role, WorkspacePath};
+use crate::workspace::{FileRole, WorkspacePath};
 
 const TOFU: &str = ".tofu";
 
 pub(super) fn for_engine(compiled: &Compiled) -> Vec<(WorkspacePath, String)> {
     let workspace = &compiled.template().workspace;
-    let is_hazard = |path: &WorkspacePath| {
+    let needs_rename = |path: &WorkspacePath| {
         !compiled.transform().reads_tofu_files() && path.as_str().ends_with(TOFU)
     };
-    if !workspace.files().any(|file| is_hazard(&file.path)) {
+    if !workspace.files().any(|file| needs_rename(&file.path)) {
         return compiled
             .files()
             .map(|(path, text)| (path.clone(), text.to_owned()))
@@ -28,7 +28,9 @@ pub(super) fn for_engine(compiled: &Compiled) -> Vec<(WorkspacePath, String)> {
     }
     let suffix = unused_suffix(compiled);
     let mentions = suffixes_in_paths(compiled);
-    let files = workspace.files().filter(|file| file.role != Role::Ignored);
+    let files = workspace
+        .files()
+        .filter(|file| file.role != FileRole::Ignored);
     let files = files.map(|file| {
         let mut text = file.text.to_string();
         for &start in mentions.get(&file.source).into_iter().flatten() {
@@ -54,7 +56,7 @@ fn unused_suffix(compiled: &Compiled) -> String {
     unused.expect("a Workspace's paths are too short to hold every suffix")
 }
 
-/// Where [`TOFU`] ends a quoted argument of a file function.
+/// The offsets of [`TOFU`] at the end of the quoted path arguments of file functions.
 fn suffixes_in_paths(compiled: &Compiled) -> HashMap<SourceId, Vec<usize>> {
     let ending = format!("{TOFU}\"");
     let mut starts = HashMap::<_, Vec<_>>::new();

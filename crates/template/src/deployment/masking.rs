@@ -1,19 +1,21 @@
-//! Finds the texts that give a secret away, and hides them in a value.
+//! Collects the texts of secret values, and masks those texts in other values.
 
 use std::cmp::Reverse;
 
 use serde_json::Value;
 
-use super::binding::{Bound, holds_secret};
+use super::binding::{BoundParameter, holds_secret};
 use crate::base::secret::{MASK, Secret};
 
-/// A shorter secret is hidden only where it is a whole value, or it would shred every other text.
-const SHORTEST_EMBEDDED: usize = 4;
+/// A shorter secret is masked only where it is the whole value. Masking it as a substring would
+/// make unrelated text unreadable.
+const MIN_SUBSTRING_BYTES: usize = 4;
 
-pub(super) fn secrets(bound: &[Bound<'_>]) -> Vec<Secret<String>> {
+pub(super) fn secrets(bound: &[BoundParameter<'_>]) -> Vec<Secret<String>> {
     let mut texts = Vec::new();
     for bound in bound.iter().filter(|bound| holds_secret(bound.parameter)) {
-        // The name of an entry in the parameter store is a secret only under `NoEcho`.
+        // The name of a parameter store entry is secret only if the parameter is `NoEcho` or
+        // `sensitive`.
         let given = bound.given.iter().filter(|_| bound.parameter.is_secret());
         for value in given.chain(&bound.passed).chain([&bound.effective]) {
             collect_texts(value, &mut texts);
@@ -35,26 +37,26 @@ fn collect_texts(value: &Value, texts: &mut Vec<String>) {
     }
 }
 
-pub(super) fn hide(value: &Value, secrets: &[Secret<String>]) -> Value {
+pub(super) fn mask(value: &Value, secrets: &[Secret<String>]) -> Value {
     match value {
         Value::Null | Value::Bool(_) => value.clone(),
-        Value::Number(number) if hide_in(number.as_str(), secrets) == number.as_str() => {
+        Value::Number(number) if mask_text(number.as_str(), secrets) == number.as_str() => {
             value.clone()
         }
         Value::Number(_) => MASK.into(),
-        Value::String(text) => hide_in(text, secrets).into(),
-        Value::Array(items) => items.iter().map(|item| hide(item, secrets)).collect(),
+        Value::String(text) => mask_text(text, secrets).into(),
+        Value::Array(items) => items.iter().map(|item| mask(item, secrets)).collect(),
         Value::Object(entries) => entries
             .iter()
-            .map(|(key, item)| (hide_in(key, secrets), hide(item, secrets)))
+            .map(|(key, item)| (mask_text(key, secrets), mask(item, secrets)))
             .collect(),
     }
 }
 
-fn hide_in(text: &str, secrets: &[Secret<String>]) -> String {
+fn mask_text(text: &str, secrets: &[Secret<String>]) -> String {
     let mut text = text.to_owned();
     for secret in secrets.iter().map(Secret::expose) {
-        if text == *secret || (secret.len() >= SHORTEST_EMBEDDED && text.contains(secret)) {
+        if text == *secret || (secret.len() >= MIN_SUBSTRING_BYTES && text.contains(secret)) {
             text = text.replace(secret, MASK);
         }
     }

@@ -1,11 +1,12 @@
-//! A template bound to a stack and its values: all that an engine needs to run.
+//! A template bound to a stack and to parameter values. This is the complete input of an engine
+//! run.
 
 mod binding;
-mod fault;
 mod files;
 mod masking;
 mod outputs;
 mod terraform_output;
+mod value_fault;
 mod wiring;
 
 use std::collections::HashMap;
@@ -16,10 +17,10 @@ use rostf_syntax::diagnostic::Diagnostics;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use self::binding::{Binding, Bound};
-pub use self::fault::{ValueFault, ValueFaultKind};
+use self::binding::{Binding, BoundParameter};
 pub use self::outputs::StackOutput;
 pub use self::terraform_output::TerraformOutput;
+pub use self::value_fault::{ValueFault, ValueFaultKind};
 use self::wiring::Wiring;
 use crate::base::json;
 use crate::base::secret::{MASK, Secret};
@@ -40,24 +41,24 @@ struct Contents {
     variables: Secret<String>,
     secrets: Vec<Secret<String>>,
     shown_parameters: Vec<ShownParameter>,
-    /// What `Ref` gives for each parameter.
+    /// The value of `Ref` for each parameter.
     values: HashMap<String, Value>,
 }
 
-/// A parameter's value in effect, safe to show and to store.
+/// A parameter's effective value, masked if it is secret. It is safe to show and to store.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ShownParameter {
     /// The parameter's name.
     pub name: String,
-    /// The value as text; for an OOS type, the reference.
+    /// The value as text. For an OOS type, this is the reference and not the stored content.
     pub value: String,
     /// Whether `value` is [`MASK`] in place of a secret.
     pub masked: bool,
 }
 
 impl Compiled {
-    /// The entries of the parameter store that [`Compiled::bind_resolved`] needs for these values.
+    /// The parameter store entries that [`Compiled::bind_resolved`] needs for these values.
     #[doc(hidden)]
     pub fn oos_references(&self, values: &Values) -> Vec<OosReference> {
         let reference = |parameter| {
@@ -70,17 +71,18 @@ impl Compiled {
         references
     }
 
-    /// Finds what a deployment would refuse in these values, as for a form being filled in.
+    /// Returns the reasons why a deployment would reject these values. A form can call this while
+    /// it is being filled in.
     ///
-    /// Nothing is looked up in the parameter store, and an assertion that needs a missing or faulty
-    /// value is passed over.
+    /// Nothing is looked up in the parameter store. An assertion that needs a missing or invalid
+    /// value is skipped.
     pub fn review(&self, values: &Values, stack: &StackIdentity) -> Vec<ValueFault> {
         let mut binding = Binding::new(self, values, None);
         binding.apply_rules(stack);
         binding.faults
     }
 
-    /// A deployment that gives no parameter a value. An engine can validate it, and no more.
+    /// A deployment without parameter values. An engine can validate it, but not plan or apply it.
     #[doc(hidden)]
     pub fn without_values(&self) -> Deployment {
         Deployment::new(self, &StackIdentity::default(), &Binding::empty(self))
@@ -92,7 +94,8 @@ impl Compiled {
         self.bind_resolved(values, stack, &OosValues::new())
     }
 
-    /// Converts and checks the values, then applies the `Rules`. No diagnostic shows a secret.
+    /// Converts and checks the values, then applies the `Rules`. `store` has the content of the
+    /// parameter store entries. No diagnostic shows a secret.
     #[doc(hidden)]
     pub fn bind_resolved(
         &self,
@@ -105,7 +108,7 @@ impl Compiled {
             binding.apply_rules(stack);
         }
         if !binding.faults.is_empty() {
-            return Err(fault::diagnostics(&binding.faults, self, values));
+            return Err(value_fault::diagnostics(&binding.faults, self, values));
         }
         Ok(Deployment::new(self, stack, &binding))
     }
@@ -139,12 +142,12 @@ impl Deployment {
         }))
     }
 
-    /// The template.
+    /// The compiled template.
     pub fn compiled(&self) -> &Compiled {
         &self.0.compiled
     }
 
-    /// The stack.
+    /// The stack that the template is bound to.
     pub fn identity(&self) -> &StackIdentity {
         &self.0.identity
     }
@@ -159,19 +162,19 @@ impl Deployment {
             .map(|(path, text)| (path, text.as_str()))
     }
 
-    /// The content of [`WorkspacePath::values_file`], which Terraform ranks between
-    /// `terraform.tfvars` and `*.auto.tfvars`, just where ROS parameters belong.
+    /// The content of [`WorkspacePath::values_file`]. Terraform gives that file a precedence
+    /// between `terraform.tfvars` and `*.auto.tfvars`, which is the precedence of ROS parameters.
     pub fn variables(&self) -> &Secret<String> {
         &self.0.variables
     }
 
-    /// The plain spellings of every secret value and of the texts inside it, longest first. None is
-    /// empty.
+    /// The texts to mask: each secret string or number, including those inside secret lists and
+    /// maps. The longest comes first, and none is empty.
     pub fn secrets(&self) -> &[Secret<String>] {
         &self.0.secrets
     }
 
-    /// Each parameter with its value in effect, in the template's order.
+    /// The effective value of each parameter, in the template's order.
     pub fn shown_parameters(&self) -> &[ShownParameter] {
         &self.0.shown_parameters
     }
@@ -187,7 +190,7 @@ impl fmt::Debug for Deployment {
     }
 }
 
-fn shown(bound: &Bound<'_>) -> ShownParameter {
+fn shown(bound: &BoundParameter<'_>) -> ShownParameter {
     let masked = bound.parameter.is_secret();
     let is_comma_list = bound.parameter.kind()
         == crate::language::parameter_type::ParameterType::CommaDelimitedList;

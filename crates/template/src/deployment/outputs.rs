@@ -1,4 +1,4 @@
-//! A stack's outputs, from Terraform's.
+//! Computes a stack's outputs from Terraform's outputs.
 
 use std::collections::BTreeMap;
 
@@ -9,8 +9,8 @@ use super::{Deployment, TerraformOutput, masking};
 use crate::base::budget::Budget;
 use crate::base::secret::MASK;
 use crate::base::text::Text;
-use crate::language::condition::{Evaluator, Halt};
-use crate::language::output::{Origin, Output};
+use crate::language::condition::{EvaluationError, Evaluator};
+use crate::language::output::{Output, OutputOrigin};
 
 /// An output with its value, safe to show and to store.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,7 +18,8 @@ use crate::language::output::{Origin, Output};
 pub struct StackOutput {
     /// The output's name.
     pub name: String,
-    /// Null if Terraform has none. A secret parameter's value inside it is replaced by [`MASK`].
+    /// The value, or null if Terraform has none. Any secret parameter value inside it is replaced
+    /// by [`MASK`].
     pub value: Value,
     /// Whether the whole value is [`MASK`] in place of a secret.
     pub masked: bool,
@@ -26,16 +27,17 @@ pub struct StackOutput {
     pub description: Option<Text>,
     /// The `Label`.
     pub label: Option<Text>,
-    /// Why its `Value` could not be evaluated.
+    /// The error, if the output's `Value` could not be evaluated.
     pub error: Option<String>,
 }
 
 impl Deployment {
-    /// Every output of the template, in its order, given the outputs in the stack's state.
+    /// Computes every output of the template, in the template's order, from the outputs in the
+    /// stack's state.
     pub fn outputs(&self, terraform: &BTreeMap<String, TerraformOutput>) -> Vec<StackOutput> {
         let budget = Budget::default();
-        let logic = &self.compiled().interface().logic;
-        let evaluator = Evaluator::new(logic, &self.0.values, self.identity(), &budget);
+        let expressions = &self.compiled().interface().expressions;
+        let evaluator = Evaluator::new(expressions, &self.0.values, self.identity(), &budget);
         let finish = |output: &Output| {
             let (found, error) = match self.find(output, terraform, &evaluator) {
                 Ok(found) => (found, None),
@@ -47,7 +49,7 @@ impl Deployment {
                 value: if masked {
                     MASK.into()
                 } else {
-                    masking::hide(&found.value, self.secrets())
+                    masking::mask(&found.value, self.secrets())
                 },
                 masked,
                 description: output.description(),
@@ -65,18 +67,18 @@ impl Deployment {
         evaluator: &Evaluator<'_>,
     ) -> Result<TerraformOutput, String> {
         match &output.origin {
-            Origin::Root => Ok(terraform.get(output.name()).cloned().unwrap_or_default()),
-            Origin::Module(_) => Ok(self
+            OutputOrigin::Root => Ok(terraform.get(output.name()).cloned().unwrap_or_default()),
+            OutputOrigin::Module(_) => Ok(self
                 .0
                 .wiring
                 .forwarded(output, terraform)
                 .unwrap_or_default()),
-            Origin::Computed(expression) => {
+            OutputOrigin::Computed(expression) => {
                 let sensitive = self.compiled().involves_secret(expression);
                 match evaluator.value(expression) {
                     Ok(value) => Ok(TerraformOutput { value, sensitive }),
-                    Err(Halt::Failed(failure)) => Err(failure.message(sensitive)),
-                    Err(Halt::Undecided) => Err("a parameter has no value".to_owned()),
+                    Err(EvaluationError::Failed(failure)) => Err(failure.message(sensitive)),
+                    Err(EvaluationError::Unknown) => Err("a parameter has no value".to_owned()),
                 }
             }
         }

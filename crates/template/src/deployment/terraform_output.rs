@@ -10,15 +10,16 @@ use crate::base::secret::MASK;
 /// An entry under `outputs` in a Terraform state.
 #[derive(Clone, Default, Deserialize)]
 pub struct TerraformOutput {
-    /// The value in clear.
+    /// The unmasked value.
     pub value: Value,
-    /// Whether Terraform holds it to be sensitive.
+    /// Whether Terraform marks the value as sensitive.
     #[serde(default)]
     pub sensitive: bool,
 }
 
 impl TerraformOutput {
-    /// Whether a root output has the kind of name that carries a child module's output.
+    /// Whether `name` has the form of a root output that rostf generates to forward a child
+    /// module's output.
     pub fn is_generated(name: &str) -> bool {
         // This accepts every prefix that `Wiring::new` can choose.
         name.strip_prefix("rostf").is_some_and(|rest| {
@@ -27,8 +28,8 @@ impl TerraformOutput {
         })
     }
 
-    /// Whether a root output only carries a child module's output that is no secret. Such a
-    /// generated output is marked `sensitive` whatever it carries.
+    /// Whether a root output is generated and forwards a value that is not sensitive. The
+    /// `sensitive` flag cannot tell this, because generated outputs always have it.
     pub fn forwards_plain_value(name: &str, value: &Value) -> bool {
         Self::is_generated(name) && value["sensitive"] == false
     }

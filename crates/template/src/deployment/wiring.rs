@@ -1,19 +1,21 @@
-//! Generated HCL that connects parameters and outputs to child modules.
+//! Generates HCL that connects parameters and outputs to child modules.
 //!
-//! Terraform takes values for the root module only and reports only its outputs. The connections
-//! stand in files of their own, so that the engine's positions in the user's files stay true.
+//! Terraform accepts values only for the root module and reports only the root module's outputs.
+//! The generated HCL is in separate files, so that the positions that an engine reports in the
+//! user's files remain correct.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::TerraformOutput;
 use crate::check::Compiled;
-use crate::language::output::{Origin, Output};
+use crate::language::output::{Output, OutputOrigin};
 use crate::language::parameter::Parameter;
 use crate::workspace::WorkspacePath;
 
 pub(super) struct Wiring {
-    /// Starts every generated name, and nothing in the template.
+    /// The prefix of every generated name. No file, root variable or root output of the template
+    /// starts with it.
     prefix: String,
 }
 
@@ -54,7 +56,8 @@ impl Wiring {
         format!("{prefix}{}", parameter.name())
     }
 
-    /// `passed` are the parameters that have a ROS value.
+    /// The generated files. `passed` lists the parameters that have a user's value or a ROS
+    /// `Default`.
     pub(super) fn files(
         &self,
         passed: &[&Parameter],
@@ -75,7 +78,7 @@ impl Wiring {
             }
         }
         for output in outputs {
-            if let Origin::Module(call) = &output.origin {
+            if let OutputOrigin::Module(call) = &output.origin {
                 declarations.push_str(&self.forward(output.name(), call));
             }
         }
@@ -92,11 +95,15 @@ impl Wiring {
             })
     }
 
-    /// A root output that carries a sensitive value must be marked so, and a child's need not be.
-    /// So this one always is, and says beside the value whether that really is sensitive.
+    /// Generates a root output that forwards an output of the module call `call`.
     ///
-    /// `jsonencode` lifts the marks of nested values. Engines without `issensitive` tell by
-    /// `nonsensitive`, which fails there on a value without a mark.
+    /// A root output with a sensitive value must be marked `sensitive`, but a child module's output
+    /// need not be. So the generated output is always marked, and has a flag beside the value that
+    /// says whether the value is really sensitive.
+    ///
+    /// `jsonencode` makes the whole result sensitive if any nested value is. Engines without
+    /// `issensitive` use `nonsensitive` as the test, because in them it fails on a value that is
+    /// not sensitive.
     fn forward(&self, name: &str, call: &str) -> String {
         let prefix = &self.prefix;
         let value = format!("module.{call}.{name}");
@@ -115,7 +122,7 @@ impl Wiring {
         )
     }
 
-    /// Unpacks what [`Wiring::forward`] made.
+    /// Reads the value and the flag from an output that [`Wiring::forward`] generated.
     pub(super) fn forwarded(
         &self,
         output: &Output,

@@ -1,4 +1,4 @@
-//! How a problem is reported: a [`Rule`] creates a diagnostic, and a [`DiagnosticSink`] collects it.
+//! Reporting of problems: a [`Rule`] creates a diagnostic, and a [`DiagnosticSink`] collects it.
 
 mod rule;
 mod sink;

@@ -3,7 +3,7 @@
 use rostf_syntax::diagnostic::{Diagnostic, Severity};
 use rostf_syntax::source::Span;
 
-/// One kind of fault, with its explanation in Markdown.
+/// One kind of problem that rostf reports, with an explanation in Markdown.
 #[derive(Debug)]
 pub struct Rule {
     pub(crate) name: &'static str,
@@ -15,42 +15,42 @@ pub struct Rule {
 }
 
 impl Rule {
-    /// Its name, which never changes.
+    /// The rule's name, which never changes between releases.
     pub fn name(&self) -> &'static str {
         self.name
     }
 
-    /// How grave its faults are, unless its explanation names an exception.
+    /// The severity of the rule's diagnostics, unless its explanation names an exception.
     pub fn severity(&self) -> Severity {
         self.severity
     }
 
-    /// When it fires. The first sentence stands on its own as a summary.
+    /// When the rule is violated. The first sentence can be used alone as a summary.
     pub fn what(&self) -> &'static str {
         self.what
     }
 
-    /// Why that is a fault.
+    /// Why a violation is a problem.
     pub fn why(&self) -> &'static str {
         self.why
     }
 
-    /// A whole template that breaks it.
+    /// A complete template that violates the rule.
     pub fn example(&self) -> &'static str {
         self.example
     }
 
-    /// What to do about it.
+    /// How to fix a violation.
     pub fn fix(&self) -> &'static str {
         self.fix
     }
 
-    /// A fault under this rule, with no place yet.
+    /// Creates a diagnostic of this rule without a location.
     pub(crate) fn diagnostic(&self, summary: impl Into<String>) -> Diagnostic {
         Diagnostic::new(self.name, self.severity, summary)
     }
 
-    /// A fault under this rule at `span`, if there is one.
+    /// Creates a diagnostic of this rule at `span`, or without a location if `span` is `None`.
     pub(crate) fn at(
         &self,
         span: impl Into<Option<Span>>,
@@ -61,7 +61,7 @@ impl Rule {
             .fold(self.diagnostic(summary), Diagnostic::at)
     }
 
-    /// A warning under a rule whose faults are otherwise errors.
+    /// Creates a warning, for a rule whose other diagnostics are errors.
     pub(crate) fn warning_at(&self, span: Span, summary: impl Into<String>) -> Diagnostic {
         Diagnostic::warning(self.name, summary).at(span)
     }

@@ -1,4 +1,4 @@
-//! Where rules put the faults that they find.
+//! Collects the diagnostics of one check.
 
 use std::collections::BTreeMap;
 
@@ -7,19 +7,20 @@ use rostf_syntax::source::{Sources, Span};
 
 use crate::diagnostic::Rule;
 
-/// More than anyone reads, and few enough that a hostile template cannot fill the memory.
+/// This limit keeps a hostile template from filling the memory with diagnostics.
 const MAX_DIAGNOSTICS_PER_RULE: usize = 500;
 
-/// The faults of one check, and the texts that they point into.
+/// The diagnostics of one check, and the source texts that they point into.
 ///
-/// It keeps one cause to one fault, so that a rule need not know what the others found.
+/// The sink drops diagnostics that only follow from a forbidden construct or a fatal error, so a
+/// rule does not need to know what other rules found.
 #[derive(Debug, Default)]
 pub(crate) struct DiagnosticSink {
     sources: Sources,
     recorded: Vec<Recorded>,
     counts: BTreeMap<(&'static str, Severity), usize>,
     fatal: Option<Diagnostic>,
-    /// What an earlier report has refused.
+    /// The spans of the forbidden constructs that an earlier sink reported.
     suppressed: Vec<Span>,
     is_lenient: bool,
 }
@@ -27,7 +28,7 @@ pub(crate) struct DiagnosticSink {
 #[derive(Debug)]
 struct Recorded {
     diagnostic: Diagnostic,
-    /// The construct that has to go altogether.
+    /// The span of the whole construct, if the diagnostic forbids one.
     forbidden: Option<Span>,
 }
 
@@ -39,7 +40,8 @@ impl DiagnosticSink {
         }
     }
 
-    /// For an editor, which wants the sound parts of a file that does not parse.
+    /// A sink for the editor. With it, the loader keeps the valid parts of a file that has syntax
+    /// errors.
     pub(crate) fn lenient() -> Self {
         Self {
             is_lenient: true,
@@ -63,7 +65,8 @@ impl DiagnosticSink {
         self.record(diagnostic, None);
     }
 
-    /// Like [`DiagnosticSink::push`], for a fault of `rule` that is costly to word and may come in floods.
+    /// Like [`DiagnosticSink::push`], but does not call `build` once `rule` has reached its limit.
+    /// Use this when the message is expensive to build and the rule can be violated many times.
     pub(crate) fn push_with(&mut self, rule: &Rule, build: impl FnOnce() -> Diagnostic) {
         let count = self.counts.get(&(rule.name, rule.severity));
         if count.is_none_or(|count| *count <= MAX_DIAGNOSTICS_PER_RULE) {
@@ -71,23 +74,24 @@ impl DiagnosticSink {
         }
     }
 
-    /// Reports a construct that may not be there at all. Nothing else is said about `extent`.
+    /// Reports a forbidden construct. Other diagnostics inside the span `construct` are dropped.
     pub(crate) fn push_forbidden(&mut self, diagnostic: Diagnostic, construct: Span) {
         self.record(diagnostic, Some(construct));
     }
 
-    /// The extents of all that was refused.
+    /// The spans of all forbidden constructs.
     pub(crate) fn forbidden_spans(&self) -> Vec<Span> {
         let own = self.recorded.iter().filter_map(|entry| entry.forbidden);
         own.chain(self.suppressed.iter().copied()).collect()
     }
 
-    /// Says nothing about what an earlier report has [`forbidden`](Self::forbidden_spans).
+    /// Drops diagnostics inside these spans, which come from
+    /// [`forbidden_spans`](Self::forbidden_spans) of an earlier sink.
     pub(crate) fn suppress(&mut self, constructs: &[Span]) {
         self.suppressed.extend(constructs);
     }
 
-    /// Reports a fault that ends the check. It will be the only one.
+    /// Reports an error that stops the check. The result will contain only the first such error.
     pub(crate) fn push_fatal(&mut self, diagnostic: Diagnostic) {
         self.fatal.get_or_insert(diagnostic);
     }
@@ -96,7 +100,7 @@ impl DiagnosticSink {
         self.fatal.is_some()
     }
 
-    /// Whether further faults of this rule would only be counted, so that looking can stop.
+    /// Whether further diagnostics of this rule would be dropped. The rule can then stop searching.
     pub(crate) fn is_at_limit(&self, rule: &Rule) -> bool {
         let count = self.counts.get(&(rule.name, rule.severity));
         count.is_some_and(|count| *count > MAX_DIAGNOSTICS_PER_RULE)
@@ -108,7 +112,7 @@ impl DiagnosticSink {
         *count += 1;
         if *count == MAX_DIAGNOSTICS_PER_RULE + 1 {
             let summary =
-                format!("only the first {MAX_DIAGNOSTICS_PER_RULE} of these faults are shown");
+                format!("only the first {MAX_DIAGNOSTICS_PER_RULE} of these diagnostics are shown");
             diagnostic = Diagnostic::new(code, severity, summary);
         } else if *count > MAX_DIAGNOSTICS_PER_RULE {
             return;
@@ -125,7 +129,8 @@ impl DiagnosticSink {
         }
         let forbidden = self.forbidden_spans();
         let is_suppressed = |entry: &Recorded| match (entry.forbidden, entry.diagnostic.span()) {
-            // Strictly inside, so that the outermost refusal always stands.
+            // A forbidden construct is dropped only inside a larger one, so the outermost is always
+            // reported.
             (Some(own), _) => forbidden
                 .iter()
                 .any(|outer| *outer != own && span_contains(*outer, own)),

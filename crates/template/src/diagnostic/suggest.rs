@@ -1,13 +1,14 @@
-//! "Did you mean …?"
+//! Spelling suggestions for diagnostics: "did you mean …?"
 
 use rostf_syntax::diagnostic::Diagnostic;
 use rostf_syntax::source::Span;
 
-/// How many pairs of characters one search may compare. That covers hundreds of ordinary names.
+/// The number of character pairs that one search may compare. It is enough for hundreds of names of
+/// usual length.
 const MAX_COMPARISONS: usize = 200_000;
 const MAX_CANDIDATES: usize = 5_000;
 
-/// The candidate that `word` most likely misspells, if any is close. Case is ignored.
+/// The candidate that is closest in spelling to `word`, if any is close enough. Case is ignored.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let lower = word.to_lowercase();
     let tolerance = (word.chars().count() + 1) / 3;
@@ -40,32 +41,32 @@ fn letters_of(word: &str) -> u128 {
         .fold(0, |set, byte| set | 1 << byte.to_ascii_lowercase())
 }
 
-/// Offers the nearest candidate in place of `word`, which is written at `span`.
+/// Adds a suggestion to replace `word`, which is at `span`, with the nearest candidate.
 pub(crate) fn suggest<'a>(
     diagnostic: Diagnostic,
     span: Span,
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Diagnostic {
-    offer(diagnostic, span, word, nearest(word, candidates))
+    with_suggestion(diagnostic, span, word, nearest(word, candidates))
 }
 
-/// Offers `meant`, if there is one, in place of `word`, which is written at `span`.
-pub(crate) fn offer(
+/// Adds a suggestion to replace `word`, which is at `span`, with `suggestion` if that is `Some`.
+pub(crate) fn with_suggestion(
     diagnostic: Diagnostic,
     span: Span,
     word: &str,
-    meant: Option<&str>,
+    suggestion: Option<&str>,
 ) -> Diagnostic {
-    let Some(meant) = meant else {
+    let Some(suggestion) = suggestion else {
         return diagnostic;
     };
-    // The span of a quoted word takes in its quotes, and those stay.
+    // The span of a quoted word includes the quotes. The replacement must keep them.
     let quote = usize::from(span.range().len() == word.len() + 2);
     let inside = Span::new(span.source(), span.start() + quote..span.end() - quote);
-    let diagnostic = diagnostic.with_help(format!("did you mean `{meant}`?"));
+    let diagnostic = diagnostic.with_help(format!("did you mean `{suggestion}`?"));
     if inside.range().len() == word.len() {
-        diagnostic.with_replacement(inside, meant)
+        diagnostic.with_replacement(inside, suggestion)
     } else {
         diagnostic
     }
@@ -85,7 +86,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_close_word_is_offered() {
+    fn only_a_close_word_is_suggested() {
         let names = ["zone_id", "zone_ids", "vpc", "x"];
         assert_eq!(nearest("zoen_id", names), Some("zone_id"));
         assert_eq!(nearest("VPC", names), Some("vpc"));

@@ -1,16 +1,19 @@
-//! Telling Terraform-type templates from the other files of a folder.
+//! Distinguishes Terraform-type templates from other files.
 
 use super::nested;
 use super::sections::{is_terraform_root, mentions_engine};
 use crate::diagnostic::DiagnosticSink;
 
-/// Whether a file is meant as a Terraform-type template, or as a native one that nests some.
+/// Whether a file is intended as a Terraform-type template, or as a native template with nested
+/// Terraform-type templates.
 ///
-/// A broken template counts as long as it can be recognised. Most files are not parsed for this.
+/// An invalid template counts if it can still be recognized. A text search decides most files
+/// without parsing them.
 pub fn is_terraform_template(bytes: &[u8]) -> bool {
     let mut text = String::from_utf8_lossy(bytes);
     if text.contains('\0') {
-        // Enough to recognise UTF-16, which the check will then name as the fault.
+        // Removing NUL bytes is enough to recognize a UTF-16 template. The check then reports the
+        // encoding.
         text = text.replace('\0', "").into();
     }
     let has_format = text.contains("ROSTemplateFormatVersion");

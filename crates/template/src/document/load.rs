@@ -7,7 +7,8 @@ use super::rules::{document_limit, document_syntax};
 use super::sections::{MAX_TEMPLATE_BYTES, SECTIONS};
 use crate::diagnostic::DiagnosticSink;
 
-/// Parses a file into one mapping, or ends the report.
+/// Parses a file whose root must be a mapping. On failure, reports a fatal error and returns
+/// `None`.
 pub(crate) fn load(
     name: &str,
     bytes: &[u8],

@@ -8,17 +8,18 @@ use rostf_syntax::yaml::{Document, Node, NodeKind};
 use super::sections::{is_terraform_root, mentions_engine};
 use crate::diagnostic::DiagnosticSink;
 
-/// Text within text is parsed once for each level, so the levels are limited.
+/// The nesting limit for templates written as strings. Each level parses the text again.
 const MAX_TEXT_DEPTH: usize = 5;
 
 /// A Terraform-type template inside another template.
 pub(crate) struct Nested {
     pub(crate) root: Node,
-    /// Present if the template was written as text, and so parsed apart from the outer one.
+    /// `Some` if the template was written as a string, and so was parsed separately from the outer
+    /// template.
     pub(crate) own_document: Option<Document>,
 }
 
-/// Finds the nested templates, at any depth. A Terraform-type template has none.
+/// Finds the nested templates at any depth. A Terraform-type template contains none.
 pub(crate) fn find(document: &Document, sink: &mut DiagnosticSink) -> Vec<Nested> {
     let mut search = Search {
         sink,
@@ -26,32 +27,32 @@ pub(crate) fn find(document: &Document, sink: &mut DiagnosticSink) -> Vec<Nested
         found: Vec::new(),
     };
     if !is_terraform_root(&document.root) {
-        search.walk(&document.root, Place::default());
+        search.walk(&document.root, SearchState::default());
     }
     search.found
 }
 
 struct Search<'a> {
     sink: &'a mut DiagnosticSink,
-    /// An alias can repeat one body many times.
+    /// The bodies already visited. A YAML alias can repeat one body many times.
     seen: HashSet<Span>,
     found: Vec<Nested>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Place {
-    /// Whether it is a `TemplateBody`, or a branch of an `Fn::If` that is one.
+struct SearchState {
+    /// Whether the node is a `TemplateBody`, or a branch of an `Fn::If` in a `TemplateBody`.
     is_body: bool,
     text_depth: usize,
 }
 
 impl Search<'_> {
-    fn walk(&mut self, node: &Node, place: Place) {
-        if place.is_body && !self.seen.insert(node.span()) {
+    fn walk(&mut self, node: &Node, state: SearchState) {
+        if state.is_body && !self.seen.insert(node.span()) {
             return;
         }
         match node.kind() {
-            NodeKind::Mapping(_) if place.is_body && is_terraform_root(node) => {
+            NodeKind::Mapping(_) if state.is_body && is_terraform_root(node) => {
                 self.found.push(Nested {
                     root: node.clone(),
                     own_document: None,
@@ -60,13 +61,13 @@ impl Search<'_> {
             NodeKind::Mapping(mapping) => {
                 for entry in mapping.iter() {
                     let key = entry.key();
-                    let is_body = key == "TemplateBody" || place.is_body && key == "Fn::If";
-                    self.walk(entry.value(), Place { is_body, ..place });
+                    let is_body = key == "TemplateBody" || state.is_body && key == "Fn::If";
+                    self.walk(entry.value(), SearchState { is_body, ..state });
                 }
             }
-            NodeKind::Sequence(items) => items.iter().for_each(|item| self.walk(item, place)),
-            NodeKind::Scalar(text) if place.is_body && mentions_engine(text.text()) => {
-                self.text(node, place.text_depth + 1);
+            NodeKind::Sequence(items) => items.iter().for_each(|item| self.walk(item, state)),
+            NodeKind::Scalar(text) if state.is_body && mentions_engine(text.text()) => {
+                self.text(node, state.text_depth + 1);
             }
             NodeKind::Scalar(_) => {}
         }
@@ -86,7 +87,7 @@ impl Search<'_> {
             } else {
                 self.walk(
                     &root,
-                    Place {
+                    SearchState {
                         is_body: false,
                         text_depth,
                     },

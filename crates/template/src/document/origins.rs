@@ -1,13 +1,14 @@
-//! The files that a packed template was put together from.
+//! The files from which a template was packed.
 
 use std::collections::BTreeMap;
 
 use rostf_syntax::yaml::{Entry, Node};
 use serde::{Deserialize, Serialize};
 
-/// Where the parts of a template were written, for [`check_packed`](crate::check_packed).
+/// The files in which the parts of a template were written, for
+/// [`check_packed`](crate::check_packed).
 ///
-/// It changes where faults are shown, never what the template means.
+/// Origins change only the locations of diagnostics, never the meaning of the template.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Origins {
@@ -22,24 +23,24 @@ pub(crate) struct SectionsFile {
 }
 
 impl Origins {
-    /// Notes that sections other than the Workspace came from this YAML or JSON file.
+    /// Records that the sections other than the Workspace came from this YAML or JSON file.
     pub fn set_sections(&mut self, name: impl Into<String>, text: impl Into<String>) {
         let (name, text) = (name.into(), text.into());
         self.sections = Some(SectionsFile { name, text });
     }
 
-    /// Notes that the Workspace's file at `path` is the whole of the file called `name`.
+    /// Records that the Workspace file at `path` has the same content as the file `name`.
     pub fn set_file(&mut self, path: impl Into<String>, name: impl Into<String>) {
         self.files.insert(path.into(), name.into());
     }
 
-    /// Whether the template stands by itself.
+    /// Whether no origin is recorded, as for a template that was not packed.
     pub fn is_empty(&self) -> bool {
         self.sections.is_none() && self.files.is_empty()
     }
 }
 
-/// Leaves out the sections, whose defaults may be secret.
+/// Omits the sections, because they may contain secret defaults.
 impl std::fmt::Debug for Origins {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Origins")
@@ -48,7 +49,8 @@ impl std::fmt::Debug for Origins {
     }
 }
 
-/// [`Origins`] with its sections parsed. The default is a template that was written as it is.
+/// [`Origins`] together with the parsed sections file. The default value is for a template that was
+/// not packed.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct OriginalSources<'a> {
     pub(crate) origins: Option<&'a Origins>,
@@ -56,12 +58,13 @@ pub(crate) struct OriginalSources<'a> {
 }
 
 impl<'a> OriginalSources<'a> {
-    /// The section as its author wrote it, if that says the same.
+    /// The section in the original sections file if it has the same value as `packed`, and
+    /// otherwise `packed`.
     pub(crate) fn section(self, packed: &'a Entry) -> &'a Entry {
         same_in(self.sections, packed)
     }
 
-    /// The same for an entry of the Workspace.
+    /// Like [`section`](Self::section), for an entry of the Workspace.
     pub(crate) fn file(self, packed: &'a Entry) -> &'a Entry {
         same_in(self.workspace().map(Entry::value), packed)
     }

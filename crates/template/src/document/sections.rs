@@ -30,9 +30,9 @@ pub(crate) struct Sections {
     pub(crate) mappings: Option<Node>,
     pub(crate) conditions: Option<Node>,
     pub(crate) rules: Option<Node>,
-    /// The sections that could not be read, so that nobody knows what they declare.
+    /// The sections that could not be read. The names that they declare are unknown.
     pub(crate) malformed: Vec<&'static str>,
-    /// Where the value of `Transform` stands.
+    /// The span of the value of `Transform`.
     pub(crate) transform: Option<Span>,
 }
 
@@ -44,7 +44,8 @@ pub(crate) fn is_blank(node: &Node) -> bool {
         || node.as_sequence().is_some_and(<[Node]>::is_empty)
 }
 
-/// Where to point at an entry's value: at the key, if the value is not a word on its line.
+/// The span at which to report an entry's value. It is the key's span unless the value is a
+/// non-empty scalar.
 pub(crate) fn value_span(entry: &Entry) -> Span {
     match entry.value().text() {
         Some(text) if !text.is_empty() => entry.value().span(),

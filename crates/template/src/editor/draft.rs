@@ -1,4 +1,4 @@
-//! The template around the cursor, read as far as it can be.
+//! The template that contains the cursor, parsed as far as its errors allow.
 
 use std::ops::Range;
 
@@ -18,26 +18,27 @@ use crate::module::{Module, Modules, Variable, string_of};
 use crate::template;
 use crate::template::Template;
 
-/// How many lines that YAML refuses are passed over. Each costs a parse.
+/// The number of invalid YAML lines that may be skipped. Each skipped line needs another parse.
 const MAX_DROPPED_LINES: usize = 8;
 
-/// How much of an expression is shown.
+/// The maximum length of an expression that is shown in a name's details.
 const MAX_EXCERPT_CHARACTERS: usize = 80;
 
 pub(super) struct Draft {
-    /// It holds the sources. Its faults are not looked at.
+    /// Only the sink's sources are used. Its diagnostics are ignored.
     pub(super) sink: DiagnosticSink,
     pub(super) root: Node,
     pub(super) template: Template,
     pub(super) interface: Interface,
-    /// The cursor, in the user's text.
+    /// The cursor's offset in the outermost text.
     offset: usize,
-    /// The cursor, in the Workspace's file if it is in one.
+    /// The cursor's source and offset in the innermost embedded text, such as a Workspace file.
     pub(super) inner: (SourceId, usize),
 }
 
 impl Draft {
-    /// Gives `None` unless `offset` lies in what is, or is becoming, a Terraform-type template.
+    /// Returns `None` unless `offset` is in a Terraform-type template, or in an unfinished template
+    /// that could become one.
     pub(super) fn read(text: String, offset: usize) -> Option<Self> {
         if text.len() > MAX_TEMPLATE_BYTES || !text.is_char_boundary(offset) {
             return None;
@@ -51,7 +52,8 @@ impl Draft {
             nested.into_iter().map(|it| it.root).find(has_cursor)?
         };
         let mut template = template::read(&root, OriginalSources::default(), &mut sink);
-        // Taken now, before the JSON in descriptions is embedded one level deeper.
+        // This must come before `Interface::read`, which embeds JSON descriptions as further
+        // sources.
         let inner = sink.sources().innermost(file, offset);
         template.modules = Modules::of_workspace(&template.workspace, &mut sink);
         let interface = Interface::read(&template, &mut sink);
@@ -65,8 +67,8 @@ impl Draft {
         })
     }
 
-    /// Where a span of any source stands in the user's text.
-    pub(super) fn place(&self, span: Span) -> Range<usize> {
+    /// Maps a span of any source to a range of the outermost text.
+    pub(super) fn outer_range(&self, span: Span) -> Range<usize> {
         self.sink.sources().outermost(span).range()
     }
 
@@ -74,24 +76,24 @@ impl Draft {
         self.sink.sources().outermost(span).contains(self.offset)
     }
 
-    /// The start of what is written at `span`, on one line.
+    /// The beginning of the text at `span`, joined into one line.
     pub(super) fn excerpt(&self, span: Span) -> String {
         shorten(self.sink.sources().slice(span))
     }
 
-    /// The entry of this name in a section, such as `Parameters`.
+    /// The entry `name` of a section such as `Parameters`.
     pub(super) fn listed(&self, section: &str, name: &str) -> Option<&Entry> {
         self.root.get(section)?.as_mapping()?.entry(name)
     }
 
-    /// A block that its last label names.
+    /// Describes a block, using its last label as the name.
     pub(super) fn declared(&self, block: &Block, kind: NameKind) -> Name {
         let label = block.labels.last().unwrap_or(&block.kind);
         let description = block.body.attribute("description");
         let description = description.and_then(|it| string_of(&it.value));
         Name::new(label.as_str(), kind)
             .documented(description.unwrap_or_default())
-            .defined_at(Some(self.place(label.span)))
+            .defined_at(Some(self.outer_range(label.span)))
     }
 
     pub(super) fn variable(&self, variable: &Variable) -> Name {
@@ -125,7 +127,8 @@ impl Draft {
     }
 }
 
-/// Parses `text`, with blanks for the other lines that YAML refuses. No offset moves.
+/// Parses `text`. Invalid YAML lines other than the cursor's line are replaced by spaces, so no
+/// offset changes.
 fn parse_around(mut text: String, offset: usize) -> Option<(DiagnosticSink, SourceId, Document)> {
     for _ in 0..=MAX_DROPPED_LINES {
         let mut sink = DiagnosticSink::lenient();
@@ -135,7 +138,8 @@ fn parse_around(mut text: String, offset: usize) -> Option<(DiagnosticSink, Sour
             Err(error) if error.is_limit() => return None,
             Err(error) => error.span().start(),
         };
-        // A fault shows at its cause or after it.
+        // The parser reports an error at or after its cause, so the last line up to the error is
+        // removed.
         let mut start = 0;
         let lines = text.split_inclusive('\n').map(|line| {
             start += line.len();
@@ -149,14 +153,15 @@ fn parse_around(mut text: String, offset: usize) -> Option<(DiagnosticSink, Sour
     None
 }
 
-/// Until it has `Resources` or a `Transform`, a new ROS template could be of either kind.
+/// Whether `root` is or could become a Terraform-type template. A new ROS template could be of
+/// either kind until it has `Resources` or a `Transform`.
 fn may_be_template(root: &Node) -> bool {
     let mut keys = root.as_mapping().into_iter().flat_map(|keys| keys.iter());
     is_terraform_root(root)
         || keys.any(|entry| entry.key().starts_with("ROST")) && root.get("Resources").is_none()
 }
 
-/// What the user of the template will be told of a parameter.
+/// Describes a parameter's type, default, label, description and allowed values.
 fn summary(parameter: &Parameter) -> String {
     let value = match parameter.default() {
         _ if parameter.is_required() => ", required".to_owned(),

@@ -1,75 +1,77 @@
-//! Answers about a place in a template that is being typed.
+//! Completion and lookup of names in a template that is being edited.
 //!
-//! Every question comes down to one: which names could stand where the cursor is? [`complete`]
-//! lists them, and [`identify`] picks the one that is written there. Offsets are bytes of the text
-//! that the user sees, however deeply the place is embedded in it.
+//! Both start by finding the names that are valid at the cursor. [`complete`] returns all of those
+//! names, and [`identify`] returns the one that is written there. Offsets are byte offsets in the
+//! outermost text, even for a position inside an embedded file.
 
 mod draft;
 mod hcl;
+mod json_schema;
 mod name;
 mod sections;
-mod vocabulary;
 
 use std::ops::Range;
 
 use self::draft::Draft;
+pub use self::json_schema::JSON_SCHEMA;
 pub use self::name::{Name, NameKind};
-pub use self::vocabulary::JSON_SCHEMA;
 use crate::schema::Schemas;
 
-/// Gives the cursor a word to stand in, so that `var.` or an empty line parses.
+/// A word that is inserted at the cursor, so that `var.` or an empty line parses.
 const PLACEHOLDER: &str = "__cursor__";
 
-/// What a half-typed line may lack: nothing, a key's value, or a closing quote before either.
+/// The endings that are tried to make an unfinished line parse: nothing, a value for a key, a
+/// closing quote and a value, or a closing quote.
 const LINE_ENDINGS: [&str; 4] = ["", ": 0,", "\": 0,", "\","];
 
-/// The names that could stand at a place.
+/// The names that are valid at a position.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Completion {
-    /// What is typed of the name so far.
+    /// The range of the part of the name that is already typed.
     pub typed: Range<usize>,
-    /// In no promised order, and not narrowed down to those that begin as `typed` does.
+    /// The names, in no particular order. They are not filtered by the typed prefix.
     pub names: Vec<Name>,
 }
 
-/// A word of the text, and all that could stand in its place.
-struct Slot {
+/// The word at the cursor, and all names that are valid in its position.
+struct CursorWord {
     start: usize,
     word: String,
     names: Vec<Name>,
 }
 
-/// What could be typed at `offset`. The text need not parse.
+/// The names that could be typed at `offset`. The text may have syntax errors.
 pub fn complete(text: &str, offset: usize, schemas: &Schemas) -> Option<Completion> {
     let (before, after) = text.split_at_checked(offset)?;
     let (line, rest) = after.split_at(after.find(['\r', '\n']).unwrap_or(after.len()));
     LINE_ENDINGS.iter().find_map(|ending| {
-        let mended = [before, PLACEHOLDER, line, ending, rest].concat();
-        let mut slot = slot_at_cursor(Draft::read(mended, offset)?, schemas)?;
-        slot.names
+        let patched = [before, PLACEHOLDER, line, ending, rest].concat();
+        let mut cursor_word = word_at_cursor(Draft::read(patched, offset)?, schemas)?;
+        cursor_word
+            .names
             .retain(|name| name.is_offered && !name.text.contains(PLACEHOLDER));
-        let is_on_line = !before.get(slot.start..)?.contains('\n');
-        (is_on_line && !slot.names.is_empty()).then_some(Completion {
-            typed: slot.start..offset,
-            names: slot.names,
+        let is_on_line = !before.get(cursor_word.start..)?.contains('\n');
+        (is_on_line && !cursor_word.names.is_empty()).then_some(Completion {
+            typed: cursor_word.start..offset,
+            names: cursor_word.names,
         })
     })
 }
 
-/// The name that is written at `offset`, and where it stands. The text need not parse.
+/// The name that is written at `offset`, and its range. The text may have syntax errors.
 pub fn identify(text: &str, offset: usize, schemas: &Schemas) -> Option<(Range<usize>, Name)> {
-    let Slot { start, word, names } =
-        slot_at_cursor(Draft::read(text.to_owned(), offset)?, schemas)?;
+    let CursorWord { start, word, names } =
+        word_at_cursor(Draft::read(text.to_owned(), offset)?, schemas)?;
     let name = names.into_iter().find(|name| name.text == word)?;
     Some((start..start + word.len(), name))
 }
 
-fn slot_at_cursor(mut draft: Draft, schemas: &Schemas) -> Option<Slot> {
+fn word_at_cursor(mut draft: Draft, schemas: &Schemas) -> Option<CursorWord> {
     let (source, offset) = draft.inner;
     if draft.template.workspace.files().any(|f| f.source == source) {
-        hcl::slot(&mut draft, source, offset, schemas)
+        hcl::cursor_word(&mut draft, source, offset, schemas)
     } else {
-        sections::slot(&draft, draft.root.as_mapping()?, &mut Vec::new())
+        sections::cursor_word(&draft, draft.root.as_mapping()?, &mut Vec::new())
     }
 }

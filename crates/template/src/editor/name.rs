@@ -1,28 +1,29 @@
-//! Something that a template can name, and what is known of it.
+//! A name in a template, with the details that an editor shows for it.
 
 use std::ops::Range;
 
-/// A word that means something at some place in a template.
+/// A name that is valid at some position in a template.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Name {
-    /// The word itself.
+    /// The name as it is written.
     pub text: String,
-    /// What sort of thing it names.
+    /// The kind of thing that the name refers to.
     pub kind: NameKind,
-    /// A few words, such as its type. May be empty.
+    /// A short detail, such as the type. May be empty.
     pub detail: String,
-    /// Plain text. May be empty.
+    /// The documentation, as plain text. May be empty.
     pub documentation: String,
-    /// Where the template declares it, or, from a declaration, its counterpart in a ROS section.
+    /// The range of the name's declaration. If the cursor is on a declaration, the range of the
+    /// matching entry in `Parameters` or `Outputs`.
     pub definition: Option<Range<usize>>,
-    /// Whether its provider advises against it.
+    /// Whether the provider marks it as deprecated.
     pub is_deprecated: bool,
-    /// False for what is there already, or may not be set.
+    /// Whether completion offers the name. False if it is already present or cannot be set.
     pub(super) is_offered: bool,
 }
 
-/// What sort of thing a [`Name`] names.
+/// The kind of thing that a [`Name`] refers to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NameKind {
     /// A key of a YAML or JSON mapping.
@@ -37,7 +38,7 @@ pub enum NameKind {
     Type,
     /// An argument, attribute or nested block.
     Field,
-    /// A word of the Terraform language.
+    /// A keyword of the Terraform language.
     Keyword,
     /// A built-in function.
     Function,

@@ -1,22 +1,22 @@
-//! The names that can stand in the YAML or JSON of a template.
+//! The names that are valid in the YAML or JSON sections of a template.
 
 use rostf_syntax::source::Span;
 use rostf_syntax::yaml::{Mapping, Node, NodeKind};
 
 use super::draft::Draft;
-use super::{Name, NameKind, Slot, vocabulary};
-use crate::language::pseudo::Pseudo;
+use super::{CursorWord, Name, NameKind, json_schema};
+use crate::language::pseudo::PseudoParameter;
 use crate::module::Module;
 
-/// The step of a path that leads to any item of a list.
+/// The path segment for any item of a list.
 const ITEM: &str = "-";
 
-/// Looks for the cursor in `mapping`, which lies at `path` in the template.
-pub(super) fn slot<'a>(
+/// Searches for the cursor in `mapping`, which is at `path` in the template.
+pub(super) fn cursor_word<'a>(
     draft: &Draft,
     mapping: &'a Mapping,
     path: &mut Vec<&'a str>,
-) -> Option<Slot> {
+) -> Option<CursorWord> {
     mapping.iter().find_map(|entry| {
         let key = at_word(draft, entry.key(), entry.key_span(), || {
             let names = keys(draft, path).into_iter();
@@ -35,10 +35,10 @@ fn below<'a>(
     step: &'a str,
     node: &'a Node,
     path: &mut Vec<&'a str>,
-) -> Option<Slot> {
+) -> Option<CursorWord> {
     path.push(step);
     let found = match node.kind() {
-        NodeKind::Mapping(mapping) => slot(draft, mapping, path),
+        NodeKind::Mapping(mapping) => cursor_word(draft, mapping, path),
         NodeKind::Sequence(items) => items.iter().find_map(|item| below(draft, ITEM, item, path)),
         NodeKind::Scalar(scalar) => {
             at_word(draft, scalar.text(), node.span(), || values(draft, path))
@@ -53,15 +53,15 @@ fn at_word(
     word: &str,
     span: Span,
     names: impl FnOnce() -> Vec<Name>,
-) -> Option<Slot> {
+) -> Option<CursorWord> {
     if word.is_empty() || !draft.has_cursor(span) {
         return None;
     }
-    // The span may take in quotes or a tag. It does not spell a word that has escapes.
+    // The span may include quotes or a tag. A word written with escapes is not found in it.
     let start = span.start() + draft.sink.sources().slice(span).rfind(word)?;
     let inside = Span::new(span.source(), start..start + word.len());
-    Some(Slot {
-        start: draft.place(inside).start,
+    Some(CursorWord {
+        start: draft.outer_range(inside).start,
         word: word.to_owned(),
         names: names(),
     })
@@ -71,14 +71,16 @@ fn keys(draft: &Draft, path: &[&str]) -> Vec<Name> {
     match path {
         ["Parameters"] => parameters(draft),
         ["Outputs"] => exposed(draft).flat_map(|it| draft.outputs(it)).collect(),
-        _ => vocabulary::keys(path),
+        _ => json_schema::keys(path),
     }
 }
 
 fn values(draft: &Draft, path: &[&str]) -> Vec<Name> {
     match path {
         [_, _, .., "Ref"] => {
-            let pseudo = Pseudo::ALL.iter().filter_map(|pseudo| pseudo.reference);
+            let pseudo = PseudoParameter::ALL
+                .iter()
+                .filter_map(|pseudo| pseudo.reference);
             let pseudo = pseudo.map(|name| Name::new(name, NameKind::Constant));
             parameters(draft).into_iter().chain(pseudo).collect()
         }
@@ -88,7 +90,7 @@ fn values(draft: &Draft, path: &[&str]) -> Vec<Name> {
             entries(draft, "Conditions")
         }
         ["Rules" | "Conditions", _, .., "Condition"] => entries(draft, "Conditions"),
-        _ => vocabulary::values(path),
+        _ => json_schema::values(path),
     }
 }
 
@@ -99,7 +101,7 @@ fn parameters(draft: &Draft) -> Vec<Name> {
     for module in exposed(draft) {
         for (name, variable) in &module.variables {
             let is_parameter = if module.directory.is_empty() {
-                !name.starts_with(Pseudo::PREFIX)
+                !name.starts_with(PseudoParameter::PREFIX)
             } else {
                 root.is_some_and(|root| !root.variables.contains_key(name))
                     && draft.interface.parameters.get(name).is_some()
@@ -110,7 +112,7 @@ fn parameters(draft: &Draft) -> Vec<Name> {
     names
 }
 
-/// The root module and those that it calls: all that a ROS section can see into.
+/// The root module and the modules that it calls directly. ROS sections can refer only to these.
 fn exposed(draft: &Draft) -> impl Iterator<Item = &Module> {
     let modules = &draft.template.modules;
     modules.iter().filter(|module| {
@@ -128,7 +130,7 @@ pub(super) fn entries(draft: &Draft, section: &str) -> Vec<Name> {
         .map(|entry| {
             Name::new(entry.key(), NameKind::Value)
                 .detailed(format!("in {section}"))
-                .defined_at(Some(draft.place(entry.key_span())))
+                .defined_at(Some(draft.outer_range(entry.key_span())))
         })
         .collect()
 }

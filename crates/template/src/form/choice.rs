@@ -1,4 +1,5 @@
-//! The values that a field offers: the template's own, or the operator's for a cloud picker.
+//! The options of a field. They come from the template or, for a cloud resource, from the
+//! operator's settings.
 
 use std::collections::BTreeMap;
 
@@ -6,14 +7,14 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Choice;
-use super::draft::text_of;
+use super::input::text_of;
 use super::layout::items;
-use super::scope::{Scope, spelt};
-use super::spec::{Shape, Spec};
+use super::scope::{Scope, control_text};
+use super::spec::{FieldSpec, Shape};
 use crate::base::text::Text;
 use crate::language::parameter_type::ParameterType;
 
-/// The options of cloud pickers, by `AssociationProperty`.
+/// The operator's options for fields that select a cloud resource, by `AssociationProperty`.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(transparent)]
 pub struct Pickers(BTreeMap<String, Vec<PickerOption>>);
@@ -29,84 +30,96 @@ enum PickerOption {
     Described {
         value: String,
         label: Option<String>,
-        /// For each of the field's settings, the values with which the option is offered.
+        /// The option is offered only if each of these settings of the field is unset or has one of
+        /// the listed values.
         #[serde(default)]
         when: BTreeMap<String, Vec<String>>,
     },
 }
 
-pub(super) struct Offer {
-    /// Values with their captions.
+pub(super) struct OptionList {
+    /// Each option's value and label.
     options: Vec<(String, Option<String>)>,
-    /// For a picker, the values that it knows but does not offer now. It takes any other.
-    withheld: Option<Vec<String>>,
-    /// What `AutoSelectFirst` chooses: the first value that `ExclusiveTo` leaves free.
+    /// For a picker, the known values that the current settings exclude. A picker accepts any other
+    /// value, even one that is not in `options`.
+    excluded: Option<Vec<String>>,
+    /// The value that `AutoSelectFirst` selects: the first that does not conflict with
+    /// `ExclusiveTo`.
     automatic: Option<String>,
 }
 
-impl Offer {
-    pub(super) fn of(spec: &Spec, scope: Scope<'_>) -> Option<Self> {
+impl OptionList {
+    pub(super) fn of(spec: &FieldSpec, scope: Scope<'_>) -> Option<Self> {
         if spec.is_secret {
             return None;
         }
         let conditional = scope.selected(spec.setting("AllowedValues"));
         let allowed = conditional.as_ref().or(spec.keys.get("AllowedValues"));
-        let mut offer = Self {
+        let mut option_list = Self {
             options: Vec::new(),
-            withheld: None,
+            excluded: None,
             automatic: None,
         };
         let option = |value: &Value| match spec.shape {
-            Shape::Several => (spelt(value), None),
+            Shape::Several => (control_text(value), None),
             _ => {
                 let typed = spec.kind.convert(value);
                 (text_of(spec, typed.as_ref().unwrap_or(value)), None)
             }
         };
-        offer.options.extend(items(allowed).iter().map(option));
-        if offer.options.is_empty() {
-            offer.pick(spec, scope);
+        option_list
+            .options
+            .extend(items(allowed).iter().map(option));
+        if option_list.options.is_empty() {
+            option_list.pick(spec, scope);
         }
         if scope.flag(spec.setting("AutoSelectFirst")) == Some(true) {
-            let mut values = offer.options.iter().map(|(value, _)| value);
-            let is_free = |value: &&String| scope.rival(spec, &value.as_str().into()).is_none();
-            offer.automatic = values.find(is_free).cloned();
+            let mut values = option_list.options.iter().map(|(value, _)| value);
+            let is_free = |value: &&String| {
+                scope
+                    .conflicting_parameter(spec, &value.as_str().into())
+                    .is_none()
+            };
+            option_list.automatic = values.find(is_free).cloned();
         }
-        let is_known = offer.withheld.as_ref().is_some_and(|it| !it.is_empty());
-        (is_known || !offer.options.is_empty()).then_some(offer)
+        let is_known = option_list
+            .excluded
+            .as_ref()
+            .is_some_and(|it| !it.is_empty());
+        (is_known || !option_list.options.is_empty()).then_some(option_list)
     }
 
-    /// True and false, for a Boolean that may also have no value.
+    /// The options `true` and `false`, for a Boolean that may also be empty.
     pub(super) fn of_booleans() -> Self {
         Self {
             options: vec![("true".into(), None), ("false".into(), None)],
-            withheld: None,
+            excluded: None,
             automatic: None,
         }
     }
 
-    fn pick(&mut self, spec: &Spec, scope: Scope<'_>) {
-        let setting = scope.known.setting;
+    fn pick(&mut self, spec: &FieldSpec, scope: Scope<'_>) {
+        let context = scope.state.context;
         let wanted = |key: &str| {
             let constraint = || spec.setting("Constraints")?.get(key);
             let value = spec.setting(key).or_else(constraint);
             let value = value.map(|value| scope.linked(value)).unwrap_or_default();
             let mut texts = match &value {
-                Value::Array(values) => values.iter().map(spelt).collect(),
-                value => vec![spelt(value)],
+                Value::Array(values) => values.iter().map(control_text).collect(),
+                value => vec![control_text(value)],
             };
             texts.retain(|text| !text.is_empty());
             if texts.is_empty() && key == "RegionId" {
-                texts.push(setting.stack.region.clone());
+                texts.push(context.stack.region.clone());
             }
             texts
         };
-        let withheld = self.withheld.insert(Vec::new());
+        let excluded = self.excluded.insert(Vec::new());
         let mut add = |value: &String, label: Option<&String>, fits: bool| match fits {
             true => self.options.push((value.clone(), label.cloned())),
-            false => withheld.push(value.clone()),
+            false => excluded.push(value.clone()),
         };
-        if let Some(options) = setting.pickers.named(spec.widget()) {
+        if let Some(options) = context.pickers.named(spec.widget()) {
             for option in options {
                 match option {
                     PickerOption::Plain(value) => add(value, None, true),
@@ -121,8 +134,8 @@ impl Offer {
             }
         } else if steps(spec.widget()).last() == Some("ZoneId") {
             let regions = wanted("RegionId");
-            let zones = &setting.stack.zones;
-            // For a region that the operator does not list, the field stays a plain input.
+            let zones = &context.stack.zones;
+            // If the operator lists no zones for the region, the field remains a text input.
             if regions.iter().any(|region| zones.contains_key(region)) {
                 for (region, zones) in zones {
                     for zone in zones {
@@ -137,17 +150,17 @@ impl Offer {
         self.options.iter().any(|(value, _)| value == text)
     }
 
-    /// What the field must change to, if `text` is not on offer.
-    pub(super) fn correction(&self, spec: &Spec, text: &str) -> Option<String> {
+    /// The value that must replace `text`, if `text` is not an acceptable option.
+    pub(super) fn correction(&self, spec: &FieldSpec, text: &str) -> Option<String> {
         let first = self.options.first().map(|(value, _)| value.clone());
         let is_same_number = |(value, _): &&(String, _)| {
             let number = |text: &str| crate::base::json::parse_decimal(text);
             spec.kind == ParameterType::Number && number(value) == number(text)
         };
-        match &self.withheld {
+        match &self.excluded {
             _ if self.has(text) => None,
             _ if text.is_empty() => self.automatic.clone(),
-            Some(withheld) if !withheld.iter().any(|it| it == text) => None,
+            Some(excluded) if !excluded.iter().any(|it| it == text) => None,
             Some(_) => Some(self.automatic.clone().unwrap_or_default()),
             None => {
                 let same = self.options.iter().find(is_same_number);
@@ -158,7 +171,12 @@ impl Offer {
         }
     }
 
-    pub(super) fn choices(&self, spec: &Spec, chosen: &[String], language: &str) -> Vec<Choice> {
+    pub(super) fn choices(
+        &self,
+        spec: &FieldSpec,
+        chosen: &[String],
+        language: &str,
+    ) -> Vec<Choice> {
         let unlisted = chosen.iter().filter(|text| !self.has(text));
         let unlisted = unlisted.map(|text| (text.clone(), None));
         let choice = |(value, label): (String, Option<String>)| {
@@ -177,7 +195,7 @@ impl Offer {
 }
 
 impl Pickers {
-    /// The options under the longest name that `widget` ends with.
+    /// The options configured under the longest name that is a suffix of `widget`.
     fn named(&self, widget: &str) -> Option<&[PickerOption]> {
         let widget: Vec<_> = steps(widget).collect();
         let fits = |name: &str| widget.ends_with(&steps(name).collect::<Vec<_>>());
@@ -190,7 +208,8 @@ impl Pickers {
     }
 }
 
-/// One colon counts as two: `ALIYUN::ECS::Instance:ZoneId` is widespread.
+/// Splits a name at `:` or `::`. Many templates write one colon, as in
+/// `ALIYUN::ECS::Instance:ZoneId`.
 fn steps(name: &str) -> impl Iterator<Item = &str> {
     name.split(':').filter(|step| !step.is_empty())
 }

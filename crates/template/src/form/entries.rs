@@ -1,13 +1,13 @@
-//! What has been typed into a form.
+//! The input that a browser submits for a form.
 
 use std::collections::HashMap;
 use std::fmt;
 
-/// The names and values that a browser sends for a form.
+/// The names and values that a browser submits for a form.
 ///
-/// A parameter's entry is `p.NAME`, and each part of it adds `.ATTRIBUTE` or `.ROW`. Beside a field's
-/// entry there may be `again.ENTRY` (a confirmation), `key.ENTRY` (a row's key) and
-/// `computed.ENTRY`.
+/// A parameter's entry is `p.NAME`. The entry of a nested field appends `.ATTRIBUTE` or `.ROW`. A
+/// field may also have the entries `again.ENTRY` (the confirmation of a secret), `key.ENTRY` (the
+/// key of a map row) and `computed.ENTRY` (the last computed value).
 #[derive(Clone, Default)]
 pub struct Entries(HashMap<String, Vec<String>>);
 
@@ -22,7 +22,7 @@ impl Entries {
         self.0.get(name).map(Vec::as_slice)
     }
 
-    pub(super) fn beside(&self, kind: &str, entry: &str) -> Option<&str> {
+    pub(super) fn get_prefixed(&self, kind: &str, entry: &str) -> Option<&str> {
         self.get(&format!("{kind}.{entry}"))
     }
 }
@@ -37,7 +37,7 @@ impl<N: Into<String>, V: Into<String>> FromIterator<(N, V)> for Entries {
     }
 }
 
-/// Leaves out the values, which may be secret.
+/// Omits the values, because they may be secret.
 impl fmt::Debug for Entries {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_set().entries(self.0.keys()).finish()

@@ -1,4 +1,4 @@
-//! A form as it is shown.
+//! The fields and controls of a form, ready to be rendered.
 
 use serde_json::Value;
 
@@ -6,82 +6,85 @@ use serde_json::Value;
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Group {
-    /// None for the parameters that no group lists.
+    /// The heading. `None` for the parameters that are in no group.
     pub label: Option<String>,
-    /// Also those that are out of view for now.
+    /// The fields, including those that are currently hidden.
     pub fields: Vec<Field>,
 }
 
-/// A parameter, or a part of one.
+/// The field for a parameter, or for an attribute or item of a parameter.
 #[derive(Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Field {
-    /// The name of its [`Entries`](super::Entries).
+    /// The field's name in [`Entries`](super::Entries).
     pub entry: String,
     /// The name of the parameter or attribute; empty for an item of a list.
     pub name: String,
     /// The `Label`, or else the name.
     pub label: String,
-    /// The `Description`. It may hold HTML, which nothing has cleaned yet.
+    /// The `Description`. It may contain HTML that has not been sanitized.
     pub description: Option<String>,
-    /// What an empty control shows.
+    /// The text that an empty control shows.
     pub placeholder: String,
-    /// Whether it is in view. If not, it is not submitted.
+    /// Whether the field is visible. A hidden field is not submitted.
     pub visible: bool,
     /// Whether it must be filled in.
     pub required: bool,
     /// Whether it is read-only.
     pub locked: bool,
-    /// How it is filled in, and with what so far.
+    /// The kind of control and its current content.
     pub control: Control,
-    /// What is wrong with its value.
+    /// The errors in the field's value.
     pub faults: Vec<FieldError>,
-    /// Whether the form itself has just changed the value.
+    /// Whether the form has just replaced the value, for example with a computed one.
     pub overwritten: bool,
-    /// The value that the template last computed for it, to be sent back as an entry.
+    /// The value that the template last computed for the field. The browser must send it back as
+    /// the entry `computed.ENTRY`.
     pub computed: Option<String>,
-    /// How to make up a value while it is empty: `prefix`, `suffix`, `length`, and `classes`, each
-    /// with its `alphabet`, its `min` count, and whether it may `start` and `end` the text.
+    /// How to generate a random value for an empty field: `prefix`, `suffix`, `length` and
+    /// `classes`. Each class has an `alphabet`, a `min` count, and flags that say whether it may be
+    /// at the `start` and the `end` of the text.
     pub recipe: Option<Value>,
 }
 
-/// The way in which a field is filled in.
+/// The input control of a field.
 #[derive(Debug, PartialEq)]
 pub enum Control {
     /// One line of text.
     Line(String),
-    /// A number, as it is spelt.
+    /// A number, kept as text so that no digit is lost.
     Number {
-        /// The digits.
+        /// The number as it was typed.
         text: String,
         /// The lowest value.
         min: Option<String>,
         /// The highest value.
         max: Option<String>,
     },
-    /// Lines of text.
+    /// Multi-line text.
     Area {
-        /// The lines.
+        /// The text.
         text: String,
-        /// Whether they are JSON or a program.
+        /// Whether the text is JSON or program code.
         is_code: bool,
-        /// For the content of a file, the suffixes that it may have; empty for any.
+        /// `Some` if the text is the content of a file. It lists the accepted file suffixes, and is
+        /// empty if all are accepted.
         file: Option<String>,
     },
-    /// A secret, whose text is never given out.
+    /// A secret. Its text is never sent to the browser.
     Secret {
-        /// Whether it is asked for twice.
+        /// Whether the user must type it twice.
         confirm: bool,
         /// Whether it may have several lines.
         is_long: bool,
-        /// What leaving it empty means.
+        /// The value that applies if the field is left empty.
         fallback: Fallback,
     },
-    /// On or off.
+    /// A Boolean switch.
     Switch(bool),
-    /// One of some values.
+    /// A choice of one option.
     Select(Vec<Choice>),
-    /// Any of some values.
+    /// A choice of any number of options.
     Several(Vec<Choice>),
     /// The attributes of an object.
     Record(Vec<Field>),
@@ -89,26 +92,26 @@ pub enum Control {
     Rows(Vec<Row>),
 }
 
-/// What stands in for a secret that is left empty.
+/// The value that applies when a secret field is left empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fallback {
     /// No value.
     Nothing,
     /// The template's default.
     Default,
-    /// The value that the stack has.
+    /// The stack's current value.
     Kept,
 }
 
-/// A value on offer.
+/// One option of a field.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Choice {
-    /// The entry; empty for no value.
+    /// The text that is submitted. It is empty for the option "no value".
     pub value: String,
-    /// Its caption.
+    /// The text that is shown.
     pub label: String,
-    /// Whether it is the field's value, or one of them.
+    /// Whether the option is selected.
     pub chosen: bool,
 }
 
@@ -116,7 +119,8 @@ pub struct Choice {
 #[derive(Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Row {
-    /// Stays the same while other rows come and go. It is an entry of the list.
+    /// The row's id, which does not change when other rows are added or removed. The browser
+    /// submits the ids as the values of the list's entry.
     pub id: u32,
     /// In a map, the item's key.
     pub key: Option<String>,
@@ -124,25 +128,25 @@ pub struct Row {
     pub field: Field,
 }
 
-/// Why a field cannot be submitted as it is.
+/// An error in the value of a field.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FieldError {
-    /// It is empty, and must not be.
+    /// The field is required but empty.
     Missing,
-    /// The secret was not typed again yet.
+    /// The secret's confirmation is empty.
     Unconfirmed,
-    /// The secret was typed differently the second time.
+    /// The secret's confirmation differs from the secret.
     Mistyped,
-    /// It must differ from the field with this label.
+    /// The value must differ from that of the field with this label.
     SameAs(String),
     /// An earlier row of the map has this key.
     RepeatedKey,
-    /// A constraint or a rule refuses it, in these words.
+    /// The value violates a constraint or a rule. The string is the message.
     Refused(String),
 }
 
 impl Field {
-    /// Whether neither it nor a part of it has a fault that counts.
+    /// Whether the field and its nested fields have no errors. A hidden field is always valid.
     pub fn is_valid(&self) -> bool {
         let are_parts_valid = match &self.control {
             Control::Record(fields) => fields.iter().all(Self::is_valid),

@@ -1,4 +1,4 @@
-//! What `Metadata` says of the form as a whole.
+//! The groups, presets and other form-wide settings in `Metadata`.
 
 use std::collections::HashSet;
 
@@ -15,7 +15,7 @@ pub(super) struct Section<'a> {
     pub(super) parameters: Vec<&'a Parameter>,
 }
 
-/// One of the `PredefinedParameters`: values that go together.
+/// One entry of `PredefinedParameters`: a named set of parameter values.
 #[derive(Clone, Debug)]
 pub struct Preset {
     name: Text,
@@ -23,14 +23,14 @@ pub struct Preset {
 }
 
 impl Preset {
-    /// What the template calls it.
+    /// The preset's name.
     pub fn name(&self) -> &Text {
         &self.name
     }
 }
 
 impl Compiled {
-    /// The sets of values that a form may start from.
+    /// The sets of initial values that a user can choose from.
     #[doc(hidden)]
     pub fn presets(&self) -> Vec<Preset> {
         let preset = |written: &Value| {
@@ -44,7 +44,7 @@ impl Compiled {
         items(written).iter().filter_map(preset).collect()
     }
 
-    /// The outputs that the template wants shown first, in that order.
+    /// The outputs that the template asks to show first, in that order.
     #[doc(hidden)]
     pub fn leading_outputs(&self) -> impl Iterator<Item = &str> {
         names(self.form_key("Outputs"))
@@ -55,12 +55,12 @@ impl Compiled {
     }
 }
 
-/// The groups in order, then the parameters that none of them lists.
-pub(super) fn groups<'a>(template: &'a Compiled, setting: FormContext<'_>) -> Vec<Section<'a>> {
-    // Hiding a parameter that has no value would leave a form that can never be submitted.
+/// The parameter groups in order, followed by one group for the remaining parameters.
+pub(super) fn groups<'a>(template: &'a Compiled, context: FormContext<'_>) -> Vec<Section<'a>> {
+    // A parameter is hidden only if it has a value. Otherwise the form could never be submitted.
     let has_value = |name: &&str| {
         let has_default = template.parameter(name).is_some_and(|it| !it.is_required());
-        has_default || setting.previous.iter().any(|shown| shown.name == *name)
+        has_default || context.previous.iter().any(|shown| shown.name == *name)
     };
     let mut taken: HashSet<_> = names(template.form_key("Hidden"))
         .filter(has_value)
@@ -70,7 +70,7 @@ pub(super) fn groups<'a>(template: &'a Compiled, setting: FormContext<'_>) -> Ve
         let label = group.get("Label");
         let label = label.map(|label| label.get("default").unwrap_or(label));
         sections.push(Section {
-            label: (label.and_then(Text::from_json)).map(|it| it.get(setting.language).to_owned()),
+            label: (label.and_then(Text::from_json)).map(|it| it.get(context.language).to_owned()),
             parameters: names(group.get("Parameters"))
                 .filter(|name| taken.insert(name))
                 .filter_map(|name| template.parameter(name))

@@ -1,17 +1,17 @@
-//! The form that a template describes, and what becomes of the entries that someone makes in it.
+//! The parameter form that a template describes, and the conversion of form input to values.
 //!
-//! [`Compiled::form`] keeps nothing between calls: it takes all the entries so far and gives the
-//! whole form as it should now look. No secret, typed or default, is ever part of a [`Field`].
+//! [`Compiled::form`] keeps no state between calls. It takes all input so far and returns the whole
+//! form. A [`Field`] never contains a secret, whether typed or default.
 
 mod choice;
-mod draft;
 mod entries;
 mod field;
+mod input;
 mod layout;
 
 mod recipe;
+mod resolve;
 mod scope;
-mod settle;
 mod spec;
 #[cfg(test)]
 mod tests;
@@ -25,7 +25,7 @@ pub use self::choice::Pickers;
 pub use self::entries::Entries;
 pub use self::field::{Choice, Control, Fallback, Field, FieldError, Group, Row};
 pub use self::layout::Preset;
-use self::settle::{Slot, Slots};
+use self::resolve::{ParameterField, ParameterFields};
 use crate::check::Compiled;
 #[doc(hidden)]
 pub use crate::compat::form::*;
@@ -33,32 +33,33 @@ use crate::deployment::{ShownParameter, ValueFault, ValueFaultKind};
 use crate::language::identity::StackIdentity;
 use crate::language::values::{Given, Values};
 
-/// All that a form depends on besides its template and its entries.
+/// The inputs of a form other than the template and the user's entries.
 #[derive(Clone, Copy)]
 pub struct FormContext<'a> {
-    /// The reader's language, such as `zh-cn`.
+    /// The user's language, such as `zh-cn`.
     pub language: &'a str,
     /// The stack that the values are for.
     pub stack: &'a StackIdentity,
-    /// The options of cloud pickers.
+    /// The options of the fields that select a cloud resource.
     pub pickers: &'a Pickers,
-    /// The values of the stack that is being changed. Fields start from them.
+    /// The current values of the stack that is being updated. They are the initial values of the
+    /// fields.
     pub previous: &'a [ShownParameter],
-    /// Values that fields start from instead.
+    /// Initial values that take precedence over `previous`.
     pub preset: Option<&'a Preset>,
 }
 
-/// A form with its entries.
+/// A form, filled in with the user's entries.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Form {
     /// The fields, in the order in which they are shown.
     pub groups: Vec<Group>,
-    /// The faults that belong to no field in view.
+    /// The error messages that do not belong to any visible field.
     pub faults: Vec<String>,
-    /// What the form submits, secrets included.
+    /// The values that the form submits, including secrets.
     pub values: Values,
-    /// The parameters that go back to their default, whatever value the stack had for them.
+    /// The parameters to reset to their defaults, even if the stack has a value for them.
     pub reset: Vec<String>,
 }
 
@@ -71,12 +72,12 @@ impl Form {
 }
 
 impl Compiled {
-    /// The form after `entries`. A field without any entry has its starting value.
+    /// Builds the form from `entries`. A field without an entry has its initial value.
     #[doc(hidden)]
-    pub fn form(&self, entries: &Entries, setting: FormContext<'_>) -> Form {
-        let layout = layout::groups(self, setting);
+    pub fn form(&self, entries: &Entries, context: FormContext<'_>) -> Form {
+        let layout = layout::groups(self, context);
         let shown = layout.iter().flat_map(|group| &group.parameters).copied();
-        let slots = Slots::settled(self, shown, entries, setting);
+        let slots = ParameterFields::resolve(self, shown, entries, context);
         let (values, reset) = submission(&slots.list);
 
         let mut fields: HashMap<_, _> = slots
@@ -85,8 +86,8 @@ impl Compiled {
             .map(|slot| (slot.parameter.name(), view::field(slot, &slots, entries)))
             .collect();
         let mut faults = Vec::new();
-        for fault in self.review_with_kept(&values, &reset, setting) {
-            place(&fault, &mut fields, &mut faults, setting.language);
+        for fault in self.review_with_kept(&values, &reset, context) {
+            attach_fault(&fault, &mut fields, &mut faults, context.language);
         }
         let groups = layout.into_iter().map(|group| Group {
             label: group.label,
@@ -102,44 +103,44 @@ impl Compiled {
         }
     }
 
-    /// Reviews what the stack would have. A kept secret is unknown here, so whatever depends on one
-    /// is left for the deployment to judge.
+    /// Reviews the values that the stack would have after the update. A secret that is kept
+    /// unchanged is not known here, so errors that involve one are left for the deployment to find.
     fn review_with_kept(
         &self,
         given: &Values,
         reset: &[String],
-        setting: FormContext<'_>,
+        context: FormContext<'_>,
     ) -> Vec<ValueFault> {
         let (mut values, mut unknown) = (given.clone(), Vec::new());
         for ShownParameter {
             name,
             value,
             masked,
-        } in setting.previous
+        } in context.previous
         {
             if self.parameter(name).is_none() || given.get(name).is_some() || reset.contains(name) {
                 continue;
             }
-            // Null is shown as nothing too.
+            // A null value is also shown as empty text, so an empty value is treated as unknown.
             if *masked || value.is_empty() {
                 unknown.push(name);
             } else {
                 values.set(name, value.as_str());
             }
         }
-        let mut faults = self.review(&values, setting.stack);
+        let mut faults = self.review(&values, context.stack);
         faults.retain(|fault| !fault.parameters().iter().any(|it| unknown.contains(&it)));
         faults
     }
 }
 
-fn submission(slots: &[Slot<'_>]) -> (Values, Vec<String>) {
+fn submission(slots: &[ParameterField<'_>]) -> (Values, Vec<String>) {
     let (mut values, mut reset) = (Values::new(), Vec::new());
     for slot in slots {
         let name = slot.parameter.name();
         match slot.given() {
             Some(given) => values.set(name, given),
-            // Nobody can fill in a field that is out of view.
+            // The user cannot fill in a hidden field, so a required one is submitted as null.
             None if !slot.visible && slot.parameter.is_required() => {
                 values.set(name, Given::Json(Value::Null));
             }
@@ -150,28 +151,28 @@ fn submission(slots: &[Slot<'_>]) -> (Values, Vec<String>) {
     (values, reset)
 }
 
-/// Puts a fault beside each field in view that it concerns, or else among the `others`.
-fn place(
+/// Adds an error to each visible field that it concerns, or to `others` if there is no such field.
+fn attach_fault(
     fault: &ValueFault,
     fields: &mut HashMap<&str, Field>,
     others: &mut Vec<String>,
     language: &str,
 ) {
     let message = fault.message(language);
-    let mut is_placed = false;
+    let mut is_attached = false;
     for name in fault.parameters() {
         let Some(field) = fields.get_mut(name.as_str()).filter(|field| field.visible) else {
             continue;
         };
-        is_placed = true;
+        is_attached = true;
         match fault.kind() {
-            // The field's own verdict is about the same value, and more exact.
+            // The field already has a more precise error about the same value.
             ValueFaultKind::Missing | ValueFaultKind::Invalid if !field.is_valid() => {}
             ValueFaultKind::Missing => field.faults.push(FieldError::Missing),
             _ => field.faults.push(FieldError::Refused(message.clone())),
         }
     }
-    if !is_placed {
+    if !is_attached {
         others.push(match fault.parameters() {
             [] => message,
             names => format!("{}: {message}", names.join(", ")),

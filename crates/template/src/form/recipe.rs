@@ -1,20 +1,20 @@
-//! How an `AutoCompleteInput` makes up its value. The browser draws the characters, so that a
-//! made-up secret is in no page.
+//! The instructions for generating the value of an `AutoCompleteInput` field. The browser picks the
+//! random characters, so that no page from the server contains a generated secret.
 
 use serde_json::{Value, json};
 
 use super::layout::items;
-use super::scope::{Scope, spelt};
-use super::spec::Spec;
+use super::scope::{Scope, control_text};
+use super::spec::FieldSpec;
 use crate::base::json::integer;
 use crate::language::parameter_type::boolean;
 
-const USUAL_LENGTH: i64 = 8;
-const LONGEST: i64 = 1024;
+const DEFAULT_LENGTH: i64 = 8;
+const MAX_LENGTH: i64 = 1024;
 const LOWERCASE: &str = "abcdefghijklmnopqrstuvwxyz";
 const DIGITS: &str = "0123456789";
 
-pub(super) fn of(spec: &Spec, scope: Scope<'_>) -> Option<Value> {
+pub(super) fn of(spec: &FieldSpec, scope: Scope<'_>) -> Option<Value> {
     if spec.widget() != "AutoCompleteInput" {
         return None;
     }
@@ -29,9 +29,9 @@ pub(super) fn of(spec: &Spec, scope: Scope<'_>) -> Option<Value> {
         );
     }
     Some(json!({
-        "prefix": spelt(&setting("Prefix")),
-        "suffix": spelt(&setting("Suffix")),
-        "length": integer(&setting("Length")).unwrap_or(USUAL_LENGTH).clamp(0, LONGEST),
+        "prefix": control_text(&setting("Prefix")),
+        "suffix": control_text(&setting("Suffix")),
+        "length": integer(&setting("Length")).unwrap_or(DEFAULT_LENGTH).clamp(0, MAX_LENGTH),
         "classes": classes,
     }))
 }
@@ -41,7 +41,7 @@ fn class(written: &Value) -> Option<Value> {
         "lowercase" => LOWERCASE.to_owned(),
         "uppercase" => LOWERCASE.to_uppercase(),
         "number" => DIGITS.to_owned(),
-        "specialCharacter" => spelt(written.get("SpecialCharacters")?),
+        "specialCharacter" => control_text(written.get("SpecialCharacters")?),
         _ => return None,
     };
     let min = written.get("Min").or(written.get("min")).and_then(integer);
@@ -49,7 +49,7 @@ fn class(written: &Value) -> Option<Value> {
     (!alphabet.is_empty()).then(|| {
         json!({
             "alphabet": alphabet,
-            "min": min.unwrap_or(0).clamp(0, LONGEST),
+            "min": min.unwrap_or(0).clamp(0, MAX_LENGTH),
             "start": may("Start"),
             "end": may("End"),
         })

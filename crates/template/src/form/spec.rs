@@ -1,4 +1,4 @@
-//! What a field is, before anything is typed: its keys, and the parts that it is made of.
+//! The static description of a field: its definition and its nested fields.
 
 use rostf_syntax::hcl::Type;
 use serde_json::{Map, Value};
@@ -8,28 +8,28 @@ use crate::language::parameter_type::{ParameterType, boolean};
 
 const SETTINGS: &str = "AssociationPropertyMetadata";
 
-pub(super) struct Spec {
+pub(super) struct FieldSpec {
     pub(super) name: String,
-    /// A parameter definition.
+    /// The keys of the field's definition, which are those of an entry in `Parameters`.
     pub(super) keys: Map<String, Value>,
     pub(super) kind: ParameterType,
     pub(super) shape: Shape,
-    /// What applies if it is left out; `None` if it cannot be.
+    /// The value that applies if the field is omitted. `None` if the field is required.
     pub(super) default: Option<Value>,
     pub(super) is_secret: bool,
 }
 
 pub(super) enum Shape {
-    /// One text.
+    /// A single text value.
     Leaf,
     /// A list of texts from `AllowedValues`.
     Several,
-    Record(Vec<Spec>),
-    List(Box<Spec>),
-    Map(Box<Spec>),
+    Record(Vec<FieldSpec>),
+    List(Box<FieldSpec>),
+    Map(Box<FieldSpec>),
 }
 
-impl Spec {
+impl FieldSpec {
     pub(super) fn of(parameter: &Parameter) -> Self {
         let mut keys = parameter.definition().clone();
         if let Some(allowed) = parameter.constraints().allowed_values() {
@@ -60,7 +60,7 @@ impl Spec {
         spec
     }
 
-    /// A part of a value: `written` is its definition, if the template has one.
+    /// Describes an attribute or an item. `written` is its definition, if the template has one.
     fn part(name: &str, written: Option<&Value>, wanted: &Type, default: Option<Value>) -> Self {
         let keys = written.and_then(Value::as_object).cloned();
         let keys = keys.unwrap_or_default();
@@ -77,7 +77,8 @@ impl Spec {
         Self::leaf(name, keys, kind, default)
     }
 
-    /// Derives the parts from the variable's type. `path` is this field's place in `overwrite`.
+    /// Derives the nested fields from the variable's type. `path` is this field's key in
+    /// `overwrite`.
     fn with_parts(mut self, wanted: &Type, overwrite: &Value, path: &str) -> Self {
         let nested = |name: &str, wanted: &Type, default| {
             let path = match (path, name) {
@@ -86,7 +87,7 @@ impl Spec {
                 (path, "") => format!("{path}.*"),
                 (path, name) => format!("{path}.{name}"),
             };
-            // A `*` may be left out, except at the end.
+            // A `*` segment may be omitted from a key, except at the end.
             let written = (overwrite.as_object().into_iter().flatten())
                 .find(|(key, _)| key.replace("*.", "") == path.replace("*.", ""))
                 .map(|(_, written)| written);
@@ -146,16 +147,16 @@ impl Spec {
         self.keys.get(key).and_then(boolean) == Some(true)
     }
 
-    /// Whether it or any part of it is secret.
-    pub(super) fn holds_secret(&self) -> bool {
+    /// Whether the field or any nested field is secret.
+    pub(super) fn contains_secret(&self) -> bool {
         match &self.shape {
-            Shape::Record(fields) => fields.iter().any(Self::holds_secret),
-            Shape::List(item) | Shape::Map(item) => item.holds_secret(),
+            Shape::Record(fields) => fields.iter().any(Self::contains_secret),
+            Shape::List(item) | Shape::Map(item) => item.contains_secret(),
             Shape::Leaf | Shape::Several => self.is_secret,
         }
     }
 
-    /// Whether leaving it out gives a value that is more than nothing.
+    /// Whether the field has a default other than null or the empty string.
     pub(super) fn has_default(&self) -> bool {
         (self.default.as_ref()).is_some_and(|default| !default.is_null() && default != "")
     }

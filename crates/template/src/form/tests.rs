@@ -33,14 +33,14 @@ fn fill_after(template: &Compiled, previous: &[ShownParameter], typed: &[(&str, 
     ]});
     let mut stack = StackIdentity::new("id", "web", "north");
     stack.zones = [("north".into(), vec!["z-1".into(), "z-2".into()])].into();
-    let setting = FormContext {
+    let context = FormContext {
         language: "zh-cn",
         stack: &stack,
         pickers: &serde_json::from_value(pickers).unwrap(),
         previous,
         preset: None,
     };
-    template.form(&typed.iter().copied().collect(), setting)
+    template.form(&typed.iter().copied().collect(), context)
 }
 
 fn fill(template: &Compiled, typed: &[(&str, &str)]) -> Form {
@@ -152,8 +152,8 @@ fn options_bounds_and_values_follow_other_fields() {
     let form = fill(&template, &[own[0], own[1], ("p.stage", "prod")]);
     assert_eq!(form.given("host"), Some(json!("prod-${x}")));
     assert_eq!(form.given("disk"), Some(json!("ssd")));
-    let refusal = FieldError::Refused("the value must be at least 2".into());
-    assert_eq!(form.field("nodes").faults, [refusal]);
+    let constraint_error = FieldError::Refused("the value must be at least 2".into());
+    assert_eq!(form.field("nodes").faults, [constraint_error]);
 }
 
 #[test]
@@ -253,7 +253,7 @@ fn no_field_holds_a_secret_and_an_empty_one_is_kept() {
 }
 
 #[test]
-fn circles_and_doubling_links_come_to_an_end() {
+fn cyclic_conditions_and_growing_links_terminate() {
     let doubling = |other: &str| json!({"DynamicValue": format!("${{{other}}}").repeat(40)});
     let variables = [
         ("a", "string", settings(json!("x"), doubling("b"))),

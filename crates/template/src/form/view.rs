@@ -1,50 +1,55 @@
-//! Chooses each field's control, and finds the faults that only a form knows of.
+//! Chooses each field's control, and finds the errors that only the form can detect.
 
 use std::collections::HashSet;
 
 use serde_json::{Map, Value};
 
-use super::choice::Offer;
-use super::draft::{Content, Draft, DraftRow, text_of};
-use super::scope::{Scope, spelt};
-use super::settle::{Slot, Slots};
-use super::spec::{Shape, Spec};
+use super::choice::OptionList;
+use super::input::{Content, Input, InputRow, text_of};
+use super::resolve::{ParameterField, ParameterFields};
+use super::scope::{Scope, control_text};
+use super::spec::{FieldSpec, Shape};
 use super::{Control, Entries, Fallback, Field, FieldError, Row, recipe};
 use crate::base::text::Text;
 use crate::language::parameter::Constraints;
 use crate::language::parameter_type::{ParameterType, boolean};
 
-pub(super) fn field(slot: &Slot<'_>, slots: &Slots<'_>, entries: &Entries) -> Field {
-    let place = Place {
-        scope: slots.known.scope(),
+pub(super) fn field(
+    slot: &ParameterField<'_>,
+    slots: &ParameterFields<'_>,
+    entries: &Entries,
+) -> Field {
+    let builder = FieldBuilder {
+        scope: slots.state.scope(),
         entries,
         fallback: Some(slot.fallback),
         locked: false,
         is_left_out: false,
     };
-    place.field(&slot.draft, &slot.spec)
+    builder.field(&slot.input, &slot.spec)
 }
 
-/// What a field inherits from those around it.
+/// Builds a [`Field`], with the state that the field inherits from its parent fields.
 #[derive(Clone, Copy)]
-struct Place<'a> {
+struct FieldBuilder<'a> {
     scope: Scope<'a>,
     entries: &'a Entries,
-    /// Only a whole parameter has one.
+    /// `Some` for a parameter's own field, and `None` for a nested field.
     fallback: Option<Fallback>,
     locked: bool,
-    /// Whether it is part of an optional object that is still empty.
+    /// Whether the field is inside an optional object that is still empty.
     is_left_out: bool,
 }
 
-impl Place<'_> {
-    fn field(mut self, draft: &Draft, spec: &Spec) -> Field {
+impl FieldBuilder<'_> {
+    fn field(mut self, input: &Input, spec: &FieldSpec) -> Field {
         let scope = self.scope;
         let flag = |key| scope.flag(spec.setting(key)).unwrap_or(spec.is_set(key));
         self.locked |= flag("ReadOnly");
         let is_whole = self.fallback.is_some();
         let is_kept = self.fallback == Some(Fallback::Kept);
-        // A list may be empty, and so may a part that is text, unless it only looks so.
+        // A list may be empty. So may a nested string field, unless it is secret: a secret field
+        // can look empty while it has a value.
         let needs_text = matches!(spec.shape, Shape::Leaf)
             && spec.default.is_none()
             && (is_whole || spec.is_secret || spec.kind != ParameterType::String);
@@ -53,12 +58,12 @@ impl Place<'_> {
 
         let limits = self.limits(spec);
         let mut faults = Vec::new();
-        if required && draft.is_blank() {
+        if required && input.is_blank() {
             faults.push(FieldError::Missing);
-        } else if let Some(value) = draft.value(spec).filter(|_| !draft.is_blank()) {
-            faults.extend(self.refusal(draft, spec, &limits, &value));
-            faults.extend(self.clash(spec, &value));
-            faults.extend(self.confirmation(draft, spec));
+        } else if let Some(value) = input.value(spec).filter(|_| !input.is_blank()) {
+            faults.extend(self.constraint_error(input, spec, &limits, &value));
+            faults.extend(self.exclusion_error(spec, &value));
+            faults.extend(self.confirmation(input, spec));
         }
         let text = |key| self.text(spec, key);
         let default = spec
@@ -66,85 +71,87 @@ impl Place<'_> {
             .as_ref()
             .filter(|_| spec.kind == ParameterType::Number);
         Field {
-            entry: draft.entry.clone(),
+            entry: input.entry.clone(),
             name: spec.name.clone(),
             label: text("Label").unwrap_or_else(|| spec.name.clone()),
             description: text("Description"),
             placeholder: text("Placeholder")
                 .or(default.map(|default| text_of(spec, default)))
                 .unwrap_or_default(),
-            visible: draft.visible,
+            visible: input.visible,
             required,
             locked: self.locked,
-            control: self.control(draft, spec, &limits, required),
+            control: self.control(input, spec, &limits, required),
             faults,
-            overwritten: draft.overwritten,
-            computed: draft.computed.clone(),
+            overwritten: input.overwritten,
+            computed: input.computed.clone(),
             recipe: recipe::of(spec, scope).filter(|_| !is_kept),
         }
     }
 
     fn language(&self) -> &str {
-        self.scope.known.setting.language
+        self.scope.state.context.language
     }
 
-    fn text(&self, spec: &Spec, key: &str) -> Option<String> {
+    fn text(&self, spec: &FieldSpec, key: &str) -> Option<String> {
         let text = Text::from_json(spec.keys.get(key)?)?;
         Some(text.get(self.language()).to_owned()).filter(|text| !text.trim().is_empty())
     }
 
-    /// The definition with the bounds that apply now.
-    fn limits(&self, spec: &Spec) -> Map<String, Value> {
+    /// The field's definition, with the `MinValue` and `MaxValue` that currently apply.
+    fn limits(&self, spec: &FieldSpec) -> Map<String, Value> {
         let bound = |key: &str| Some((key.to_owned(), self.scope.selected(spec.setting(key))?));
         let mut limits = spec.keys.clone();
         limits.extend(["MinValue", "MaxValue"].into_iter().filter_map(bound));
         limits
     }
 
-    /// Applies the constraints that the template's own review does not know.
-    fn refusal(
+    /// Applies the constraints that `Compiled::review` does not know: those of nested fields, and
+    /// computed bounds.
+    fn constraint_error(
         &self,
-        draft: &Draft,
-        spec: &Spec,
+        input: &Input,
+        spec: &FieldSpec,
         limits: &Map<String, Value>,
         value: &Value,
     ) -> Option<FieldError> {
         if self.fallback.is_some() && *limits == spec.keys {
             return None;
         }
-        let typed = match &draft.content {
+        let typed = match &input.content {
             Content::Text(text) => Value::from(text.as_str()),
             _ => value.clone(),
         };
-        let problem = Constraints::judge(limits, spec.kind, &typed, spec.is_secret).err()?;
+        let problem =
+            Constraints::check_definition(limits, spec.kind, &typed, spec.is_secret).err()?;
         let advice = self.text(spec, "ConstraintDescription");
         Some(FieldError::Refused(
             advice.unwrap_or_else(|| format!("the value {problem}")),
         ))
     }
 
-    fn clash(&self, spec: &Spec, value: &Value) -> Option<FieldError> {
-        let other = self.scope.rival(spec, value)?;
-        let parameter = self.scope.known.template.parameter(other);
+    fn exclusion_error(&self, spec: &FieldSpec, value: &Value) -> Option<FieldError> {
+        let other = self.scope.conflicting_parameter(spec, value)?;
+        let parameter = self.scope.state.template.parameter(other);
         let label = parameter.and_then(|parameter| parameter.label());
         let label = label.as_ref().map_or(other, |it| it.get(self.language()));
         Some(FieldError::SameAs(label.to_owned()))
     }
 
-    fn confirmation(&self, draft: &Draft, spec: &Spec) -> Option<FieldError> {
+    fn confirmation(&self, input: &Input, spec: &FieldSpec) -> Option<FieldError> {
         if !spec.is_secret || !spec.is_set("Confirm") {
             return None;
         }
-        match self.entries.beside("again", &draft.entry) {
+        match self.entries.get_prefixed("again", &input.entry) {
             None | Some("") => Some(FieldError::Unconfirmed),
-            again => (again != self.entries.get(&draft.entry)).then_some(FieldError::Mistyped),
+            again => (again != self.entries.get(&input.entry)).then_some(FieldError::Mistyped),
         }
     }
 
     fn control(
         self,
-        draft: &Draft,
-        spec: &Spec,
+        input: &Input,
+        spec: &FieldSpec,
         limits: &Map<String, Value>,
         required: bool,
     ) -> Control {
@@ -152,16 +159,17 @@ impl Place<'_> {
             fallback: None,
             ..self
         };
-        match (&draft.content, &spec.shape) {
+        match (&input.content, &spec.shape) {
             (Content::Text(text), _) => self.text_control(text, spec, limits, required),
             (Content::Several(chosen), _) => {
-                let offer = Offer::of(spec, self.scope);
-                let choices = offer.map(|offer| offer.choices(spec, chosen, self.language()));
+                let option_list = OptionList::of(spec, self.scope);
+                let choices = option_list
+                    .map(|option_list| option_list.choices(spec, chosen, self.language()));
                 Control::Several(choices.unwrap_or_default())
             }
             (Content::Record(parts), Shape::Record(fields)) => {
-                let whole = draft.value(spec);
-                let inner = Place {
+                let whole = input.value(spec);
+                let inner = FieldBuilder {
                     is_left_out: whole.is_none(),
                     scope: self
                         .scope
@@ -177,10 +185,10 @@ impl Place<'_> {
         }
     }
 
-    fn rows(self, rows: &[DraftRow], item: &Spec, is_keyed: bool) -> Control {
+    fn rows(self, rows: &[InputRow], item: &FieldSpec, is_keyed: bool) -> Control {
         let mut keys = HashSet::new();
-        let row = |row: &DraftRow| {
-            let mut field = self.field(&row.draft, item);
+        let row = |row: &InputRow| {
+            let mut field = self.field(&row.input, item);
             if is_keyed && row.key.is_empty() {
                 field.faults = vec![FieldError::Missing];
             } else if is_keyed && !keys.insert(row.key.clone()) {
@@ -198,7 +206,7 @@ impl Place<'_> {
     fn text_control(
         &self,
         text: &str,
-        spec: &Spec,
+        spec: &FieldSpec,
         limits: &Map<String, Value>,
         required: bool,
     ) -> Control {
@@ -217,41 +225,41 @@ impl Place<'_> {
                 fallback: self.fallback.unwrap_or(own),
             };
         }
-        let mut offer = Offer::of(spec, self.scope);
+        let mut option_list = OptionList::of(spec, self.scope);
         if spec.kind == ParameterType::Boolean {
-            let is_free = offer
+            let is_free = option_list
                 .as_ref()
                 .is_none_or(|it| it.has("true") && it.has("false"));
             let is_plain = is_free && !self.locked && spec.setting("ValueLabelMapping").is_none();
             match boolean(&text.into()) {
                 Some(is_on) if is_plain && spec.has_default() => return Control::Switch(is_on),
-                _ => offer = offer.or(Some(Offer::of_booleans())),
+                _ => option_list = option_list.or(Some(OptionList::of_booleans())),
             }
         }
-        if let Some(offer) = offer {
+        if let Some(option_list) = option_list {
             let mut chosen = vec![text.to_owned()];
-            // An optional field can be emptied again.
+            // Add an empty option, so that the user can clear an optional field.
             if !required && !spec.has_default() && !text.is_empty() {
                 chosen.insert(0, String::new());
             }
-            let mut choices = offer.choices(spec, &chosen, self.language());
+            let mut choices = option_list.choices(spec, &chosen, self.language());
             choices
                 .iter_mut()
                 .for_each(|it| it.chosen = it.value == text);
             choices.retain(|choice| choice.chosen || !self.locked);
             return Control::Select(choices);
         }
-        let bound = |key| limits.get(key).filter(|it| !it.is_null()).map(spelt);
+        let bound = |key| limits.get(key).filter(|it| !it.is_null()).map(control_text);
         let text = text.to_owned();
         if spec.kind == ParameterType::Number {
             let (min, max) = (bound("MinValue"), bound("MaxValue"));
             return Control::Number { text, min, max };
         }
-        let had_lines = (spec.default.as_ref()).is_some_and(|it| spelt(it).contains('\n'));
+        let had_lines = (spec.default.as_ref()).is_some_and(|it| control_text(it).contains('\n'));
         if !is_long && !had_lines && !text.contains('\n') {
             return Control::Line(text);
         }
-        let suffixes = spec.setting("AcceptFileSuffixes").map(spelt);
+        let suffixes = spec.setting("AcceptFileSuffixes").map(control_text);
         Control::Area {
             text,
             is_code,

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::diagnostic::DiagnosticSink;
 use crate::language::rules::description_json;
 
-/// A `description`, which may hold a whole ROS definition.
+/// A `description` argument. It is plain text, or a ROS definition written in JSON.
 pub(crate) enum Description {
     Plain(String),
     Json(Mapping),
@@ -49,7 +49,7 @@ pub(crate) fn is_sensitive(block: &Block) -> bool {
     flag.is_some_and(|flag| flag == true || flag == "true")
 }
 
-/// Where a block's name stands.
+/// The span of a block's name.
 pub(crate) fn name_span(block: &Block) -> Span {
     block
         .labels

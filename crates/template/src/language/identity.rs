@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-/// What the pseudo parameters and `Fn::GetAZs` say about a stack.
+/// The facts about a stack that pseudo parameters and `Fn::GetAZs` return.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StackIdentity {
@@ -12,7 +12,7 @@ pub struct StackIdentity {
     pub name: String,
     /// `ALIYUN__Region`.
     pub region: String,
-    /// `ALIYUN__AccountId`: whoever runs the operation.
+    /// `ALIYUN__AccountId`: the account that runs the operation.
     pub account_id: String,
     /// `ALIYUN__TenantId`: the account that owns the stack.
     pub tenant_id: String,

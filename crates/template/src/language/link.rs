@@ -1,16 +1,17 @@
-//! `${links}` to parameters, in the text of form settings.
+//! Parses `${name}` links to parameters in the text of form settings.
 
-/// A stretch of a setting's text.
+/// One piece of a setting's text.
 #[derive(Debug, PartialEq)]
 pub(crate) enum Part<'a> {
     Text(&'a str),
     Link(Link<'a>),
 }
 
-/// `${name}`, `${name.field}`, `${name[0]}`, or `${.field}` for a field of the same sub-form.
+/// `${name}`, `${name.field}`, `${name[0]}`, or `${.field}` for another attribute of the same
+/// object.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Link<'a> {
-    /// Empty for the same sub-form.
+    /// The parameter's name. It is empty in `${.field}`.
     pub(crate) parameter: &'a str,
     path: &'a str,
 }
@@ -29,7 +30,7 @@ impl<'a> Link<'a> {
     }
 }
 
-/// Splits `text` at its links. `${!x}` is the text `${x}`.
+/// Splits `text` into literal text and links. `${!x}` is the literal text `${x}`.
 pub(crate) fn parts(mut text: &str) -> Vec<Part<'_>> {
     let mut parts = Vec::new();
     while let Some((before, rest)) = text.split_once("${")

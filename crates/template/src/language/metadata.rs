@@ -1,35 +1,36 @@
-//! The `Metadata` section, and the names of parameters in it and in form settings.
+//! Reads the `Metadata` section, and checks the parameter names in it and in form settings.
 
 use rostf_syntax::source::Span;
 use rostf_syntax::yaml::{Node, NodeKind};
 use serde_json::{Map, Value};
 
-use super::section_file::{Layers, merged};
+use super::section_file::{SectionParts, merged};
 use crate::diagnostic::DiagnosticSink;
 use crate::language::link;
 use crate::language::link::Part;
 use crate::language::parameter::Parameters;
-use crate::language::pseudo::Pseudo;
+use crate::language::pseudo::PseudoParameter;
 use crate::language::rules::unknown_reference;
 use crate::template::Template;
 
 /// The key of `Metadata` that describes the form.
 pub(crate) const INTERFACE: &str = "ALIYUN::ROS::Interface";
 
-/// The section merged with `.metadata`; the section wins for each key of the interface.
+/// Reads the section and merges it with the file `.metadata`. If both set a key of
+/// `ALIYUN::ROS::Interface`, the section takes precedence.
 pub(crate) fn read(
     template: &Template,
     parameters: &Parameters,
     sink: &mut DiagnosticSink,
 ) -> Map<String, Value> {
-    let layers = Layers::read(
+    let parts = SectionParts::read(
         template,
         "Metadata",
         template.sections.metadata.as_ref(),
         sink,
     );
     let interface =
-        merged([&layers.section, &layers.file].map(|layer| layer.as_ref()?.get(INTERFACE)));
+        merged([&parts.section, &parts.file].map(|layer| layer.as_ref()?.get(INTERFACE)));
     let setting = |key: &str| interface.get(key).map(|entry| entry.value());
 
     let mut references = References { parameters, sink };
@@ -54,7 +55,7 @@ pub(crate) fn read(
         }
         _ => (key.to_owned(), entry.value().to_json()),
     };
-    layers.entries().into_iter().map(json).collect()
+    parts.entries().into_iter().map(json).collect()
 }
 
 fn items(list: Option<&Node>) -> &[Node] {
@@ -94,10 +95,10 @@ impl References<'_> {
     }
 
     fn check(&mut self, holder: &str, name: &str, span: Span) {
-        let pseudo = Pseudo::for_variable(name).or(Pseudo::for_reference(name));
+        let pseudo = PseudoParameter::for_variable(name).or(PseudoParameter::for_reference(name));
         if pseudo.is_none() && self.parameters.lacks(name) {
             self.sink.push_with(&unknown_reference::RULE, || {
-                unknown_reference::found(holder, name, span, self.parameters.names())
+                unknown_reference::diagnostic(holder, name, span, self.parameters.names())
             });
         }
     }

@@ -1,4 +1,4 @@
-//! The `Type` of a parameter, and how a value becomes one of that type.
+//! The `Type` of a parameter, and the conversion of values to that type.
 
 use std::fmt;
 
@@ -11,7 +11,7 @@ use crate::base::json;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ParameterType {
-    /// Text, taken as it is.
+    /// Text, without any conversion.
     String,
     /// An exact decimal.
     Number,
@@ -55,12 +55,13 @@ impl ParameterType {
         Self::ALL.into_iter().find(|kind| kind.name() == name)
     }
 
-    /// Whether a value is a reference to the parameter store.
+    /// Whether a value of this type is a reference to the OOS parameter store.
     pub fn is_oos(self) -> bool {
         matches!(self, Self::OosParameter | Self::OosSecretParameter)
     }
 
-    /// Converts text, or a value of another type. The error continues "the value …".
+    /// Converts text or another value to this type. The error text completes the sentence "the
+    /// value …".
     pub(crate) fn convert(self, value: &Value) -> Result<Value, String> {
         if value.is_null() {
             return Ok(Value::Null);
@@ -99,7 +100,7 @@ impl fmt::Display for ParameterType {
     }
 }
 
-/// Reads any of the spellings that ROS takes for a Boolean.
+/// Parses a Boolean in any spelling that ROS accepts.
 pub(crate) fn boolean(value: &Value) -> Option<bool> {
     match json::text(value).to_ascii_lowercase().as_str() {
         "true" | "t" | "yes" | "y" | "on" | "1" => Some(true),

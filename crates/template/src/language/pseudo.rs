@@ -1,4 +1,4 @@
-//! The values that a stack fills in itself.
+//! Pseudo parameters, whose values come from the stack and not from the user.
 
 use rostf_syntax::hcl::Type;
 use serde_json::Value;
@@ -6,18 +6,18 @@ use serde_json::Value;
 use crate::language::identity::StackIdentity;
 
 #[derive(Debug)]
-pub(crate) struct Pseudo {
-    /// The root variable that receives it.
+pub(crate) struct PseudoParameter {
+    /// The name of the root variable that receives the value.
     pub(crate) variable: &'static str,
-    /// Its name for `Ref` and `${…}`.
+    /// The name that `Ref` and `${…}` use.
     pub(crate) reference: Option<&'static str>,
     pub(crate) value: fn(&StackIdentity) -> Value,
 }
 
 const TAGS: &str = "ALIYUN__Tags";
 
-impl Pseudo {
-    /// No parameter's name may start so.
+impl PseudoParameter {
+    /// The prefix of pseudo parameters. No other parameter may start with it.
     pub(crate) const PREFIX: &str = "ALIYUN__";
 
     pub(crate) const ALL: &[Self] = &[

@@ -1,4 +1,5 @@
-//! `.metadata`, `.mappings`, `.conditions` and `.rules`: sections kept as files of the Workspace.
+//! Sections that are written as Workspace files: `.metadata`, `.mappings`, `.conditions` and
+//! `.rules`.
 
 use indexmap::IndexMap;
 use rostf_syntax::yaml::{self, Entry, Node};
@@ -7,23 +8,23 @@ use crate::diagnostic::DiagnosticSink;
 use crate::document::rules::section_shape;
 use crate::template::Template;
 
-/// A section and the file that holds more of it.
-pub(crate) struct Layers {
+/// A section, and the Workspace file that adds entries to it.
+pub(crate) struct SectionParts {
     pub(crate) section: Option<Node>,
     pub(crate) file: Option<Node>,
-    /// False if either is there but cannot be read.
+    /// False if the section or the file exists but cannot be read.
     pub(crate) is_complete: bool,
 }
 
-impl Layers {
-    /// `name` is that of the section, such as `Rules`.
+impl SectionParts {
+    /// Reads the file for the section `name`, such as `.rules` for `Rules`.
     pub(crate) fn read(
         template: &Template,
         name: &str,
         section: Option<&Node>,
         sink: &mut DiagnosticSink,
     ) -> Self {
-        let mut layers = Self {
+        let mut parts = Self {
             section: section.cloned(),
             file: None,
             is_complete: !template.sections.malformed.contains(&name),
@@ -34,14 +35,14 @@ impl Layers {
             .file(&path)
             .filter(|file| !file.text.trim().is_empty())
         else {
-            return layers;
+            return parts;
         };
         let (span, problem) = match yaml::parse_json(sink.sources(), file.source) {
-            Ok(document) if document.root.is_null() => return layers,
+            Ok(document) if document.root.is_null() => return parts,
             Ok(document) if document.root.as_mapping().is_some() => {
                 return Self {
                     file: Some(document.root),
-                    ..layers
+                    ..parts
                 };
             }
             Ok(document) => (
@@ -53,8 +54,8 @@ impl Layers {
         let summary =
             format!("`{path}` must hold the `{name}` section as a JSON object: {problem}");
         sink.push(section_shape::RULE.at(span, summary));
-        layers.is_complete = false;
-        layers
+        parts.is_complete = false;
+        parts
     }
 
     pub(crate) fn entries(&self) -> IndexMap<&str, &Entry> {
@@ -62,10 +63,10 @@ impl Layers {
     }
 }
 
-/// The entries of two mappings. The first wins where both have a key.
-pub(crate) fn merged(layers: [Option<&Node>; 2]) -> IndexMap<&str, &Entry> {
+/// The entries of two mappings. If both have a key, the first mapping takes precedence.
+pub(crate) fn merged(parts: [Option<&Node>; 2]) -> IndexMap<&str, &Entry> {
     let mut entries = IndexMap::new();
-    for mapping in layers.into_iter().flatten().filter_map(Node::as_mapping) {
+    for mapping in parts.into_iter().flatten().filter_map(Node::as_mapping) {
         for entry in mapping.iter() {
             entries.entry(entry.key()).or_insert(entry);
         }

@@ -3,7 +3,7 @@
 use rostf_syntax::hcl::{Expr, ObjectItem, ObjectKey};
 use serde_json::Value;
 
-/// The value of a constant expression, as engines read it where they want a string.
+/// Evaluates a constant expression to a string. A number is converted, as engines convert it.
 pub(crate) fn string_of(expression: &Expr) -> Option<String> {
     match expression.evaluate().ok()? {
         Value::String(text) => Some(text),
@@ -12,7 +12,7 @@ pub(crate) fn string_of(expression: &Expr) -> Option<String> {
     }
 }
 
-/// The key of an object's item, unless it is computed from something that is not constant.
+/// The key of an object's item. `None` if the key is not constant.
 pub(crate) fn key_of(item: &ObjectItem) -> Option<String> {
     match &item.key {
         ObjectKey::Name(name) => Some(name.to_string()),

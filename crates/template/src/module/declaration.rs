@@ -1,4 +1,4 @@
-//! The named things of a module.
+//! The declarations of a module: variables, outputs, local values, module calls and resources.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
@@ -31,11 +31,11 @@ pub(crate) struct ModuleBlock {
     pub(crate) block: Arc<Block>,
     pub(crate) source: ModuleSource,
     pub(crate) repetition: Repetition,
-    /// The names of its [`arguments`](Self::arguments).
+    /// The names of the call's [`arguments`](Self::arguments).
     assigned: HashSet<String>,
 }
 
-/// How many instances a block stands for.
+/// Whether a block has one instance, or is repeated by `count` or `for_each`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Repetition {
     Once,
@@ -69,7 +69,7 @@ impl ModuleBlock {
         self.assigned.contains(variable)
     }
 
-    /// Whether it has `count` or `for_each`.
+    /// Whether the call has `count` or `for_each`.
     pub(crate) fn is_repeated(&self) -> bool {
         self.repetition != Repetition::Once
     }
@@ -100,20 +100,21 @@ pub(crate) struct Resource {
     pub(crate) type_name: Ident,
     pub(crate) name: Ident,
     pub(crate) block: Arc<Block>,
-    /// The `check` block that it stands in, and outside which it cannot be named.
+    /// The enclosing `check` block, if any. The data source cannot be referenced outside that
+    /// block.
     pub(crate) scope: Option<Span>,
 }
 
-/// What tells a top-level block from the others of its module: its kind, labels and alias.
+/// The kind, labels and alias that identify a top-level block within its module.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Identity<'a> {
+pub(super) struct BlockKey<'a> {
     kind: &'a str,
     labels: [Option<&'a str>; 2],
     pub(super) alias: Option<String>,
 }
 
-impl<'a> Identity<'a> {
-    /// Gives `None` for the kinds of block that have no name.
+impl<'a> BlockKey<'a> {
+    /// Returns `None` for a block without labels, or with an alias that is not constant.
     pub(super) fn of(block: &'a Block) -> Option<Self> {
         let kind = block.kind.as_str();
         let alias = block.body.attribute("alias").filter(|_| kind == "provider");
@@ -158,7 +159,8 @@ impl Duplicate {
 }
 
 impl Module {
-    /// Fills the tables of names from the merged blocks. Of two with one name, the first counts.
+    /// Fills the module's name tables from the merged blocks. If two blocks have the same name, the
+    /// first is used.
     pub(super) fn index(&mut self) {
         let mut blocks: Vec<_> = self
             .merged
@@ -171,7 +173,7 @@ impl Module {
         }
         let mut seen = HashMap::new();
         for (block, scope) in &blocks {
-            let first = Identity::of(block).map(|identity| *seen.entry(identity).or_insert(block));
+            let first = BlockKey::of(block).map(|key| *seen.entry(key).or_insert(block));
             match first {
                 Some(first) if !Arc::ptr_eq(first, block) => {
                     self.duplicates.push(Duplicate::of_blocks(first, block));

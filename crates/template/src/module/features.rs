@@ -1,4 +1,4 @@
-//! The parts of the language that not every supported engine has.
+//! Finds uses of the language features that only some supported engines have.
 
 use rostf_syntax::hcl::{Block, Body};
 use rostf_syntax::source::Span;
@@ -7,13 +7,14 @@ use super::usage::{EvaluationMode, FunctionCall, Reference, Usage};
 use super::{Module, ResourceMode, functions};
 use crate::base::transform::Transform;
 
-/// The experiment that brought `optional()`, without a default, before it was released.
+/// The experiment that provided `optional()`, without a default value, before that was released.
 pub(crate) const OPTIONAL_EXPERIMENT: &str = "module_variable_optional_attrs";
 
-/// Stands for a release later than every Transform.
-const BEYOND: Option<Transform> = None;
+/// Marks a feature that is newer than every Transform.
+const UNSUPPORTED: Option<Transform> = None;
 
-/// Blocks and arguments, by the kinds of block that lead to them.
+/// Built-in blocks and arguments, each with its path of enclosing block kinds and the oldest
+/// Transform that supports it.
 const KEYWORDS: &[(&[&str], Option<Transform>)] = &[
     (&["variable", "sensitive"], Some(Transform::V0_15)),
     (&["module", "count"], Some(Transform::V0_15)),
@@ -48,24 +49,24 @@ const KEYWORDS: &[(&[&str], Option<Transform>)] = &[
     (&["check"], Some(Transform::V1_5)),
     (&["removed"], Some(Transform::V1_7)),
     (&["import", "for_each"], Some(Transform::V1_7)),
-    (&["provider", "for_each"], BEYOND),
-    (&["variable", "ephemeral"], BEYOND),
-    (&["variable", "deprecated"], BEYOND),
-    (&["output", "ephemeral"], BEYOND),
-    (&["output", "deprecated"], BEYOND),
-    (&["import", "identity"], BEYOND),
-    (&["resource", "lifecycle", "enabled"], BEYOND),
-    (&["resource", "lifecycle", "action_trigger"], BEYOND),
-    (&["data", "lifecycle", "enabled"], BEYOND),
-    (&["module", "lifecycle"], BEYOND),
+    (&["provider", "for_each"], UNSUPPORTED),
+    (&["variable", "ephemeral"], UNSUPPORTED),
+    (&["variable", "deprecated"], UNSUPPORTED),
+    (&["output", "ephemeral"], UNSUPPORTED),
+    (&["output", "deprecated"], UNSUPPORTED),
+    (&["import", "identity"], UNSUPPORTED),
+    (&["resource", "lifecycle", "enabled"], UNSUPPORTED),
+    (&["resource", "lifecycle", "action_trigger"], UNSUPPORTED),
+    (&["data", "lifecycle", "enabled"], UNSUPPORTED),
+    (&["module", "lifecycle"], UNSUPPORTED),
 ];
 
-/// One use of such a part.
+/// One use of a version-dependent feature.
 pub(crate) struct Feature {
-    /// Completes "Terraform 1.2 does not support …".
+    /// The feature's name. It completes the sentence "Terraform 1.2 does not support …".
     pub(crate) what: String,
     pub(crate) span: Span,
-    /// The oldest Transform that has it, if any does.
+    /// The oldest Transform that supports the feature. `None` if no Transform does.
     pub(crate) since: Option<Transform>,
 }
 
@@ -105,7 +106,7 @@ impl Finder {
         for (path, since) in KEYWORDS.iter().filter(|(path, _)| path[0] == kind) {
             match path[1..] {
                 [] => self.add(format!("`{kind}` blocks"), block.kind.span, *since),
-                [.., last] => places(&block.body, &path[1..], &mut |span| {
+                [.., last] => find_spans(&block.body, &path[1..], &mut |span| {
                     self.add(format!("`{last}` in `{kind}` blocks"), span, *since);
                 }),
             }
@@ -157,7 +158,7 @@ impl Finder {
 
     fn providers(&mut self, module: &Module) {
         for (name, required) in &module.required_providers {
-            // 0.12 passes over `source`, and would run the provider of the local name.
+            // Terraform 0.12 ignores `source`, and would use the provider that has the local name.
             if required
                 .source
                 .as_ref()
@@ -187,7 +188,9 @@ impl Finder {
         } else if let Some(first) = call.namespace.first() {
             let span = first.span.to(call.name.span);
             match call.namespace.get(1).map(|name| name.as_str()) {
-                Some("terraform") => self.add("the built-in provider's functions", span, BEYOND),
+                Some("terraform") => {
+                    self.add("the built-in provider's functions", span, UNSUPPORTED)
+                }
                 _ => self.add("function names with `::`", span, Transform::V1_7),
             }
         } else if let Some(since) = functions::since(&call.name).filter(|it| *it > Transform::V0_12)
@@ -205,7 +208,7 @@ impl Finder {
         let name = reference.name(0).map_or("", |name| name.as_str());
         if block.kind.as_str() == "variable" {
             let is_own = block.labels.first().is_some_and(|own| own.as_str() == name);
-            // What does not exist at all is another rule's.
+            // Names that do not exist are reported by the rule `undeclared`.
             let is_other = match root.as_str() {
                 "var" => !is_own && module.variables.contains_key(name),
                 "local" => module.locals.contains_key(name),
@@ -221,7 +224,7 @@ impl Finder {
                 self.add(
                     "a validation that reads more than its variable",
                     root.span,
-                    BEYOND,
+                    UNSUPPORTED,
                 );
             }
         } else if root.as_str() == "tofu" && name == "workspace" {
@@ -230,8 +233,8 @@ impl Finder {
     }
 }
 
-/// Finds the blocks and arguments at the end of `path`.
-fn places(body: &Body, path: &[&str], found: &mut impl FnMut(Span)) {
+/// Calls `found` with the span of each block and argument at `path` in `body`.
+fn find_spans(body: &Body, path: &[&str], found: &mut impl FnMut(Span)) {
     match path {
         [] => {}
         [last] => {
@@ -243,6 +246,6 @@ fn places(body: &Body, path: &[&str], found: &mut impl FnMut(Span)) {
         }
         [first, rest @ ..] => body
             .blocks_of(first)
-            .for_each(|it| places(&it.body, rest, found)),
+            .for_each(|it| find_spans(&it.body, rest, found)),
     }
 }

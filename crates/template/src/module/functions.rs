@@ -1,10 +1,10 @@
-//! The built-in functions, and the engine that each came with.
+//! Terraform's built-in functions, and the Transforms that support each.
 
 use crate::base::transform::Transform;
 
-/// In every supported engine. Sorted.
+/// The functions that every supported engine has. Keep the list sorted for binary search.
 #[rustfmt::skip]
-const ORIGINAL: &[&str] = &[
+const ALWAYS_AVAILABLE: &[&str] = &[
     "abs", "abspath", "base64decode", "base64encode", "base64gzip", "base64sha256", "base64sha512",
     "basename", "bcrypt", "can", "ceil", "chomp", "chunklist", "cidrhost", "cidrnetmask",
     "cidrsubnet", "cidrsubnets", "coalesce", "coalescelist", "compact", "concat", "contains",
@@ -20,7 +20,7 @@ const ORIGINAL: &[&str] = &[
     "upper", "urlencode", "uuid", "uuidv5", "values", "yamldecode", "yamlencode", "zipmap",
 ];
 
-/// Each under the oldest Transform that has it.
+/// The functions added later, each with the oldest Transform that supports it.
 const ADDED: &[(&str, Transform)] = &[
     ("alltrue", Transform::V0_15),
     ("anytrue", Transform::V0_15),
@@ -42,7 +42,7 @@ const ADDED: &[(&str, Transform)] = &[
     ("urldecode", Transform::V1_7),
 ];
 
-/// Each with the last Transform that has it, and what to write after that.
+/// The removed functions, each with the last Transform that supports it and a help message.
 const REMOVED: &[(&str, Transform, &str)] = &[
     (
         "list",
@@ -61,9 +61,9 @@ const REMOVED: &[(&str, Transform, &str)] = &[
     ),
 ];
 
-/// The oldest Transform that has a function which is still there.
+/// The oldest Transform that supports a function. `None` for an unknown or removed function.
 pub(crate) fn since(name: &str) -> Option<Transform> {
-    if ORIGINAL.binary_search(&name).is_ok() {
+    if ALWAYS_AVAILABLE.binary_search(&name).is_ok() {
         return Some(Transform::V0_12);
     }
     ADDED
@@ -72,7 +72,7 @@ pub(crate) fn since(name: &str) -> Option<Transform> {
         .map(|(_, since)| *since)
 }
 
-/// The last Transform that has a function which is gone, and advice.
+/// For a removed function, the last Transform that supports it and a help message.
 pub(crate) fn until(name: &str) -> Option<(Transform, &'static str)> {
     REMOVED
         .iter()
@@ -81,7 +81,7 @@ pub(crate) fn until(name: &str) -> Option<(Transform, &'static str)> {
 }
 
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-    ORIGINAL
+    ALWAYS_AVAILABLE
         .iter()
         .copied()
         .chain(ADDED.iter().map(|(name, _)| *name))

@@ -1,4 +1,4 @@
-//! What a module and the local modules below it need and declare.
+//! The providers, module calls and resources of a module and of all local modules that it calls.
 
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
@@ -11,22 +11,23 @@ use crate::base::version::VersionConstraint;
 use crate::diagnostic::DiagnosticSink;
 use crate::document::rules::document_limit;
 
-/// A few calls at each level multiply, so a small template can stand for billions of blocks.
+/// The size limit of the expanded call tree. Calls multiply at each level, so a small template
+/// could expand to billions of blocks.
 const MAX_EXPANDED_BYTES: usize = 16 << 20;
-/// What a block costs towards that limit, besides its names.
+/// The bytes counted for each block, in addition to the length of its names.
 const BLOCK_BYTES: usize = 256;
-/// What a variable or an output costs under each call of its module.
+/// The bytes counted for each variable and output, once for each call of its module.
 const INTERFACE_BYTES: usize = 64;
-/// Only a downloaded module can go this deep, by calling itself.
+/// Only a downloaded module that calls itself can reach this depth.
 const MAX_CALL_DEPTH: usize = 32;
 
 /// A provider, and the versions of it that every module accepts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ProviderRequirement {
-    /// Which provider.
+    /// The provider's source address.
     pub source: ProviderSource,
-    /// Which versions.
+    /// The acceptable versions.
     pub constraint: VersionConstraint,
 }
 
@@ -34,48 +35,48 @@ pub struct ProviderRequirement {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ModuleCall {
-    /// The names of the calls that lead to it, such as `network.subnet`.
+    /// The dot-separated names of the calls from the root to this call, such as `network.subnet`.
     pub key: String,
-    /// Its `source`, as written.
+    /// The `source` argument, as written.
     pub source: String,
-    /// What that names.
+    /// The module that `source` refers to.
     pub target: ModuleTarget,
-    /// Whether it has `count` or `for_each`.
+    /// Whether the call has `count` or `for_each`.
     pub is_repeated: bool,
 }
 
 /// Where a called module's files are.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ModuleTarget {
-    /// Beside the caller's.
+    /// In the same Workspace or package as the caller.
     Local {
         /// The folder's path from the root of the Workspace, or of the downloaded package.
         directory: String,
     },
     /// In a registry.
     Registry {
-        /// Which module.
+        /// The module's address.
         address: RegistryModule,
-        /// Which versions.
+        /// The acceptable versions.
         constraint: VersionConstraint,
     },
 }
 
-/// A `resource` or `data` block, under one call of its module.
+/// A `resource` or `data` block, listed once for each call of its module.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct DeclaredResource {
     /// The [`ModuleCall::key`], or the empty string in the root module.
     pub module: String,
-    /// Which kind of block.
+    /// Whether the block is a resource or a data source.
     pub mode: ResourceMode,
-    /// Such as `alicloud_vpc`.
+    /// The resource type, such as `alicloud_vpc`.
     pub type_name: String,
     /// The block's second label.
     pub name: String,
-    /// The provider that serves it.
+    /// The provider that manages the resource.
     pub provider: ProviderSource,
-    /// Whether it has `count` or `for_each`.
+    /// Whether the block has `count` or `for_each`.
     pub is_repeated: bool,
 }
 
@@ -88,7 +89,7 @@ pub(crate) struct Inventory {
 }
 
 impl Inventory {
-    /// Follows the calls from the module in `directory`. What is faulty is passed over.
+    /// Follows the calls from the module in `directory`. Invalid blocks are skipped.
     pub(crate) fn collect(modules: &Modules, directory: &str, sink: &mut DiagnosticSink) -> Self {
         let mut collector = Collector::default();
         if let Some(root) = modules.get(directory)
@@ -108,7 +109,7 @@ impl Inventory {
         }
     }
 
-    /// The folder of each local call.
+    /// The folder of each call of a local module.
     pub(crate) fn local_directories(&self) -> impl Iterator<Item = &str> {
         self.calls.iter().filter_map(|call| match &call.target {
             ModuleTarget::Local { directory } => Some(directory.as_str()),
@@ -116,7 +117,7 @@ impl Inventory {
         })
     }
 
-    /// The module of each other call.
+    /// The address of each call of a registry module.
     pub(crate) fn registry_modules(&self) -> impl Iterator<Item = &RegistryModule> {
         self.calls.iter().filter_map(|call| match &call.target {
             ModuleTarget::Local { .. } => None,
@@ -127,7 +128,7 @@ impl Inventory {
 
 #[derive(Default)]
 struct Collector<'a> {
-    /// Each module is read once, however often it is called.
+    /// A cache by folder, so that a module that is called many times is read once.
     contents: HashMap<&'a str, Rc<Contents<'a>>>,
     providers: BTreeMap<ProviderSource, Vec<VersionConstraint>>,
     versions: Vec<VersionConstraint>,
@@ -136,14 +137,15 @@ struct Collector<'a> {
     bytes: usize,
 }
 
-/// What one module adds under each call of it.
+/// The resources and calls that each call of one module adds to the inventory.
 struct Contents<'a> {
     resources: Vec<(&'a Block, DeclaredResource)>,
     calls: Vec<(&'a ModuleBlock, ModuleCall)>,
 }
 
 impl<'a> Collector<'a> {
-    /// Fails with the block at which the tree grew past its limits.
+    /// Adds `module` and the modules that it calls. The error is the block at which a limit was
+    /// exceeded.
     fn expand(
         &mut self,
         modules: &'a Modules,
@@ -272,7 +274,7 @@ fn describe_call(call: &ModuleBlock) -> Option<ModuleCall> {
             address: address.clone(),
             constraint: constraint(argument("version")).unwrap_or_default(),
         },
-        ModuleSource::Refused(_) => return None,
+        ModuleSource::Invalid(_) => return None,
     };
     Some(ModuleCall {
         key: call.name.clone(),

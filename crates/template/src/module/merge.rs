@@ -1,7 +1,7 @@
-//! Override files.
+//! Merges override files.
 //!
-//! An override replaces the arguments that it sets, and all nested blocks of each type that it
-//! has. Only `lifecycle` is merged argument by argument. Later files win.
+//! An override replaces each argument that it sets, and all nested blocks of each type that it
+//! contains. Only `lifecycle` is merged argument by argument. Later files take precedence.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use std::sync::Arc;
 use rostf_syntax::hcl::{Attribute, Block, Body, Ident};
 
 use super::Module;
-use super::declaration::Identity;
+use super::declaration::BlockKey;
 use crate::base::builtin_blocks::generated_type;
 
 /// Merges the blocks of a module's override files, in their order, into `module.merged`.
@@ -17,7 +17,7 @@ pub(super) fn apply(module: &mut Module, overrides: &[Arc<Block>]) {
     if overrides.is_empty() {
         return;
     }
-    let mut by_identity = HashMap::<_, Vec<&Block>>::new();
+    let mut by_key = HashMap::<_, Vec<&Block>>::new();
     let mut locals = HashMap::<&str, &Attribute>::new();
     for block in overrides {
         if block.kind.as_str() == "locals" {
@@ -28,8 +28,8 @@ pub(super) fn apply(module: &mut Module, overrides: &[Arc<Block>]) {
                     .iter()
                     .map(|local| (local.name.as_str(), local)),
             );
-        } else if let Some(identity) = Identity::of(block) {
-            by_identity.entry(identity).or_default().push(block);
+        } else if let Some(key) = BlockKey::of(block) {
+            by_key.entry(key).or_default().push(block);
         }
     }
 
@@ -42,18 +42,19 @@ pub(super) fn apply(module: &mut Module, overrides: &[Arc<Block>]) {
                     local.value = replacement.value.clone();
                 }
             }
-        } else if let Some(later) = Identity::of(base).and_then(|it| by_identity.remove(&it)) {
+        } else if let Some(later) = BlockKey::of(base).and_then(|it| by_key.remove(&it)) {
             block = Arc::new(merged(base, &later));
         }
         module.merged.push(block);
     }
 
-    // What is left overrides nothing. That is allowed only for a provider's default configuration.
-    let mut orphans: Vec<_> = by_identity.into_iter().collect();
+    // The remaining overrides have no base block. That is allowed only for a provider's default
+    // configuration.
+    let mut orphans: Vec<_> = by_key.into_iter().collect();
     orphans.sort_by_key(|(_, blocks)| blocks[0].span);
-    for (identity, blocks) in orphans {
+    for (key, blocks) in orphans {
         let block = merged(blocks[0], &blocks[1..]);
-        let is_default_provider = block.kind.as_str() == "provider" && identity.alias.is_none();
+        let is_default_provider = block.kind.as_str() == "provider" && key.alias.is_none();
         if let Some(name) = block.labels.last().filter(|_| !is_default_provider) {
             record_orphan(module, &block.kind, name);
         }
@@ -61,7 +62,7 @@ pub(super) fn apply(module: &mut Module, overrides: &[Arc<Block>]) {
     }
     for local in locals.into_values() {
         record_orphan(module, "local value", &local.name);
-        module.doubtful_names.insert(local.name.to_string());
+        module.unreadable_names.insert(local.name.to_string());
     }
 }
 

@@ -1,4 +1,5 @@
-//! The modules of a Workspace: what each declares, once its override files are merged.
+//! The Terraform modules of a Workspace, and what each declares after its override files are
+//! merged.
 
 mod constant;
 mod declaration;
@@ -23,14 +24,14 @@ pub(crate) use self::declaration::{
     Duplicate, ModuleBlock, Output, Repetition, Resource, Variable,
 };
 pub(crate) use self::providers::RequiredProvider;
-pub(crate) use self::source::{ModuleSource, Origin};
+pub(crate) use self::source::{ModuleOrigin, ModuleSource};
 use crate::base::builtin_blocks::labels_of;
-use crate::base::file_name::is_proper_name;
+use crate::base::file_name::is_normal_name;
 use crate::diagnostic::DiagnosticSink;
 use crate::workspace::rules::hcl_syntax;
-use crate::workspace::{Role, Workspace, split_path};
+use crate::workspace::{FileRole, Workspace, split_path};
 
-/// Every folder that has configuration files, whether or not anything calls it.
+/// The module of every folder that has configuration files, whether or not it is called.
 #[derive(Debug, Default)]
 pub(crate) struct Modules {
     by_directory: BTreeMap<String, Module>,
@@ -39,12 +40,13 @@ pub(crate) struct Modules {
 /// The configuration files of one folder.
 #[derive(Debug, Default)]
 pub(crate) struct Module {
-    /// From the root, which is the empty string.
+    /// The folder's path from the root. It is empty for the root module.
     pub(crate) directory: String,
-    pub(crate) origin: Origin,
-    /// False if a file could not be read. Nothing may then be called undeclared.
-    pub(crate) complete: bool,
-    /// The blocks of every file, as they are written.
+    pub(crate) origin: ModuleOrigin,
+    /// False if a file could not be read. That file could declare any name, so no name may be
+    /// reported as undeclared.
+    pub(crate) is_complete: bool,
+    /// The blocks of every file, before overrides are merged.
     pub(crate) written: Vec<Arc<Block>>,
     /// The blocks that take effect, with the overrides merged in.
     pub(crate) merged: Vec<Arc<Block>>,
@@ -52,9 +54,9 @@ pub(crate) struct Module {
     pub(crate) outputs: IndexMap<String, Output>,
     pub(crate) locals: IndexMap<String, Span>,
     pub(crate) calls: IndexMap<String, ModuleBlock>,
-    /// By mode and type, and then by name.
+    /// The resources and data sources by mode and type, and then by name.
     pub(crate) resources: IndexMap<(ResourceMode, String), IndexMap<String, Resource>>,
-    /// By local name.
+    /// The entries of `required_providers`, by local name.
     pub(crate) required_providers: IndexMap<String, RequiredProvider>,
     /// The `required_providers` blocks outside override files.
     pub(crate) requirement_blocks: Vec<Span>,
@@ -63,44 +65,44 @@ pub(crate) struct Module {
     pub(crate) duplicates: Vec<Duplicate>,
     /// The kind and name of each override without a base. The rule `undeclared` reports them.
     pub(crate) orphan_overrides: Vec<(String, Ident)>,
-    /// The names in blocks that are misspelt or malformed.
-    doubtful_names: HashSet<String>,
+    /// The names found in misspelled or malformed blocks. They are not reported as undeclared.
+    unreadable_names: HashSet<String>,
 }
 
 /// A file that is part of a module.
 pub(crate) struct ModuleFile<'a> {
     pub(crate) path: &'a str,
-    /// Missing if the file was refused.
+    /// `None` if the file cannot be read, for example because its path is invalid.
     pub(crate) source: Option<SourceId>,
     pub(crate) is_override: bool,
 }
 
 impl<'a> ModuleFile<'a> {
-    /// Gives `None` for a file whose role has nothing to do with modules.
-    pub(crate) fn new(path: &'a str, role: Role, source: Option<SourceId>) -> Option<Self> {
+    /// Returns `None` for a file that is not part of a module.
+    pub(crate) fn new(path: &'a str, role: FileRole, source: Option<SourceId>) -> Option<Self> {
         match role {
-            Role::Configuration { is_override } => Some(Self {
+            FileRole::Configuration { is_override } => Some(Self {
                 path,
                 source,
                 is_override,
             }),
-            Role::Unreadable => Some(Self {
+            FileRole::Unreadable => Some(Self {
                 path,
                 source: None,
                 is_override: false,
             }),
-            Role::Values { .. } | Role::Ignored | Role::Data => None,
+            FileRole::Values { .. } | FileRole::Ignored | FileRole::Data => None,
         }
     }
 
-    /// Groups files by folder. A malformed path goes to the folder that it seems to mean.
+    /// Groups files by folder. Empty, `.` and `..` names in an invalid path are ignored.
     pub(crate) fn by_directory(files: impl Iterator<Item = Self>) -> BTreeMap<String, Vec<Self>> {
         let mut folders = BTreeMap::<_, Vec<_>>::new();
         for file in files {
             let names = split_path(file.path)
                 .0
                 .split('/')
-                .filter(|name| is_proper_name(name));
+                .filter(|name| is_normal_name(name));
             folders
                 .entry(names.collect::<Vec<_>>().join("/"))
                 .or_default()
@@ -121,7 +123,12 @@ impl Modules {
         });
         let mut modules = Self::default();
         for (directory, files) in ModuleFile::by_directory(files) {
-            modules.insert(Module::load(directory, files, Origin::Workspace, sink));
+            modules.insert(Module::load(
+                directory,
+                files,
+                ModuleOrigin::Workspace,
+                sink,
+            ));
         }
         modules
     }
@@ -138,7 +145,8 @@ impl Modules {
         self.get("")
     }
 
-    /// The module that a call names, unless it is remote, refused or missing.
+    /// The module that `call` refers to. `None` if the source is in a registry, is invalid or does
+    /// not exist.
     pub(crate) fn called_by(&self, call: &ModuleBlock) -> Option<&Module> {
         self.get(call.source.directory()?)
     }
@@ -152,13 +160,13 @@ impl Module {
     pub(crate) fn load(
         directory: String,
         mut files: Vec<ModuleFile<'_>>,
-        origin: Origin,
+        origin: ModuleOrigin,
         sink: &mut DiagnosticSink,
     ) -> Self {
         let mut module = Self {
             directory,
             origin,
-            complete: true,
+            is_complete: true,
             ..Self::default()
         };
         let mut overrides = Vec::new();
@@ -168,10 +176,10 @@ impl Module {
                 .source
                 .and_then(|source| hcl_syntax::parse(source, sink))
             else {
-                module.complete = false;
+                module.is_complete = false;
                 continue;
             };
-            let blocks = module.admit(body, sink);
+            let blocks = module.accept_blocks(body, sink);
             module.read_settings(&blocks, file.is_override);
             let list = if file.is_override {
                 &mut overrides
@@ -185,18 +193,18 @@ impl Module {
         module
     }
 
-    /// Notes a file's blocks as written, and gives those that are well formed.
-    fn admit(&mut self, body: Body, sink: &mut DiagnosticSink) -> Vec<Arc<Block>> {
+    /// Adds all blocks of a file to `written`, and returns the well-formed ones.
+    fn accept_blocks(&mut self, body: Body, sink: &mut DiagnosticSink) -> Vec<Arc<Block>> {
         for attribute in &body.attributes {
-            hcl_syntax::stray_argument(attribute, sink);
-            self.doubtful_names.insert(attribute.name.to_string());
+            hcl_syntax::top_level_argument(attribute, sink);
+            self.unreadable_names.insert(attribute.name.to_string());
         }
-        let mut admitted = Vec::new();
+        let mut accepted = Vec::new();
         for block in body.blocks.into_iter().map(Arc::new) {
             self.written.push(Arc::clone(&block));
             let labels = labels_of(&block.kind);
             if labels.is_some_and(|labels| hcl_syntax::expect_labels(&block, labels, sink)) {
-                admitted.push(block);
+                accepted.push(block);
                 continue;
             }
             let arguments = block
@@ -208,27 +216,27 @@ impl Module {
                 .labels
                 .iter()
                 .chain(arguments.filter(|_| block.labels.is_empty()));
-            self.doubtful_names.extend(names.map(ToString::to_string));
+            self.unreadable_names.extend(names.map(ToString::to_string));
         }
-        admitted
+        accepted
     }
 
-    /// Whether something that could not be read may have been meant to declare `name`.
+    /// Whether an unreadable file or a malformed block might declare `name`.
     pub(crate) fn may_declare(&self, name: &str) -> bool {
-        !self.complete || self.doubtful_names.contains(name)
+        !self.is_complete || self.unreadable_names.contains(name)
     }
 
-    /// The written blocks of one kind, in override files too.
+    /// The blocks of one kind before merging, including those in override files.
     pub(crate) fn written_of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Block> {
         of_kind(&self.written, kind)
     }
 
-    /// The merged blocks of one kind. Each has the labels that its kind needs.
+    /// The merged blocks of one kind. Each has the number of labels that its kind requires.
     pub(crate) fn merged_of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Block> {
         of_kind(&self.merged, kind)
     }
 
-    /// Every written `resource` and `data` block, those in `check` blocks too.
+    /// Every `resource` and `data` block before merging, including those inside `check` blocks.
     pub(crate) fn written_resources(&self) -> impl Iterator<Item = (ResourceMode, &Block)> {
         let scoped = self
             .written_of("check")
@@ -245,7 +253,7 @@ impl Module {
         self.resources.values().flat_map(IndexMap::values)
     }
 
-    /// Whether the module opts into a language experiment.
+    /// Whether the module enables the language experiment `name`.
     pub(crate) fn has_experiment(&self, name: &str) -> bool {
         self.written_of("terraform")
             .filter_map(|block| block.body.attribute("experiments")?.value.as_tuple())

@@ -14,8 +14,8 @@ use crate::base::parse_error::ParseError;
 #[derive(Debug)]
 pub(crate) struct RequiredProvider {
     pub(crate) name: Span,
-    /// Where the source is written, or else the name.
-    pub(crate) place: Span,
+    /// The span of the `source` value, or of the name if there is no `source`.
+    pub(crate) span: Span,
     pub(crate) source: Result<ProviderSource, ParseError>,
     pub(crate) version: Option<Expr>,
 }
@@ -23,7 +23,8 @@ pub(crate) struct RequiredProvider {
 impl RequiredProvider {
     pub(crate) fn read(entry: &Attribute) -> Self {
         let object = entry.value.without_parentheses().as_object();
-        // Engines evaluate the keys, so `("source")` is a source too. The last one counts.
+        // Engines evaluate keys, so `("source")` also sets the source. If a key is repeated, the
+        // last one is used.
         let field = |name: &str| {
             let is_named = |item: &&ObjectItem| key_of(item).is_some_and(|key| key == name);
             Some(&object?.iter().rfind(is_named)?.value)
@@ -31,7 +32,7 @@ impl RequiredProvider {
         let source = field("source");
         Self {
             name: entry.name.span,
-            place: source.map_or(entry.name.span, |source| source.span),
+            span: source.map_or(entry.name.span, |source| source.span),
             source: match source.map(string_of) {
                 Some(Some(text)) => text.parse(),
                 Some(None) => Err(ParseError::new(
@@ -52,11 +53,11 @@ impl RequiredProvider {
 }
 
 impl Resource {
-    /// The local name of its provider, and where that is said.
+    /// The local name of the resource's provider, and the span that determines that name.
     pub(crate) fn provider(&self) -> (&str, Span) {
         let named = self.block.body.attribute("provider").and_then(|argument| {
             let value = &argument.value;
-            // The quoted form is from before 0.12, and still works.
+            // The quoted form dates from before Terraform 0.12, and engines still accept it.
             let quoted = value.as_string().and_then(|text| text.split('.').next());
             let name = quoted.or_else(|| Some(value.as_reference()?.root.as_str()))?;
             Some((name, value.span))
@@ -86,7 +87,7 @@ impl Module {
         let names = unknown
             .flat_map(|block| &block.body.attributes)
             .map(|it| it.name.to_string());
-        self.doubtful_names.extend(names);
+        self.unreadable_names.extend(names);
 
         for block in settings().flat_map(|body| body.blocks_of("required_providers")) {
             if !is_override {
@@ -99,7 +100,7 @@ impl Module {
         }
     }
 
-    /// The provider that a local name stands for in this module.
+    /// The source address of the provider that has `local_name` in this module.
     pub(crate) fn provider_source(&self, local_name: &str) -> Result<ProviderSource, ParseError> {
         match self.required_providers.get(local_name) {
             Some(required) => required.source.clone(),
@@ -107,7 +108,8 @@ impl Module {
         }
     }
 
-    /// The local names that blocks use, and where. `required_providers` itself is not a use.
+    /// The local provider names that blocks use, with their spans. An entry of `required_providers`
+    /// is not a use.
     pub(crate) fn provider_uses(&self) -> impl Iterator<Item = (&str, Span)> {
         let configured = self.merged_of("provider").flat_map(|block| &block.labels);
         let configured = configured.map(|name| (name.as_str(), name.span));

@@ -1,4 +1,4 @@
-//! One walk over a module's expressions, which finds every call and reference for the rules.
+//! Collects all function calls and references of a module in one traversal, for the rules to share.
 
 use std::sync::Arc;
 
@@ -10,12 +10,14 @@ use rostf_syntax::source::Span;
 use super::Module;
 use crate::base::builtin_blocks::iterator_of;
 
-/// What a module's expressions name.
+/// The function calls and references in a module's expressions.
 #[derive(Default)]
 pub(crate) struct Usage<'a> {
-    /// Those in overridden arguments too: no file may hold a forbidden call.
+    /// All calls, including those in overridden arguments, because no file may contain a forbidden
+    /// call.
     pub(crate) calls: Vec<FunctionCall<'a>>,
-    /// Only those that take effect, and that no `for` or `dynamic` binds.
+    /// The references that remain after overrides are merged, except references to `for` and
+    /// `dynamic` variables.
     pub(crate) references: Vec<Reference<'a>>,
 }
 
@@ -26,7 +28,7 @@ pub(crate) struct FunctionCall<'a> {
     pub(crate) shadowed: Shadowed,
 }
 
-/// Which of the engine's own names a `for` or `dynamic` has taken for itself.
+/// Whether a `for` or `dynamic` variable shadows the built-in name `path` or `terraform`.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Shadowed {
     pub(crate) path: bool,
@@ -43,7 +45,8 @@ impl Shadowed {
 }
 
 impl<'a> FunctionCall<'a> {
-    /// The function's name, unless it belongs to a provider. `core::f` is `f`.
+    /// The name of the built-in function, without any `core::` prefix. `None` for a provider's
+    /// function.
     pub(crate) fn builtin_name(&self) -> Option<&'a str> {
         match &self.call.namespace[..] {
             [] => Some(&self.call.name),
@@ -70,7 +73,7 @@ impl<'a> Reference<'a> {
     }
 }
 
-/// Where an expression stands.
+/// The context of an expression.
 #[derive(Clone, Copy)]
 pub(crate) struct Site<'a> {
     /// The top-level block.
@@ -81,16 +84,16 @@ pub(crate) struct Site<'a> {
     pub(crate) has_count: bool,
     pub(crate) has_each: bool,
     pub(crate) has_self: bool,
-    /// Whether `try` or `can` would catch a failure.
-    pub(crate) is_tried: bool,
+    /// Whether the expression is inside `try` or `can`.
+    pub(crate) is_in_try: bool,
 }
 
 /// How an engine reads an argument.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum EvaluationMode {
-    /// It is evaluated.
+    /// The argument is evaluated.
     Value,
-    /// It is an address, a type or a constant: its names refer to nothing.
+    /// The argument is an address, a type or a constant. Names in it are not references.
     Static,
 }
 
@@ -113,7 +116,7 @@ impl<'a> Usage<'a> {
 #[derive(Default)]
 struct Walk<'a> {
     usage: Usage<'a>,
-    /// The names that the enclosing `for` and `dynamic` bind.
+    /// The variables that enclosing `for` expressions and `dynamic` blocks bind.
     bound: Vec<&'a str>,
 }
 
@@ -138,7 +141,7 @@ impl<'a> Walk<'a> {
             has_count: repeats && block.body.attribute("count").is_some(),
             has_each: repeats && block.body.attribute("for_each").is_some(),
             has_self: false,
-            is_tried: false,
+            is_in_try: false,
         };
         for Attribute { name, value, .. } in &block.body.attributes {
             let mut site = Site {
@@ -214,7 +217,7 @@ impl<'a> Walk<'a> {
         self.bound.pop();
     }
 
-    /// An address is no expression, but its keys are.
+    /// Visits a resource address. The address is not evaluated, but its index keys are.
     fn address_keys(&mut self, address: &'a Expr, site: Site<'a>) {
         let ExprKind::Traversal(base, steps) = &address.kind else {
             return self.expression(
@@ -259,7 +262,7 @@ impl<'a> Walk<'a> {
                     site,
                     shadowed: Shadowed::by(&self.bound),
                 };
-                site.is_tried |= matches!(found.builtin_name(), Some("try" | "can"));
+                site.is_in_try |= matches!(found.builtin_name(), Some("try" | "can"));
                 self.usage.calls.push(found);
                 call.arguments
                     .iter()

@@ -7,7 +7,7 @@ use super::{
 use crate::diagnostic::Rule;
 use crate::document::rules::{document_limit, document_syntax};
 
-/// The catalogue, in the order of the manual.
+/// The catalog, in the order of the manual.
 static SECTIONS: &[(&str, &[Entry])] = &[
     ("Document", document::RULES),
     ("Transform", transform::RULES),
@@ -26,7 +26,7 @@ static SECTIONS: &[(&str, &[Entry])] = &[
 pub struct RuleSection(&'static str);
 
 impl RuleSection {
-    /// Its heading in the manual.
+    /// The section's heading in the manual.
     pub fn title(self) -> &'static str {
         self.0
     }
@@ -43,14 +43,14 @@ impl Rule {
         Self::all().find(|rule| rule.name == name)
     }
 
-    /// Whether its fault is the only one reported. Ignoring it would pass a file of which nothing
-    /// was checked.
+    /// Whether a violation stops the check. Such a rule cannot be ignored, because a file would
+    /// then pass without being checked.
     #[doc(hidden)]
     pub fn is_fatal(&self) -> bool {
         [document_syntax::RULE.name, document_limit::RULE.name].contains(&self.name)
     }
 
-    /// The part of a template that it is about.
+    /// The section of the manual that lists the rule.
     #[doc(hidden)]
     pub fn section(&self) -> RuleSection {
         let section = SECTIONS
@@ -74,7 +74,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_rule_has_a_name_of_its_own_and_a_whole_explanation() {
+    fn every_rule_has_a_unique_name_and_a_complete_explanation() {
         for rule in Rule::all() {
             assert!(
                 std::ptr::eq(Rule::named(rule.name).unwrap(), rule),

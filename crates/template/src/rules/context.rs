@@ -9,11 +9,11 @@ use crate::template::Template;
 /// A function that looks for the violations of one rule.
 pub(crate) type Check = fn(&Context<'_>, &mut DiagnosticSink);
 
-/// What a rule's check can see.
+/// The input of a rule's check.
 pub(crate) struct Context<'a> {
     pub(crate) template: &'a Template,
     pub(crate) policy: &'a Policy,
-    /// Every module, with the calls and references in it.
+    /// Every module, with its function calls and references.
     pub(crate) usages: Vec<(&'a Module, Usage<'a>)>,
 }
 
@@ -27,7 +27,7 @@ impl<'a> Context<'a> {
     }
 }
 
-/// Runs the checks of `rules`.
+/// Runs `checks` on a template.
 pub(crate) fn run(
     checks: impl Iterator<Item = Check>,
     template: &Template,

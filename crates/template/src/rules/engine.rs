@@ -5,8 +5,8 @@ use crate::diagnostic::Rule;
 pub(crate) static RULE: Rule = Rule {
     name: "engine",
     severity: Severity::Error,
-    what: "Terraform or OpenTofu itself reported a fault, in `check --engine`, a rehearsal, a \
-           preview or a deployment. What the engine calls a warning stays one.",
+    what: "Terraform or OpenTofu itself reported a problem, in `check --engine`, a rehearsal, a \
+           preview or a deployment. A warning from the engine remains a warning.",
     why: "Only an engine and its providers know the types of all values, which arguments conflict \
           and what the cloud answers.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'

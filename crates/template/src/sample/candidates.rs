@@ -1,4 +1,4 @@
-//! Values that a parameter might accept, the most natural first.
+//! Candidate values for a parameter, the most likely first.
 
 use std::collections::HashSet;
 use std::iter;
@@ -11,31 +11,32 @@ use crate::base::pattern::Pattern;
 use crate::language::parameter::Parameter;
 use crate::language::parameter_type::ParameterType;
 
-/// Spellings for patterns that a suggestion misses: lower case, a password, digits, a host.
-const SPELLINGS: [&str; 5] = [
+/// Texts for patterns that generated text does not match: lower case, a password, mixed case,
+/// digits and a host name.
+const SAMPLE_TEXTS: [&str; 5] = [
     "sample",
     "Sample_Pw_26",
     "Sample26",
     "123456",
     "example.com",
 ];
-const USUAL_LENGTH: usize = 8;
-const LONGEST: usize = 1024;
-const MOST_CLUES: usize = 64;
+const DEFAULT_LENGTH: usize = 8;
+const MAX_LENGTH: usize = 1024;
+const MAX_HINTS: usize = 64;
 
-/// The constants of the checks that a value must pass.
+/// The constants found in the checks that a value must pass. They are good candidates.
 #[derive(Default)]
-pub(super) struct Clues {
+pub(super) struct Hints {
     texts: Vec<String>,
     numbers: Vec<i64>,
 }
 
-impl Clues {
+impl Hints {
     pub(super) fn add(&mut self, value: &Value) {
         for leaf in Self::leaves(value) {
             match (leaf.as_str(), leaf.as_i64()) {
-                (Some(text), _) => remember(&mut self.texts, text.to_owned()),
-                (_, Some(number)) => remember(&mut self.numbers, number),
+                (Some(text), _) => add_hint(&mut self.texts, text.to_owned()),
+                (_, Some(number)) => add_hint(&mut self.numbers, number),
                 _ => {}
             }
         }
@@ -49,27 +50,28 @@ impl Clues {
         }
     }
 
-    /// Each number and its neighbours, as a bound may be exclusive.
+    /// Each number, and that number plus and minus one, because a bound may be exclusive.
     fn near_numbers(&self) -> impl Iterator<Item = i64> {
         (self.numbers.iter()).flat_map(|it| [*it, it.saturating_add(1), it.saturating_sub(1)])
     }
 }
 
-fn remember<T: PartialEq>(clues: &mut Vec<T>, clue: T) {
-    if clues.len() < MOST_CLUES && !clues.contains(&clue) {
-        clues.push(clue);
+fn add_hint<T: PartialEq>(hints: &mut Vec<T>, hint: T) {
+    if hints.len() < MAX_HINTS && !hints.contains(&hint) {
+        hints.push(hint);
     }
 }
 
 pub(super) struct Candidates<'a> {
     pub(super) parameter: &'a Parameter,
-    pub(super) clues: Clues,
-    pub(super) suggest: &'a TextGenerator<'a>,
+    pub(super) hints: Hints,
+    pub(super) generate_text: &'a TextGenerator<'a>,
     pub(super) taken: &'a HashSet<String>,
 }
 
 impl Candidates<'_> {
-    /// Lazy, since the first nearly always fits and patterns are slow to spell out.
+    /// The iterator is lazy, because the first candidate is nearly always valid and generating
+    /// examples from patterns is slow.
     pub(super) fn iter(&self) -> Box<dyn Iterator<Item = Value> + '_> {
         let kind = self.parameter.kind();
         let allowed = self.parameter.constraints().allowed_values();
@@ -103,40 +105,43 @@ impl Candidates<'_> {
         }
     }
 
-    fn suggestions(&self, name: &str) -> impl Iterator<Item = String> {
-        let tries = 0..self.taken.len() + LONGEST;
-        let fresh = tries.map(move |number| (self.suggest)(name, number));
+    fn generated_texts(&self, name: &str) -> impl Iterator<Item = String> {
+        let tries = 0..self.taken.len() + MAX_LENGTH;
+        let fresh = tries.map(move |number| (self.generate_text)(name, number));
         (fresh.filter(|text| !self.taken.contains(text)))
-            .chain(iter::repeat_with(move || (self.suggest)(name, 0)))
+            .chain(iter::repeat_with(move || (self.generate_text)(name, 0)))
     }
 
-    /// ROS's name for the kind of value often says more than the parameter's own.
-    fn telling_name(&self) -> String {
+    /// The parameter's name and its `AssociationProperty`, which often describes the value better.
+    fn descriptive_name(&self) -> String {
         let property = self.parameter.definition().get("AssociationProperty");
         let property = property.and_then(Value::as_str).unwrap_or_default();
         format!("{} {property}", self.parameter.name())
     }
 
     fn texts(&self) -> impl Iterator<Item = String> {
-        let suggested: Vec<_> = self.suggestions(&self.telling_name()).take(2).collect();
-        let known = suggested
+        let generated: Vec<_> = self
+            .generated_texts(&self.descriptive_name())
+            .take(2)
+            .collect();
+        let known = generated
             .into_iter()
-            .chain(self.clues.texts.iter().cloned());
+            .chain(self.hints.texts.iter().cloned());
         let fitted = self.sizes().flat_map(|length| {
-            SPELLINGS.map(|text| text.chars().cycle().take(length).collect::<String>())
+            SAMPLE_TEXTS.map(|text| text.chars().cycle().take(length).collect::<String>())
         });
         let patterns = (self.parameter.constraints().pattern().into_iter())
-            .chain(self.clues.texts.iter().map(String::as_str))
+            .chain(self.hints.texts.iter().map(String::as_str))
             .filter_map(|source| Pattern::parse(source).ok());
         let examples = patterns.flat_map(move |pattern| {
-            let lengths = iter::once(USUAL_LENGTH).chain(self.sizes());
+            let lengths = iter::once(DEFAULT_LENGTH).chain(self.sizes());
             lengths.flat_map(move |length| pattern.examples(length))
         });
-        // A clue may be a prefix or a suffix.
-        let joined = (self.clues.texts.iter())
-            .flat_map(|clue| [format!("{clue}sample"), format!("sample{clue}")]);
-        let numerals = self.clues.near_numbers().map(|it| it.to_string());
-        (known.chain(SPELLINGS.map(str::to_owned)).chain(numerals))
+        // A hint may be a required prefix or suffix.
+        let joined = (self.hints.texts.iter())
+            .flat_map(|hint| [format!("{hint}sample"), format!("sample{hint}")]);
+        let numerals = self.hints.near_numbers().map(|it| it.to_string());
+        (known.chain(SAMPLE_TEXTS.map(str::to_owned)).chain(numerals))
             .chain(examples)
             .chain(fitted)
             .chain(joined)
@@ -145,47 +150,52 @@ impl Candidates<'_> {
 
     fn numbers(&self) -> impl Iterator<Item = Value> {
         let constraints = self.parameter.constraints();
-        let suggested = (self.suggest)(&self.telling_name(), 0).parse().ok();
+        let generated = (self.generate_text)(&self.descriptive_name(), 0)
+            .parse()
+            .ok();
         let bounds = [constraints.min_value(), constraints.max_value()];
-        (suggested.into_iter().chain([1, 2]).map(Value::from))
+        (generated.into_iter().chain([1, 2]).map(Value::from))
             .chain(bounds.into_iter().flatten().cloned().map(Value::Number))
-            .chain(self.clues.near_numbers().chain(0..=100).map(Value::from))
+            .chain(self.hints.near_numbers().chain(0..=100).map(Value::from))
             .chain([json!(0.5)])
     }
 
-    /// Lengths of a text or a collection.
+    /// The lengths to try for a string or a collection.
     fn sizes(&self) -> impl Iterator<Item = usize> {
         let constraints = self.parameter.constraints();
         let bounds = [constraints.min_length(), constraints.max_length()];
         let hinted = self
-            .clues
+            .hints
             .near_numbers()
             .filter_map(|it| it.try_into().ok());
         (bounds.into_iter().flatten().chain(hinted))
             .filter_map(|size| usize::try_from(size).ok())
-            .filter(|size| *size <= LONGEST)
+            .filter(|size| *size <= MAX_LENGTH)
     }
 
     fn collections(&self, kind: Type) -> impl Iterator<Item = Value> {
-        // Two, because a template that takes a list of zones or networks goes on to use a second.
+        // Try two items first, because a template that takes a list of zones or networks usually
+        // reads the second.
         let sizes = [2, 1]
             .into_iter()
             .chain(self.sizes().filter(|it| *it <= 64));
         let plain = sizes.map(|size| (size, Value::Null));
         let leaves = (self.texts().map(Value::from))
-            .chain(self.clues.near_numbers().map(Value::from))
+            .chain(self.hints.near_numbers().map(Value::from))
             .map(|leaf| (1, leaf));
         (plain.chain(leaves).chain([(0, Value::Null)]))
-            .map(move |(size, leaf)| self.build(&kind, &self.telling_name(), 0, size, &leaf))
+            .map(move |(size, leaf)| self.build(&kind, &self.descriptive_name(), 0, size, &leaf))
     }
 
-    /// A value of type `kind` for the `position`th element. `leaf` stands wherever its type fits.
+    /// Builds a value of type `kind` for the element at `position`. `leaf` is used for every
+    /// primitive of a matching type.
     fn build(&self, kind: &Type, name: &str, position: usize, size: usize, leaf: &Value) -> Value {
-        // Only the outermost collection has `size` elements, or the value would grow with depth.
+        // Only the outermost collection has `size` elements. Otherwise the value would grow
+        // exponentially with depth.
         let element = |kind, index| self.build(kind, name, position + index, size.min(1), leaf);
         match kind {
             Type::String | Type::Any if leaf.is_string() => leaf.clone(),
-            Type::String | Type::Any => self.suggestions(name).nth(position).into(),
+            Type::String | Type::Any => self.generated_texts(name).nth(position).into(),
             Type::Number if leaf.is_number() => leaf.clone(),
             Type::Number => (position + 1).into(),
             Type::Bool => false.into(),

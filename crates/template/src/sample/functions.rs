@@ -1,7 +1,8 @@
 //! The functions that `validation` blocks commonly call.
 //!
-//! They only rank invented values. The engine has the last word, so where its answer would differ,
-//! as for a capturing `regex`, the cost is a value that it refuses.
+//! These implementations are used only to choose among sample values, and the engine validates the
+//! chosen value again. If a result differs from the engine's, as it does for `regex` with capture
+//! groups, the only effect is that the engine rejects the sample.
 
 use rostf_syntax::diagnostic::SyntaxError;
 use rostf_syntax::hcl::{Call, EvalError, Type};
@@ -29,7 +30,7 @@ pub(super) fn call(
     result.ok_or_else(failed)
 }
 
-/// `None` if the result is not known here, and `Some(None)` if the call fails.
+/// Calls a function. Returns `None` if the result is unknown, and `Some(None)` if the call fails.
 fn apply(name: &str, arguments: &[Value]) -> Option<Option<Value>> {
     let matches = |pattern, text| Pattern::parse(pattern).ok()?.find_all(text).ok();
     Some(Some(match (name, arguments) {
@@ -62,7 +63,7 @@ fn apply(name: &str, arguments: &[Value]) -> Option<Option<Value>> {
         ("tostring", [value]) => return Some(Type::String.convert(value).ok()),
         ("jsondecode", [Text(text)]) => return Some(serde_json::from_str(text).ok()),
         ("cidrhost" | "cidrnetmask" | "cidrsubnet", [Text(network), ..]) => {
-            // Only that a network is needed matters: what is computed from it stays unknown.
+            // Only check that the argument is a network. The function's result remains unknown.
             return network.parse::<ipnet::IpNet>().is_err().then_some(None);
         }
         _ => return None,

@@ -1,7 +1,8 @@
-//! Invents values for the parameters that have none, so that a template can be tried as it is.
+//! Generates sample values for parameters that have none, so that a template can be tried without
+//! input.
 //!
-//! Nothing is solved. Likely values are proposed (`candidates`) and put to the same checks as a
-//! user's: the constraints, the variable's `validation` blocks and the `Rules`.
+//! There is no constraint solver. `candidates` proposes likely values, and each is tested like a
+//! user's value: against the constraints, the variable's `validation` blocks and the `Rules`.
 
 mod candidates;
 mod functions;
@@ -12,63 +13,64 @@ use std::collections::HashSet;
 use rostf_syntax::yaml::{self, Node};
 use serde_json::Value;
 
-use self::candidates::{Candidates, Clues};
+use self::candidates::{Candidates, Hints};
 use self::validation::Validation;
 use crate::check::Compiled;
 use crate::language::identity::StackIdentity;
 use crate::language::parameter::Parameter;
 use crate::language::values::{Given, OosValue, OosValues, Values};
 
-/// How many values of one parameter, and how many sets of values, are tried against the `Rules`.
-const MOST_ALTERNATIVES: usize = 24;
-const MOST_REVIEWS: usize = 2000;
+/// The limits of the search for values that satisfy the `Rules`: the values tried for one
+/// parameter, and the combinations tried in total.
+const MAX_ALTERNATIVES: usize = 24;
+const MAX_COMBINATIONS: usize = 2000;
 
-/// Gives a plausible text for a name, such as an address for `server_ip`, and another for each
-/// further number.
+/// Generates plausible text for a name, such as an IP address for `server_ip`. A different number
+/// gives different text.
 pub type TextGenerator<'a> = dyn Fn(&str, usize) -> String + 'a;
 
-/// The user's values with invented ones added.
+/// The user's values, completed with sample values.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct SampleValues {
-    /// All of them.
+    /// The user's values and the generated values.
     pub values: Values,
-    /// The parameters whose value, or whose entry in the parameter store, is invented.
+    /// The parameters whose value, or whose parameter store entry, was generated.
     pub invented: Vec<String>,
-    /// A content for every entry of the parameter store that the values name.
+    /// Generated content for each parameter store entry that the values refer to.
     pub stored: OosValues,
 }
 
 impl Compiled {
-    /// Adds to `given` a value for each parameter that has none.
+    /// Adds to `given` a sample value for each parameter that has none.
     ///
-    /// Where no fitting value is found, [`bind`](Self::bind) or the engine will say what is wrong.
+    /// If no valid value is found, [`bind`](Self::bind) or the engine reports the error later.
     #[doc(hidden)]
     pub fn sample_values(
         &self,
         given: &Values,
         stack: &StackIdentity,
-        suggest: &TextGenerator,
+        generate_text: &TextGenerator,
     ) -> SampleValues {
-        let mut inventor = Inventor {
+        let mut sampler = Sampler {
             compiled: self,
             given,
-            suggest,
+            generate_text,
             taken: HashSet::new(),
             values: given.clone(),
         };
         for parameter in self.parameters() {
             if given.get(parameter.name()).is_none() && lacks_value(parameter) {
-                inventor.invent(parameter);
+                sampler.generate(parameter);
             }
         }
-        inventor.satisfy_rules(stack);
-        inventor.finish()
+        sampler.satisfy_rules(stack);
+        sampler.finish()
     }
 }
 
-/// Besides the required ones, these are the parameters whose default only leaves a field of ROS's
-/// form blank, for the user to pick from what the account has.
+/// Whether a parameter needs a sample value. It does if it is required, or if it has an empty
+/// default and the ROS form lets the user pick an existing resource for it.
 fn lacks_value(parameter: &Parameter) -> bool {
     let is_picked = parameter.definition().contains_key("AssociationProperty");
     parameter.is_required() || (is_picked && is_blank(parameter))
@@ -82,17 +84,17 @@ fn is_blank(parameter: &Parameter) -> bool {
     fallbacks.auto_tfvars.is_none() && in_effect.is_none_or(|it| it.is_null() || it == "")
 }
 
-struct Inventor<'a> {
+struct Sampler<'a> {
     compiled: &'a Compiled,
     given: &'a Values,
-    suggest: &'a TextGenerator<'a>,
-    /// The suggestions that are in use. Two zones or two networks are meant to differ.
+    generate_text: &'a TextGenerator<'a>,
+    /// The generated texts that are already used. Two zones or two networks usually must differ.
     taken: HashSet<String>,
     values: Values,
 }
 
-impl Inventor<'_> {
-    fn invent(&mut self, parameter: &Parameter) {
+impl Sampler<'_> {
+    fn generate(&mut self, parameter: &Parameter) {
         let name = parameter.name();
         let value = match parameter.constraints().allowed_values() {
             _ if !parameter.kind().is_oos() => self.best(parameter),
@@ -100,34 +102,36 @@ impl Inventor<'_> {
             _ => Some(format!("invented/{}", self.values.len()).into()),
         };
         if let Some(value) = value {
-            let texts = Clues::leaves(&value).filter_map(Value::as_str);
+            let texts = Hints::leaves(&value).filter_map(Value::as_str);
             self.taken.extend(texts.map(str::to_owned));
             self.values.set(name, as_given(parameter, value));
         }
     }
 
-    /// The first value that passes everything, or else the first that ROS would pass on.
+    /// The first candidate that passes all checks, or else the first that passes the ROS
+    /// constraints.
     fn best(&self, parameter: &Parameter) -> Option<Value> {
         let validation = Validation::of(self.compiled, parameter);
-        let candidates = self.candidates(parameter, validation.clues());
+        let candidates = self.candidates(parameter, validation.hints());
         let accepted = || candidates.iter().filter(|it| accepts(parameter, it));
-        (accepted().find(|value| validation.admits(value))).or_else(|| accepted().next())
+        (accepted().find(|value| validation.accepts(value))).or_else(|| accepted().next())
     }
 
-    fn candidates<'a>(&'a self, parameter: &'a Parameter, clues: Clues) -> Candidates<'a> {
+    fn candidates<'a>(&'a self, parameter: &'a Parameter, hints: Hints) -> Candidates<'a> {
         Candidates {
             parameter,
-            clues,
-            suggest: self.suggest,
+            hints,
+            generate_text: self.generate_text,
             taken: &self.taken,
         }
     }
 
-    /// Mends one broken rule at a time, for as long as that leaves fewer faults.
+    /// Changes the values of one failed rule at a time, as long as that reduces the number of
+    /// errors.
     fn satisfy_rules(&mut self, stack: &StackIdentity) {
-        let mut reviews = 0..MOST_REVIEWS;
+        let mut reviews = 0..MAX_COMBINATIONS;
         let mut faults = self.compiled.review(&self.values, stack);
-        'mending: loop {
+        'search: loop {
             for fault in &faults {
                 let choices: Vec<_> = (fault.parameters().iter())
                     .filter_map(|name| Some((name, self.alternatives(name)?)))
@@ -138,7 +142,8 @@ impl Inventor<'_> {
                 for (mut number, _) in (1..choices.iter().fold(1, count)).zip(&mut reviews) {
                     let mut values = self.values.clone();
                     for (name, alternatives) in &choices {
-                        // The number has a digit for each parameter, and 0 keeps its value.
+                        // `number` is a mixed-radix number with one digit for each parameter. The
+                        // digit 0 keeps the current value.
                         if let Some(index) = (number % (alternatives.len() + 1)).checked_sub(1) {
                             values.set(name.as_str(), alternatives[index].clone());
                         }
@@ -147,7 +152,7 @@ impl Inventor<'_> {
                     let left = self.compiled.review(&values, stack);
                     if left.len() < faults.len() {
                         (self.values, faults) = (values, left);
-                        continue 'mending;
+                        continue 'search;
                     }
                 }
             }
@@ -155,21 +160,22 @@ impl Inventor<'_> {
         }
     }
 
-    /// `None` for a parameter whose value the user or the template has chosen.
+    /// Other values to try for a parameter. `None` if the user or the template has set its value,
+    /// or if it has an OOS type.
     fn alternatives(&self, name: &str) -> Option<Vec<Given>> {
         let parameter = self.compiled.parameter(name)?;
         if self.given.get(name).is_some() || !is_blank(parameter) || parameter.kind().is_oos() {
             return None;
         }
         let validation = Validation::of(self.compiled, parameter);
-        let mut clues = validation.clues();
-        self.rule_sections().for_each(|json| clues.add(&json));
-        (self.values.iter()).for_each(|(_, value)| clues.add(&value.to_json()));
-        let candidates = self.candidates(parameter, clues);
+        let mut hints = validation.hints();
+        self.rule_sections().for_each(|json| hints.add(&json));
+        (self.values.iter()).for_each(|(_, value)| hints.add(&value.to_json()));
+        let candidates = self.candidates(parameter, hints);
         let fitting = (candidates.iter())
-            .filter(|value| accepts(parameter, value) && validation.admits(value))
+            .filter(|value| accepts(parameter, value) && validation.accepts(value))
             .map(|value| as_given(parameter, value));
-        Some(fitting.take(MOST_ALTERNATIVES).collect())
+        Some(fitting.take(MAX_ALTERNATIVES).collect())
     }
 
     fn rule_sections(&self) -> impl Iterator<Item = Value> {
@@ -213,7 +219,8 @@ impl Inventor<'_> {
     }
 }
 
-/// For a parameter of an OOS type, `value` is the content of the entry.
+/// Whether ROS accepts `value` for the parameter. For an OOS type, `value` is the content of the
+/// store entry, which has no constraints.
 fn accepts(parameter: &Parameter, value: &Value) -> bool {
     parameter.kind().is_oos() || parameter.check(&as_given(parameter, value.clone())).is_ok()
 }

@@ -3,18 +3,19 @@ use serde_json::json;
 use super::*;
 use crate::{Policy, check};
 
-/// The values that the engine would get for a template with these sections and files.
-fn invent(mut template: Value, given: &[(&str, &str)]) -> (Value, Vec<String>) {
+/// Generates values for `template`. Returns the engine's variables and the names of the generated
+/// parameters.
+fn generate(mut template: Value, given: &[(&str, &str)]) -> (Value, Vec<String>) {
     template["ROSTemplateFormatVersion"] = "2015-09-01".into();
     template["Transform"] = "Aliyun::Terraform-v1.5".into();
     let text = template.to_string();
     let compiled = check("t.json", text.as_bytes(), &Policy::default()).compile();
     let compiled = compiled.unwrap();
     let (given, stack) = (given.iter().copied().collect(), StackIdentity::default());
-    let invention = compiled.sample_values(&given, &stack, &|_, n| format!("text-{n}"));
-    let bound = compiled.bind_resolved(&invention.values, &stack, &invention.stored);
+    let samples = compiled.sample_values(&given, &stack, &|_, n| format!("text-{n}"));
+    let bound = compiled.bind_resolved(&samples.values, &stack, &samples.stored);
     let variables = serde_json::from_str(bound.unwrap().variables().expose()).unwrap();
-    (variables, invention.invented)
+    (variables, samples.invented)
 }
 
 fn validated(kind: &str, condition: &str) -> Value {
@@ -22,11 +23,11 @@ fn validated(kind: &str, condition: &str) -> Value {
         "variable \"v\" {{\n type = {kind}\n validation {{\n condition = {condition}\n \
          error_message = \"No.\"\n }}\n}}"
     );
-    invent(json!({"Workspace": {"main.tf": main}}), &[]).0["v"].clone()
+    generate(json!({"Workspace": {"main.tf": main}}), &[]).0["v"].clone()
 }
 
 #[test]
-fn only_what_has_no_value_is_invented_and_values_differ() {
+fn only_missing_values_are_generated_and_they_differ() {
     let main = r#"
         variable "given" {}
         variable "preset" { default = "x" }
@@ -36,7 +37,7 @@ fn only_what_has_no_value_is_invented_and_values_differ() {
         variable "c" { type = map(object({ size = number, on = bool, note = optional(string) })) }
     "#;
     let template = json!({"Workspace": {"main.tf": main}});
-    let (values, invented) = invent(template, &[("given", "mine")]);
+    let (values, invented) = generate(template, &[("given", "mine")]);
     assert_eq!(invented, ["a", "b", "c"]);
     assert_eq!(values["given"], "mine");
     assert_eq!(values["a"], "text-0");
@@ -44,7 +45,7 @@ fn only_what_has_no_value_is_invented_and_values_differ() {
     assert_eq!(values["c"]["key2"]["size"], 2);
 }
 
-/// `invent` binds the values, which checks them against the constraints.
+/// `generate` binds the values, which checks them against the constraints.
 #[test]
 fn constraints_are_met() {
     for definition in [
@@ -61,7 +62,7 @@ fn constraints_are_met() {
     ] {
         let workspace = json!({"main.tf": "variable \"v\" {}"});
         let template = json!({"Parameters": {"v": definition}, "Workspace": workspace});
-        assert!(!invent(template, &[]).0["v"].is_null(), "{definition}");
+        assert!(!generate(template, &[]).0["v"].is_null(), "{definition}");
     }
 }
 
@@ -88,7 +89,7 @@ fn a_called_modules_validation_is_met() {
     }"#;
     let main = "variable \"v\" {}\nmodule \"m\" {\n source = \"./m\"\n w = var.v\n}";
     let template = json!({"Workspace": {"main.tf": main, "m/main.tf": child}});
-    assert_eq!(invent(template, &[]).0["v"], "only");
+    assert_eq!(generate(template, &[]).0["v"], "only");
 }
 
 #[test]
@@ -109,7 +110,7 @@ fn rules_are_met_without_touching_given_values() {
         },
         "Workspace": {"main.tf": "variable tier {}\nvariable size {}\nvariable again {}"},
     });
-    let (values, _) = invent(template, &[("tier", "prod")]);
+    let (values, _) = generate(template, &[("tier", "prod")]);
     let expected = json!({"tier": "prod", "size": "large", "again": "large"});
     assert_eq!(values, expected);
 }

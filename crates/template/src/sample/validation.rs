@@ -1,20 +1,21 @@
-//! The `validation` blocks that a parameter's value meets on its way through the modules.
+//! The `validation` blocks that apply to a parameter's value, in the root module and in the modules
+//! that receive the value.
 
 use rostf_syntax::hcl::{EvalError, Expr, Type};
 use serde_json::{Value, json};
 
-use super::candidates::Clues;
+use super::candidates::Hints;
 use super::functions;
 use crate::check::Compiled;
 use crate::language::parameter::Parameter;
 use crate::module::{Module, Modules};
 
-/// Calls may form a cycle or branch out widely.
-const MOST_VARIABLES: usize = 64;
+/// This limit is needed because module calls may form a cycle or a very large tree.
+const MAX_VARIABLES: usize = 64;
 
 pub(super) struct Validation<'a> {
     variable_type: &'a Type,
-    /// Each with the name that the value has there.
+    /// Each condition, with the name of the variable in the condition's module.
     conditions: Vec<(&'a str, &'a Expr)>,
 }
 
@@ -23,7 +24,7 @@ impl<'a> Validation<'a> {
         let modules = &compiled.template().modules;
         let mut pending = Vec::from_iter(modules.root().map(|root| (root, parameter.name())));
         let mut conditions = Vec::new();
-        for _ in 0..MOST_VARIABLES {
+        for _ in 0..MAX_VARIABLES {
             let Some((module, name)) = pending.pop() else {
                 break;
             };
@@ -39,8 +40,9 @@ impl<'a> Validation<'a> {
         }
     }
 
-    /// A condition that needs more than the value and the common functions has no say.
-    pub(super) fn admits(&self, value: &Value) -> bool {
+    /// Whether `value` passes all conditions. A condition is ignored if it reads another name or
+    /// calls a function that is not implemented here.
+    pub(super) fn accepts(&self, value: &Value) -> bool {
         let value = (self.variable_type.convert(value)).unwrap_or_else(|_| value.clone());
         self.conditions.iter().all(|(name, condition)| {
             let mut names_another = false;
@@ -56,16 +58,16 @@ impl<'a> Validation<'a> {
         })
     }
 
-    pub(super) fn clues(&self) -> Clues {
-        let mut clues = Clues::default();
+    pub(super) fn hints(&self) -> Hints {
+        let mut hints = Hints::default();
         for (_, condition) in &self.conditions {
-            condition.walk(&mut |part| part.evaluate().iter().for_each(|it| clues.add(it)));
+            condition.walk(&mut |part| part.evaluate().iter().for_each(|it| hints.add(it)));
         }
-        clues
+        hints
     }
 }
 
-/// The variables of called modules that are given `var.NAME` as it is.
+/// The variables of called modules to which `module` passes `var.NAME` unchanged.
 fn receivers<'a>(
     modules: &'a Modules,
     module: &'a Module,

@@ -11,16 +11,16 @@ use super::ValueType;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Block {
-    /// Its arguments and read-only attributes.
+    /// The arguments and read-only attributes.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub attributes: BTreeMap<String, Attribute>,
-    /// The blocks that it may hold.
+    /// The nested blocks that are allowed.
     #[serde(rename = "block_types", skip_serializing_if = "BTreeMap::is_empty")]
     pub blocks: BTreeMap<String, NestedBlock>,
-    /// What the provider says of it, which may be empty.
+    /// The provider's description, which may be empty.
     #[serde(skip_serializing_if = "is_default")]
     pub description: String,
-    /// Whether the provider advises against it.
+    /// Whether the provider marks the block as deprecated.
     #[serde(skip_serializing_if = "is_default")]
     pub deprecated: bool,
 }
@@ -33,22 +33,22 @@ pub struct Attribute {
     plain_type: Option<ValueType>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     nested_type: Option<NestedType>,
-    /// What the provider says of it, which may be empty.
+    /// The provider's description, which may be empty.
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: String,
-    /// It must be set.
+    /// Whether a configuration must set the attribute.
     #[serde(default, skip_serializing_if = "is_default")]
     pub required: bool,
-    /// It may be set.
+    /// Whether a configuration may set or omit the attribute.
     #[serde(default, skip_serializing_if = "is_default")]
     pub optional: bool,
-    /// The provider fills it in when it is not set.
+    /// Whether the provider computes a value when the attribute is not set.
     #[serde(default, skip_serializing_if = "is_default")]
     pub computed: bool,
-    /// Engines hide its value.
+    /// Whether engines hide the value.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sensitive: bool,
-    /// Whether the provider advises against it.
+    /// Whether the provider marks the attribute as deprecated.
     #[serde(default, skip_serializing_if = "is_default")]
     pub deprecated: bool,
 }
@@ -60,7 +60,7 @@ struct NestedType {
     nesting_mode: Nesting,
 }
 
-/// What an attribute holds.
+/// The type of an attribute: a plain type or nested attributes.
 #[derive(Clone, Copy, Debug)]
 pub enum Shape<'a> {
     /// A value of this type. A list or set of objects may also be written as blocks.
@@ -69,31 +69,31 @@ pub enum Shape<'a> {
     Nested(Nesting, &'a BTreeMap<String, Attribute>),
 }
 
-/// A kind of block inside another.
+/// A type of nested block.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct NestedBlock {
-    /// How the blocks of this kind make up one value.
+    /// How the blocks of this type combine into one value.
     #[serde(rename = "nesting_mode")]
     pub nesting: Nesting,
-    /// What each holds.
+    /// The schema of each block.
     #[serde(default)]
     pub block: Block,
-    /// How many there must be.
+    /// The minimum number of blocks.
     #[serde(default, skip_serializing_if = "is_default")]
     pub min_items: u64,
-    /// How many there may be, or 0 for any number.
+    /// The maximum number of blocks, or 0 for no limit.
     #[serde(default, skip_serializing_if = "is_default")]
     pub max_items: u64,
 }
 
-/// How several objects make up one value.
+/// How nested objects combine into one value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Nesting {
     /// One object, or null.
     Single,
-    /// One object, which is there even if its block is not.
+    /// One object, which exists even if the block is omitted.
     Group,
     /// A list.
     List,
@@ -104,7 +104,7 @@ pub enum Nesting {
 }
 
 impl Block {
-    /// The object type of its value.
+    /// The object type of the block's value.
     pub fn value_type(&self) -> ValueType {
         let attributes = (self.attributes.iter()).map(|(name, it)| (name.clone(), it.value_type()));
         let blocks = (self.blocks.iter()).map(|(name, it)| (name.clone(), it.value_type()));
@@ -113,12 +113,12 @@ impl Block {
 }
 
 impl Attribute {
-    /// Whether a configuration may not set it.
+    /// Whether a configuration cannot set the attribute.
     pub fn is_read_only(&self) -> bool {
         !self.required && !self.optional
     }
 
-    /// What it holds.
+    /// The attribute's plain type or nested attributes.
     pub fn shape(&self) -> Shape<'_> {
         match (&self.plain_type, &self.nested_type) {
             (_, Some(nested)) => Shape::Nested(nested.nesting_mode, &nested.attributes),
@@ -127,7 +127,7 @@ impl Attribute {
         }
     }
 
-    /// The type of its value.
+    /// The type of the attribute's value.
     pub fn value_type(&self) -> ValueType {
         match self.shape() {
             Shape::Plain(plain) => plain.clone(),
@@ -140,11 +140,11 @@ impl Attribute {
 }
 
 impl NestedBlock {
-    /// The type of the value that all blocks of this kind make up.
+    /// The type of the combined value of all blocks of this type.
     pub fn value_type(&self) -> ValueType {
         let object = self.block.value_type();
         match self.nesting {
-            // The blocks may differ in type, so they make up a tuple or an object.
+            // The blocks may have different types, so their combined value is a tuple or an object.
             Nesting::List | Nesting::Map if object.has_dynamic_part() => ValueType::Dynamic,
             nesting => nesting.around(object),
         }

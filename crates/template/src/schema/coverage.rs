@@ -1,4 +1,4 @@
-//! Which schema judges each provider of a template, and what is left without one.
+//! Selects the schema for each provider of a template, and records what has no schema.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
@@ -11,7 +11,8 @@ use crate::base::address::ProviderSource;
 use crate::module::Module;
 use crate::module::inventory::{Inventory, ProviderRequirement};
 
-/// What every engine that has `terraform_data` says of it. No provider program can be asked.
+/// The schema of the built-in `terraform` provider. It has no plugin to ask, and `terraform_data`
+/// is the same in every engine that has it.
 static BUILT_IN: LazyLock<Schemas> = LazyLock::new(|| {
     let json = r#"{"format_version": "1.0", "provider_schemas": {"terraform": {
         "resource_schemas": {"terraform_data": {"block": {"attributes": {
@@ -24,17 +25,17 @@ static BUILT_IN: LazyLock<Schemas> = LazyLock::new(|| {
     Schemas::parse(json.as_bytes()).expect("this is a valid schema")
 });
 
-/// What holding a template against schemas found.
+/// The result of validating a template against provider schemas.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct SchemaCheck {
-    /// The faults.
+    /// The errors and warnings.
     pub diagnostics: Diagnostics,
-    /// What no schema was there to judge.
+    /// The providers and modules that could not be checked.
     pub unchecked: Vec<Unchecked>,
 }
 
-/// A provider or a module that was not checked. It displays as a sentence that says why.
+/// A provider or a module that was not checked. `Display` gives a sentence with the reason.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Unchecked {
     subject: String,
@@ -57,7 +58,7 @@ impl fmt::Display for Unchecked {
 }
 
 pub(crate) struct Coverage<'a> {
-    /// An error tells why there is no schema.
+    /// The schema of each provider, or the reason why there is none.
     providers: HashMap<&'a ProviderSource, Result<&'a ProviderSchema, String>>,
     unchecked: BTreeSet<Unchecked>,
 }
@@ -79,7 +80,8 @@ impl<'a> Coverage<'a> {
         }
     }
 
-    /// The schema of the provider that `module` calls `local_name`. Notes if there is none.
+    /// The schema of the provider that has `local_name` in `module`. If there is none, records the
+    /// provider as unchecked.
     pub(crate) fn schema_of(
         &mut self,
         module: &Module,
@@ -98,7 +100,7 @@ impl<'a> Coverage<'a> {
         }
     }
 
-    /// A part of a provider's schema. Notes if it could not be read.
+    /// Unwraps a part of a provider's schema. On an error, records the provider as unchecked.
     pub(crate) fn loaded<T>(
         &mut self,
         provider: &ProviderSchema,

@@ -25,16 +25,18 @@ struct Provider {
 }
 
 pub(super) fn parse(json: &[u8]) -> Result<Vec<ProviderSchema>, SchemaError> {
-    let text = rostf_syntax::source::decode(json).map_err(malformed)?;
-    let document: Document = serde_json::from_str(text).map_err(malformed)?;
+    let text = rostf_syntax::source::decode(json).map_err(SchemaError::Encoding)?;
+    let document: Document = serde_json::from_str(text).map_err(SchemaError::Json)?;
     let format = document.format_version;
     if !matches!(format.split('.').next(), Some("0" | "1")) {
-        return Err(malformed(format!("its format, {format}, is not 0 or 1")));
+        return Err(SchemaError::Document(format!(
+            "its format, {format}, is not 0 or 1"
+        )));
     }
     let providers = document.provider_schemas.into_iter();
     providers
         .map(|(source, provider)| {
-            let source: ProviderSource = source.parse().map_err(malformed)?;
+            let source: ProviderSource = source.parse().map_err(SchemaError::ProviderSource)?;
             Ok(ProviderSchema::new(source, None, provider.pack()?))
         })
         .collect()
@@ -49,15 +51,13 @@ impl Provider {
         ] {
             for (name, schema) in schemas {
                 if !rostf_syntax::hcl::is_identifier(&name) {
-                    return Err(malformed(format!("{name:?} cannot name a type")));
+                    return Err(SchemaError::Document(format!(
+                        "{name:?} cannot name a type"
+                    )));
                 }
                 types.insert(Key::of(mode, &name), schema);
             }
         }
         Ok(Packed::new(&types))
     }
-}
-
-fn malformed(reason: impl ToString) -> SchemaError {
-    SchemaError::Document(reason.to_string())
 }

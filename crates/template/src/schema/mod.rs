@@ -1,7 +1,7 @@
-//! What providers say of their resources and data sources.
+//! Provider schemas, which describe a provider's resources and data sources.
 //!
-//! A cloud provider's schema has thousands of types, and a template uses a dozen. So a schema is
-//! held in an indexed form, and a type is parsed when it is first asked for.
+//! A cloud provider has thousands of types, and a template uses about a dozen. So a schema is
+//! stored with an index, and each type is parsed when it is first needed.
 
 mod block;
 mod coverage;
@@ -13,53 +13,69 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{fmt, io};
 
+use rostf_syntax::source::DecodeError;
+
 pub use self::block::{Attribute, Block, NestedBlock, Nesting, Shape};
 pub(crate) use self::coverage::Coverage;
 pub use self::coverage::{SchemaCheck, Unchecked};
 use self::packed::{Key, Packed};
 pub use self::value_type::ValueType;
 use crate::base::address::ProviderSource;
+use crate::base::parse_error::ParseError;
 use crate::base::version::Version;
 use crate::module::ResourceMode;
 use crate::module::inventory::ProviderRequirement;
 
-/// Why bytes are not a schema.
+const NOT_A_SCHEMA: &str = "it is not the output of `terraform providers schema -json`";
+
+/// Why a schema could not be read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SchemaError {
-    /// They are not what `providers schema -json` prints.
-    #[error("it is not the output of `terraform providers schema -json`: {0}")]
+    /// The input is not the output of `providers schema -json`.
+    #[error("{NOT_A_SCHEMA}: {0}")]
     Document(String),
-    /// They are not what [`Schemas::pack`] gave.
+    /// The input is not UTF-8 text.
+    #[error("{NOT_A_SCHEMA}: {0}")]
+    Encoding(#[source] DecodeError),
+    /// The input is not JSON of the expected structure.
+    #[error("{NOT_A_SCHEMA}: {0}")]
+    Json(#[source] serde_json::Error),
+    /// The input has an invalid provider address.
+    #[error("{NOT_A_SCHEMA}: {0}")]
+    ProviderSource(#[source] ParseError),
+    /// The input is not the output of [`Schemas::pack`].
     #[error("the stored schema is damaged")]
     Damaged,
-    /// They could not be read.
+    /// The input could not be read.
     #[error(transparent)]
     Io(#[from] io::Error),
 }
 
-/// The schemas of some providers. A clone is cheap.
+/// The schemas of several providers. Cloning is cheap.
 #[derive(Clone, Debug, Default)]
 pub struct Schemas(Vec<ProviderSchema>);
 
 impl Schemas {
-    /// Reads the output of `providers schema -json`, which does not tell versions.
+    /// Parses the output of `providers schema -json`. That output has no provider versions.
     pub fn parse(json: &[u8]) -> Result<Self, SchemaError> {
         document::parse(json).map(Self)
     }
 
-    /// The indexed form, for [`unpack`](Self::unpack) and [`open`](Self::open).
+    /// Serializes the schemas in the indexed format that [`unpack`](Self::unpack) and
+    /// [`open`](Self::open) read.
     pub fn pack(&self) -> Result<Vec<u8>, SchemaError> {
         packed::write(&self.0)
     }
 
-    /// Takes the indexed form.
+    /// Reads the indexed format from memory.
     pub fn unpack(bytes: Vec<u8>) -> Result<Self, SchemaError> {
         packed::read(bytes.len() as u64, &packed::in_memory(bytes)).map(Self)
     }
 
-    /// Takes an indexed form of `size` bytes that lies elsewhere. `read_at` fills a buffer from an
-    /// offset. It is called now for the index, and later for each type that is asked for.
+    /// Reads `size` bytes of the indexed format from other storage, such as a file. `read_at` fills
+    /// a buffer from an offset. It is called now for the index, and later for each type that is
+    /// needed.
     pub fn open(
         size: u64,
         read_at: impl Fn(&mut [u8], u64) -> io::Result<()> + Send + Sync + 'static,
@@ -67,14 +83,15 @@ impl Schemas {
         packed::read(size, &(Arc::new(read_at) as packed::Storage)).map(Self)
     }
 
-    /// The first schema of that provider.
+    /// The first schema for `source`.
     ///
-    /// Failing that, the first of that name: `hashicorp/alicloud` is `aliyun/alicloud`.
+    /// If there is none, the first schema with the same name in another namespace, because
+    /// `hashicorp/alicloud` and `aliyun/alicloud` are the same provider.
     pub fn get(&self, source: &ProviderSource) -> Option<&ProviderSchema> {
         self.of(source).next()
     }
 
-    /// Like [`get`](Self::get), but passes over a schema whose version the constraint excludes.
+    /// Like [`get`](Self::get), but skips a schema whose version does not meet the constraint.
     pub fn matching(&self, required: &ProviderRequirement) -> Option<&ProviderSchema> {
         let fits = |version| required.constraint.allows(version);
         (self.of(&required.source)).find(|schema| schema.version().is_none_or(fits))
@@ -90,12 +107,12 @@ impl Schemas {
         named(true).chain(named(false))
     }
 
-    /// All of them, in the order in which they were added.
+    /// All schemas, in the order in which they were added.
     pub fn iter(&self) -> impl Iterator<Item = &ProviderSchema> {
         self.0.iter()
     }
 
-    /// Whether there is none.
+    /// Whether there are no schemas.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -131,14 +148,14 @@ pub struct ProviderSchema {
     parsed: Arc<Mutex<HashMap<Key, Arc<TypeSchema>>>>,
 }
 
-/// A resource type, a data source, or a provider's own configuration.
+/// The schema of a resource type, a data source or a provider's configuration.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct TypeSchema {
-    /// The version of the form in which its objects are saved.
+    /// The schema version with which objects of this type are stored in state.
     #[serde(default)]
     pub version: u64,
-    /// What it holds.
+    /// The attributes and nested blocks.
     #[serde(default)]
     pub block: Block,
 }
@@ -163,19 +180,19 @@ impl ProviderSchema {
         self.version.as_ref()
     }
 
-    /// The same schema, known to be of `version`.
+    /// Sets the provider's version.
     #[must_use]
     pub fn with_version(mut self, version: Version) -> Self {
         self.version = Some(version);
         self
     }
 
-    /// What a `provider` block may hold.
+    /// The schema of the `provider` block.
     pub fn configuration(&self) -> Result<Arc<TypeSchema>, SchemaError> {
         Ok(self.load(Key::configuration())?.unwrap_or_default())
     }
 
-    /// A resource type or a data source. `None` if the provider has no such type.
+    /// The schema of a resource type or a data source. `None` if the provider has no such type.
     pub fn get(
         &self,
         mode: ResourceMode,

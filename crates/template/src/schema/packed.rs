@@ -20,7 +20,7 @@ use super::{ProviderSchema, SchemaError, TypeSchema};
 use crate::module::ResourceMode;
 
 const MAGIC: &str = "rostf-schema-1";
-const LONGEST_HEADER: u64 = 1024;
+const MAX_HEADER_BYTES: u64 = 1024;
 
 /// Fills a buffer from an offset.
 pub(super) type Storage = Arc<dyn Fn(&mut [u8], u64) -> io::Result<()> + Send + Sync>;
@@ -41,7 +41,7 @@ impl Key {
     }
 }
 
-/// One provider's index, and where its body lies.
+/// One provider's index, and the location of its body in the storage.
 pub(super) struct Packed {
     index: String,
     storage: Storage,
@@ -82,7 +82,8 @@ impl Packed {
         serde_json::from_slice(&json).map_err(|_| SchemaError::Damaged)
     }
 
-    /// Bisects the lines where they lie. Splitting them all would cost more than a check does.
+    /// Does a binary search directly on the index text. Splitting it into lines first would take
+    /// longer than a whole check.
     fn find(&self, Key(key): &Key) -> Option<&str> {
         let mut lines = self.index.as_str();
         while !lines.is_empty() {
@@ -125,7 +126,7 @@ pub(super) fn write(schemas: &[ProviderSchema]) -> Result<Vec<u8>, SchemaError> 
 pub(super) fn read(size: u64, storage: &Storage) -> Result<Vec<ProviderSchema>, SchemaError> {
     let (mut schemas, mut offset) = (Vec::new(), 0);
     while offset < size {
-        let head = fetch(storage, offset, LONGEST_HEADER.min(size - offset))?;
+        let head = fetch(storage, offset, MAX_HEADER_BYTES.min(size - offset))?;
         let header = Header::parse(&head).ok_or(SchemaError::Damaged)?;
         let index_start = offset + header.size;
         let body_start = index_start.saturating_add(header.index_size);

@@ -106,3 +106,10 @@ fn other_documents_are_refused_with_the_cause() {
     let bad_name = parse(&json!({"cloud": {"resource_schemas": {"a b": {}}}}));
     assert!(bad_name.unwrap_err().to_string().contains("\"a b\""));
 }
+
+#[test]
+fn a_json_error_is_kept_as_the_source() {
+    let error = Schemas::parse(b"{").unwrap_err();
+    let source = std::error::Error::source(&error).unwrap();
+    assert!(source.is::<serde_json::Error>());
+}

@@ -7,7 +7,7 @@ use serde_json::Value;
 /// The type of an attribute's value. Its JSON form is Terraform's, such as `["list", "string"]`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ValueType {
-    /// Any type, settled by each value.
+    /// Any type. Each value determines its own type.
     Dynamic,
     /// Text.
     String,
@@ -21,7 +21,7 @@ pub enum ValueType {
     Set(Box<Self>),
     /// Elements under any keys.
     Map(Box<Self>),
-    /// Attributes of fixed names.
+    /// Attributes with fixed names.
     Object(BTreeMap<String, Self>),
     /// A fixed number of elements.
     Tuple(Vec<Self>),
@@ -38,7 +38,8 @@ impl ValueType {
                 _ => None,
             };
         }
-        // An object type may go on to list its optional attributes, which values always have.
+        // An object type may have a third element that lists optional attributes. It is ignored,
+        // because values always have those attributes.
         let [kind, inner, ..] = &json.as_array()?[..] else {
             return None;
         };
@@ -58,7 +59,7 @@ impl ValueType {
         }
     }
 
-    /// Whether some part of a value is of a type that only the value settles.
+    /// Whether this type is, or contains, the dynamic type.
     pub fn has_dynamic_part(&self) -> bool {
         match self {
             Self::Dynamic => true,

@@ -13,7 +13,7 @@ use rostf_syntax::yaml::Entry;
 
 pub(crate) use self::path::split_path;
 pub use self::path::{PathError, WorkspacePath};
-pub(crate) use self::role::Role;
+pub(crate) use self::role::FileRole;
 pub use self::role::{is_configuration_file, is_debug_file, is_hcl_file, is_values_file};
 use crate::base::transform::Transform;
 use crate::diagnostic::DiagnosticSink;
@@ -23,40 +23,41 @@ use crate::workspace::rules::{hcl_syntax, workspace_size};
 
 #[derive(Debug, Default)]
 pub(crate) struct Workspace {
-    /// Where the section's key stands. A folder has none.
+    /// The span of the `Workspace` key. `None` for a packed folder whose sections file has no such
+    /// key.
     pub(crate) key: Option<Span>,
-    listed: IndexMap<String, Listed>,
+    listed: IndexMap<String, ListedFile>,
     files: IndexMap<WorkspacePath, WorkspaceFile>,
     values_files: Vec<ValuesFile>,
 }
 
-/// An entry of the Workspace, sound or not.
+/// An entry of the Workspace, valid or not.
 #[derive(Debug)]
-pub(crate) struct Listed {
+pub(crate) struct ListedFile {
     pub(crate) key: Span,
-    pub(crate) role: Role,
+    pub(crate) role: FileRole,
 }
 
-/// An entry with a sound path and text for content.
+/// An entry whose path is valid and whose content is text.
 #[derive(Debug)]
 pub(crate) struct WorkspaceFile {
     pub(crate) path: WorkspacePath,
     pub(crate) source: SourceId,
     pub(crate) text: Arc<str>,
-    pub(crate) role: Role,
+    pub(crate) role: FileRole,
 }
 
 /// A `.tfvars` file that the engine reads.
 #[derive(Debug)]
 pub(crate) struct ValuesFile {
     pub(crate) path: WorkspacePath,
-    /// Whether it is a `*.auto.tfvars`, and so wins over parameters.
+    /// Whether the file is a `*.auto.tfvars`, which overrides parameters.
     pub(crate) is_auto: bool,
-    /// Missing if the file does not parse.
+    /// `None` if the file does not parse.
     pub(crate) body: Option<Body>,
 }
 
-/// A path, where it stands, and its content if that is text.
+/// A path, the span of its key, and its content if the content is text.
 type RawEntry = (String, Span, Option<SourceId>);
 
 impl Workspace {
@@ -95,14 +96,14 @@ impl Workspace {
         sink: &mut DiagnosticSink,
     ) -> Self {
         workspace_size::check(key, entries.len(), sink);
-        let roles = Role::assign(entries.iter().map(|(path, ..)| path.as_str()), transform);
+        let roles = FileRole::assign(entries.iter().map(|(path, ..)| path.as_str()), transform);
         let mut workspace = Self {
             key,
             ..Self::default()
         };
         for ((name, key, source), role) in entries.into_iter().zip(roles) {
             if let (Ok(path), Some(source)) = (name.parse::<WorkspacePath>(), source) {
-                if let Role::Values { is_auto } = role {
+                if let FileRole::Values { is_auto } = role {
                     let body = hcl_syntax::parse_values(source, sink);
                     if path.directory().is_empty() {
                         let path = path.clone();
@@ -124,7 +125,7 @@ impl Workspace {
                     },
                 );
             }
-            workspace.listed.insert(name, Listed { key, role });
+            workspace.listed.insert(name, ListedFile { key, role });
         }
         workspace
             .values_files
@@ -132,8 +133,8 @@ impl Workspace {
         workspace
     }
 
-    /// Every entry by its path, the refused ones too.
-    pub(crate) fn listed(&self) -> &IndexMap<String, Listed> {
+    /// Every entry by path, including invalid entries.
+    pub(crate) fn listed(&self) -> &IndexMap<String, ListedFile> {
         &self.listed
     }
 
@@ -151,8 +152,9 @@ impl Workspace {
     }
 }
 
-/// Adds a file from outside a template. Gives its start, and its source if it is text.
-pub(crate) fn add_loose_file(
+/// Adds a file that is not part of a template to the sources. Returns the span of its start, and
+/// its source id if the file is valid UTF-8.
+pub(crate) fn add_external_file(
     name: &str,
     bytes: &[u8],
     sink: &mut DiagnosticSink,

@@ -2,24 +2,26 @@ use std::borrow::Borrow;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::base::file_name::is_proper_name;
+use crate::base::file_name::is_normal_name;
 use crate::base::parse_error::serde_as_text;
 
 const MAX_PATH_LENGTH: usize = 1024;
 const MAX_NAME_LENGTH: usize = 255;
 const MAX_DEPTH: usize = 5;
+const VALUES_FILE: &str = "terraform.tfvars.json";
 const RESERVED_SUFFIXES: [&str; 3] = [".json", ".tfstate", ".hcl"];
-/// Files that a run reads or writes in the root, and so cannot find to be folders.
+/// The files that a run reads or writes in the root folder. A Workspace folder must not have one of
+/// these names.
 const ENGINE_FILES: [&str; 5] = [
     ".terraform.lock.hcl",
     "errored.tfstate",
     "terraform.tfstate",
     "terraform.tfvars",
-    "terraform.tfvars.json",
+    VALUES_FILE,
 ];
 const ENGINE_FILE_SUFFIXES: [&str; 2] = [".auto.tfvars", ".auto.tfvars.json"];
 
-/// The path of a file in a Workspace. Joined to a folder, it always stays inside that folder.
+/// The path of a file in a Workspace. When joined to a folder, it cannot point outside that folder.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct WorkspacePath(String);
 
@@ -27,42 +29,42 @@ pub struct WorkspacePath(String);
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PathError {
-    /// It starts with `/`.
+    /// The path starts with `/`.
     #[error("starts with `/`")]
     Absolute,
-    /// It is empty, ends in `/` or has `//`.
+    /// The path is empty, ends in `/` or contains `//`.
     #[error("has an empty name")]
     EmptyName,
     /// A name is `.` or `..`.
     #[error("has `.` or `..` as a name")]
     DotName,
-    /// It has a character other than ASCII letters, digits and punctuation.
+    /// The path has a character other than ASCII letters, digits and punctuation.
     #[error("has the character {0:?}")]
     Character(char),
-    /// It is, or lies in, the engine's own folder.
+    /// The path is `.terraform`, the engine's own folder, or is inside it.
     #[error("uses `.terraform`, the engine's own folder")]
     EngineFolder,
-    /// Its first folder has the name of a file that the engine reads or writes.
-    #[error("lies in a folder that is named like one of the engine's own files")]
+    /// The path's first folder has the name of a file that the engine reads or writes.
+    #[error("is in a folder that is named like one of the engine's own files")]
     EngineFile,
-    /// It has this many characters, which is too many.
+    /// The path is too long. The number is its length in characters.
     #[error("has {0} characters, and the limit is {MAX_PATH_LENGTH}")]
     TooLong(usize),
-    /// One name has this many characters, which is too many.
+    /// One name in the path is too long. The number is its length in characters.
     #[error("has a name of {0} characters, and the limit is {MAX_NAME_LENGTH}")]
     NameTooLong(usize),
-    /// It has this many names, which is too many.
+    /// The path has too many names. The number is their count.
     #[error("is {0} names deep, and the limit is {MAX_DEPTH}")]
     TooDeep(usize),
-    /// It ends in a suffix that ROS reserves.
+    /// The path ends in a suffix that ROS reserves.
     #[error("ends in `{0}`")]
     Suffix(&'static str),
 }
 
 impl WorkspacePath {
-    /// The file that carries the parameters' values. No template can have this path.
+    /// The file to which the parameter values are written. No template can have this path.
     pub fn values_file() -> Self {
-        Self("terraform.tfvars.json".to_owned())
+        Self(VALUES_FILE.to_owned())
     }
 
     /// The path, with `/` between its names.
@@ -80,7 +82,7 @@ impl WorkspacePath {
         split_path(&self.0).0
     }
 
-    /// Everything wrong with `text`: at most one fault each of form, length, depth and suffix.
+    /// All errors in the path `text`: at most one each for form, length, depth and suffix.
     pub(crate) fn errors(text: &str) -> impl Iterator<Item = PathError> {
         let names = || text.split('/');
         let length = text.chars().count();
@@ -90,7 +92,7 @@ impl WorkspacePath {
         } else {
             (longest_name > MAX_NAME_LENGTH).then_some(PathError::NameTooLong(longest_name))
         };
-        let depth = names().filter(|name| is_proper_name(name)).count();
+        let depth = names().filter(|name| is_normal_name(name)).count();
         let depth = (depth > MAX_DEPTH).then_some(PathError::TooDeep(depth));
         let suffix = RESERVED_SUFFIXES
             .into_iter()
@@ -112,7 +114,7 @@ fn form_error(text: &str) -> Option<PathError> {
         Some(PathError::Absolute)
     } else if names().any(str::is_empty) {
         Some(PathError::EmptyName)
-    } else if !names().all(is_proper_name) {
+    } else if !names().all(is_normal_name) {
         Some(PathError::DotName)
     } else if let Some(character) = text.chars().find(|c| !c.is_ascii_graphic()) {
         Some(PathError::Character(character))
@@ -168,7 +170,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_fault_is_named() {
+    fn each_invalid_path_gives_its_error() {
         let name = |length| "a".repeat(length);
         let longest = [255, 255, 255, 254, 1].map(name).join("/");
         assert!(longest.parse::<WorkspacePath>().is_ok());

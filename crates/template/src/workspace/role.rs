@@ -24,28 +24,28 @@ pub fn is_debug_file(path: &str) -> bool {
 /// the engine reads `*.tofu` files.
 pub fn is_configuration_file(path: &str, reads_tofu: bool) -> bool {
     matches!(
-        Role::for_engine(std::iter::once(path), reads_tofu)[..],
-        [Role::Configuration { .. }]
+        FileRole::for_engine(std::iter::once(path), reads_tofu)[..],
+        [FileRole::Configuration { .. }]
     )
 }
 
-/// What a file's name makes of it.
+/// How a file is used, as decided by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
-    /// Part of the module in its folder.
+pub(crate) enum FileRole {
+    /// A configuration file of the module in the same folder.
     Configuration { is_override: bool },
-    /// It would be configuration if it were in order: a `.tf.json`, or a `.tofu` whose Transform
-    /// is faulty. Nobody knows what it declares.
+    /// A possible configuration file that cannot be checked: a `.tf.json`, or a `.tofu` when the
+    /// Transform is invalid. What it declares is unknown.
     Unreadable,
     /// `terraform.tfvars` or `*.auto.tfvars`.
     Values { is_auto: bool },
     /// Never given to an engine: a `*.debug.tf`, or a `.tf` that a `.tofu` replaces.
     Ignored,
-    /// Anything else.
+    /// Any other file.
     Data,
 }
 
-impl Role {
+impl FileRole {
     /// The roles of a Workspace's paths, in order.
     pub(super) fn assign<'a>(
         paths: impl Iterator<Item = &'a str> + Clone,
@@ -79,7 +79,7 @@ impl Role {
                     is_auto: name != "terraform.tfvars",
                 };
             }
-            // Engines pass over hidden files.
+            // Engines ignore hidden files.
             if name.starts_with('.') {
                 return Self::Data;
             }

@@ -1,8 +1,8 @@
-//! What a checked template tells the code that runs it.
+//! The providers, module calls and files that a compiled template reports.
 
 use rostf_template::{EngineDiagnostic, ModuleTarget, Policy, Severity};
 
-use crate::{HEAD, check, places};
+use crate::{HEAD, check, locations};
 
 const WITH_MODULES: &str = r#"Workspace:
   main.tf: |
@@ -42,7 +42,7 @@ fn requirements_come_from_the_modules_that_are_called() {
 }
 
 #[test]
-fn each_call_repeats_what_its_module_has() {
+fn a_modules_contents_are_listed_for_each_call() {
     let compiled = check(WITH_MODULES).compile().unwrap();
     let calls = compiled
         .module_calls()
@@ -73,26 +73,26 @@ fn each_call_repeats_what_its_module_has() {
 }
 
 #[test]
-fn an_engines_fault_is_shown_in_the_users_file() {
+fn an_engine_diagnostic_is_shown_in_the_users_file() {
     let compiled = check(WITH_MODULES).compile().unwrap();
-    let fault = |path: &str, range| EngineDiagnostic {
+    let diagnostic = |path: &str, range| EngineDiagnostic {
         severity: Severity::Error,
         summary: "Refused".to_owned(),
         detail: String::new(),
         place: Some((path.to_owned(), range)),
     };
-    let faults = [
-        fault("app/main.tf", 12..28),
-        fault(".terraform/modules/a.vpc/main.tf", 0..9),
+    let diagnostics = [
+        diagnostic("app/main.tf", 12..28),
+        diagnostic(".terraform/modules/a.vpc/main.tf", 0..9),
     ];
     assert_eq!(
-        places(&compiled.engine_diagnostics(faults)),
+        locations(&compiled.engine_diagnostics(diagnostics)),
         ["engine", "engine app.yml:16:17"]
     );
 }
 
 #[test]
-fn a_policy_lets_more_compile() {
+fn a_policy_allows_more_providers_and_modules() {
     let template = format!(
         "{HEAD}Workspace:\n  a.tf: resource null_resource a {{}}\n  \
          b.tf: module b {{ source = \"acme/b/aws\" }}"
@@ -100,7 +100,7 @@ fn a_policy_lets_more_compile() {
     let compile = |policy| rostf_template::check("a", template.as_bytes(), &policy).compile();
     let refusal = compile(Policy::default()).unwrap_err();
     assert_eq!(
-        places(&refusal),
+        locations(&refusal),
         ["provider-source a:4:18", "module-source a:5:29"]
     );
     let policy = Policy::default().with_provider("null".parse().unwrap());
@@ -108,7 +108,7 @@ fn a_policy_lets_more_compile() {
 }
 
 #[test]
-fn one_run_reports_every_fault_with_its_replacement() {
+fn one_run_reports_every_error_with_its_replacement() {
     let analysis = check(
         r#"Descripton: An app.
 Workspace:
@@ -120,8 +120,8 @@ Workspace:
 "#,
     );
     let diagnostics = analysis.diagnostics();
-    let edits = diagnostics.iter().map(|fault| {
-        let edit = fault.replacement.as_ref().unwrap();
+    let edits = diagnostics.iter().map(|diagnostic| {
+        let edit = diagnostic.replacement.as_ref().unwrap();
         (diagnostics.sources().slice(edit.span), edit.text.as_str())
     });
     assert_eq!(
@@ -138,7 +138,7 @@ Workspace:
 }
 
 #[test]
-fn a_flood_of_one_fault_hides_no_other() {
+fn the_limit_for_one_rule_does_not_hide_other_rules() {
     let flood = "var.a, ".repeat(5_000);
     let analysis = check(&format!(
         "Workspace:\n  a.tf: locals {{ a = [{flood}] }}\n  b.json: ''"

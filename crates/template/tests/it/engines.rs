@@ -1,4 +1,4 @@
-//! The checker's verdicts beside those of real engines.
+//! Compares the checker's results with those of real engines.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use rostf_template::{Diagnostics, Policy, check};
 use rostf_testbed::{Engine, Unavailable, require};
 use serde_json::{Value, json};
 
-/// No Transform has OpenTofu 1.9, but it is the same as 1.8 in all that is tried here.
+/// No Transform names OpenTofu 1.9, but it behaves like 1.8 in all of these tests.
 const PAIRS: [(Engine, &str); 4] = [
     (Engine::TERRAFORM_0_12, "Aliyun::Terraform-v0.12"),
     (Engine::TERRAFORM_1_3, "Aliyun::Terraform-v1.3"),
@@ -54,7 +54,7 @@ fn ours(transform: &str, text: &str) -> Diagnostics {
     analysis.diagnostics().clone()
 }
 
-/// The errors of `validate`.
+/// The errors that the engine's `validate` command reports.
 fn theirs(engine: Engine, text: &str) -> Result<Vec<Value>, Unavailable> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("main.tf"), text).unwrap();
@@ -64,9 +64,9 @@ fn theirs(engine: Engine, text: &str) -> Result<Vec<Value>, Unavailable> {
         .output()
         .unwrap();
     let reply: Value = serde_json::from_slice(&output.stdout).unwrap();
-    let faults = reply["diagnostics"].as_array().unwrap().iter();
-    Ok(faults
-        .filter(|fault| fault["severity"] == "error")
+    let diagnostics = reply["diagnostics"].as_array().unwrap().iter();
+    Ok(diagnostics
+        .filter(|diagnostic| diagnostic["severity"] == "error")
         .cloned()
         .collect())
 }
@@ -94,7 +94,7 @@ fn each_engine_has_the_functions_that_the_checker_grants_it() {
         .stdout;
     let listing: Value = serde_json::from_slice(&listing).unwrap();
     let names = listing["function_signatures"].as_object().unwrap().keys();
-    // The template functions are refused whatever the version.
+    // The template functions are forbidden under every Transform.
     let names = names.filter(|name| !name.contains("::") && !name.starts_with("template"));
     let names: Vec<_> = names.collect();
     assert!(names.len() > 100);
@@ -108,13 +108,16 @@ fn each_engine_has_the_functions_that_the_checker_grants_it() {
         let unknown = require!(theirs(engine, &calls));
         let unknown = unknown
             .iter()
-            .filter(|fault| fault["summary"] == "Call to unknown function");
-        let lines = unknown.map(|fault| fault["range"]["start"]["line"].as_u64().unwrap() as usize);
+            .filter(|diagnostic| diagnostic["summary"] == "Call to unknown function");
+        let lines = unknown
+            .map(|diagnostic| diagnostic["range"]["start"]["line"].as_u64().unwrap() as usize);
         let theirs: BTreeSet<_> = lines.map(name_on).collect();
 
         let diagnostics = ours(transform, &calls);
-        let refused = diagnostics.iter().filter(|fault| fault.code != "file-path");
-        let starts = refused.map(|fault| fault.span().unwrap().start());
+        let refused = diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.code != "file-path");
+        let starts = refused.map(|diagnostic| diagnostic.span().unwrap().start());
         let ours: BTreeSet<_> = starts
             .map(|start| name_on(calls[..start].matches('\n').count() + 1))
             .collect();

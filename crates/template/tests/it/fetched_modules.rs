@@ -2,7 +2,7 @@
 
 use rostf_template::{Diagnostics, FetchedModule, Policy, check_fetched_module};
 
-use crate::places;
+use crate::locations;
 
 fn fetch(directory: &str, files: &[(&str, &str)]) -> Result<FetchedModule, Diagnostics> {
     let files = files
@@ -53,7 +53,7 @@ fn a_package_may_read_files_and_call_its_own_folders() {
 #[test]
 fn what_could_run_or_leak_is_refused() {
     let provisioner = "resource terraform_data a {\n  provisioner \"local-exec\" {}\n}";
-    for (path, text, fault) in [
+    for (path, text, diagnostic) in [
         ("a.tf", provisioner, "provisioner vpc/a.tf:2:3"),
         ("a.debug.tf", provisioner, "provisioner vpc/a.debug.tf:2:3"),
         ("main.tofu", provisioner, "provisioner vpc/main.tofu:2:3"),
@@ -97,14 +97,33 @@ fn what_could_run_or_leak_is_refused() {
         ("a.tf.json", "{}", "hcl-syntax vpc/a.tf.json:1:1"),
     ] {
         let refusal = fetch("", &[("main.tf", ""), (path, text)]).unwrap_err();
-        assert_eq!(places(&refusal), [fault]);
+        assert_eq!(locations(&refusal), [diagnostic]);
     }
 }
 
 #[test]
 fn a_folder_without_configuration_is_no_module() {
     assert_eq!(
-        places(&fetch("gone", &[("main.tf", "")]).unwrap_err()),
+        locations(&fetch("gone", &[("main.tf", "")]).unwrap_err()),
         ["module-missing"]
     );
+}
+
+#[test]
+fn a_duplicate_and_an_override_without_a_base_are_refused() {
+    for (path, text, expected) in [
+        (
+            "z.tf",
+            "variable a {}",
+            "duplicate-declaration vpc/z.tf:1:1",
+        ),
+        (
+            "override.tf",
+            "variable b {}",
+            "undeclared vpc/override.tf:1:10",
+        ),
+    ] {
+        let refusal = fetch("", &[("main.tf", "variable a {}"), (path, text)]).unwrap_err();
+        assert_eq!(locations(&refusal), [expected]);
+    }
 }

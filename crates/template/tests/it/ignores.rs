@@ -2,7 +2,7 @@
 
 use rostf_template::without_ignored;
 
-use crate::{check, places};
+use crate::{check, locations};
 
 #[test]
 fn a_comment_covers_one_line_and_only_the_rules_it_names() {
@@ -24,7 +24,7 @@ fn a_comment_covers_one_line_and_only_the_rules_it_names() {
 "##,
     );
     assert_eq!(
-        places(&without_ignored(analysis.diagnostics())),
+        locations(&without_ignored(analysis.diagnostics())),
         [
             "undeclared app.yml:10:15",
             "undeclared app.yml:14:15",
@@ -38,7 +38,7 @@ fn in_a_quoted_file_the_line_is_the_files_own() {
     let file = r#"locals {\na = var.a # rostf: ignore[undeclared]\nb = var.b\n}"#;
     let analysis = check(&format!("Workspace: {{main.tf: \"{file}\"}}"));
     assert_eq!(
-        places(&without_ignored(analysis.diagnostics())),
+        locations(&without_ignored(analysis.diagnostics())),
         ["undeclared app.yml:3:80"]
     );
 }
@@ -48,13 +48,13 @@ fn an_ignored_error_still_does_not_compile() {
     let analysis = check("Workspace:\n  a.tf: data external a {} # rostf: ignore[provider-source]");
     assert!(without_ignored(analysis.diagnostics()).is_empty());
     assert_eq!(
-        places(&analysis.compile().unwrap_err()),
+        locations(&analysis.compile().unwrap_err()),
         ["provider-source app.yml:4:14"]
     );
 }
 
 #[test]
-fn a_fault_that_ends_the_check_stays() {
+fn a_fatal_diagnostic_cannot_be_ignored() {
     let deep = format!("{}{}", "[".repeat(300), "]".repeat(300));
     let analysis = check(&format!(
         "Workspace:\n  a.tf: 'locals {{ a = {deep} }}' # rostf: ignore[document-limit]"

@@ -1,4 +1,4 @@
-//! The crate as its callers use it.
+//! Tests of the crate's public interface.
 
 #![allow(clippy::unwrap_used)]
 
@@ -23,14 +23,14 @@ fn check(sections: &str) -> Analysis {
     )
 }
 
-/// Each fault as `rule file:line:column`.
-fn places(diagnostics: &Diagnostics) -> Vec<String> {
-    let place = |fault| match diagnostics.location(fault) {
+/// Each diagnostic as `rule file:line:column`.
+fn locations(diagnostics: &Diagnostics) -> Vec<String> {
+    let place = |diagnostic| match diagnostics.location(diagnostic) {
         Some(at) => format!(" {}:{}:{}", at.file, at.line, at.column),
         None => String::new(),
     };
     diagnostics
         .iter()
-        .map(|fault| format!("{}{}", fault.code, place(fault)))
+        .map(|diagnostic| format!("{}{}", diagnostic.code, place(diagnostic)))
         .collect()
 }

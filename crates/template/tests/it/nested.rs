@@ -2,7 +2,7 @@
 
 use rostf_template::{FileAnalysis, Policy, is_terraform_template};
 
-use crate::places;
+use crate::locations;
 
 const NATIVE: &str = r#"ROSTemplateFormatVersion: '2015-09-01'
 Description: first
@@ -41,11 +41,11 @@ Resources:
 "#;
 
 #[test]
-fn each_is_checked_where_it_stands() {
+fn each_nested_template_is_checked_at_its_location() {
     assert!(is_terraform_template(NATIVE.as_bytes()));
     let analysis = FileAnalysis::of_document("app.yml", NATIVE.as_bytes(), &Policy::default());
     assert_eq!(
-        places(analysis.diagnostics()),
+        locations(analysis.diagnostics()),
         [
             "undeclared app.yml:12:37",
             "undeclared app.yml:21:30",
@@ -59,7 +59,7 @@ fn the_native_template_itself_does_not_compile() {
     let analysis = rostf_template::check("app.yml", NATIVE.as_bytes(), &Policy::default());
     let refusal = analysis.compile().unwrap_err();
     assert_eq!(
-        places(&refusal),
+        locations(&refusal),
         ["duplicate-key app.yml:3:1", "unknown-section app.yml:4:1"]
     );
 }

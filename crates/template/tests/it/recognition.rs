@@ -22,7 +22,7 @@ fn a_template_is_recognised_even_when_broken() {
 }
 
 #[test]
-fn other_files_are_passed_over() {
+fn other_files_are_not_recognised() {
     for text in [
         "kind: Deployment",
         "Workspace: {name: a}",

@@ -10,7 +10,8 @@ const BUILTIN: &str = "terraform.io/builtin/terraform";
 
 /// A provider's source address, `[HOST/][NAMESPACE/]NAME`, in lower case.
 ///
-/// A missing host stays missing, because OpenTofu and Terraform fill in different ones.
+/// No default is stored for an omitted host, because OpenTofu and Terraform have different
+/// defaults.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ProviderSource {
     host: Option<String>,
@@ -19,7 +20,7 @@ pub struct ProviderSource {
 }
 
 impl ProviderSource {
-    /// The provider that a local name stands for when no `required_providers` gives its source.
+    /// The source of the provider `local_name` when `required_providers` does not give one.
     #[doc(hidden)]
     pub fn implied(local_name: &str) -> Result<Self, ParseError> {
         match local_name {
@@ -54,7 +55,7 @@ impl ProviderSource {
             == (Some("terraform.io"), "builtin", "terraform")
     }
 
-    /// The whole address, as `product` writes it in lock files and state.
+    /// The fully qualified address, as `product` writes it in lock files and state.
     pub fn address(&self, product: Product) -> String {
         let host = self.host().unwrap_or(product.registry_host());
         format!("{host}/{}/{}", self.namespace, self.name)
@@ -69,7 +70,7 @@ impl FromStr for ProviderSource {
         let lower = text.to_ascii_lowercase();
         let (host, namespace, name) = match lower.split('/').collect::<Vec<_>>()[..] {
             [name] => (None, DEFAULT_NAMESPACE, name),
-            // ROS lets the namespace be left out even after the host.
+            // ROS accepts a host followed by a name, without a namespace.
             [PUBLIC_REGISTRY, name] => (Some(PUBLIC_REGISTRY), DEFAULT_NAMESPACE, name),
             [namespace, name] => (None, namespace, name),
             [host, namespace, name] if is_host(host) => (Some(host), namespace, name),

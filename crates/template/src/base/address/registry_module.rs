@@ -36,7 +36,7 @@ impl RegistryModule {
         &self.system
     }
 
-    /// The folder inside the module's package. It never leads out of the package.
+    /// The folder inside the module's package. It cannot point outside the package.
     pub fn subdirectory(&self) -> Option<&str> {
         self.subdirectory.as_deref()
     }

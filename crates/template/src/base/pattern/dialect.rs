@@ -4,14 +4,14 @@ use std::fmt::Write;
 
 use super::PatternError;
 
-/// What is known of the text to be matched. It allows an equivalent but much smaller program.
+/// Facts about the text to be matched. They allow an equivalent but much smaller compiled pattern.
 #[derive(Clone, Copy)]
-pub(super) struct Subject {
+pub(super) struct InputText {
     is_ascii: bool,
     length: usize,
 }
 
-impl Subject {
+impl InputText {
     pub(super) const ANY: Self = Self {
         is_ascii: false,
         length: usize::MAX,
@@ -25,11 +25,11 @@ impl Subject {
     }
 }
 
-pub(super) fn translate(pattern: &str, subject: Subject) -> Result<String, PatternError> {
+pub(super) fn translate(pattern: &str, input: InputText) -> Result<String, PatternError> {
     let mut translator = Translator {
         rest: pattern,
         output: String::with_capacity(pattern.len() * 2),
-        subject,
+        input,
     };
     translator
         .pattern()
@@ -39,16 +39,16 @@ pub(super) fn translate(pattern: &str, subject: Subject) -> Result<String, Patte
 
 enum Atom {
     Literal(char),
-    /// A class that may also stand inside another.
+    /// A character class that may also be nested in another class.
     Class(&'static str),
-    /// An escape that both dialects share, or that only fancy-regex knows.
+    /// An escape that both dialects have, or that only fancy-regex has.
     Escape(char),
 }
 
 struct Translator<'a> {
     rest: &'a str,
     output: String,
-    subject: Subject,
+    input: InputText,
 }
 
 impl Translator<'_> {
@@ -92,7 +92,7 @@ impl Translator<'_> {
         if self.rest.get(..3).is_some_and(is_octal) {
             return self.code_point(3, 8);
         }
-        let is_ascii = self.subject.is_ascii;
+        let is_ascii = self.input.is_ascii;
         Ok(match self.next().ok_or("it ends in a backslash")? {
             'd' => Atom::Class("[0-9]"),
             'D' => Atom::Class("[^0-9]"),
@@ -120,14 +120,16 @@ impl Translator<'_> {
         let (digits, rest) = self.rest.split_at_checked(length).ok_or(MALFORMED)?;
         self.rest = rest;
         let code = match u32::from_str_radix(digits, radix).map_err(|_| MALFORMED)? {
-            // No text holds a surrogate, so the unassigned code point before them will do.
+            // A Rust string cannot contain a surrogate, so use the unassigned code point just
+            // before the surrogates.
             0xD800..=0xDFFF => 0xD7FF,
             code => code,
         };
         char::from_u32(code).map(Atom::Literal).ok_or(MALFORMED)
     }
 
-    /// Python has no nested classes and no `&&`, `--` or `~~`, so every member is spelled out.
+    /// Translates a character class. Python has no nested classes and no `&&`, `--` or `~~`
+    /// operators, so every member is escaped.
     fn class(&mut self) -> Result<(), &'static str> {
         self.output.push('[');
         if self.eat('^') {
@@ -166,7 +168,8 @@ impl Translator<'_> {
         )
     }
 
-    /// A brace that starts no `{m}`, `{m,}`, `{,n}` or `{m,n}` is a literal.
+    /// Translates the text after `{`. A brace that does not start `{m}`, `{m,}`, `{,n}` or `{m,n}`
+    /// is a literal.
     fn repetition(&mut self) -> Result<(), &'static str> {
         let after = self
             .rest
@@ -188,8 +191,9 @@ impl Translator<'_> {
         let min: usize = count(min)?.unwrap_or(0);
         let _ = match count(max)? {
             Some(max) if max < min => return Err("a repetition's minimum is above its maximum"),
-            // A bound that the text cannot reach need not be unrolled.
-            Some(max) if max <= self.subject.length => write!(self.output, "{{{min},{max}}}"),
+            // Keep the upper bound only if the text is long enough to reach it. A bound makes the
+            // compiled pattern larger.
+            Some(max) if max <= self.input.length => write!(self.output, "{{{min},{max}}}"),
             _ => write!(self.output, "{{{min},}}"),
         };
         Ok(())

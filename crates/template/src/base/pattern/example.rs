@@ -1,28 +1,29 @@
-//! Texts that a pattern is likely to match.
+//! Generates texts that are likely to match a pattern.
 
 use std::collections::HashMap;
 
 use fancy_regex::{Expr, Regex};
 
-use super::dialect::{self, Subject};
+use super::dialect::{self, InputText};
 use super::{Pattern, tree};
 
-/// The characters that a class is asked for, by kind. A password's pattern wants one of each.
-const KINDS: [&str; 4] = [
+/// The groups of characters that are tried for a character class. A password pattern usually
+/// requires one character from each group.
+const CHARACTER_GROUPS: [&str; 4] = [
     "abcdefghijklmnopqrstuvwxyz",
     "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
     "1234567890",
     "_-!@#$%^&*.+=/:,;?~|()[]{}<>'\"`\\ 中",
 ];
 
-/// A longer example would be of no use as a value.
-const LONGEST: usize = 4096;
+/// This limits the length of an example. A longer one would be useless as a value.
+const MAX_GENERATOR_STEPS: usize = 4096;
 
 impl Pattern {
-    /// Spells the pattern out in several ways, some of about `length` characters. Look-arounds and
-    /// back-references are passed over, so the caller must still try each.
+    /// Generates several example texts, some of about `length` characters. Look-arounds and
+    /// back-references are ignored, so the caller must test each example.
     pub(crate) fn examples(&self, length: usize) -> Vec<String> {
-        let Ok(tree) = dialect::translate(&self.source, Subject::ANY).and_then(|it| tree(&it))
+        let Ok(tree) = dialect::translate(&self.source, InputText::ANY).and_then(|it| tree(&it))
         else {
             return Vec::new();
         };
@@ -30,7 +31,7 @@ impl Pattern {
         for branch in 0..3 {
             for repeats in [length, length / 2, length.saturating_sub(2), 1, 0] {
                 for mixes in [false, true] {
-                    let mut speller = Speller {
+                    let mut generator = Generator {
                         text: String::new(),
                         steps: 0,
                         classes: &mut classes,
@@ -38,9 +39,9 @@ impl Pattern {
                         repeats,
                         mixes,
                     };
-                    speller.spell(&tree);
-                    if !examples.contains(&speller.text) {
-                        examples.push(speller.text);
+                    generator.generate(&tree);
+                    if !examples.contains(&generator.text) {
+                        examples.push(generator.text);
                     }
                 }
             }
@@ -49,36 +50,36 @@ impl Pattern {
     }
 }
 
-struct Speller<'a> {
+struct Generator<'a> {
     text: String,
     steps: usize,
-    /// For each class met so far, a member of each kind that it has.
+    /// For each character class seen so far, one matching character from each group.
     classes: &'a mut HashMap<String, Vec<char>>,
-    /// Which alternative to take.
+    /// The index of the branch to take in each alternation.
     branch: usize,
-    /// How often to repeat, as far as a repetition allows.
+    /// The preferred repetition count. The bounds of each repetition take precedence.
     repeats: usize,
-    /// Whether to go round the kinds of character.
+    /// Whether to cycle through the character groups, instead of always using the first.
     mixes: bool,
 }
 
-impl Speller<'_> {
-    fn spell(&mut self, expression: &Expr) {
+impl Generator<'_> {
+    fn generate(&mut self, expression: &Expr) {
         self.steps += 1;
         match expression {
             Expr::Literal { val, .. } => self.text.push_str(val),
             Expr::Any { .. } => self.pick("."),
             Expr::Delegate { inner, .. } => self.pick(inner),
-            Expr::Concat(parts) => parts.iter().for_each(|part| self.spell(part)),
-            Expr::Alt(branches) => self.spell(&branches[self.branch % branches.len()]),
-            Expr::Group(inner) => self.spell(inner),
-            Expr::AtomicGroup(inner) => self.spell(inner),
+            Expr::Concat(parts) => parts.iter().for_each(|part| self.generate(part)),
+            Expr::Alt(branches) => self.generate(&branches[self.branch % branches.len()]),
+            Expr::Group(inner) => self.generate(inner),
+            Expr::AtomicGroup(inner) => self.generate(inner),
             Expr::Repeat { child, lo, hi, .. } => {
                 for _ in 0..self.repeats.max(*lo).min(*hi) {
-                    if self.steps > LONGEST {
+                    if self.steps > MAX_GENERATOR_STEPS {
                         break;
                     }
-                    self.spell(child);
+                    self.generate(child);
                 }
             }
             _ => {}
@@ -101,7 +102,10 @@ fn members(class: &str) -> Vec<char> {
             .is_match(character.to_string().as_str())
             .unwrap_or(false)
     };
-    (KINDS.iter().filter_map(|kind| kind.chars().find(has))).collect()
+    (CHARACTER_GROUPS
+        .iter()
+        .filter_map(|kind| kind.chars().find(has)))
+    .collect()
 }
 
 #[cfg(test)]
@@ -125,8 +129,12 @@ mod tests {
     }
 
     #[test]
-    fn nested_repetitions_end() {
+    fn nested_repetitions_give_examples_of_limited_length() {
         let examples = Pattern::parse("((a{999}){999}){999}").unwrap().examples(8);
-        assert!(examples.iter().all(|example| example.len() <= LONGEST));
+        assert!(
+            examples
+                .iter()
+                .all(|example| example.len() <= MAX_GENERATOR_STEPS)
+        );
     }
 }

@@ -1,25 +1,26 @@
-//! Regular expressions as `AllowedPattern` and `Fn::MatchPattern` use them.
+//! The regular expressions of `AllowedPattern` and `Fn::MatchPattern`.
 //!
-//! Compiling costs far more than checking a whole template, so a pattern is only parsed until
-//! there is a text to match, and is then compiled in the smallest form that fits that text.
+//! Compiling one pattern takes much longer than checking a whole template. So a pattern is only
+//! parsed at first. It is compiled when there is text to match, in the smallest form that is
+//! correct for that text.
 
 mod dialect;
 mod example;
 
 use fancy_regex::{Expr, Regex, RegexBuilder};
 
-use self::dialect::Subject;
-use crate::base::budget::{Budget, Exhausted};
+use self::dialect::InputText;
+use crate::base::budget::{Budget, BudgetExhausted};
 
 const MAX_PATTERN_BYTES: usize = 16 << 10;
 const MAX_BACKTRACKS: usize = 200_000;
 const MAX_PROGRAM_BYTES: usize = 4 << 20;
 
-/// A match is never interrupted, so its worst case is bounded beforehand. This is in the units of
-/// [`Pattern::worst_case`].
+/// A running match cannot be interrupted, so its worst case is limited before it starts. The unit
+/// is that of [`Pattern::worst_case`].
 const MAX_STEPS: usize = 200_000_000;
 
-/// Why a pattern gave no verdict. It never quotes the text.
+/// Why a pattern could not be matched. The error never quotes the input text.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum PatternError {
     #[error("the pattern is no regular expression: {0}")]
@@ -31,10 +32,10 @@ pub(crate) enum PatternError {
     #[error("the pattern is too complex for a value of this length")]
     TooComplex,
     #[error(transparent)]
-    Exhausted(#[from] Exhausted),
+    BudgetExhausted(#[from] BudgetExhausted),
 }
 
-/// A regular expression in Python's dialect that is known to parse.
+/// A syntactically valid regular expression in Python's dialect.
 #[derive(Clone, Debug)]
 pub(crate) struct Pattern {
     source: String,
@@ -45,7 +46,7 @@ impl Pattern {
         if source.len() > MAX_PATTERN_BYTES {
             return Err(PatternError::TooLong);
         }
-        tree(&dialect::translate(source, Subject::ANY)?)?;
+        tree(&dialect::translate(source, InputText::ANY)?)?;
         Ok(Self {
             source: source.to_owned(),
         })
@@ -55,8 +56,8 @@ impl Pattern {
         &self.source
     }
 
-    /// Whether the first match at the start of `text` reaches its end, as ROS decides it: `a|ab`
-    /// does not match `ab`.
+    /// Whether the first match at the start of `text` extends to the end of `text`. ROS uses this
+    /// test, so `a|ab` does not match `ab`.
     pub(crate) fn matches(&self, text: &str, budget: &Budget) -> Result<bool, PatternError> {
         budget.timed(|_| self.run(text))?
     }
@@ -77,7 +78,7 @@ impl Pattern {
     }
 
     fn compile(&self, anchor: &str, text: &str) -> Result<Regex, PatternError> {
-        let translated = dialect::translate(&self.source, Subject::of(text))?;
+        let translated = dialect::translate(&self.source, InputText::of(text))?;
         if Self::worst_case(&tree(&translated)?, text.len()) > MAX_STEPS {
             return Err(PatternError::TooComplex);
         }
@@ -88,8 +89,8 @@ impl Pattern {
             .map_err(|error| PatternError::Syntax(error.to_string()))
     }
 
-    /// Steps on a text of `length` bytes, backtracking aside. A look-around that can be tried at
-    /// every position may scan the rest of the text each time.
+    /// The maximum number of steps for a text of `length` bytes, not counting backtracking. A
+    /// look-around that can be tried at every position may scan the rest of the text each time.
     fn worst_case(tree: &Expr, length: usize) -> usize {
         let scans = |expr: &Expr| {
             matches!(expr, Expr::LookAround(..) | Expr::AtomicGroup(_))
@@ -108,14 +109,14 @@ impl Pattern {
 fn tree(pattern: &str) -> Result<Expr, PatternError> {
     match Expr::parse_tree(pattern) {
         Ok(tree) => Ok(tree.expr),
-        // The position is one in the translated pattern, which the author never sees.
+        // Omit the position. It refers to the translated pattern, which the author never sees.
         Err(fancy_regex::Error::ParseError(_, cause)) => Err(cause.to_string()),
         Err(other) => Err(other.to_string()),
     }
     .map_err(PatternError::Syntax)
 }
 
-/// How many states a pattern has once its counted repetitions are written out.
+/// The number of states in a pattern after its counted repetitions are expanded.
 fn unrolled_size(expr: &Expr) -> usize {
     let children = expr.children_iter().map(unrolled_size);
     let size = children.fold(1, usize::saturating_add);
@@ -128,8 +129,9 @@ fn unrolled_size(expr: &Expr) -> usize {
     }
 }
 
-/// [`unrolled_size`] of a pattern that another engine will run, if it parses.
-pub(crate) fn size_of(pattern: &str) -> Option<usize> {
+/// The [`unrolled_size`] of a pattern that another regex engine will run. `None` if the pattern
+/// does not parse.
+pub(crate) fn state_count(pattern: &str) -> Option<usize> {
     tree(pattern).ok().as_ref().map(unrolled_size)
 }
 
@@ -137,11 +139,11 @@ pub(crate) fn size_of(pattern: &str) -> Option<usize> {
 mod tests {
     use super::*;
 
-    fn verdict(pattern: &str, text: &str) -> Result<bool, PatternError> {
+    fn is_match(pattern: &str, text: &str) -> Result<bool, PatternError> {
         Pattern::parse(pattern)?.run(text)
     }
 
-    /// The verdicts are those of Python's `re`.
+    /// The expected results are those of Python's `re`.
     #[test]
     fn follows_python() {
         for (pattern, matching, other) in [
@@ -166,8 +168,8 @@ mod tests {
             (r"(?P<c>.)(?P=c)\1", "xxx", "xxy"),
             (r"\x41\101\0[\b]", "AA\0\u{8}", "AA0b"),
         ] {
-            assert_eq!(verdict(pattern, matching), Ok(true), "{pattern}");
-            assert_eq!(verdict(pattern, other), Ok(false), "{pattern}");
+            assert_eq!(is_match(pattern, matching), Ok(true), "{pattern}");
+            assert_eq!(is_match(pattern, other), Ok(false), "{pattern}");
         }
     }
 
@@ -180,16 +182,19 @@ mod tests {
     }
 
     #[test]
-    fn gives_up_on_endless_work() {
+    fn excessive_matching_work_is_an_error() {
         let text = "a".repeat(64);
         assert_eq!(
-            verdict(r"((?=a)a|a|aa)+\1b", &text),
+            is_match(r"((?=a)a|a|aa)+\1b", &text),
             Err(PatternError::Backtracks)
         );
         let text = "a".repeat(100_000);
-        assert_eq!(verdict("((?=.*$).)*", &text), Err(PatternError::TooComplex));
         assert_eq!(
-            verdict("(a{999}){999}", &text),
+            is_match("((?=.*$).)*", &text),
+            Err(PatternError::TooComplex)
+        );
+        assert_eq!(
+            is_match("(a{999}){999}", &text),
             Err(PatternError::TooComplex)
         );
     }

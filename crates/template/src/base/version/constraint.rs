@@ -17,7 +17,7 @@ pub struct VersionConstraint {
 struct Bound {
     operator: Operator,
     version: Version,
-    /// How many numbers were written, which decides how far `~>` reaches.
+    /// How many numbers were written. This decides the upper bound of `~>`.
     written: usize,
 }
 
@@ -90,7 +90,8 @@ impl Bound {
 }
 
 impl VersionConstraint {
-    /// Whether `version` is in the set. A prerelease is only if it is named exactly.
+    /// Whether `version` meets the constraint. A prerelease meets it only if the constraint names
+    /// that exact version.
     pub fn allows(&self, version: &Version) -> bool {
         let named = || {
             self.bounds
@@ -106,7 +107,8 @@ impl VersionConstraint {
         [self.clone(), other.clone()].into_iter().collect()
     }
 
-    /// Some version in the set: one that a bound names, or a neighbour of that.
+    /// An example of a version that meets the constraint. The candidates are each bound's version,
+    /// the next patch release after it, and 0.0.1.
     #[doc(hidden)]
     pub fn example(&self) -> Option<Version> {
         let near = |Bound { version, .. }: &Bound| {
@@ -120,7 +122,8 @@ impl VersionConstraint {
         candidates.find(|candidate| self.allows(candidate))
     }
 
-    /// The constraint as `required_version` means it: there, `~> 1` has no upper bound.
+    /// The constraint as engines interpret it in `required_version`, where `~> 1` has no upper
+    /// bound.
     pub(crate) fn for_engine(mut self) -> Self {
         for bound in &mut self.bounds {
             if bound.operator == Operator::Compatible && bound.written == 1 {
@@ -130,7 +133,7 @@ impl VersionConstraint {
         self
     }
 
-    /// Whether nothing is constrained.
+    /// Whether the constraint has no bounds.
     pub fn is_any(&self) -> bool {
         self.bounds.is_empty()
     }
@@ -187,7 +190,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_operator_has_its_edges() {
+    fn each_operator_has_the_right_bounds() {
         for (constraint, inside, outside) in [
             ("1.2", "1.2.0", "1.2.1"),
             ("!= 1.2.1", "1.2.0", "1.2.1"),

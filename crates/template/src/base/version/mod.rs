@@ -1,7 +1,7 @@
 //! Versions of engines, providers and modules.
 //!
-//! The `semver` crate does not fit: Terraform lets a version omit numbers, and its constraints
-//! have `~>` and `!=` and read a bare version as exact.
+//! The `semver` crate is not used because Terraform's syntax differs: a version may omit numbers,
+//! constraints have `~>` and `!=`, and a version without an operator is an exact match.
 
 mod constraint;
 
@@ -48,7 +48,7 @@ impl Version {
         self.prerelease.is_some()
     }
 
-    /// Reads a version, and counts the numbers that were written.
+    /// Parses a version. Also returns how many of its three numbers were written.
     fn read(text: &str) -> Option<(Self, usize)> {
         let text = text.strip_prefix('v').unwrap_or(text);
         let (text, _build) = split_suffix(text, '+')?;
@@ -70,7 +70,7 @@ impl Version {
     }
 }
 
-/// Cuts off the dotted identifiers after `mark`. Gives `None` if they are malformed.
+/// Splits off the dot-separated identifiers after `mark`. Returns `None` if they are malformed.
 fn split_suffix(text: &str, mark: char) -> Option<(&str, Option<&str>)> {
     let Some((head, suffix)) = text.split_once(mark) else {
         return Some((text, None));

@@ -10,8 +10,8 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Error,
     what: "The template is too large or too deeply nested. It may have 524,288 bytes, and YAML \
            and HCL may nest 200 deep. Aliases may expand to 16 MiB or a million values. The tree \
-           of module calls may expand to 16 MiB, which is about 50,000 calls and resources. \
-           Nothing else is checked past a limit.",
+           of module calls may expand to 16 MiB, which is about 50,000 calls and resources. If a \
+           limit is exceeded, nothing else is checked.",
     why: "ROS refuses a larger template. The other limits keep a small file from using all the \
           memory of the machine that checks or runs it.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
@@ -30,7 +30,7 @@ Workspace:
     output "greeting" { value = "hello" }
 "#,
     fix: "Move large data out of the template, for instance into object storage, or split the \
-          stack. Use `count` or `for_each` in place of many like calls.",
+          stack. Use `count` or `for_each` in place of many similar calls.",
 };
 
 pub(crate) fn too_large(name: &str, sink: &mut DiagnosticSink) {

@@ -9,8 +9,8 @@ use crate::diagnostic::{DiagnosticSink, Rule};
 pub(crate) static RULE: Rule = Rule {
     name: "document-syntax",
     severity: Severity::Error,
-    what: "The file is not one YAML or JSON mapping in UTF-8. Nothing else is checked until it \
-           is.",
+    what: "The file is not one YAML or JSON mapping in UTF-8. Nothing else is checked until this \
+           is fixed.",
     why: "ROS reads no other encoding, and takes a template's sections from the keys of that \
           mapping.",
     example: r"ROSTemplateFormatVersion: '2015-09-01'
@@ -45,7 +45,7 @@ pub(crate) fn not_a_mapping(root: &Node, sink: &mut DiagnosticSink) {
     sink.push_fatal(RULE.at(root.span(), summary).with_help(help));
 }
 
-/// Whether the text starts as a Terraform file does. Ends the check if so.
+/// Whether the text starts like a Terraform file. If so, reports a fatal error.
 pub(crate) fn is_bare_hcl(source: SourceId, sink: &mut DiagnosticSink) -> bool {
     let file = hcl::parse(sink.sources(), source);
     let Some(first) = file.body.blocks.first().filter(|block| {

@@ -7,9 +7,9 @@ use crate::diagnostic::{DiagnosticSink, Rule, span_contains};
 pub(crate) static RULE: Rule = Rule {
     name: "duplicate-key",
     severity: Severity::Warning,
-    what: "A key stands twice in one YAML or JSON mapping.",
-    why: "The last one wins, so whatever the first one says is lost without a word. In \
-          `Workspace`, that is a whole file.",
+    what: "A key appears twice in one YAML or JSON mapping.",
+    why: "Only the last value is used, and the first is silently lost. In `Workspace`, a whole \
+          file is lost.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
 Workspace:
@@ -21,7 +21,7 @@ Workspace:
     fix: "Remove or rename one of them.",
 };
 
-/// Reports the repeated keys of `document` that stand `within` one template.
+/// Reports the duplicate keys of `document` that are inside the span `within`.
 pub(crate) fn check(document: &Document, within: Span, sink: &mut DiagnosticSink) {
     let is_whole = within == document.root.span();
     for duplicate in document

@@ -9,8 +9,8 @@ pub(crate) static RULE: Rule = Rule {
     name: "format-version",
     severity: Severity::Error,
     what: "`ROSTemplateFormatVersion` is missing, or is not `2015-09-01`.",
-    why: "It names the version of the template format, of which there is one. It is not the date \
-          of your template.",
+    why: "The value names the version of the template format, and there is only one version. It \
+          is not the date of your template.",
     example: r#"ROSTemplateFormatVersion: '2024-05-17'
 Transform: Aliyun::Terraform-v1.5
 Workspace:
@@ -31,12 +31,12 @@ pub(crate) fn check(entry: &Entry, sink: &mut DiagnosticSink) {
     if entry.value().text() == Some(VERSION) {
         return;
     }
-    let place = value_span(entry);
+    let span = value_span(entry);
     let mut diagnostic = RULE
-        .at(place, "this is not a version of the template format")
+        .at(span, "this is not a version of the template format")
         .with_help(format!("the only version is `{VERSION}`"));
-    if place == entry.value().span() {
-        diagnostic = diagnostic.with_replacement(place, format!("\"{VERSION}\""));
+    if span == entry.value().span() {
+        diagnostic = diagnostic.with_replacement(span, format!("\"{VERSION}\""));
     }
     sink.push(diagnostic);
 }

@@ -22,7 +22,7 @@ Workspace:
           YAML takes it as text.",
 };
 
-/// Whether the entry's value is a mapping. Reports it if not.
+/// Whether the entry's value is a mapping. Reports an error if not.
 pub(crate) fn expect_mapping(entry: &Entry, sink: &mut DiagnosticSink) -> bool {
     expect(
         entry,
@@ -32,7 +32,7 @@ pub(crate) fn expect_mapping(entry: &Entry, sink: &mut DiagnosticSink) -> bool {
     )
 }
 
-/// Whether the entry's value is text, or text for each language. Reports it if not.
+/// Whether the entry's value is text, or a map from languages to text. Reports an error if not.
 pub(crate) fn expect_text(entry: &Entry, sink: &mut DiagnosticSink) -> bool {
     let fits = match entry.value().as_mapping() {
         Some(languages) => languages.iter().all(|it| it.value().as_scalar().is_some()),
@@ -41,7 +41,7 @@ pub(crate) fn expect_text(entry: &Entry, sink: &mut DiagnosticSink) -> bool {
     expect(entry, "text, or a map from languages to text", fits, sink)
 }
 
-/// Whether an entry of the Workspace holds text. Reports it if not.
+/// Whether the value of a Workspace entry is text. Reports an error if not.
 pub(crate) fn expect_file(entry: &Entry, sink: &mut DiagnosticSink) -> bool {
     let (path, content) = (entry.key(), entry.value());
     if content.as_str().is_some() {
@@ -82,7 +82,7 @@ mod tests {
     }
 
     #[test]
-    fn a_misshapen_part_has_no_follow_on_faults() {
+    fn a_malformed_section_causes_no_further_diagnostics() {
         let head = "ROSTemplateFormatVersion: 2015-09-01\nTransform: Aliyun::Terraform-v1.5\n";
         for rest in [
             "Workspace: [main.tf]",

@@ -35,28 +35,29 @@ pub(crate) fn missing(start: Span, sink: &mut DiagnosticSink) {
 }
 
 pub(crate) fn read(entry: &Entry, sink: &mut DiagnosticSink) -> Option<Transform> {
-    let place = value_span(entry);
+    let span = value_span(entry);
     let Some(text) = entry.value().as_str() else {
         let summary = format!(
             "`Transform` must name an engine, but is {}",
             entry.value().describe()
         );
-        sink.push(RULE.at(place, summary).with_help(CHOICES));
+        sink.push(RULE.at(span, summary).with_help(CHOICES));
         return None;
     };
     let transform = text.parse().ok();
     if transform.is_none() {
         let diagnostic = RULE
-            .at(place, format!("ROS has no Transform `{text}`"))
+            .at(span, format!("ROS has no Transform `{text}`"))
             .with_help(CHOICES);
-        // A name with another version is close in spelling, but is not what was meant.
+        // Suggest only names with the same version. Another version is close in spelling, but is
+        // not what the author meant.
         let has_version =
             |it: &Transform| text.contains(&format!("{}.{}", it.minor().0, it.minor().1));
         let names = Transform::ALL
             .into_iter()
             .filter(has_version)
             .map(Transform::name);
-        sink.push(suggest(diagnostic, place, text, names));
+        sink.push(suggest(diagnostic, span, text, names));
     }
     transform
 }

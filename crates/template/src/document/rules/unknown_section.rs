@@ -8,7 +8,7 @@ use crate::document::SECTIONS;
 pub(crate) static RULE: Rule = Rule {
     name: "unknown-section",
     severity: Severity::Error,
-    what: "The template has a top-level key that is none of its ten sections. Those are \
+    what: "The template has a top-level key that is not one of the ten sections. Those are \
            `ROSTemplateFormatVersion`, `Transform`, `Workspace`, `Description`, `Parameters`, \
            `Outputs`, `Metadata`, `Mappings`, `Conditions` and `Rules`.",
     why: "ROS refuses other keys. `Resources` belongs to native ROS templates: a Terraform-type \
@@ -23,7 +23,8 @@ Workspace:
     fix: "Correct the spelling. Keep data of your own under `Metadata`.",
 };
 
-/// Gives the sections whose absence these faults explain.
+/// Reports unknown sections. Returns the sections that are missing because of those errors, so that
+/// the caller does not report them again.
 pub(crate) fn check(root: &Mapping, sink: &mut DiagnosticSink) -> Vec<&'static str> {
     let mut explained = Vec::new();
     for entry in root.iter().filter(|entry| !SECTIONS.contains(&entry.key())) {
@@ -42,7 +43,8 @@ pub(crate) fn check(root: &Mapping, sink: &mut DiagnosticSink) -> Vec<&'static s
             .at(span, format!("`{key}` is not a section of a template"))
             .with_help(format!("expected {}", alternatives(SECTIONS)));
         sink.push(suggest(diagnostic, span, key, SECTIONS));
-        explained.extend(nearest(key, SECTIONS).filter(|meant| root.get(meant).is_none()));
+        explained
+            .extend(nearest(key, SECTIONS).filter(|suggestion| root.get(suggestion).is_none()));
     }
     explained
 }
@@ -58,7 +60,7 @@ mod tests {
     }
 
     #[test]
-    fn what_the_key_stands_in_for_is_not_called_missing() {
+    fn a_misspelled_section_is_not_also_reported_as_missing() {
         let version = "ROSTemplateFormatVersion: 2015-09-01\n";
         for rest in [
             "Resources: {}",

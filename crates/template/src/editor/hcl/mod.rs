@@ -1,4 +1,4 @@
-//! The names that can stand in a configuration file.
+//! The names that are valid in an HCL file.
 
 mod names;
 mod position;
@@ -11,18 +11,18 @@ use rostf_syntax::source::{SourceId, Span};
 use self::position::{Cursor, Position};
 use self::scope::Scope;
 use super::draft::Draft;
-use super::{Slot, sections};
+use super::{CursorWord, sections};
 use crate::language::description::Description;
 use crate::schema::Schemas;
-use crate::workspace::Role;
+use crate::workspace::FileRole;
 
-/// The slot at `offset` of the Workspace's file that is `source`.
-pub(super) fn slot(
+/// The word at `offset` in the Workspace file `source`, with the names that are valid there.
+pub(super) fn cursor_word(
     draft: &mut Draft,
     source: SourceId,
     offset: usize,
     schemas: &Schemas,
-) -> Option<Slot> {
+) -> Option<CursorWord> {
     let file = (draft.template.workspace.files()).find(|file| file.source == source)?;
     let text = draft.sink.sources().shared_text(source);
     let parsed = hcl::parse(draft.sink.sources(), source);
@@ -34,22 +34,25 @@ pub(super) fn slot(
         schemas,
     };
     let names = match (file.role, &cursor.position) {
-        (Role::Values { .. }, Position::Item) => draft.variables(scope.module),
-        (Role::Configuration { .. }, Position::Item) => scope.items(),
-        (Role::Configuration { .. }, Position::FirstLabel { kind }) => scope.labels(kind),
-        (Role::Configuration { .. }, Position::Reference(path)) => scope.members(path),
-        (Role::Configuration { .. }, Position::Text) => return in_description(draft, &cursor),
+        (FileRole::Values { .. }, Position::Item) => draft.variables(scope.module),
+        (FileRole::Configuration { .. }, Position::Item) => scope.items(),
+        (FileRole::Configuration { .. }, Position::FirstLabel { kind }) => scope.labels(kind),
+        (FileRole::Configuration { .. }, Position::Reference(path)) => scope.members(path),
+        (FileRole::Configuration { .. }, Position::Text) => return in_description(draft, &cursor),
         _ => return None,
     };
-    Some(Slot {
-        start: draft.place(Span::new(source, cursor.word.clone())).start,
+    Some(CursorWord {
+        start: draft
+            .outer_range(Span::new(source, cursor.word.clone()))
+            .start,
         word: text[cursor.word].to_owned(),
         names,
     })
 }
 
-/// A JSON description has the keys of an entry in `Parameters` or `Outputs`.
-fn in_description(draft: &mut Draft, cursor: &Cursor<'_>) -> Option<Slot> {
+/// Handles a cursor in a JSON description, which has the same keys as an entry of `Parameters` or
+/// `Outputs`.
+fn in_description(draft: &mut Draft, cursor: &Cursor<'_>) -> Option<CursorWord> {
     let block = cursor.blocks.first()?;
     let section = match block.kind.as_str() {
         "variable" => "Parameters",
@@ -58,7 +61,7 @@ fn in_description(draft: &mut Draft, cursor: &Cursor<'_>) -> Option<Slot> {
     };
     match Description::read(block, &mut draft.sink)? {
         Description::Json(keys) => {
-            sections::slot(draft, &keys, &mut vec![section, block.labels.first()?])
+            sections::cursor_word(draft, &keys, &mut vec![section, block.labels.first()?])
         }
         Description::Plain(_) => None,
     }

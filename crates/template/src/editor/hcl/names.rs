@@ -1,10 +1,10 @@
-//! The names that a module declares, and those that the language gives it.
+//! The names that a module declares, and the names built into the Terraform language.
 
 use super::provider;
 use super::scope::Scope;
 use crate::base::builtin_blocks::{MODULE_META_ARGUMENTS, TOP_LEVEL_BLOCKS};
 use crate::editor::{Name, NameKind, sections};
-use crate::language::pseudo::Pseudo;
+use crate::language::pseudo::PseudoParameter;
 use crate::module::ResourceMode::{Data, Managed};
 use crate::module::{Module, ResourceMode, functions};
 
@@ -40,7 +40,7 @@ impl Scope<'_> {
             "output" => self.counterparts("Outputs", self.draft.outputs(self.module)),
             "variable" => {
                 let mut names = self.counterparts("Parameters", self.draft.variables(self.module));
-                let pseudo = Pseudo::ALL.iter().filter(|pseudo| {
+                let pseudo = PseudoParameter::ALL.iter().filter(|pseudo| {
                     self.module.directory.is_empty()
                         && !self.module.variables.contains_key(pseudo.variable)
                 });
@@ -55,20 +55,26 @@ impl Scope<'_> {
         }
     }
 
-    /// Leads each `declared` name to its entry in `section`, and offers the entries that lack one.
+    /// Links each `declared` name to its entry in `section`, and offers the entries of `section`
+    /// that have no declaration yet.
     fn counterparts(&self, section: &str, declared: Vec<Name>) -> Vec<Name> {
         let is_root = self.module.directory.is_empty();
         let mut undeclared = sections::entries(self.draft, section);
         undeclared.retain(|entry| is_root && declared.iter().all(|it| it.text != entry.text));
-        let lead = |name: Name| {
+        let link_to_entry = |name: Name| {
             let entry = self.draft.listed(section, &name.text);
-            let key = entry.map(|entry| self.draft.place(entry.key_span()));
+            let key = entry.map(|entry| self.draft.outer_range(entry.key_span()));
             name.defined_at(key).offered_if(false)
         };
-        declared.into_iter().map(lead).chain(undeclared).collect()
+        declared
+            .into_iter()
+            .map(link_to_entry)
+            .chain(undeclared)
+            .collect()
     }
 
-    /// The names that can follow `path` and a dot, or start an expression if it is empty.
+    /// The names that can follow `path` and a dot. If `path` is empty, the names that can start an
+    /// expression.
     pub(super) fn members(&self, path: &[&str]) -> Vec<Name> {
         match *path {
             [] => self.roots(),
@@ -98,7 +104,7 @@ impl Scope<'_> {
         let transform = self.draft.template.transform;
         let functions = functions::names()
             .filter(|name| transform.is_none() || functions::since(name) <= transform)
-            // The checker refuses both.
+            // The rule `templatefile` forbids both functions.
             .filter(|name| !matches!(*name, "templatefile" | "templatestring"))
             .map(|name| Name::new(name, NameKind::Function));
         let mut names = Name::keywords(ROOTS.into_iter().chain(repetition));
@@ -113,12 +119,12 @@ impl Scope<'_> {
             .map(|local| {
                 Name::new(local.name.as_str(), NameKind::Value)
                     .detailed(self.draft.excerpt(local.value.span))
-                    .defined_at(Some(self.draft.place(local.name.span)))
+                    .defined_at(Some(self.draft.outer_range(local.name.span)))
             })
             .collect()
     }
 
-    /// Along `TYPE.NAME.ATTRIBUTE…`.
+    /// The names that can follow `path` in a reference of the form `TYPE.NAME.ATTRIBUTE…`.
     fn resources(&self, mode: ResourceMode, path: &[&str]) -> Vec<Name> {
         let declared = &self.module.resources;
         let of_type = |name: &str| declared.get(&(mode, name.to_owned()));
@@ -142,7 +148,7 @@ impl Scope<'_> {
     }
 }
 
-/// What the language itself lets a template write inside blocks of these kinds.
+/// The built-in arguments and blocks that are valid inside the nested blocks `kinds`.
 fn built_in_items(kinds: &[&str]) -> &'static [&'static str] {
     match kinds {
         ["variable"] => &[

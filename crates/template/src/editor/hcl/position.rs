@@ -1,16 +1,17 @@
-//! What part of HCL's grammar the cursor is in.
+//! Finds the syntactic position of the cursor in HCL.
 //!
-//! The parser keeps the blocks around a broken item but drops the item, and that is the very one
-//! being typed. So the tree gives the surroundings, and the text before the cursor the rest.
+//! The parser drops an invalid item but keeps the blocks around it, and the item being typed is
+//! usually invalid. So the enclosing blocks come from the syntax tree, and the rest comes from the
+//! text before the cursor.
 
 use std::ops::Range;
 
 use rostf_syntax::hcl::{Block, Body, Expr, ExprKind, File, TemplatePart};
 
 pub(super) struct Cursor<'a> {
-    /// The blocks whose bodies it is in, the outermost first.
+    /// The blocks that enclose the cursor, outermost first.
     pub(super) blocks: Vec<&'a Block>,
-    /// The word that it touches.
+    /// The range of the word at the cursor.
     pub(super) word: Range<usize>,
     pub(super) position: Position<'a>,
 }
@@ -20,14 +21,14 @@ pub(super) enum Position<'a> {
     Item,
     /// The first label of a block.
     FirstLabel { kind: &'a str },
-    /// A name in an expression, after these names and their dots.
+    /// A name in an expression. The list has the dot-separated names before it.
     Reference(Vec<&'a str>),
     /// The text of a string or a heredoc.
     Text,
 }
 
 impl<'a> Cursor<'a> {
-    /// Gives `None` in a comment, and where no name could be looked up.
+    /// Returns `None` in a comment, and in any position where no name can be looked up.
     pub(super) fn find(text: &'a str, file: &'a File, offset: usize) -> Option<Self> {
         let (before, after) = text.split_at_checked(offset)?;
         let before = before.trim_end_matches(is_name_part);
@@ -60,7 +61,7 @@ fn is_name_part(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '-')
 }
 
-/// Where the last thing before `at` that could be parsed ends.
+/// The end of the last parsed item of `body` before `at`, or the start of the body.
 fn item_start(body: &Body, has_braces: bool, at: usize) -> usize {
     let attributes = body.attributes.iter().map(|it| it.span.end());
     let ends = attributes.chain(body.blocks.iter().map(|it| it.span.end()));
@@ -68,7 +69,7 @@ fn item_start(body: &Body, has_braces: bool, at: usize) -> usize {
     ends.filter(|end| *end <= at).max().unwrap_or(start)
 }
 
-/// Judges by `before`, the text from the last whole item up to the word.
+/// Finds the position from `before`, the text between the last parsed item and the word.
 fn outside_values(before: &str) -> Option<Position<'_>> {
     let line = before.rsplit('\n').next().unwrap_or(before).trim_start();
     if let Some(kind) = line.strip_suffix('"').map(str::trim_end)
@@ -87,7 +88,7 @@ fn outside_values(before: &str) -> Option<Position<'_>> {
     path_before(before).map(Position::Reference)
 }
 
-/// Whether a line of code leaves a quoted string open, outside any `${…}`.
+/// Whether a line of code ends inside a quoted string, and not inside a `${…}` in that string.
 fn ends_in_string(line: &str) -> bool {
     let mut open = Vec::new();
     let mut characters = line.chars().peekable();
@@ -123,8 +124,8 @@ fn has_literal_at(parts: &[TemplatePart], at: usize) -> bool {
     })
 }
 
-/// The names of the traversal that `before` ends in, without its indices and splats. Gives `None`
-/// if it starts from something other than a name, such as a call.
+/// The names in the traversal at the end of `before`, without indices and splats. Returns `None` if
+/// the traversal does not start with a name, for example if it starts with a call.
 fn path_before(mut before: &str) -> Option<Vec<&str>> {
     let mut path = Vec::new();
     while let Some(mut rest) = before.strip_suffix('.') {
@@ -136,7 +137,7 @@ fn path_before(mut before: &str) -> Option<Vec<&str>> {
             continue;
         }
         before = rest.trim_end_matches(is_name_part);
-        // A name may have a `-`, but one before it is a minus.
+        // A name may contain `-`, but a leading `-` is the minus operator.
         let name = rest[before.len()..].trim_start_matches('-');
         if !name.chars().next()?.is_ascii_digit() {
             path.push(name);
@@ -146,7 +147,7 @@ fn path_before(mut before: &str) -> Option<Vec<&str>> {
     Some(path)
 }
 
-/// Takes the `[…]` off the end of `text`.
+/// Removes the `[…]` at the end of `text`.
 fn without_index(text: &str) -> Option<&str> {
     let mut depth = 0_usize;
     let (open, _) = text.rmatch_indices(['[', ']']).find(|(_, bracket)| {

@@ -1,4 +1,4 @@
-//! The names that providers' schemas give.
+//! The names that come from provider schemas.
 
 use std::sync::Arc;
 
@@ -25,7 +25,7 @@ pub(super) fn types(schemas: &Schemas, mode: ResourceMode) -> Vec<Name> {
 pub(super) fn arguments(scope: &Scope<'_>) -> Option<Vec<Name>> {
     with_body(scope, |block| {
         let arguments = block.attributes.iter().map(|(name, it)| {
-            // Older providers list `id` as optional, though it cannot be set.
+            // Older providers list `id` as optional, although it cannot be set.
             let is_id = scope.blocks.len() == 1 && name == "id" && it.computed;
             attribute(name, it).offered_if(!it.is_read_only() && !is_id)
         });
@@ -38,7 +38,7 @@ pub(super) fn nested_blocks(scope: &Scope<'_>) -> Option<Vec<Name>> {
     with_body(scope, |block| blocks_of(block).collect())
 }
 
-/// What an expression can read of `resource`, after the attributes in `path`.
+/// The attributes of `resource` that can follow the attributes in `path`.
 pub(super) fn attributes(
     scope: &Scope<'_>,
     resource: &Resource,
@@ -68,7 +68,7 @@ pub(super) fn attributes(
     None
 }
 
-/// Reads the schema of the body around the cursor.
+/// Calls `read` with the schema of the block that encloses the cursor.
 fn with_body<T>(scope: &Scope<'_>, read: impl FnOnce(&Block) -> T) -> Option<T> {
     let (outermost, nested) = match scope.blocks {
         [check, data, nested @ ..] if check.kind.as_str() == "check" => (data, nested),
@@ -90,7 +90,7 @@ fn with_body<T>(scope: &Scope<'_>, read: impl FnOnce(&Block) -> T) -> Option<T> 
     let mut nested = nested.iter();
     while let Some(block) = nested.next() {
         if block.kind.as_str() == "dynamic" {
-            // The generated block's body is the `content` inside.
+            // The body of the generated block is the nested `content` block.
             nested.next()?;
         }
         body = &body.blocks.get(generated_type(block))?.block;

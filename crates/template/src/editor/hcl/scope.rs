@@ -6,11 +6,11 @@ use crate::editor::draft::Draft;
 use crate::module::Module;
 use crate::schema::Schemas;
 
-/// What is in sight from the cursor.
+/// The module, blocks and schemas in which names at the cursor are looked up.
 pub(super) struct Scope<'a> {
     pub(super) draft: &'a Draft,
     pub(super) module: &'a Module,
-    /// The blocks around the cursor, the outermost first.
+    /// The blocks that enclose the cursor, outermost first.
     pub(super) blocks: &'a [&'a Block],
     pub(super) schemas: &'a Schemas,
 }

@@ -2,10 +2,10 @@
 
 use rostf_syntax::yaml::{Entry, Node};
 
-use crate::base::budget::Exhausted;
+use crate::base::budget::BudgetExhausted;
 use crate::base::pattern::PatternError;
 
-/// The single entry of a mapping that is a call.
+/// If `node` is a function call, the single entry that holds the function's name and arguments.
 pub(super) fn as_call(node: &Node) -> Option<&Entry> {
     only_entry(node).filter(|entry| entry.key() == "Ref" || entry.key().starts_with("Fn::"))
 }
@@ -20,10 +20,12 @@ pub(super) fn only_entry(node: &Node) -> Option<&Entry> {
 /// Why a call has no result.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum CallError {
-    /// A check cannot tell: the result depends on a stack, or on a part that is faulty.
-    Undecided,
-    /// `cause` never quotes an argument. `detail` may, so it is dropped where a secret is involved.
-    Wrong {
+    /// The result is not known during a check: it depends on a stack, or on an invalid part of the
+    /// template.
+    Unknown,
+    /// The call is invalid. `cause` never quotes an argument. `detail` may quote one, so it is
+    /// omitted when a secret is involved.
+    Invalid {
         cause: String,
         detail: Option<String>,
     },
@@ -31,7 +33,7 @@ pub(crate) enum CallError {
 
 impl CallError {
     pub(super) fn detailed(cause: &str, detail: impl ToString) -> Self {
-        Self::Wrong {
+        Self::Invalid {
             cause: cause.to_owned(),
             detail: Some(detail.to_string()),
         }
@@ -40,7 +42,7 @@ impl CallError {
 
 impl From<String> for CallError {
     fn from(cause: String) -> Self {
-        Self::Wrong {
+        Self::Invalid {
             cause,
             detail: None,
         }
@@ -53,8 +55,8 @@ impl From<&str> for CallError {
     }
 }
 
-impl From<Exhausted> for CallError {
-    fn from(error: Exhausted) -> Self {
+impl From<BudgetExhausted> for CallError {
+    fn from(error: BudgetExhausted) -> Self {
         error.to_string().into()
     }
 }

@@ -5,19 +5,19 @@ use std::collections::HashMap;
 use rostf_syntax::source::Span;
 use serde_json::Value;
 
-use super::Logic;
+use super::ExpressionSections;
 use super::call::CallError;
-use super::expression::{Expression, Form, Piece, Substitution};
-use super::function::{self, Context, Kinds};
+use super::expression::{Expression, ExpressionKind, Piece, Substitution};
+use super::function::{self, Context, TypeSet};
 use crate::base::budget::Budget;
 use crate::base::json;
 use crate::language::identity::StackIdentity;
 
 /// Why an expression has no value.
 #[derive(Clone, Debug)]
-pub(crate) enum Halt {
-    /// It needs a parameter that has no value yet.
-    Undecided,
+pub(crate) enum EvaluationError {
+    /// The expression needs a parameter that has no value yet.
+    Unknown,
     Failed(Failure),
 }
 
@@ -25,7 +25,7 @@ pub(crate) enum Halt {
 pub(crate) struct Failure {
     pub(crate) span: Span,
     cause: String,
-    /// May quote a value.
+    /// Extra text that may quote a value, and so must be omitted if the value is secret.
     detail: Option<String>,
 }
 
@@ -42,90 +42,97 @@ pub(crate) struct Evaluator<'a> {
     context: Context<'a>,
     stack: &'a StackIdentity,
     values: &'a HashMap<String, Value>,
-    /// A condition that fails matters only to an expression that asks for it.
-    conditions: Vec<Result<bool, Halt>>,
+    /// The result of each named condition. An error is reported only when an expression uses that
+    /// condition.
+    conditions: Vec<Result<bool, EvaluationError>>,
 }
 
 impl<'a> Evaluator<'a> {
     pub(crate) fn new(
-        logic: &'a Logic,
+        expressions: &'a ExpressionSections,
         values: &'a HashMap<String, Value>,
         stack: &'a StackIdentity,
         budget: &'a Budget,
     ) -> Self {
         let mut evaluator = Self {
             context: Context {
-                mappings: &logic.mappings,
+                mappings: &expressions.mappings,
                 stack: Some(stack),
                 budget,
             },
             stack,
             values,
-            conditions: vec![Err(Halt::Undecided); logic.conditions.len()],
+            conditions: vec![Err(EvaluationError::Unknown); expressions.conditions.len()],
         };
-        for &index in &logic.order {
-            evaluator.conditions[index] = evaluator.boolean(&logic.conditions[index]);
+        for &index in &expressions.order {
+            evaluator.conditions[index] = evaluator.boolean(&expressions.conditions[index]);
         }
         evaluator
     }
 
-    pub(crate) fn value(&self, expression: &Expression) -> Result<Value, Halt> {
-        let halt = |name: &str, error| halt(name, error, expression.span);
-        Ok(match &expression.form {
-            Form::Constant(value) => value.clone(),
-            Form::List(items) => self.values(items)?.into(),
-            Form::Map(entries) => {
+    pub(crate) fn value(&self, expression: &Expression) -> Result<Value, EvaluationError> {
+        let call_error = |name: &str, error| call_error(name, error, expression.span);
+        Ok(match &expression.kind {
+            ExpressionKind::Constant(value) => value.clone(),
+            ExpressionKind::List(items) => self.values(items)?.into(),
+            ExpressionKind::Map(entries) => {
                 let entry = |(key, item): &(String, _)| Ok((key.clone(), self.value(item)?));
-                entries.iter().map(entry).collect::<Result<_, Halt>>()?
+                entries
+                    .iter()
+                    .map(entry)
+                    .collect::<Result<_, EvaluationError>>()?
             }
-            Form::Parameter(name) => {
-                let value = self.values.get(name).ok_or(Halt::Undecided)?;
-                let spent = self.context.budget.spend(json::weight(value));
-                spent.map_err(|error| halt("Ref", error.into()))?;
+            ExpressionKind::Parameter(name) => {
+                let value = self.values.get(name).ok_or(EvaluationError::Unknown)?;
+                let spent = self.context.budget.spend(json::estimated_size(value));
+                spent.map_err(|error| call_error("Ref", error.into()))?;
                 value.clone()
             }
-            Form::Pseudo(pseudo) => (pseudo.value)(self.stack),
-            Form::Condition(index) => self.conditions[*index].clone()?.into(),
-            Form::And(operands) => (!self.any_is(false, operands)?).into(),
-            Form::Or(operands) => self.any_is(true, operands)?.into(),
-            Form::Not(operand) => (!self.boolean(operand)?).into(),
-            Form::If(parts) => {
+            ExpressionKind::PseudoParameter(pseudo) => (pseudo.value)(self.stack),
+            ExpressionKind::Condition(index) => self.conditions[*index].clone()?.into(),
+            ExpressionKind::And(operands) => (!self.any_is(false, operands)?).into(),
+            ExpressionKind::Or(operands) => self.any_is(true, operands)?.into(),
+            ExpressionKind::Not(operand) => (!self.boolean(operand)?).into(),
+            ExpressionKind::If(parts) => {
                 let [test, then, otherwise] = &**parts;
                 self.value(if self.boolean(test)? { then } else { otherwise })?
             }
-            Form::Sub(substitution) => {
+            ExpressionKind::Sub(substitution) => {
                 let values = self.values(&substitution.values)?;
-                substitute(substitution, &values).map_err(|error| halt("Fn::Sub", error))?
+                substitute(substitution, &values).map_err(|error| call_error("Fn::Sub", error))?
             }
-            Form::Call(function, arguments) => function
+            ExpressionKind::Call(function, arguments) => function
                 .call(&self.value(arguments)?, self.context)
-                .map_err(|error| halt(&format!("Fn::{}", function.name), error))?,
-            Form::Faulty => return Err(Halt::Undecided),
+                .map_err(|error| call_error(&format!("Fn::{}", function.name), error))?,
+            ExpressionKind::Invalid => return Err(EvaluationError::Unknown),
         })
     }
 
-    fn values(&self, expressions: &[Expression]) -> Result<Vec<Value>, Halt> {
+    fn values(&self, expressions: &[Expression]) -> Result<Vec<Value>, EvaluationError> {
         expressions
             .iter()
             .map(|expression| self.value(expression))
             .collect()
     }
 
-    /// Null, the value of a parameter that is left empty, counts as false.
-    fn boolean(&self, condition: &Expression) -> Result<bool, Halt> {
+    /// Evaluates a condition. Null, which is the value of an empty parameter, counts as false.
+    fn boolean(&self, condition: &Expression) -> Result<bool, EvaluationError> {
         match self.value(condition)? {
             Value::Bool(flag) => Ok(flag),
             Value::Null => Ok(false),
-            other => Err(Halt::Failed(Failure {
+            other => Err(EvaluationError::Failed(Failure {
                 span: condition.span,
-                cause: format!("a condition must give a Boolean, not {}", Kinds::of(&other)),
+                cause: format!(
+                    "a condition must give a Boolean, not {}",
+                    TypeSet::of(&other)
+                ),
                 detail: None,
             })),
         }
     }
 
-    /// Stops at the first operand that settles the matter.
-    fn any_is(&self, wanted: bool, operands: &[Expression]) -> Result<bool, Halt> {
+    /// Whether any operand evaluates to `wanted`. Later operands are not evaluated.
+    fn any_is(&self, wanted: bool, operands: &[Expression]) -> Result<bool, EvaluationError> {
         for operand in operands {
             if self.boolean(operand)? == wanted {
                 return Ok(true);
@@ -135,10 +142,10 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-fn halt(function: &str, error: CallError, span: Span) -> Halt {
+fn call_error(function: &str, error: CallError, span: Span) -> EvaluationError {
     match error {
-        CallError::Undecided => Halt::Undecided,
-        CallError::Wrong { cause, detail } => Halt::Failed(Failure {
+        CallError::Unknown => EvaluationError::Unknown,
+        CallError::Invalid { cause, detail } => EvaluationError::Failed(Failure {
             span,
             cause: format!("`{function}`: {cause}"),
             detail,
@@ -154,7 +161,7 @@ fn substitute(substitution: &Substitution, values: &[Value]) -> Result<Value, Ca
             Piece::Value(index) if values[*index].is_null() => {}
             Piece::Value(index) => result.push_str(&function::display(&values[*index])),
         }
-        function::reserve(result.len())?;
+        function::check_result_size(result.len())?;
     }
     Ok(result.into())
 }

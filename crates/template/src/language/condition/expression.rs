@@ -1,25 +1,25 @@
-//! The tree of a ROS expression.
+//! The syntax tree of a ROS expression.
 
 use rostf_syntax::source::Span;
 use serde_json::Value;
 
-use super::function::{Function, Kinds};
-use crate::language::pseudo::Pseudo;
+use super::function::{Function, TypeSet};
+use crate::language::pseudo::PseudoParameter;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Expression {
-    pub(super) form: Form,
+    pub(super) kind: ExpressionKind,
     pub(crate) span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Form {
+pub(super) enum ExpressionKind {
     /// A literal, or the result of a call whose arguments are all constant.
     Constant(Value),
     List(Vec<Expression>),
     Map(Vec<(String, Expression)>),
     Parameter(String),
-    Pseudo(&'static Pseudo),
+    PseudoParameter(&'static PseudoParameter),
     /// The index of a named condition.
     Condition(usize),
     And(Vec<Expression>),
@@ -29,8 +29,8 @@ pub(super) enum Form {
     If(Box<[Expression; 3]>),
     Sub(Substitution),
     Call(&'static Function, Box<Expression>),
-    /// Stands for a part whose fault has been reported.
-    Faulty,
+    /// Replaces an invalid part, whose error has already been reported.
+    Invalid,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -47,47 +47,52 @@ pub(super) enum Piece {
 }
 
 impl Expression {
-    /// Visits this expression and all inside it.
+    /// Visits this expression and all of its subexpressions.
     pub(super) fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
-        match &self.form {
-            Form::List(parts)
-            | Form::And(parts)
-            | Form::Or(parts)
-            | Form::Sub(Substitution { values: parts, .. }) => {
+        match &self.kind {
+            ExpressionKind::List(parts)
+            | ExpressionKind::And(parts)
+            | ExpressionKind::Or(parts)
+            | ExpressionKind::Sub(Substitution { values: parts, .. }) => {
                 parts.iter().for_each(|part| part.walk(visit));
             }
-            Form::If(parts) => parts.iter().for_each(|part| part.walk(visit)),
-            Form::Map(entries) => entries.iter().for_each(|(_, part)| part.walk(visit)),
-            Form::Not(part) | Form::Call(_, part) => part.walk(visit),
-            Form::Constant(_)
-            | Form::Parameter(_)
-            | Form::Pseudo(_)
-            | Form::Condition(_)
-            | Form::Faulty => {}
+            ExpressionKind::If(parts) => parts.iter().for_each(|part| part.walk(visit)),
+            ExpressionKind::Map(entries) => entries.iter().for_each(|(_, part)| part.walk(visit)),
+            ExpressionKind::Not(part) | ExpressionKind::Call(_, part) => part.walk(visit),
+            ExpressionKind::Constant(_)
+            | ExpressionKind::Parameter(_)
+            | ExpressionKind::PseudoParameter(_)
+            | ExpressionKind::Condition(_)
+            | ExpressionKind::Invalid => {}
         }
     }
 
-    /// The types that its value can have.
-    pub(super) fn kinds(&self) -> Kinds {
-        match &self.form {
-            Form::Constant(value) => Kinds::of(value),
-            Form::List(_) => Kinds::LIST,
-            Form::Map(_) => Kinds::MAP,
-            Form::Condition(_) | Form::And(_) | Form::Or(_) | Form::Not(_) => Kinds::BOOLEAN,
-            Form::If(parts) => parts[1].kinds().or(parts[2].kinds()),
-            Form::Sub(_) => Kinds::STRING,
-            Form::Call(function, _) => function.result,
-            Form::Parameter(_) | Form::Pseudo(_) | Form::Faulty => Kinds::ANY,
+    /// The types that the expression's value can have.
+    pub(super) fn types(&self) -> TypeSet {
+        match &self.kind {
+            ExpressionKind::Constant(value) => TypeSet::of(value),
+            ExpressionKind::List(_) => TypeSet::LIST,
+            ExpressionKind::Map(_) => TypeSet::MAP,
+            ExpressionKind::Condition(_)
+            | ExpressionKind::And(_)
+            | ExpressionKind::Or(_)
+            | ExpressionKind::Not(_) => TypeSet::BOOLEAN,
+            ExpressionKind::If(parts) => parts[1].types().or(parts[2].types()),
+            ExpressionKind::Sub(_) => TypeSet::STRING,
+            ExpressionKind::Call(function, _) => function.result,
+            ExpressionKind::Parameter(_)
+            | ExpressionKind::PseudoParameter(_)
+            | ExpressionKind::Invalid => TypeSet::ANY,
         }
     }
 
-    /// Its value, if no stack and no parameter can change it.
+    /// The expression's value, if it depends on neither the stack nor a parameter.
     pub(super) fn constant(&self) -> Option<Value> {
-        match &self.form {
-            Form::Constant(value) => Some(value.clone()),
-            Form::List(items) => items.iter().map(Self::constant).collect(),
-            Form::Map(entries) => entries
+        match &self.kind {
+            ExpressionKind::Constant(value) => Some(value.clone()),
+            ExpressionKind::List(items) => items.iter().map(Self::constant).collect(),
+            ExpressionKind::Map(entries) => entries
                 .iter()
                 .map(|(key, item)| Some((key, item.constant()?)))
                 .collect(),

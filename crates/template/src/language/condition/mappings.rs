@@ -1,4 +1,4 @@
-//! The `Mappings` section: name, key, key, value.
+//! The `Mappings` section. A value is looked up by a mapping's name and two keys.
 
 use std::collections::HashMap;
 
@@ -13,7 +13,7 @@ use crate::diagnostic::DiagnosticSink;
 use crate::diagnostic::suggest::nearest;
 use crate::document::rules::section_shape;
 use crate::language::rules::expression as expression_rule;
-use crate::language::section_file::Layers;
+use crate::language::section_file::SectionParts;
 
 type Row = HashMap<Scalar, Value>;
 type Table = HashMap<Scalar, Row>;
@@ -21,23 +21,23 @@ type Table = HashMap<Scalar, Row>;
 #[derive(Debug, Default)]
 pub(crate) struct Mappings {
     tables: IndexMap<String, Table>,
-    /// Whether a fault may hide a mapping or a key.
-    is_faulty: bool,
+    /// Whether the section has an error, so that a mapping or a key may be missing.
+    has_errors: bool,
 }
 
 impl Mappings {
-    pub(super) fn read(layers: &Layers, sink: &mut DiagnosticSink) -> Self {
+    pub(super) fn read(parts: &SectionParts, sink: &mut DiagnosticSink) -> Self {
         let mut reader = Reader {
             sink,
-            is_faulty: !layers.is_complete,
+            has_errors: !parts.is_complete,
         };
-        let tables = layers.entries().into_iter();
+        let tables = parts.entries().into_iter();
         let tables = tables
             .map(|(name, entry)| (name.to_owned(), reader.table(entry)))
             .collect();
         Self {
             tables,
-            is_faulty: reader.is_faulty,
+            has_errors: reader.has_errors,
         }
     }
 
@@ -50,8 +50,9 @@ impl Mappings {
         lookup(lookup(self.table(name)?, first, "first")?, second, "second")
     }
 
-    /// Refuses a lookup that fails whatever the keys that are not yet known.
-    pub(super) fn vet(
+    /// Checks a lookup whose keys may be unknown (`None`). Fails only if the lookup fails for every
+    /// value of the unknown keys.
+    pub(super) fn validate(
         &self,
         name: &Value,
         first: Option<&Value>,
@@ -74,8 +75,8 @@ impl Mappings {
     }
 
     fn table(&self, name: &Value) -> Result<&Table, CallError> {
-        if self.is_faulty {
-            return Err(CallError::Undecided);
+        if self.has_errors {
+            return Err(CallError::Unknown);
         }
         let name = json::text(name);
         self.tables.get(&*name).ok_or_else(|| {
@@ -104,12 +105,12 @@ fn missing(key: &Value, which: &str) -> CallError {
 
 struct Reader<'a> {
     sink: &'a mut DiagnosticSink,
-    is_faulty: bool,
+    has_errors: bool,
 }
 
 impl Reader<'_> {
     fn table(&mut self, entry: &Entry) -> Table {
-        self.refuse_calls(entry.value());
+        self.reject_calls(entry.value());
         let rows = self.level(entry).into_iter().flat_map(Mapping::iter);
         rows.map(|row| (self.key(row), self.row(row))).collect()
     }
@@ -132,12 +133,12 @@ impl Reader<'_> {
                     .at(entry.key_span(), summary)
                     .with_help(help),
             );
-            self.is_faulty = true;
+            self.has_errors = true;
         }
         level.filter(|_| as_call(entry.value()).is_none())
     }
 
-    /// Keys match by type too, so an unquoted `1` is not `"1"`.
+    /// Reads a key with its type: an unquoted `1` does not match `"1"`.
     fn key(&self, entry: &Entry) -> Scalar {
         let is_unquoted = self.sink.sources().slice(entry.key_span()) == entry.key();
         let typed = serde_json::from_str(entry.key())
@@ -149,21 +150,21 @@ impl Reader<'_> {
             .unwrap_or_else(|| Scalar::String(entry.key().into()))
     }
 
-    fn refuse_calls(&mut self, node: &Node) {
+    fn reject_calls(&mut self, node: &Node) {
         if let Some(call) = as_call(node) {
             let summary = format!(
                 "`Mappings` holds only constants, so `{}` is not allowed",
                 call.key()
             );
-            self.is_faulty = true;
+            self.has_errors = true;
             return self
                 .sink
                 .push(expression_rule::RULE.at(call.key_span(), summary));
         }
         match node.kind() {
             NodeKind::Scalar(_) => {}
-            NodeKind::Sequence(items) => items.iter().for_each(|item| self.refuse_calls(item)),
-            NodeKind::Mapping(entries) => entries.iter().for_each(|e| self.refuse_calls(e.value())),
+            NodeKind::Sequence(items) => items.iter().for_each(|item| self.reject_calls(item)),
+            NodeKind::Mapping(entries) => entries.iter().for_each(|e| self.reject_calls(e.value())),
         }
     }
 }

@@ -15,34 +15,35 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use self::assertion::ValueRule;
-pub(crate) use self::evaluation::{Evaluator, Halt};
+pub(crate) use self::evaluation::{EvaluationError, Evaluator};
 pub(crate) use self::expression::Expression;
-use self::expression::Form;
+use self::expression::ExpressionKind;
 use self::mappings::Mappings;
 pub(crate) use self::parse::Scope;
 use crate::base::budget::Budget;
 use crate::diagnostic::DiagnosticSink;
 use crate::language::parameter::Parameters;
-use crate::language::section_file::Layers;
+use crate::language::section_file::SectionParts;
 use crate::template::Template;
 
-/// The three sections that vet a stack's values.
+/// The parsed `Mappings`, `Conditions` and `Rules` sections.
 #[derive(Debug, Default)]
-pub(crate) struct Logic {
+pub(crate) struct ExpressionSections {
     mappings: Mappings,
     condition_names: IndexSet<String>,
-    /// False if a fault may hide a condition.
+    /// False if the `Conditions` section or its file could not be read, so names may be missing.
     are_conditions_known: bool,
-    /// In the order of `condition_names`.
+    /// The expression of each condition, in the order of `condition_names`.
     conditions: Vec<Expression>,
-    /// Indices of `conditions`, each after all that it uses.
+    /// The evaluation order, as indices into `conditions`. A condition comes after the conditions
+    /// that it uses.
     order: Vec<usize>,
     pub(crate) rules: Vec<ValueRule>,
-    /// Each section merged with its sibling file.
+    /// The JSON of each section, merged with the section's file in the Workspace.
     written: Vec<(&'static str, Value)>,
 }
 
-impl Logic {
+impl ExpressionSections {
     pub(crate) fn read(
         template: &Template,
         parameters: &Parameters,
@@ -57,13 +58,13 @@ impl Logic {
             ("Rules", &sections.rules),
         ]
         .map(|(name, section)| {
-            let layers = Layers::read(template, name, section.as_ref(), sink);
-            let entries = layers.entries().into_iter();
+            let parts = SectionParts::read(template, name, section.as_ref(), sink);
+            let entries = parts.entries().into_iter();
             written.push((
                 name,
                 entries.map(|(key, e)| (key, e.value().to_json())).collect(),
             ));
-            layers
+            parts
         });
         let named = Self {
             mappings: Mappings::read(&mappings, sink),
@@ -94,7 +95,7 @@ impl Logic {
 
     pub(crate) fn scope<'a>(&'a self, parameters: &'a Parameters, budget: &'a Budget) -> Scope<'a> {
         Scope {
-            logic: self,
+            expressions: self,
             parameters,
             budget,
         }
@@ -104,15 +105,15 @@ impl Logic {
         self.written.iter().cloned()
     }
 
-    /// The parameters that an expression can read, also through conditions.
+    /// The parameters that an expression can read, directly or through conditions.
     pub(crate) fn parameters_of<'a>(&'a self, expression: &'a Expression) -> BTreeSet<&'a str> {
         let mut names = BTreeSet::new();
         let mut seen = HashSet::new();
         let mut pending = vec![expression];
         while let Some(next) = pending.pop() {
-            next.walk(&mut |part| match &part.form {
-                Form::Parameter(name) => names.extend([name.as_str()]),
-                Form::Condition(index) if seen.insert(*index) => {
+            next.walk(&mut |part| match &part.kind {
+                ExpressionKind::Parameter(name) => names.extend([name.as_str()]),
+                ExpressionKind::Condition(index) if seen.insert(*index) => {
                     pending.push(&self.conditions[*index]);
                 }
                 _ => {}

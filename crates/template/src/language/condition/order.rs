@@ -1,47 +1,48 @@
-//! Orders conditions so that none is evaluated before those it uses, and finds cycles.
+//! Sorts conditions so that each comes after the conditions that it uses, and reports cycles.
 
 use indexmap::IndexSet;
 use rostf_syntax::source::Span;
 
-use super::expression::{Expression, Form};
+use super::expression::{Expression, ExpressionKind};
 use crate::diagnostic::DiagnosticSink;
 use crate::language::rules::expression as expression_rule;
 
 #[derive(Clone, Copy)]
-enum Progress {
+enum VisitState {
     Unseen,
     Open,
     Done,
 }
 
-/// A depth-first search with its own stack, since a chain of conditions can be of any length.
+/// Returns the evaluation order. The depth-first search is not recursive, because a long chain of
+/// conditions would overflow the call stack.
 pub(super) fn of(
     conditions: &[Expression],
     names: &IndexSet<String>,
     sink: &mut DiagnosticSink,
 ) -> Vec<usize> {
     let mut order = Vec::with_capacity(conditions.len());
-    let mut progress = vec![Progress::Unseen; conditions.len()];
+    let mut states = vec![VisitState::Unseen; conditions.len()];
     let mut path = Vec::new();
     for start in 0..conditions.len() {
-        if matches!(progress[start], Progress::Unseen) {
+        if matches!(states[start], VisitState::Unseen) {
             path.push((start, uses(&conditions[start])));
         }
         while let Some((current, pending)) = path.last_mut() {
             let current = *current;
-            progress[current] = Progress::Open;
+            states[current] = VisitState::Open;
             let Some((used, span)) = pending.pop() else {
-                progress[current] = Progress::Done;
+                states[current] = VisitState::Done;
                 order.push(current);
                 path.pop();
                 continue;
             };
-            match progress[used] {
-                Progress::Unseen => path.push((used, uses(&conditions[used]))),
-                Progress::Open => {
+            match states[used] {
+                VisitState::Unseen => path.push((used, uses(&conditions[used]))),
+                VisitState::Open => {
                     sink.push(expression_rule::cycle(&names[used], &names[current], span))
                 }
-                Progress::Done => {}
+                VisitState::Done => {}
             }
         }
     }
@@ -51,7 +52,7 @@ pub(super) fn of(
 fn uses(condition: &Expression) -> Vec<(usize, Span)> {
     let mut uses = Vec::new();
     condition.walk(&mut |part| {
-        if let Form::Condition(index) = part.form {
+        if let ExpressionKind::Condition(index) = part.kind {
             uses.push((index, part.span));
         }
     });

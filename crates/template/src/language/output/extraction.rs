@@ -4,11 +4,11 @@ use rostf_syntax::hcl::Block;
 use rostf_syntax::yaml::{Entry, Node};
 use serde_json::{Map, Value};
 
-use super::{Origin, Output};
+use super::{Output, OutputOrigin};
 use crate::base::text::is_language_tag;
 use crate::diagnostic::DiagnosticSink;
 use crate::document::rules::section_shape;
-use crate::language::children::Children;
+use crate::language::children::ChildModules;
 use crate::language::condition::Scope;
 use crate::language::description::{Description, is_sensitive};
 use crate::language::parameter_type::boolean;
@@ -16,10 +16,10 @@ use crate::language::rules::{output_condition, output_undefined};
 use crate::module::Module;
 use crate::template::Template;
 
-/// Those in `Outputs`, then the root's other outputs.
+/// Reads the outputs listed in `Outputs`, followed by the root module's other outputs.
 pub(crate) fn read(
     template: &Template,
-    children: &Children<'_>,
+    children: &ChildModules<'_>,
     scope: &Scope<'_>,
     sink: &mut DiagnosticSink,
 ) -> Vec<Output> {
@@ -42,22 +42,22 @@ pub(crate) fn read(
     outputs
 }
 
-/// The Terraform output that an entry of `Outputs` names.
+/// The Terraform output that an entry of `Outputs` refers to.
 struct Declared {
-    origin: Origin,
+    origin: OutputOrigin,
     is_sensitive: bool,
 }
 
 fn find(
     entry: &Entry,
     root: &Module,
-    children: &Children,
+    children: &ChildModules,
     sink: &mut DiagnosticSink,
 ) -> Option<Declared> {
     let (name, span) = (entry.key(), entry.key_span());
     if let Some(output) = root.outputs.get(name) {
         return Some(Declared {
-            origin: Origin::Root,
+            origin: OutputOrigin::Root,
             is_sensitive: is_sensitive(&output.block),
         });
     }
@@ -72,7 +72,8 @@ fn find(
             );
         }
     }
-    // A registry module's outputs are unknown here, so the engine has the last word.
+    // A registry module's outputs are unknown here. Assume that the output exists; the engine
+    // reports it if not.
     if let ([], [call]) = (holders.as_slice(), children.remote.as_slice())
         && rostf_syntax::hcl::is_identifier(name)
     {
@@ -81,7 +82,7 @@ fn find(
     if let [(call, is_sensitive)] = holders.as_slice()
         && !call.is_repeated()
     {
-        let origin = Origin::Module(call.name.clone());
+        let origin = OutputOrigin::Module(call.name.clone());
         return Some(Declared {
             origin,
             is_sensitive: *is_sensitive,
@@ -133,10 +134,10 @@ fn listed(
         .as_mapping()
         .and_then(|keys| keys.entry("Condition"))
     {
-        sink.push(output_condition::found(name, condition.key_span()));
+        sink.push(output_condition::diagnostic(name, condition.key_span()));
     }
     let value = written.get("Value").filter(|value| !value.is_null());
-    let computed = value.map(|value| Origin::Computed(scope.output_value(value, sink)));
+    let computed = value.map(|value| OutputOrigin::Computed(scope.output_value(value, sink)));
     let no_echo = definition.get("NoEcho").filter(|flag| !flag.is_null());
     let declared = declared?;
     Some(Output {
@@ -172,6 +173,6 @@ fn extracted(name: &str, block: &Block, sink: &mut DiagnosticSink) -> Output {
         name: name.to_owned(),
         definition,
         is_secret: is_sensitive(block),
-        origin: Origin::Root,
+        origin: OutputOrigin::Root,
     }
 }

@@ -14,22 +14,22 @@ pub struct Output {
     name: String,
     definition: Map<String, Value>,
     is_secret: bool,
-    pub(crate) origin: Origin,
+    pub(crate) origin: OutputOrigin,
 }
 
 /// Where an output's value comes from.
 #[derive(Clone, Debug)]
-pub(crate) enum Origin {
+pub(crate) enum OutputOrigin {
     /// The root module's output of the same name.
     Root,
-    /// The output of the same name in the module that this call of the root makes.
+    /// The output of the same name in the child module that the root calls by this name.
     Module(String),
     /// A `Value` in `Outputs`.
     Computed(Expression),
 }
 
 impl Output {
-    /// The name, which is that of its `output` block.
+    /// The name, which is also the name of the `output` block.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -49,7 +49,7 @@ impl Output {
         Text::from_json(self.definition.get("Label")?)
     }
 
-    /// Whether it is `NoEcho`, or its block is `sensitive`.
+    /// Whether the output is `NoEcho`, or its block is `sensitive`.
     pub fn is_secret(&self) -> bool {
         self.is_secret
     }

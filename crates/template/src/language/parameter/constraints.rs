@@ -1,4 +1,4 @@
-//! The limits that a definition puts on a parameter's value.
+//! The constraints on a parameter's value, such as `AllowedValues` and `MaxLength`.
 
 use std::collections::HashSet;
 
@@ -9,7 +9,7 @@ use crate::base::budget::Budget;
 use crate::base::json;
 use crate::base::pattern::Pattern;
 
-/// The limits on a parameter's value. All bounds are inclusive.
+/// The constraints on a parameter's value. All bounds are inclusive.
 #[derive(Clone, Debug, Default)]
 pub struct Constraints {
     allowed_values: Option<Vec<Value>>,
@@ -21,9 +21,9 @@ pub struct Constraints {
 }
 
 /// A constraint that is malformed or contradicts another.
-pub(super) struct BadConstraint {
+pub(super) struct ConstraintError {
     pub(super) key: &'static str,
-    /// Continues the name of the key.
+    /// The rest of a sentence that starts with the key's name.
     pub(super) problem: String,
 }
 
@@ -59,9 +59,9 @@ impl Constraints {
         self.max_value.as_ref()
     }
 
-    /// Checks a value against a definition that only a form knows, unless that is malformed. The
-    /// error continues "the value …".
-    pub(crate) fn judge(
+    /// Checks a value against the definition of a form field. Malformed constraints are ignored.
+    /// The error text completes the sentence "the value …".
+    pub(crate) fn check_definition(
         definition: &Map<String, Value>,
         kind: ParameterType,
         value: &Value,
@@ -74,7 +74,7 @@ impl Constraints {
     pub(super) fn read(
         definition: &Map<String, Value>,
         kind: ParameterType,
-    ) -> Result<Self, Vec<BadConstraint>> {
+    ) -> Result<Self, Vec<ConstraintError>> {
         let mut reader = Reader {
             definition,
             errors: Vec::new(),
@@ -97,7 +97,7 @@ impl Constraints {
         }
     }
 
-    fn contradiction(&self, kind: ParameterType) -> Option<BadConstraint> {
+    fn contradiction(&self, kind: ParameterType) -> Option<ConstraintError> {
         let is_out = |value: &Value| {
             self.check_length(value)
                 .and(self.check_range(value))
@@ -117,13 +117,14 @@ impl Constraints {
         } else {
             return None;
         };
-        Some(BadConstraint {
+        Some(ConstraintError {
             key,
             problem: problem.to_owned(),
         })
     }
 
-    /// Checks a value of type `kind`. The error continues "the value …" and never quotes it.
+    /// Checks a value of type `kind`. The error text completes the sentence "the value …", and
+    /// never quotes the value.
     pub(super) fn check(
         &self,
         value: &Value,
@@ -164,7 +165,7 @@ impl Constraints {
             _ if allowed.iter().any(|entry| json::equal(entry, value)) => return Ok(()),
             _ => "must be one of",
         };
-        // The values that a secret may have are secrets too.
+        // The allowed values of a secret parameter are also secret.
         let choices = if conceal {
             "its `AllowedValues`".to_owned()
         } else {
@@ -203,7 +204,7 @@ impl Constraints {
     }
 
     fn check_pattern(&self, value: &Value, budget: &Budget) -> Result<(), String> {
-        const LONGEST_SHOWN: usize = 120;
+        const MAX_SHOWN_PATTERN_BYTES: usize = 120;
         let Some(pattern) = &self.pattern else {
             return Ok(());
         };
@@ -212,7 +213,7 @@ impl Constraints {
             .ok_or("must be a string, since there is an `AllowedPattern`")?;
         match pattern.matches(text, budget) {
             Ok(true) => Ok(()),
-            Ok(false) if pattern.as_str().len() > LONGEST_SHOWN => {
+            Ok(false) if pattern.as_str().len() > MAX_SHOWN_PATTERN_BYTES => {
                 Err("must match its `AllowedPattern`".to_owned())
             }
             Ok(false) => Err(format!("must match the pattern `{}`", pattern.as_str())),
@@ -230,10 +231,10 @@ fn is_above<T: Ord>(left: Option<T>, right: Option<T>) -> bool {
 }
 
 fn listing(values: &[Value]) -> String {
-    const MOST_SHOWN: usize = 20;
+    const MAX_SHOWN_VALUES: usize = 20;
     let shown: Vec<_> = values
         .iter()
-        .take(MOST_SHOWN)
+        .take(MAX_SHOWN_VALUES)
         .map(Value::to_string)
         .collect();
     match values.len() - shown.len() {
@@ -244,7 +245,7 @@ fn listing(values: &[Value]) -> String {
 
 struct Reader<'a> {
     definition: &'a Map<String, Value>,
-    errors: Vec<BadConstraint>,
+    errors: Vec<ConstraintError>,
 }
 
 impl Reader<'_> {
@@ -255,7 +256,7 @@ impl Reader<'_> {
     ) -> Option<T> {
         let value = self.definition.get(key).filter(|value| !value.is_null())?;
         read(value)
-            .map_err(|problem| self.errors.push(BadConstraint { key, problem }))
+            .map_err(|problem| self.errors.push(ConstraintError { key, problem }))
             .ok()
     }
 }

@@ -33,7 +33,7 @@ pub(crate) const KEYS: &[&str] = &[
     "AssociationPropertyMetadata",
 ];
 
-/// The keys of a parameter, before they are judged.
+/// The keys of a parameter's definition, before validation.
 pub(super) struct Definition<'a> {
     name: &'a str,
     span: Span,
@@ -41,7 +41,8 @@ pub(super) struct Definition<'a> {
     /// The entry in `Parameters`, or the JSON description.
     written: Option<Mapping>,
     is_listed: bool,
-    /// Whether `Default` is written in ROS's terms, and not taken from the variable.
+    /// Whether `Default` comes from `Parameters` or a JSON description, and not from the variable's
+    /// `default`.
     has_own_default: bool,
 }
 
@@ -50,7 +51,7 @@ impl<'a> Definition<'a> {
     pub(super) fn listed(entry: &'a Entry, written: &Mapping, sink: &mut DiagnosticSink) -> Self {
         let name = entry.key();
         for key in unknown_keys(written) {
-            sink.push(parameter_definition::stray_key(name, key, KEYS));
+            sink.push(parameter_definition::ignored_key(name, key, KEYS));
         }
         let keys = written
             .iter()
@@ -122,14 +123,15 @@ impl<'a> Definition<'a> {
         self.node(key).map_or(self.span, Node::span)
     }
 
-    /// A `NoEcho` that cannot be read counts as true.
+    /// Whether `NoEcho` is set. An invalid value counts as true.
     pub(super) fn is_no_echo(&self) -> bool {
         self.keys
             .get("NoEcho")
             .is_some_and(|flag| !flag.is_null() && boolean(flag) != Some(false))
     }
 
-    /// Judges the keys, and gives the parameter unless they are too faulty to make one.
+    /// Validates the keys and builds the parameter. Returns `None` if the type or a constraint is
+    /// invalid.
     pub(super) fn into_parameter(
         mut self,
         variable: &Declaration,
@@ -141,15 +143,15 @@ impl<'a> Definition<'a> {
             .get("NoEcho")
             .is_some_and(|flag| !flag.is_null() && boolean(flag).is_none())
         {
-            self.refuse("NoEcho", "must be true or false", sink);
+            self.report_bad_key("NoEcho", "must be true or false", sink);
         }
         let kind = self.kind(variable, sink)?;
-        self.keep_spellings(kind, sink);
+        self.keep_scalars_as_written(kind, sink);
         let constraints = Constraints::read(&self.keys, kind)
             .map_err(|errors| {
                 errors
                     .iter()
-                    .for_each(|error| self.refuse(error.key, &error.problem, sink));
+                    .for_each(|error| self.report_bad_key(error.key, &error.problem, sink));
             })
             .ok()?;
         let default = self.keys.get("Default").cloned();
@@ -185,11 +187,11 @@ impl<'a> Definition<'a> {
             module_calls: Vec::new(),
             fallbacks,
         };
-        // A variable's own default is a value, never a reference to the parameter store.
+        // A variable's `default` is always a plain value, never a reference to the parameter store.
         if let Some(default) = parameter
             .default()
             .filter(|_| self.has_own_default || !kind.is_oos())
-            && let Err(problem) = parameter.accept(default, budget)
+            && let Err(problem) = parameter.convert_and_check(default, budget)
         {
             sink.push(parameter_definition::bad_key(
                 self.name,
@@ -201,7 +203,7 @@ impl<'a> Definition<'a> {
         Some(parameter)
     }
 
-    fn refuse(&self, key: &str, problem: &str, sink: &mut DiagnosticSink) {
+    fn report_bad_key(&self, key: &str, problem: &str, sink: &mut DiagnosticSink) {
         sink.push(parameter_definition::bad_key(
             self.name,
             key,
@@ -220,20 +222,21 @@ impl<'a> Definition<'a> {
             sink.push(parameter_definition::unknown_type(self.name, written, span));
             return None;
         };
-        if self.node("Type").is_some_and(|node| !node.is_null()) && !variable.admits(kind) {
-            let admitted = ParameterType::ALL
+        if self.node("Type").is_some_and(|node| !node.is_null()) && !variable.accepts(kind) {
+            let accepted = ParameterType::ALL
                 .into_iter()
-                .filter(|kind| variable.admits(*kind));
-            sink.push(parameter_type::not_admitted(
-                self.name, kind, admitted, span,
+                .filter(|kind| variable.accepts(*kind));
+            sink.push(parameter_type::not_accepted(
+                self.name, kind, accepted, span,
             ));
             return None;
         }
         Some(kind)
     }
 
-    /// Where a value is text, `NO` and `00731` stay as they are spelled.
-    fn keep_spellings(&mut self, kind: ParameterType, sink: &mut DiagnosticSink) {
+    /// For text types, keeps scalars such as `NO` and `00731` as written. YAML would read them as a
+    /// Boolean and a number.
+    fn keep_scalars_as_written(&mut self, kind: ParameterType, sink: &mut DiagnosticSink) {
         if matches!(
             kind,
             ParameterType::Number | ParameterType::Boolean | ParameterType::Json
@@ -253,7 +256,7 @@ impl<'a> Definition<'a> {
             for (node, value) in nodes.iter().zip(values) {
                 if let Some(scalar) = node.as_scalar().filter(|scalar| scalar.is_ambiguous()) {
                     if warns {
-                        sink.push(ambiguous_scalar::found(self.name, value, node.span()));
+                        sink.push(ambiguous_scalar::diagnostic(self.name, value, node.span()));
                     }
                     *value = scalar.text().into();
                 }

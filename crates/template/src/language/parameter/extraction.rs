@@ -13,27 +13,28 @@ use super::variable::Declaration;
 use crate::base::budget::Budget;
 use crate::diagnostic::DiagnosticSink;
 use crate::document::rules::section_shape;
-use crate::language::children::Children;
+use crate::language::children::ChildModules;
 use crate::language::description::name_span;
-use crate::language::pseudo::Pseudo;
+use crate::language::pseudo::PseudoParameter;
 use crate::language::rules::{parameter_name, parameter_type, parameter_undefined};
 use crate::template::Template;
 
 #[derive(Debug, Default)]
 pub(crate) struct Parameters {
-    /// Those in `Parameters`, then the extracted ones.
+    /// The parameters listed in `Parameters`, followed by the extracted ones.
     pub(crate) list: Vec<Parameter>,
-    /// Every name, also of those too faulty for `list`. Without faults, in the order of `list`.
+    /// All names, including those of invalid parameters, which `list` omits. If there are no
+    /// errors, the order is that of `list`.
     pub(crate) names: IndexSet<String>,
     /// The pseudo parameters that the root module declares.
-    pub(crate) pseudo: Vec<&'static Pseudo>,
+    pub(crate) pseudo: Vec<&'static PseudoParameter>,
     /// Each `AssociationPropertyMetadata`, which may link to other parameters.
     pub(crate) form_settings: Vec<Node>,
-    /// False if a fault elsewhere may hide a parameter.
+    /// False if an error elsewhere in the template could have caused a parameter to be missed.
     is_complete: bool,
 }
 
-/// A variable that is a parameter.
+/// A variable that becomes a parameter.
 struct Candidate<'a> {
     block: &'a Block,
     module_calls: Vec<String>,
@@ -42,7 +43,7 @@ struct Candidate<'a> {
 impl Parameters {
     pub(crate) fn read(
         template: &Template,
-        children: &Children<'_>,
+        children: &ChildModules<'_>,
         budget: &Budget,
         sink: &mut DiagnosticSink,
     ) -> Self {
@@ -64,15 +65,16 @@ impl Parameters {
         for entry in listed.iter().flat_map(|listed| listed.iter()) {
             reader.listed(entry, &candidates, children.are_known);
         }
-        // A `Parameters` of the wrong shape may have been meant to replace any variable's keys.
-        let is_section_sound = !template.sections.malformed.contains(&"Parameters");
+        // A malformed `Parameters` section might redefine any variable, so nothing is extracted in
+        // that case.
+        let is_section_valid = !template.sections.malformed.contains(&"Parameters");
         for (name, candidate) in &candidates {
-            if is_section_sound && !reader.found.names.contains(*name) {
+            if is_section_valid && !reader.found.names.contains(*name) {
                 reader.extracted(name, candidate);
             }
         }
         reader.apply_tfvars();
-        reader.found.is_complete = children.are_known && is_section_sound;
+        reader.found.is_complete = children.are_known && is_section_valid;
         reader.found
     }
 
@@ -85,17 +87,17 @@ impl Parameters {
         self.names.iter().map(String::as_str)
     }
 
-    /// Only for a template without errors.
+    /// Looks up a parameter. The result is correct only for a template without errors.
     pub(crate) fn get(&self, name: &str) -> Option<&Parameter> {
         self.list.get(self.names.get_index_of(name)?)
     }
 }
 
-/// The variables of directly called modules that have a default, that no call sets, and whose name
-/// no other variable has.
+/// The variables of directly called modules that can become parameters. Such a variable has a
+/// default, is not set by any call, and has a name that no other of these modules or the root uses.
 fn free_child_variables<'a>(
     template: &'a Template,
-    children: &Children<'a>,
+    children: &ChildModules<'a>,
 ) -> Vec<(&'a str, Candidate<'a>)> {
     let modules = children
         .local
@@ -112,7 +114,7 @@ fn free_child_variables<'a>(
             if declarations[name.as_str()] == 1
                 && variable.block.body.attribute("default").is_some()
                 && !child.calls.iter().any(|call| call.sets(name))
-                && Pseudo::for_variable(name).is_none()
+                && PseudoParameter::for_variable(name).is_none()
             {
                 let module_calls = child.calls.iter().map(|call| call.name.clone()).collect();
                 free.push((
@@ -136,7 +138,7 @@ struct Reader<'a, 'r> {
 }
 
 impl<'a> Reader<'a, '_> {
-    /// Sets the pseudo parameters aside and gives the rest.
+    /// Records the root module's pseudo parameters, and returns its other variables.
     fn root_variables(&mut self) -> IndexMap<&'a str, Candidate<'a>> {
         let mut candidates = IndexMap::new();
         for (name, variable) in self
@@ -147,7 +149,7 @@ impl<'a> Reader<'a, '_> {
             .flat_map(|root| &root.variables)
         {
             let block = &variable.block;
-            let Some(pseudo) = Pseudo::for_variable(name) else {
+            let Some(pseudo) = PseudoParameter::for_variable(name) else {
                 candidates.insert(
                     name.as_str(),
                     Candidate {
@@ -169,10 +171,11 @@ impl<'a> Reader<'a, '_> {
         candidates
     }
 
-    /// Records a name, and says whether it is allowed.
-    fn claim(&mut self, name: &str, span: Span) -> bool {
+    /// Records a parameter's name. Returns false if the name is reserved.
+    fn register_name(&mut self, name: &str, span: Span) -> bool {
         self.found.names.insert(name.to_owned());
-        let is_reserved = name.starts_with(Pseudo::PREFIX) && Pseudo::for_variable(name).is_none();
+        let is_reserved = name.starts_with(PseudoParameter::PREFIX)
+            && PseudoParameter::for_variable(name).is_none();
         if is_reserved {
             self.sink.push(parameter_name::reserved(name, span));
         }
@@ -186,7 +189,7 @@ impl<'a> Reader<'a, '_> {
             .pseudo
             .iter()
             .any(|pseudo| pseudo.variable == name);
-        if is_pseudo || !self.claim(name, span) {
+        if is_pseudo || !self.register_name(name, span) {
             return;
         }
         let Some(written) = entry.value().as_mapping() else {
@@ -209,13 +212,13 @@ impl<'a> Reader<'a, '_> {
         {
             let variables = candidates.keys().copied();
             self.sink.push_with(&parameter_undefined::RULE, || {
-                parameter_undefined::found(name, span, variables)
+                parameter_undefined::diagnostic(name, span, variables)
             });
         }
     }
 
     fn extracted(&mut self, name: &str, candidate: &Candidate) {
-        if self.claim(name, name_span(candidate.block)) {
+        if self.register_name(name, name_span(candidate.block)) {
             let variable = Declaration::read(candidate.block);
             let definition = Definition::extracted(name, &variable, self.sink);
             self.add(definition, &variable, candidate);
@@ -238,7 +241,7 @@ impl<'a> Reader<'a, '_> {
         self.found.list.push(parameter);
     }
 
-    /// Gives each root parameter what the tfvars files set, the last file winning.
+    /// Records the values that tfvars files set for root parameters. A later file takes precedence.
     fn apply_tfvars(&mut self) {
         let in_root = self
             .found
@@ -263,7 +266,7 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    /// Keeps a secret out of the source lines that any diagnostic shows.
+    /// Masks a secret in the source lines that diagnostics show.
     fn conceal(&mut self, secret: Option<Span>) {
         if let Some(secret) = secret {
             self.sink.sources_mut().conceal(secret);

@@ -1,9 +1,9 @@
-//! Parameters: the variables of a template as ROS presents them.
+//! Parameters, which are a template's Terraform variables as ROS presents them to users.
 
 mod constraints;
+mod conversion;
 mod definition;
 mod extraction;
-mod fit;
 
 mod variable;
 
@@ -29,34 +29,37 @@ pub struct Parameter {
     constraints: Constraints,
     is_secret: bool,
     variable_type: Type,
-    /// Whether the variable is a collection, by its type or else by its default.
+    /// Whether the variable takes a collection, according to its type or, if it has none, its
+    /// default.
     takes_collection: bool,
-    /// The name in `Parameters`, or else in the `variable` block.
+    /// The span of the name in `Parameters`, or else in the `variable` block.
     pub(crate) span: Span,
-    /// The root's calls of the module that declares the variable; none for a root variable.
+    /// The names of the root's calls to the module that declares the variable. Empty for a variable
+    /// of the root module.
     pub(crate) module_calls: Vec<String>,
     pub(crate) fallbacks: Fallbacks,
 }
 
-/// Where a value comes from besides the user, from the highest precedence to the lowest.
+/// The sources of a value other than the user, from the highest precedence to the lowest.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Fallbacks {
-    /// From an `*.auto.tfvars` file, which beats even the user.
+    /// The value from a `*.auto.tfvars` file. It overrides even the user's value.
     pub(crate) auto_tfvars: Option<Value>,
-    /// A `Default` in `Parameters` or in a JSON description, which counts as the user's value.
+    /// The `Default` in `Parameters` or in a JSON description. It has the precedence of a user's
+    /// value.
     pub(crate) ros_default: Option<Value>,
     pub(crate) terraform_tfvars: Option<Value>,
-    /// Absent for a parameter that `Parameters` lists.
+    /// The variable's `default`. `None` for a parameter that is listed in `Parameters`.
     pub(crate) variable_default: Option<Value>,
 }
 
-/// Why a value does not suit a parameter, such as "must be at most 31". It never quotes the value.
+/// Why a value is invalid for a parameter, such as "must be at most 31". It never quotes the value.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct InvalidValue(String);
 
 impl Parameter {
-    /// The name, which is that of its variable.
+    /// The name, which is also the name of the variable.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -71,7 +74,7 @@ impl Parameter {
         &self.definition
     }
 
-    /// The `Default`, as the template holds it.
+    /// The `Default`, without conversion to the `Type`.
     pub fn default(&self) -> Option<&Value> {
         self.definition.get("Default")
     }
@@ -90,7 +93,7 @@ impl Parameter {
             .or(fallbacks.variable_default.as_ref())
     }
 
-    /// Whether it is `NoEcho`, or its variable is `sensitive`.
+    /// Whether the parameter is `NoEcho`, or its variable is `sensitive`.
     pub fn is_secret(&self) -> bool {
         self.is_secret
     }
@@ -110,31 +113,36 @@ impl Parameter {
         Text::from_json(self.definition.get("ConstraintDescription")?)
     }
 
-    /// The limits on its value.
+    /// The constraints on the parameter's value.
     pub fn constraints(&self) -> &Constraints {
         &self.constraints
     }
 
-    /// The type of its variable; `any` if the variable has none.
+    /// The type of the variable, or `any` if the variable declares none.
     #[doc(hidden)]
     pub fn variable_type(&self) -> &Type {
         &self.variable_type
     }
 
-    /// Checks one value against the `Type`, the constraints and the variable's type, and gives it
-    /// as the `Type` reads it. An OOS reference is not looked up.
+    /// Checks a value against the `Type`, the constraints and the variable's type. Returns the
+    /// value converted to the `Type`. An OOS reference is not looked up.
     pub fn check(&self, given: &Given) -> Result<Value, InvalidValue> {
         let typed = self
-            .accept(&given.to_json(), &Budget::default())
+            .convert_and_check(&given.to_json(), &Budget::default())
             .map_err(InvalidValue)?;
         if !self.kind.is_oos() {
-            self.fit(&typed).map_err(InvalidValue)?;
+            self.convert_for_variable(&typed).map_err(InvalidValue)?;
         }
         Ok(typed)
     }
 
-    /// Converts to the `Type` and applies the constraints. The error continues "the value …".
-    pub(crate) fn accept(&self, value: &Value, budget: &Budget) -> Result<Value, String> {
+    /// Converts a value to the `Type` and checks the constraints. The error text completes the
+    /// sentence "the value …".
+    pub(crate) fn convert_and_check(
+        &self,
+        value: &Value,
+        budget: &Budget,
+    ) -> Result<Value, String> {
         let typed = self.kind.convert(value)?;
         self.oos_reference(&typed)?;
         self.constraints
@@ -142,7 +150,7 @@ impl Parameter {
         Ok(typed)
     }
 
-    /// What must be looked up for this value, if anything.
+    /// The parameter store entry that `value` refers to, if the parameter has an OOS type.
     pub(crate) fn oos_reference(&self, value: &Value) -> Result<Option<OosReference>, String> {
         if !self.kind.is_oos() || value.is_null() {
             return Ok(None);

@@ -1,4 +1,4 @@
-//! What a `variable` block says about its parameter.
+//! The arguments of a `variable` block that determine its parameter.
 
 use rostf_syntax::hcl::{Block, Expr, Type};
 use serde_json::Value;
@@ -9,9 +9,9 @@ use crate::language::description::is_sensitive;
 
 pub(super) struct Declaration<'a> {
     pub(super) block: &'a Block,
-    /// None if the block has no `type`, or one that does not parse.
+    /// `None` if the block has no `type`, or an invalid one.
     pub(super) declared_type: Option<Type>,
-    /// As written, before any conversion.
+    /// The `default`, before conversion to the type.
     pub(super) default: Option<Value>,
     pub(super) is_sensitive: bool,
 }
@@ -22,7 +22,7 @@ impl<'a> Declaration<'a> {
         Self {
             block,
             declared_type: argument("type").and_then(|written| Type::from_expr(written).ok()),
-            // A default that is no constant is reported with the module.
+            // The rule `hcl-syntax` reports a default that is not constant.
             default: argument("default").map(|default| default.evaluate().unwrap_or_default()),
             is_sensitive: is_sensitive(block),
         }
@@ -50,7 +50,7 @@ impl<'a> Declaration<'a> {
     pub(super) fn extracted_default(&self) -> Option<Value> {
         let default = self.default.as_ref()?;
         Some(match &self.declared_type {
-            // One that does not fit is reported with the module.
+            // The rule `hcl-syntax` reports a default that does not match the type.
             Some(declared) => declared.convert(default).unwrap_or_default(),
             None => numbers_as_strings(default),
         })
@@ -67,7 +67,7 @@ impl<'a> Declaration<'a> {
         }
     }
 
-    pub(super) fn admits(&self, kind: ParameterType) -> bool {
+    pub(super) fn accepts(&self, kind: ParameterType) -> bool {
         let own_type = self.extracted_type(self.default.as_ref());
         if kind == own_type || kind == ParameterType::String || kind.is_oos() {
             return true;

@@ -7,8 +7,8 @@ use crate::diagnostic::Rule;
 pub(crate) static RULE: Rule = Rule {
     name: "ambiguous-scalar",
     severity: Severity::Warning,
-    what: "An unquoted `Default` or allowed value of a `String` parameter is no string in YAML \
-        1.1. Examples are `NO`, `on`, `00731`, `1:30` and `1.10`.",
+    what: "An unquoted `Default` or allowed value of a `String` parameter is not a string in YAML \
+           1.1. Examples are `NO`, `on`, `00731`, `1:30` and `1.10`.",
     why: "rostf keeps the spelling, but other tools read `NO` as false and `00731` as 473.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
@@ -25,8 +25,9 @@ Workspace:
     fix: "Put the value in quotes.",
 };
 
-/// `reading` is what YAML makes of it, which may be as secret as the value.
-pub(crate) fn found(name: &str, reading: &Value, span: Span) -> Diagnostic {
+/// `reading` is the value as YAML reads it. The message shows only its type, because the value may
+/// be secret.
+pub(crate) fn diagnostic(name: &str, reading: &Value, span: Span) -> Diagnostic {
     let kind = if reading.is_boolean() {
         "a Boolean"
     } else {

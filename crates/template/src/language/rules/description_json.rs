@@ -7,7 +7,8 @@ pub(crate) static RULE: Rule = Rule {
     name: "description-json",
     severity: Severity::Warning,
     what: "The `description` of a variable or an output starts with `{` but is not JSON. If its \
-        only faults are trailing commas it is still read as JSON, and otherwise as plain text.",
+           only errors are trailing commas, it is still read as JSON. Otherwise it is read as \
+           plain text.",
     why: "A description that is read as plain text gives no label and no constraint, and the \
         form shows its raw text.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'

@@ -7,10 +7,10 @@ use crate::diagnostic::suggest::suggest;
 pub(crate) static RULE: Rule = Rule {
     name: "expression",
     severity: Severity::Error,
-    what: "An expression in `Conditions`, `Rules` or an output's `Value` is faulty. It names an \
-        unknown function, parameter, mapping or condition, gives a function wrong arguments, \
-        or makes a condition depend on itself. A call that fails only for certain values is \
-        reported when a stack is given those.",
+    what: "An expression in `Conditions`, `Rules` or an output's `Value` is invalid. It names an \
+           unknown function, parameter, mapping or condition, gives a function wrong arguments, \
+           or makes a condition depend on itself. A call that fails only for certain values is \
+           reported when a stack is given those values.",
     why: "The expression has no value, so ROS refuses the template or the operation.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
@@ -25,7 +25,7 @@ Workspace:
     fix: "Correct the name, or call the function as the message shows.",
 };
 
-/// `what` is "function", "parameter" or "condition".
+/// Reports an unknown name. `what` is "function", "parameter" or "condition".
 pub(crate) fn unknown<'a>(
     what: &str,
     name: &str,
@@ -45,7 +45,8 @@ pub(crate) fn wrong_call(function: &str, cause: &str, usage: &str, span: Span) -
         .with_help(format!("it is called as `{function}: {usage}`"))
 }
 
-/// `user` names `condition` at `span`, and `condition` leads to `user`.
+/// Reports a cycle: the condition `user` refers to `condition` at `span`, and `condition` depends
+/// on `user`.
 pub(crate) fn cycle(condition: &str, user: &str, span: Span) -> Diagnostic {
     let route = if user == condition {
         String::new()

@@ -24,7 +24,7 @@ Workspace:
     fix: "Remove it, and let the Terraform output be null when it does not apply.",
 };
 
-pub(crate) fn found(name: &str, span: Span) -> Diagnostic {
+pub(crate) fn diagnostic(name: &str, span: Span) -> Diagnostic {
     RULE.at(span, format!("output `{name}` cannot have a `Condition`"))
         .with_help("decide in the Terraform output, as in `value = var.public ? … : null`")
 }

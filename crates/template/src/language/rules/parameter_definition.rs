@@ -10,10 +10,10 @@ use crate::language::parameter_type::ParameterType;
 pub(crate) static RULE: Rule = Rule {
     name: "parameter-definition",
     severity: Severity::Error,
-    what: "A parameter's definition is faulty. Its `Type` is missing or unknown, a constraint is \
-        malformed or contradicts another, or its `Default` breaks the constraints. A key that \
-        ROS does not know is an error in a JSON description, and only a warning in \
-        `Parameters`.",
+    what: "A parameter's definition is invalid. Its `Type` is missing or unknown, a constraint is \
+           malformed or contradicts another, or its `Default` breaks the constraints. A key that \
+           ROS does not know is an error in a JSON description, and only a warning in \
+           `Parameters`.",
     why: "ROS refuses such a template, or no value could ever pass.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
@@ -57,12 +57,12 @@ pub(crate) fn unknown_type(name: &str, written: &Value, span: Span) -> Diagnosti
     )
 }
 
-/// `problem` continues the name of the key.
+/// `problem` is the rest of a sentence that starts with the key's name.
 pub(crate) fn bad_key(name: &str, key: &str, problem: &str, span: Span) -> Diagnostic {
     RULE.at(span, format!("`{key}` of parameter `{name}` {problem}"))
 }
 
-/// An unknown key in a JSON description.
+/// The error for an unknown key in a JSON description.
 pub(crate) fn unknown_key(name: &str, entry: &Entry, known: &[&str]) -> Diagnostic {
     let (key, span) = (entry.key(), entry.key_span());
     let diagnostic = RULE.at(
@@ -72,8 +72,8 @@ pub(crate) fn unknown_key(name: &str, entry: &Entry, known: &[&str]) -> Diagnost
     suggest(diagnostic, span, key, known.iter().copied())
 }
 
-/// An unknown key in `Parameters`, which ROS passes over.
-pub(crate) fn stray_key(name: &str, entry: &Entry, known: &[&str]) -> Diagnostic {
+/// The warning for an unknown key in `Parameters`. ROS ignores such a key.
+pub(crate) fn ignored_key(name: &str, entry: &Entry, known: &[&str]) -> Diagnostic {
     let mut diagnostic = unknown_key(name, entry, known);
     diagnostic.severity = Severity::Warning;
     diagnostic

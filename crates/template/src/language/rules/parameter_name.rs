@@ -3,13 +3,13 @@ use rostf_syntax::source::Span;
 
 use crate::diagnostic::Rule;
 use crate::diagnostic::suggest::suggest;
-use crate::language::pseudo::Pseudo;
+use crate::language::pseudo::PseudoParameter;
 
 pub(crate) static RULE: Rule = Rule {
     name: "parameter-name",
     severity: Severity::Error,
     what: "A parameter's name starts with `ALIYUN__` and is not that of a pseudo parameter.",
-    why: "ROS keeps these names for the values that it fills in itself.",
+    why: "ROS reserves these names for pseudo parameters, whose values come from the stack.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
 Workspace:
@@ -26,13 +26,13 @@ pub(crate) fn reserved(name: &str, span: Span) -> Diagnostic {
         .at(span, format!("`{name}` is no pseudo parameter"))
         .with_help(format!(
             "only a pseudo parameter may start with `{}`",
-            Pseudo::PREFIX
+            PseudoParameter::PREFIX
         ));
     suggest(
         diagnostic,
         span,
         name,
-        Pseudo::ALL.iter().map(|pseudo| pseudo.variable),
+        PseudoParameter::ALL.iter().map(|pseudo| pseudo.variable),
     )
 }
 

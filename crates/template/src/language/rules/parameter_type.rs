@@ -4,17 +4,17 @@ use rostf_syntax::source::Span;
 use crate::diagnostic::Rule;
 use crate::diagnostic::suggest::alternatives;
 use crate::language::parameter_type::ParameterType;
-use crate::language::pseudo::Pseudo;
+use crate::language::pseudo::PseudoParameter;
 
 pub(crate) static RULE: Rule = Rule {
     name: "parameter-type",
     severity: Severity::Error,
     what: "A parameter's `Type` does not suit its variable. `String` and the two OOS types suit \
-        every variable. Besides them, `number` takes `Number`, `bool` takes `Boolean`, \
-        `list(string)` takes `Json` and `CommaDelimitedList`, and other collections take \
-        `Json`. A variable of type `any`, or of none, goes by its default, and takes every \
-        `Type` if it has no default. The rule also fires when a pseudo parameter is declared \
-        with a type that is not its own.",
+           every variable. Besides them, `number` takes `Number`, `bool` takes `Boolean`, \
+           `list(string)` takes `Json` and `CommaDelimitedList`, and other collections take \
+           `Json`. For a variable of type `any` or without a type, the type of its default \
+           decides. Such a variable takes every `Type` if it has no default. The rule also \
+           reports a pseudo parameter that is declared with the wrong type.",
     why: "ROS refuses such a template, because the value could not be handed to Terraform.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
@@ -30,13 +30,13 @@ Workspace:
     fix: "Change the `Type` or the variable's `type`.",
 };
 
-pub(crate) fn not_admitted(
+pub(crate) fn not_accepted(
     name: &str,
     kind: ParameterType,
-    admitted: impl Iterator<Item = ParameterType>,
+    accepted: impl Iterator<Item = ParameterType>,
     span: Span,
 ) -> Diagnostic {
-    let admitted = admitted
+    let accepted = accepted
         .filter(|kind| !kind.is_oos())
         .map(ParameterType::name);
     RULE.at(
@@ -45,11 +45,11 @@ pub(crate) fn not_admitted(
     )
     .with_help(format!(
         "it takes {}, and the OOS types",
-        alternatives(admitted)
+        alternatives(accepted)
     ))
 }
 
-pub(crate) fn wrong_for_pseudo(pseudo: &Pseudo, span: Span) -> Diagnostic {
+pub(crate) fn wrong_for_pseudo(pseudo: &PseudoParameter, span: Span) -> Diagnostic {
     let (name, wanted) = (pseudo.variable, pseudo.variable_type());
     RULE.at(
         span,

@@ -10,7 +10,8 @@ pub(crate) static RULE: Rule = Rule {
     what: "An entry of `Parameters` names no variable. It may name a variable of the root module, \
         or one of a module that the root calls directly if that variable has a default, no \
         call sets it and no other of those modules has its name.",
-    why: "A parameter only describes a variable. Without one, its value would go nowhere.",
+    why: "A parameter only describes a variable. Without a variable, the value would never be \
+          used.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
 Parameters:
@@ -25,7 +26,7 @@ Workspace:
     fix: "Correct the name, declare the variable, or remove the entry.",
 };
 
-pub(crate) fn found<'a>(
+pub(crate) fn diagnostic<'a>(
     name: &str,
     span: Span,
     variables: impl Iterator<Item = &'a str>,

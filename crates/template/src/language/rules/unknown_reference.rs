@@ -8,8 +8,8 @@ pub(crate) static RULE: Rule = Rule {
     name: "unknown-reference",
     severity: Severity::Warning,
     what: "`ParameterGroups`, `Hidden` or a `${link}` in a form setting names no parameter.",
-    why: "The form passes over such a name, so a field lands in the wrong group, stays visible \
-        or follows nothing.",
+    why: "The form ignores such a name. A field then appears in the wrong group, stays visible, \
+          or does not react to the intended parameter.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
 Metadata:
@@ -25,7 +25,7 @@ Workspace:
     fix: "Correct the name or remove it.",
 };
 
-pub(crate) fn found<'a>(
+pub(crate) fn diagnostic<'a>(
     holder: &str,
     name: &str,
     span: Span,

@@ -26,8 +26,8 @@ type Settings = Result<Vec<Setting>, Box<Diagnostic>>;
 
 impl Values {
     /// Reads a parameter file: a map in YAML or JSON, a list of `ParameterKey` and
-    /// `ParameterValue`, or tfvars. `name` is how diagnostics call the file; they point at its lines
-    /// but never show a value.
+    /// `ParameterValue`, or tfvars. `name` is the file name that diagnostics show. Diagnostics
+    /// point at lines of the file, but never show a value.
     pub fn from_file(name: &str, bytes: &[u8]) -> Result<Self, Diagnostics> {
         let mut sources = Sources::default();
         let settings = read(name, bytes, &mut sources)
@@ -79,7 +79,7 @@ fn read(name: &str, bytes: &[u8], sources: &mut Sources) -> Settings {
     let settings = match name.rsplit_once('.').map(|(_, suffix)| suffix) {
         Some("tfvars") => tfvars(sources, source),
         Some("json" | "yaml" | "yml") => document(sources, source),
-        // tfvars goes first: YAML reads `a = "b: c"` as a map, while no map is valid tfvars.
+        // Try tfvars first: YAML would read `a = "b: c"` as a map, but no YAML map is valid tfvars.
         _ => tfvars(sources, source).or_else(|_| document(sources, source)),
     }?;
     match settings.get(MAX_VALUES) {
@@ -91,7 +91,7 @@ fn read(name: &str, bytes: &[u8], sources: &mut Sources) -> Settings {
     }
 }
 
-fn unreadable(error: SyntaxError) -> Diagnostic {
+fn syntax_diagnostic(error: SyntaxError) -> Diagnostic {
     let rule = if error.is_limit() {
         &document_limit::RULE
     } else {
@@ -100,7 +100,7 @@ fn unreadable(error: SyntaxError) -> Diagnostic {
     error.into_diagnostic(rule.name())
 }
 
-fn misshapen(span: Span, summary: &str) -> Box<Diagnostic> {
+fn shape_diagnostic(span: Span, summary: &str) -> Box<Diagnostic> {
     section_shape::RULE
         .at(span, summary)
         .with_help(SHAPES)
@@ -110,10 +110,10 @@ fn misshapen(span: Span, summary: &str) -> Box<Diagnostic> {
 fn tfvars(sources: &Sources, source: SourceId) -> Settings {
     let file = hcl::parse(sources, source);
     if let Some(error) = file.errors.into_iter().next() {
-        return Err(unreadable(error).into());
+        return Err(syntax_diagnostic(error).into());
     }
     if let Some(block) = file.body.blocks.first() {
-        return Err(misshapen(
+        return Err(shape_diagnostic(
             block.kind.span,
             "a tfvars file has only `name = value`, no blocks",
         ));
@@ -124,7 +124,7 @@ fn tfvars(sources: &Sources, source: SourceId) -> Settings {
             (hcl::ExprKind::Number(_), Ok(_)) => sources.slice(attribute.value.span).into(),
             (_, Ok(Value::String(text))) => Given::Text(text),
             (_, Ok(value)) => Given::Json(value),
-            (_, Err(EvalError::Invalid(error))) => return Err(unreadable(error).into()),
+            (_, Err(EvalError::Invalid(error))) => return Err(syntax_diagnostic(error).into()),
             (_, Err(_)) => {
                 let summary = format!("the value of `{name}` is not a constant");
                 let diagnostic = document_syntax::RULE.at(attribute.value.span, summary);
@@ -137,8 +137,10 @@ fn tfvars(sources: &Sources, source: SourceId) -> Settings {
 }
 
 fn document(sources: &Sources, source: SourceId) -> Settings {
-    let root = yaml::parse(sources, source).map_err(unreadable)?.root;
-    // The API's own shape, as in a saved request or the JSON of `rostf show`.
+    let root = yaml::parse(sources, source)
+        .map_err(syntax_diagnostic)?
+        .root;
+    // The format of the ROS API, as in a saved request or the JSON output of `rostf show`.
     let wrapped = root
         .get("Parameters")
         .and_then(Node::as_sequence)
@@ -160,7 +162,7 @@ fn document(sources: &Sources, source: SourceId) -> Settings {
             })
             .collect()),
         None if root.is_null() => Ok(Vec::new()),
-        None => Err(misshapen(
+        None => Err(shape_diagnostic(
             root.span(),
             "the parameter file holds no names and values",
         )),
@@ -172,7 +174,7 @@ fn pair(pair: &Node) -> Result<Setting, Box<Diagnostic>> {
         .get("ParameterKey")
         .and_then(|key| Some((key.text()?, key.span())));
     let (Some((name, span)), Some(value)) = (key, pair.get("ParameterValue")) else {
-        return Err(misshapen(
+        return Err(shape_diagnostic(
             pair.span(),
             "each item needs `ParameterKey` and `ParameterValue`",
         ));
@@ -187,23 +189,23 @@ fn pair(pair: &Node) -> Result<Setting, Box<Diagnostic>> {
 fn given(node: &Node) -> Given {
     match node.text() {
         Some(text) if !node.is_null() => text.into(),
-        _ => Given::Json(spelled(node)),
+        _ => Given::Json(to_json_keeping_text(node)),
     }
 }
 
-/// Like [`Node::to_json`], but what YAML would misread, such as `00731` and `NO`, keeps its
-/// spelling until the variable's type says what it is.
-fn spelled(node: &Node) -> Value {
+/// Like [`Node::to_json`], but keeps ambiguous scalars such as `00731` and `NO` as written. The
+/// variable's type decides their meaning later.
+fn to_json_keeping_text(node: &Node) -> Value {
     match node.kind() {
         NodeKind::Scalar(scalar) if scalar.is_ambiguous() => {
             let as_in_json = serde_json::from_str(&scalar.text().to_ascii_lowercase());
             as_in_json.unwrap_or_else(|_| scalar.text().into())
         }
         NodeKind::Scalar(_) => node.to_json(),
-        NodeKind::Sequence(items) => items.iter().map(spelled).collect(),
+        NodeKind::Sequence(items) => items.iter().map(to_json_keeping_text).collect(),
         NodeKind::Mapping(entries) => entries
             .iter()
-            .map(|e| (e.key(), spelled(e.value())))
+            .map(|e| (e.key(), to_json_keeping_text(e.value())))
             .collect(),
     }
 }

@@ -15,12 +15,13 @@ pub use self::oos::{OosReference, OosValue, OosValues};
 pub(crate) use self::position::{FilePosition, SyntheticSources};
 use crate::base::secret::MASK;
 
-/// One value as the user gave it. Its parameter's `Type` decides what it means.
+/// One value as the user gave it. The parameter's `Type` decides how it is converted.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Given {
-    /// From the command line, the API or a form; or a scalar in a file, as it is spelled.
+    /// Text from the command line, the API or a form, or a scalar exactly as it is written in a
+    /// file.
     Text(String),
     /// A list, a map or null.
     Json(Value),
@@ -55,24 +56,24 @@ impl fmt::Debug for Given {
 
 /// Values by parameter name.
 ///
-/// They serialise in clear, secrets included, as `{"a": {"text": "1"}, "b": {"json": [1]}}`: seal
-/// the result before storing it.
+/// They serialize as `{"a": {"text": "1"}, "b": {"json": [1]}}`, with secrets unmasked. Encrypt the
+/// result before storing it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Values {
     given: IndexMap<String, Given>,
-    /// For those that came from a file.
+    /// The positions of the values that came from a file.
     #[serde(skip)]
     positions: HashMap<String, FilePosition>,
 }
 
 impl Values {
-    /// No values.
+    /// Creates an empty set of values.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Gives a value, in place of any earlier one.
+    /// Sets a value, replacing any earlier value of that name.
     pub fn set(&mut self, name: impl Into<String>, value: impl Into<Given>) {
         let name = name.into();
         self.positions.remove(&name);
@@ -84,7 +85,7 @@ impl Values {
         self.given.get(name)
     }
 
-    /// Takes a value back.
+    /// Removes a value and returns it.
     pub fn remove(&mut self, name: &str) -> Option<Given> {
         self.positions.remove(name);
         self.given.shift_remove(name)
@@ -97,17 +98,17 @@ impl Values {
             .map(|(name, value)| (name.as_str(), value))
     }
 
-    /// How many values there are.
+    /// The number of values.
     pub fn len(&self) -> usize {
         self.given.len()
     }
 
-    /// Whether there are none.
+    /// Whether there are no values.
     pub fn is_empty(&self) -> bool {
         self.given.is_empty()
     }
 
-    /// Adds values that win over these.
+    /// Adds the values of `later`, which replace values of the same name.
     pub fn merge(&mut self, later: Self) {
         for (name, value) in later.given {
             self.set(name, value);

@@ -5,19 +5,19 @@ use std::fmt;
 
 use crate::base::secret::MASK;
 
-/// An entry of the parameter store that a value names.
+/// A reference to an entry of the parameter store.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct OosReference {
     /// The entry's name.
     pub name: String,
-    /// None for the latest.
+    /// The entry's version. `None` means the latest.
     pub version: Option<u32>,
     /// Whether it is an encrypted entry.
     pub secret: bool,
 }
 
-/// What an entry of the parameter store holds.
+/// The content of a parameter store entry.
 #[derive(Clone, PartialEq, Eq)]
 pub enum OosValue {
     /// A `String`, or a decrypted secret.
@@ -30,16 +30,18 @@ pub enum OosValue {
 pub type OosValues = BTreeMap<OosReference, OosValue>;
 
 impl OosReference {
-    /// Reads `name` or `name:3`. The error continues "the value …".
+    /// Parses `name` or `name:3`. The error text completes the sentence "the value …".
     pub(crate) fn parse(text: &str, secret: bool) -> Result<Self, String> {
-        let longest = if secret { 180 } else { 200 };
+        let max_length = if secret { 180 } else { 200 };
         let (name, version) = match text.split_once(':') {
             Some((name, version)) => (name, Some(version.parse::<std::num::NonZeroU32>())),
             None => (text, None),
         };
         let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_/".contains(&byte);
         match version.transpose() {
-            Ok(version) if (1..=longest).contains(&name.len()) && name.bytes().all(is_allowed) => {
+            Ok(version)
+                if (1..=max_length).contains(&name.len()) && name.bytes().all(is_allowed) =>
+            {
                 Ok(Self {
                     name: name.to_owned(),
                     version: version.map(u32::from),

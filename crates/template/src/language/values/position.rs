@@ -1,7 +1,8 @@
-//! Points into a parameter file without showing what the file holds.
+//! Locates diagnostics in a parameter file without showing the file's content.
 //!
-//! Any line of such a file may hold a secret, even under a misspelt name, and a diagnostic is
-//! printed with its source line. So it points into a blank stand-in of the same name.
+//! Any line of a parameter file may contain a secret, even under a misspelled name, and a
+//! diagnostic is printed with its source line. So diagnostics point into a synthetic source. It has
+//! the file's name, and is blank except for captions such as parameter names.
 
 use std::iter::repeat_n;
 use std::ops::Range;
@@ -9,7 +10,7 @@ use std::sync::Arc;
 
 use rostf_syntax::source::{SourceId, Sources, Span};
 
-/// A caption in a stand-in, at the line and column of something in the real file.
+/// A caption in a synthetic source, at the same line and column as an item of the real file.
 #[derive(Clone, Debug)]
 pub(crate) struct FilePosition {
     file: Arc<str>,
@@ -18,7 +19,7 @@ pub(crate) struct FilePosition {
 }
 
 impl FilePosition {
-    /// One place for each caption, in the same order and all in one stand-in.
+    /// Builds one synthetic source for all `captions`. Returns their positions in the same order.
     pub(super) fn all(file: &str, captions: &[(Span, &str)], sources: &Sources) -> Vec<Self> {
         let mut order: Vec<_> = (0..captions.len()).collect();
         order.sort_by_key(|&index| captions[index].0);
@@ -52,7 +53,7 @@ impl FilePosition {
     }
 }
 
-/// The stand-ins that have been added to one set of sources.
+/// The synthetic sources that have been added to one [`Sources`].
 #[derive(Default)]
 pub(crate) struct SyntheticSources(Vec<(Arc<str>, SourceId)>);
 

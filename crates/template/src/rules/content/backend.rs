@@ -8,8 +8,8 @@ pub(crate) static RULE: Rule = Rule {
     name: "backend",
     severity: Severity::Error,
     what: "The `terraform` block has a `backend`, `cloud` or `encryption` block.",
-    why: "The stack keeps the state. A backend would take it elsewhere, and OpenTofu's \
-          `encryption` would make it unreadable and can run a program.",
+    why: "The stack keeps the state. A backend would store the state elsewhere, and OpenTofu's \
+          `encryption` would make the state unreadable and can run a program.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
 Workspace:

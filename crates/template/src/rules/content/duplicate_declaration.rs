@@ -9,11 +9,11 @@ use crate::rules::Context;
 pub(crate) static RULE: Rule = Rule {
     name: "duplicate-declaration",
     severity: Severity::Error,
-    what: "A module declares something twice. That is a variable, output, local value, resource, \
-           data source, module call or check with one name, a provider with one alias, or \
-           (after Terraform 0.12) a `required_providers` block.",
-    why: "All files of a folder make one module, and the engine refuses a name that could mean \
-          two things.",
+    what: "A module declares something twice. This applies to two variables, outputs, local \
+           values, resources, data sources, module calls or checks with the same name, two \
+           provider blocks with the same name and alias, and (after Terraform 0.12) two \
+           `required_providers` blocks.",
+    why: "All files in a folder form one module, and the engine refuses an ambiguous name.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
 Workspace:
@@ -38,7 +38,7 @@ pub(crate) fn check_names(context: &Context<'_>, sink: &mut DiagnosticSink) {
         second,
     } in context.modules().flat_map(|module| &module.duplicates)
     {
-        sink.push(twice(what, *first, *second).with_help("remove or rename one of them"));
+        sink.push(declared_twice(what, *first, *second).with_help("remove or rename one of them"));
     }
 }
 
@@ -49,14 +49,14 @@ fn check_requirement_blocks(context: &Context<'_>, sink: &mut DiagnosticSink) {
     for module in context.modules() {
         if let [first, later @ ..] = &module.requirement_blocks[..] {
             for second in later {
-                let diagnostic = twice("`required_providers` block", *first, *second);
+                let diagnostic = declared_twice("`required_providers` block", *first, *second);
                 sink.push(diagnostic.with_help("move its entries into the first"));
             }
         }
     }
 }
 
-fn twice(what: &str, first: Span, second: Span) -> Diagnostic {
+fn declared_twice(what: &str, first: Span, second: Span) -> Diagnostic {
     RULE.at(second, format!("the {what} is declared twice"))
         .with_label(first, "first declared here")
 }

@@ -4,15 +4,15 @@ use super::path_literal::{PathLiteral, reads_files};
 use crate::diagnostic::suggest::nearest;
 use crate::diagnostic::{DiagnosticSink, Rule};
 use crate::rules::Context;
-use crate::workspace::Role;
+use crate::workspace::FileRole;
 
 pub(crate) static RULE: Rule = Rule {
     name: "file-missing",
     severity: Severity::Warning,
     what: "A function reads a file that the Workspace does not have. `fileexists`, `fileset` and \
-           calls in `try` or `can` may look for what is not there.",
-    why: "The engine fails when it evaluates the call. Only the Workspace's files are there when \
-          a stack runs, and `*.debug.tf` files are not.",
+           calls in `try` or `can` are allowed to refer to a missing file.",
+    why: "The engine fails when it evaluates the call. When a stack runs, only the Workspace's \
+          files exist, without the `*.debug.tf` files.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
 Workspace:
@@ -31,7 +31,7 @@ pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
         for found in usage
             .calls
             .iter()
-            .filter(|found| reads_files(found) && !found.site.is_tried)
+            .filter(|found| reads_files(found) && !found.site.is_in_try)
         {
             let (name, Some(argument)) = (found.call.name.as_str(), found.call.arguments.first())
             else {
@@ -44,7 +44,7 @@ pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
             let path = literal.resolve(&module.directory);
             let is_there = listed
                 .get(&path)
-                .is_some_and(|file| file.role != Role::Ignored);
+                .is_some_and(|file| file.role != FileRole::Ignored);
             if is_there || matches!(name, "fileexists" | "fileset") {
                 continue;
             }
@@ -53,7 +53,7 @@ pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
                 .map(String::as_str)
                 .filter(|other| *other != path);
             let help = match nearest(&path, others) {
-                Some(meant) => format!("the Workspace has `{meant}`"),
+                Some(suggestion) => format!("the Workspace has `{suggestion}`"),
                 None => "add it to the Workspace".to_owned(),
             };
             let summary = format!("the Workspace has no file `{path}` for `{name}` to read");
@@ -94,7 +94,7 @@ mod tests {
     }
 
     #[test]
-    fn a_tried_read_may_miss() {
+    fn a_missing_file_is_allowed_inside_try() {
         assert_hcl("locals { a = try(file(\"${path.module}/a\"), \"\") }", &[]);
     }
 }

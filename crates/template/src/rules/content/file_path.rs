@@ -7,14 +7,14 @@ use crate::rules::Context;
 pub(crate) static RULE: Rule = Rule {
     name: "file-path",
     severity: Severity::Error,
-    what: "A function that reads files is given a path that is not anchored in the Workspace. \
-           The path must be a quoted string on one line that starts with `${path.module}`, \
-           `${path.root}`, `${path.cwd}` or `${terraform.workspace}`. Between its later slashes \
-           may stand only ASCII letters, digits, `-`, `_` and `.`, but not `.` or `..` alone. \
-           This holds for `file`, `fileexists`, `fileset`, `filebase64`, `filemd5`, `filesha1`, \
+    what: "A function that reads files is given a path that is not anchored in the Workspace. The \
+           path must be a quoted string on one line that starts with `${path.module}`, \
+           `${path.root}`, `${path.cwd}` or `${terraform.workspace}`. Each later name in the path \
+           may contain only ASCII letters, digits, `-`, `_` and `.`, and must not be `.` or `..`. \
+           This applies to `file`, `fileexists`, `fileset`, `filebase64`, `filemd5`, `filesha1`, \
            `filesha256`, `filesha512`, `filebase64sha256` and `filebase64sha512`.",
-    why: "These functions read from the machine that runs the engine. Only a path that is \
-          written out can be known to stay in the Workspace.",
+    why: "These functions read from the machine that runs the engine. Only for a literal path can \
+          a check prove that the file is inside the Workspace.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
 Workspace:
@@ -24,7 +24,7 @@ Workspace:
     }
   scripts/init.sh: echo hello
 "#,
-    fix: "Write the path out, as in `file(\"${path.module}/scripts/init.sh\")`. To choose among \
+    fix: "Use a literal path, as in `file(\"${path.module}/scripts/init.sh\")`. To choose among \
           files, read each and choose among the results.",
 };
 
@@ -46,7 +46,7 @@ pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
         let Err(reason) = PathLiteral::anchored(path, found.shadowed, sink.sources()) else {
             continue;
         };
-        // A relative path is read from the root, whichever module has the call.
+        // Engines resolve a relative path from the root module, whichever module contains the call.
         if let Ok(relative) = PathLiteral::restricted(path, found.shadowed, sink.sources()) {
             let anchored = format!("\"${{path.root}}/{}\"", relative.below);
             let anchored = anchored.replace("/\"", "\"");
@@ -98,7 +98,7 @@ mod tests {
     }
 
     #[test]
-    fn an_anchor_cannot_be_rebound() {
+    fn a_shadowed_anchor_is_rejected() {
         for text in [
             r#"locals { a = [for path in [{ module = "/" }] : fileexists("${path.module}/a")] }"#,
             r#"locals { a = "%{for terraform in []}${file("${terraform.workspace}")}%{endfor}" }"#,

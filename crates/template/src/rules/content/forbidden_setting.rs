@@ -49,7 +49,7 @@ pub(crate) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
                 let diagnostic = RULE
                     .at(
                         value,
-                        format!("`{group}` must be written out, so that it can be checked"),
+                        format!("`{group}` must be an object literal, so that it can be checked"),
                     )
                     .with_help(format!(
                         "write `{group} = {{ key = value }}`, with plain keys"

@@ -10,7 +10,7 @@ pub(crate) static RULE: Rule = Rule {
     what: "A module has the data source `terraform_remote_state` or `template_file`, or the \
            resource `template_dir`.",
     why: "They read files or state from outside the Workspace, and their templates can call \
-          functions that no check sees.",
+          functions that cannot be checked.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
 Workspace:
@@ -58,7 +58,7 @@ mod tests {
     }
 
     #[test]
-    fn it_is_found_however_it_is_written() {
+    fn a_forbidden_type_is_found_in_every_syntax() {
         for text in [
             "check a {\n data terraform_remote_state b {}\n}",
             "data \"template\\u005ffile\" a {}",

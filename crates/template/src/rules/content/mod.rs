@@ -1,7 +1,7 @@
 //! Rules about what the configuration files may contain.
 
 pub(crate) mod backend;
-mod declared_form;
+mod block_structure;
 pub(crate) mod duplicate_declaration;
 pub(crate) mod file_missing;
 pub(crate) mod file_path;
@@ -22,7 +22,7 @@ use super::Entry;
 use crate::workspace::rules::hcl_syntax;
 
 pub(super) static RULES: &[Entry] = &[
-    Entry::checked(&hcl_syntax::RULE, declared_form::check),
+    Entry::checked(&hcl_syntax::RULE, block_structure::check),
     Entry::checked(&duplicate_declaration::RULE, duplicate_declaration::check),
     Entry::checked(&unknown_block::RULE, unknown_block::check),
     Entry::checked(&provisioner::RULE, provisioner::check),

@@ -12,7 +12,7 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Error,
     what: "A module's source is neither a folder of the Workspace nor one of Alibaba Cloud's \
            modules. A local source starts with `./`, has no `$` or `%`, and has no name that is \
-           empty, `.` or `..`. Alibaba Cloud's are \
+           empty, `.` or `..`. Alibaba Cloud's modules are \
            `[registry.terraform.io/]NAMESPACE/NAME/alicloud[//FOLDER]`, in the namespaces \
            `terraform-alicloud-modules`, `alibaba`, `aliyun` and `alibabacloud-automation`. An \
            operator's policy can add namespaces.",
@@ -37,7 +37,7 @@ pub(crate) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
         }
         for call in module.calls.values() {
             let body = &call.block.body;
-            if body.attribute("source").is_none() && module.complete {
+            if body.attribute("source").is_none() && module.is_complete {
                 let summary = format!("the module call `{}` has no `source`", call.name);
                 sink.push(RULE.at(call.block.kind.span, summary));
             } else if let (Some(version), Some(_)) =
@@ -55,7 +55,7 @@ fn source(block: &Block, caller: &Module, context: &Context<'_>, sink: &mut Diag
         return;
     };
     let summary = match ModuleSource::of(block, caller) {
-        ModuleSource::Refused(reason) => reason.to_owned(),
+        ModuleSource::Invalid(reason) => reason.to_owned(),
         ModuleSource::Registry(address) if !context.policy.allows_module(&address) => {
             format!("`{address}` is not one of Alibaba Cloud's modules")
         }

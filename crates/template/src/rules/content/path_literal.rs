@@ -1,7 +1,8 @@
-//! Paths that are written out, and so can be known to stay in the Workspace.
+//! Literal paths, for which a check can prove that they stay inside the Workspace.
 //!
-//! They are judged by their spelling. Quotes, escapes and `${` are not plain, so no other form of
-//! expression can pass for one.
+//! An *anchor* is a leading `${path.module}`, `${path.root}`, `${path.cwd}` or
+//! `${terraform.workspace}`. The check reads the source text of a path. After the anchor it accepts
+//! no quotes, escapes or `${`, so no other kind of expression can be mistaken for a literal path.
 
 use rostf_syntax::hcl::Expr;
 use rostf_syntax::source::Sources;
@@ -9,7 +10,7 @@ use rostf_syntax::source::Sources;
 use crate::base::file_name::is_plain_name;
 use crate::module::usage::{FunctionCall, Shadowed};
 
-/// Whether a call is of a function whose first argument is a path to read.
+/// Whether `call` calls a function whose first argument is a path to read.
 pub(super) fn reads_files(call: &FunctionCall<'_>) -> bool {
     matches!(
         call.builtin_name()
@@ -21,7 +22,7 @@ pub(super) fn reads_files(call: &FunctionCall<'_>) -> bool {
 
 pub(super) struct PathLiteral<'a> {
     anchor: Option<Anchor>,
-    /// What follows the anchor or `./`. It may be empty.
+    /// The rest of the path after the anchor or `./`. It may be empty.
     pub(super) below: &'a str,
 }
 
@@ -34,7 +35,8 @@ enum Anchor {
 }
 
 impl<'a> PathLiteral<'a> {
-    /// Reads a path that starts with an anchor. The error says what is wrong with it.
+    /// Parses a path that must start with an anchor. The error is the reason why the path is
+    /// invalid.
     pub(super) fn anchored(
         expression: &Expr,
         shadowed: Shadowed,
@@ -68,7 +70,7 @@ impl<'a> PathLiteral<'a> {
             _ => (None, false, Some(text)),
         };
         if is_shadowed {
-            return Err("a `for` or `dynamic` around it gives its anchor another meaning");
+            return Err("a `for` or `dynamic` variable shadows `path` or `terraform` here");
         }
         match names
             .iter()

@@ -12,12 +12,12 @@ use crate::rules::Context;
 pub(crate) static RULE: Rule = Rule {
     name: "provider-source",
     severity: Severity::Error,
-    what: "A provider is not one that ROS has. It may be declared in `required_providers`, or \
-           implied by a `provider` block or a resource's type. ROS has `alicloud`, `aws`, \
-           `azurerm`, `fortimanager`, `fortios`, `helm`, `kubernetes`, `random`, `template` and \
-           `time`, from the namespaces `hashicorp`, `aliyun` and `fortinetdev` of \
-           `registry.terraform.io`, and the built-in `terraform`. An operator's policy can add \
-           providers.",
+    what: "A provider is not one that ROS supports. The provider may be declared in \
+           `required_providers`, or implied by a `provider` block or a resource's type. ROS \
+           supports `alicloud`, `aws`, `azurerm`, `fortimanager`, `fortios`, `helm`, \
+           `kubernetes`, `random`, `template` and `time`, from the namespaces `hashicorp`, \
+           `aliyun` and `fortinetdev` of `registry.terraform.io`, and the built-in `terraform`. \
+           An operator's policy can add providers.",
     why: "A provider is a program that runs beside the engine. Some, such as `external` and \
           `local`, run commands or write files.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
@@ -37,15 +37,15 @@ pub(crate) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
         let requirements = settings.flat_map(|block| block.body.blocks_of("required_providers"));
         for entry in requirements.flat_map(|block| &block.body.attributes) {
             let required = RequiredProvider::read(entry);
-            if let Some(diagnostic) = judge(required.source, required.place, context.policy) {
+            if let Some(diagnostic) = check_source(required.source, required.span, context.policy) {
                 sink.push_forbidden(diagnostic, entry.span);
             }
         }
-        for (name, place) in module.provider_uses() {
+        for (name, span) in module.provider_uses() {
             if !module.required_providers.contains_key(name)
                 && !module.may_declare(name)
                 && let Some(diagnostic) =
-                    judge(ProviderSource::implied(name), place, context.policy)
+                    check_source(ProviderSource::implied(name), span, context.policy)
             {
                 sink.push(diagnostic);
             }
@@ -53,21 +53,21 @@ pub(crate) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
     }
 }
 
-fn judge(
+fn check_source(
     source: Result<ProviderSource, ParseError>,
-    place: Span,
+    span: Span,
     policy: &Policy,
 ) -> Option<Diagnostic> {
     let source = match source {
         Ok(source) if policy.allows_provider(&source) => return None,
         Ok(source) => source,
-        Err(error) => return Some(RULE.at(place, error.to_string())),
+        Err(error) => return Some(RULE.at(span, error.to_string())),
     };
     let help = match (source.name(), nearest(source.name(), ROS_PROVIDERS)) {
         ("null", _) => {
             "`terraform_data` does what `null_resource` does, from Terraform 1.4".to_owned()
         }
-        (name, Some(meant)) if name != meant => format!("did you mean `{meant}`?"),
+        (name, Some(suggestion)) if name != suggestion => format!("did you mean `{suggestion}`?"),
         (_, Some(_)) => {
             let namespaces = alternatives(ROS_PROVIDER_NAMESPACES);
             format!("take it from {namespaces} in `registry.terraform.io`")
@@ -75,7 +75,7 @@ fn judge(
         (_, None) => format!("use {}", alternatives(ROS_PROVIDERS)),
     };
     Some(
-        RULE.at(place, format!("the provider `{source}` is not allowed"))
+        RULE.at(span, format!("the provider `{source}` is not allowed"))
             .with_help(help),
     )
 }
@@ -96,7 +96,7 @@ mod tests {
     }
 
     #[test]
-    fn every_way_to_name_a_provider_is_judged() {
+    fn every_way_to_name_a_provider_is_checked() {
         for text in [
             "provider external {}",
             "data external a {}",
@@ -116,7 +116,7 @@ mod tests {
     }
 
     #[test]
-    fn a_local_name_holds_only_in_its_module() {
+    fn a_local_name_applies_only_in_its_module() {
         let sky = requiring("sky = { source = \"HashiCorp/AWS\" }");
         let resource = "resource sky_vpc a {}\nresource other_vpc a { provider = sky.b }";
         assert_files(&[("a.tf", &sky), ("b.tf", resource)], &[]);

@@ -54,7 +54,7 @@ mod tests {
         "resource terraform_data a {\n provisioner \"local-exec\" { command = file(var.b) }\n}";
 
     #[test]
-    fn it_is_found_in_every_configuration_file() {
+    fn a_provisioner_is_found_in_every_configuration_file() {
         let base = ("main.tf", "resource terraform_data a {}");
         for path in [
             "override.tf",
@@ -72,13 +72,13 @@ mod tests {
     }
 
     #[test]
-    fn a_heredoc_cannot_hide_it_in_a_comment() {
+    fn a_comment_marker_in_a_heredoc_does_not_hide_a_provisioner() {
         let text = format!("locals {{\n a = <<E\ntext\nE /*\nE\n}}\n{RESOURCE}\n# */\n");
         assert_hcl(&text, &[RULE.name]);
     }
 
     #[test]
-    fn the_word_alone_is_fine() {
+    fn other_uses_of_the_word_provisioner_are_allowed() {
         assert_hcl(
             "resource aws_a b {\n provisioner = 1\n c {\n provisioner {}\n}\n}",
             &[],

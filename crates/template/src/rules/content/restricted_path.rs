@@ -9,9 +9,9 @@ pub(crate) static RULE: Rule = Rule {
     name: "restricted-path",
     severity: Severity::Error,
     what: "A setting that names a file is not a plain path inside the Workspace. It must be a \
-           quoted string on one line. Between its slashes may stand only ASCII letters, digits, \
-           `-`, `_` and `.`, but not `.` or `..` alone. It may start with `.`, `${path.module}`, \
-           `${path.root}`, `${path.cwd}` or `${terraform.workspace}`.\n\
+           quoted string on one line. Each name in the path may contain only ASCII letters, \
+           digits, `-`, `_` and `.`, and must not be `.` or `..`. The path may start with `.`, \
+           `${path.module}`, `${path.root}`, `${path.cwd}` or `${terraform.workspace}`.\n\
            \n\
            | Where | Settings |\n\
            |---|---|\n\
@@ -27,8 +27,8 @@ pub(crate) static RULE: Rule = Rule {
            | `alicloud_file_crc64_checksum` | `filename` |\n\
            | `helm_template` | `repository_key_file`, `repository_cert_file`, \
            `repository_ca_file` |",
-    why: "The provider reads that file on the machine that runs the engine. Only a path that is \
-          written out can be known to stay in the Workspace.",
+    why: "The provider reads that file on the machine that runs the engine. Only for a literal \
+          path can a check prove that the file is inside the Workspace.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
 Workspace:
@@ -37,7 +37,7 @@ Workspace:
       config_path = "~/.kube/config"
     }
 "#,
-    fix: "Put the file in the Workspace and write its path out, as in \
+    fix: "Put the file in the Workspace and use a literal path, as in \
           `\"${path.module}/kube/config\"`.",
 };
 
@@ -99,7 +99,7 @@ mod tests {
     }
 
     #[test]
-    fn it_is_found_wherever_it_can_stand() {
+    fn a_restricted_path_is_found_in_every_kind_of_block() {
         for text in [
             "provider helm { kubernetes = { config_path = \"/a\" } }",
             "provider alicloud {\n _ { shared_credentials_file = \"/a\" }\n}",

@@ -1,4 +1,4 @@
-//! The settings of providers and resources that can reach outside the Workspace.
+//! The provider and resource settings that can access files or programs outside the Workspace.
 
 use rostf_syntax::hcl::{Body, Expr};
 use rostf_syntax::source::Span;
@@ -10,9 +10,9 @@ use crate::module::{Module, key_of};
 
 enum Limit {
     Forbidden,
-    /// It must be a plain path.
+    /// The value must be a literal path inside the Workspace.
     Restricted,
-    /// It is a block or an object with limited settings of its own.
+    /// The setting is a block or an object that contains further limited settings.
     Group(Limits),
 }
 
@@ -24,7 +24,7 @@ const KUBERNETES: Limits = &[
     ("exec", Forbidden),
 ];
 
-/// By the last part of a provider's source.
+/// The limited settings of a provider. `name` is the last part of the provider's source.
 fn provider_limits(name: &str) -> Limits {
     match name {
         "alicloud" => &[("shared_credentials_file", Restricted)],
@@ -72,7 +72,7 @@ fn resource_limits(type_name: &str) -> Limits {
     }
 }
 
-/// A limited setting that a module has.
+/// One use of a limited setting in a module.
 pub(super) enum Finding<'a> {
     Forbidden {
         setting: &'static str,
@@ -84,7 +84,7 @@ pub(super) enum Finding<'a> {
         value: &'a Expr,
         shadowed: Shadowed,
     },
-    /// A group whose settings cannot be told from its text.
+    /// A group of settings that is computed, so its keys cannot be checked.
     Opaque { group: &'static str, value: Span },
 }
 
@@ -110,7 +110,7 @@ pub(super) fn find(module: &Module) -> Vec<Finding<'_>> {
 #[derive(Default)]
 struct Search<'a> {
     found: Vec<Finding<'a>>,
-    /// Those of the enclosing `dynamic` blocks.
+    /// The iterator names of the enclosing `dynamic` blocks.
     iterators: Vec<&'a str>,
 }
 
@@ -175,7 +175,8 @@ impl<'a> Search<'a> {
         self.found.push(finding);
     }
 
-    /// Gives `None` unless `value` is an object whose keys are all known.
+    /// Searches an object literal. Returns `None` unless `value` is an object literal whose keys
+    /// are all constant.
     fn object(&mut self, value: &'a Expr, limits: Limits) -> Option<()> {
         let items = value.without_parentheses().as_object()?;
         let keys: Vec<_> = items.iter().map(key_of).collect::<Option<_>>()?;

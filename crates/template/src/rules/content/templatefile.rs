@@ -8,7 +8,7 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Error,
     what: "An expression calls `templatefile` or `templatestring`.",
     why: "Both evaluate text that is not part of the configuration. That text could call `file` \
-          with any path, where no check sees it.",
+          with any path, and cannot be checked.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
 Workspace:

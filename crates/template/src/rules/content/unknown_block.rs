@@ -10,8 +10,8 @@ pub(crate) static RULE: Rule = Rule {
     name: "unknown-block",
     severity: Severity::Error,
     what: "A top-level block, or a block in `terraform`, is of a kind that no engine of ROS has.",
-    why: "ROS's engine would refuse it. A newer engine that stands in here might act on it, in \
-          ways that no rule has looked at.",
+    why: "ROS's engine would refuse the block. A newer engine that rostf uses as a fallback might \
+          run the block, although no rule has checked it.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
 Workspace:
@@ -65,7 +65,7 @@ mod tests {
     }
 
     #[test]
-    fn an_unknown_block_has_no_follow_on_faults() {
+    fn an_unknown_block_causes_no_further_diagnostics() {
         for text in [
             "varible a {}\nlocals { b = var.a }",
             "local { a = file(\"/a\") }\nlocals { b = local.a }",

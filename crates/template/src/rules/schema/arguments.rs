@@ -1,11 +1,11 @@
-//! Holds what a block sets against its schema.
+//! Validates the arguments and nested blocks of a block against its schema.
 
 use std::collections::{HashMap, HashSet};
 
 use rostf_syntax::hcl::{Block, Body, Expr, ExprKind, ObjectItem};
 use rostf_syntax::source::Span;
 
-use super::fields::{Field, Fields, Form, Name, Owner, Syntax};
+use super::fields::{Field, Fields, Name, Owner, Syntax, ValueShape};
 use super::{deprecated, missing_argument, unknown_argument};
 use crate::base::builtin_blocks::with_escapes;
 use crate::diagnostic::DiagnosticSink;
@@ -14,19 +14,19 @@ use crate::module::{Module, Resource};
 use crate::schema;
 use crate::schema::ProviderSchema;
 
-/// What the engine reads itself, and never shows to the provider.
+/// The meta-arguments and meta-blocks, which the engine handles without the provider.
 #[derive(Clone, Copy, Default)]
-struct Meta {
+struct MetaArguments {
     arguments: &'static [&'static str],
     blocks: &'static [&'static str],
 }
 
-const RESOURCE_META: Meta = Meta {
+const RESOURCE_META: MetaArguments = MetaArguments {
     arguments: &["count", "for_each", "provider", "depends_on"],
     blocks: &["lifecycle", "connection", "provisioner", "_"],
 };
 
-const PROVIDER_META: Meta = Meta {
+const PROVIDER_META: MetaArguments = MetaArguments {
     arguments: &["alias", "version"],
     blocks: &["_"],
 };
@@ -41,21 +41,21 @@ struct Setting<'a> {
 enum Content<'a> {
     Value(&'a Expr),
     Block(&'a Body),
-    /// Any number of blocks, with this `content`.
+    /// A `dynamic` block, which generates any number of blocks with this `content`.
     Dynamic(Option<&'a Body>),
 }
 
-/// A body or an object literal, and what it may hold.
+/// A block body or an object literal, and the fields that it may contain.
 #[derive(Clone, Copy)]
-struct Holder<'a> {
+struct Container<'a> {
     path: &'a str,
-    /// Where to say that something is missing.
+    /// The span at which a missing field is reported.
     span: Span,
     fields: Fields<'a>,
-    meta: Meta,
+    meta: MetaArguments,
     is_literal: bool,
-    /// Whether a field that is required must be written here.
-    must_write: fn(&Field<'_>) -> bool,
+    /// Whether a field that the schema requires must be written in this container.
+    is_required_here: fn(&Field<'_>) -> bool,
 }
 
 pub(super) struct Arguments<'a> {
@@ -83,68 +83,77 @@ impl<'a> Arguments<'a> {
             self.sink
                 .push(deprecated::resource(self.provider, resource));
         }
-        let holder = Holder {
+        let container = Container {
             meta: RESOURCE_META,
-            ..Holder::new(type_name, type_name.span, Fields::Block(schema))
+            ..Container::new(type_name, type_name.span, Fields::Block(schema))
         };
-        self.check(holder, &top_level(&resource.block, RESOURCE_META));
+        self.check(container, &top_level(&resource.block, RESOURCE_META));
     }
 
     pub(super) fn of_provider(&mut self, block: &Block, schema: &schema::Block) {
         let (name, settings) = (&block.labels[0], top_level(block, PROVIDER_META));
-        // Such a block only names a configuration that the module's caller passes in.
+        // An empty `provider` block in a child module only declares a configuration that the caller
+        // passes in.
         if settings.is_empty() && !self.module.directory.is_empty() {
             return;
         }
         let path = format!("provider \"{name}\"");
-        let holder = Holder {
+        let container = Container {
             meta: PROVIDER_META,
-            // A provider calls an argument required unless its environment gave the value.
-            must_write: |field| field.syntax == Syntax::Block,
-            ..Holder::new(&path, name.span, Fields::Block(schema))
+            // A provider's schema marks an argument as required if no environment variable supplied
+            // it, and one may supply it at run time. So only blocks are enforced.
+            is_required_here: |field| field.syntax == Syntax::Block,
+            ..Container::new(&path, name.span, Fields::Block(schema))
         };
-        self.check(holder, &settings);
+        self.check(container, &settings);
     }
 
-    fn check(&mut self, holder: Holder<'_>, settings: &[Setting<'_>]) {
-        let owner = Owner::new(self.provider, holder.path);
+    fn check(&mut self, container: Container<'_>, settings: &[Setting<'_>]) {
+        let owner = Owner::new(self.provider, container.path);
         let mut counts = HashMap::<&str, u64>::new();
         let mut unknown = Vec::new();
         for setting in settings {
-            let Some(field) = holder.fields.get(setting.name.text) else {
+            let Some(field) = container.fields.get(setting.name.text) else {
                 unknown.push(setting);
                 continue;
             };
-            let is_sound = self.admit(holder, setting, field);
+            let is_valid = self.check_known(container, setting, field);
             let count = counts.entry(field.name).or_default();
             *count = match setting.content {
-                Content::Value(_) | Content::Block(_) if is_sound => count.saturating_add(1),
+                Content::Value(_) | Content::Block(_) if is_valid => count.saturating_add(1),
                 _ => u64::MAX,
             };
         }
-        let meant = self.refuse(holder, &unknown, &counts);
+        let suggestion = self.report_unknown(container, &unknown, &counts);
 
-        // A file that could not be read may be an override that sets the rest.
-        let required = |field: &Field| self.module.complete && (holder.must_write)(field);
-        for field in holder.fields.iter().filter(required) {
+        // An unreadable file may be an override that sets the missing fields.
+        let required =
+            |field: &Field| self.module.is_complete && (container.is_required_here)(field);
+        for field in container.fields.iter().filter(required) {
             let count = counts.get(field.name).copied().unwrap_or_default();
-            if count < field.least && !meant.contains(field.name) {
+            if count < field.min_count && !suggestion.contains(field.name) {
                 self.sink.push_with(&missing_argument::RULE, || {
-                    missing_argument::absent(owner, holder.span, field, count)
+                    missing_argument::absent(owner, container.span, field, count)
                 });
             }
         }
     }
 
-    /// Checks a setting of a field that exists. False if the setting itself is at fault.
-    fn admit(&mut self, holder: Holder<'_>, setting: &Setting<'_>, field: Field<'_>) -> bool {
-        let (owner, name) = (Owner::new(self.provider, holder.path), setting.name);
+    /// Checks a setting of a field that the schema has. Returns false if the setting itself is
+    /// invalid; errors in nested fields do not count.
+    fn check_known(
+        &mut self,
+        container: Container<'_>,
+        setting: &Setting<'_>,
+        field: Field<'_>,
+    ) -> bool {
+        let (owner, name) = (Owner::new(self.provider, container.path), setting.name);
         let diagnostic = match setting.content {
-            content if !field.syntax.admits(content.syntax()) => {
+            content if !field.syntax.accepts(content.syntax()) => {
                 unknown_argument::wrong_syntax(owner, name, content.syntax())
             }
             Content::Value(value) if is_null(value) => {
-                if field.least == 0 || !(holder.must_write)(&field) {
+                if field.min_count == 0 || !(container.is_required_here)(&field) {
                     return true;
                 }
                 missing_argument::null(owner, value.span, field)
@@ -154,9 +163,13 @@ impl<'a> Arguments<'a> {
                 if field.is_deprecated {
                     self.sink.push(deprecated::field(owner, name));
                 }
-                if let Some(fields) = field.form.fields() {
-                    let path = format!("{}.{name}", holder.path);
-                    self.descend(Holder::new(&path, name.span, fields), content, field.form);
+                if let Some(fields) = field.shape.fields() {
+                    let path = format!("{}.{name}", container.path);
+                    self.descend(
+                        Container::new(&path, name.span, fields),
+                        content,
+                        field.shape,
+                    );
                 }
                 return true;
             }
@@ -165,96 +178,101 @@ impl<'a> Arguments<'a> {
         false
     }
 
-    /// Reports settings of fields that do not exist, and gives the fields that they misspell.
-    fn refuse<'h>(
+    /// Reports the settings that the schema does not have. Returns the fields that were suggested
+    /// for them.
+    fn report_unknown<'h>(
         &mut self,
-        holder: Holder<'h>,
+        container: Container<'h>,
         unknown: &[&Setting<'_>],
         counts: &HashMap<&str, u64>,
     ) -> HashSet<&'h str> {
-        let owner = Owner::new(self.provider, holder.path);
-        let mut misspelt = HashSet::new();
+        let owner = Owner::new(self.provider, container.path);
+        let mut misspelled = HashSet::new();
         for Setting { name, content } in unknown {
             if self.sink.is_at_limit(&unknown_argument::RULE) {
                 break;
             }
             let written = content.syntax();
             let (meta, other_meta) = match written {
-                Syntax::Block => (holder.meta.blocks, holder.meta.arguments),
-                _ => (holder.meta.arguments, holder.meta.blocks),
+                Syntax::Block => (container.meta.blocks, container.meta.arguments),
+                _ => (container.meta.arguments, container.meta.blocks),
             };
             if other_meta.contains(&name.text) {
                 let diagnostic = unknown_argument::wrong_syntax(owner, *name, written);
                 self.sink.push(diagnostic);
                 continue;
             }
-            let could_stand = |field: &Field| {
+            let is_candidate = |field: &Field| {
                 let is_free = written == Syntax::Block || !counts.contains_key(field.name);
-                is_free && !field.is_read_only && field.syntax.admits(written)
+                is_free && !field.is_read_only && field.syntax.accepts(written)
             };
-            let fields = holder.fields.iter().filter(could_stand);
+            let fields = container.fields.iter().filter(is_candidate);
             let candidates = fields.map(|field| field.name).chain(meta.iter().copied());
-            let meant = nearest(name.text, candidates);
-            misspelt.extend(meant);
-            self.sink.push(if holder.is_literal {
-                unknown_argument::unknown_key(owner, *name, meant)
+            let suggestion = nearest(name.text, candidates);
+            misspelled.extend(suggestion);
+            self.sink.push(if container.is_literal {
+                unknown_argument::unknown_key(owner, *name, suggestion)
             } else {
-                unknown_argument::unknown(owner, *name, written, meant)
+                unknown_argument::unknown(owner, *name, written, suggestion)
             });
         }
-        // An engine drops such a key, and then finds the field missing: that is the error.
-        if holder.is_literal {
-            misspelt.clear();
+        // An engine drops an unknown key of an object, and then reports the missing field. So the
+        // missing field must still be reported as the error.
+        if container.is_literal {
+            misspelled.clear();
         }
-        misspelt
+        misspelled
     }
 
-    fn descend(&mut self, holder: Holder<'_>, content: Content<'_>, form: Form<'_>) {
+    fn descend(&mut self, container: Container<'_>, content: Content<'_>, shape: ValueShape<'_>) {
         match content {
             Content::Block(body) | Content::Dynamic(Some(body)) => {
-                self.check(holder, &Vec::from_iter(settings_of(body, Meta::default())));
+                self.check(
+                    container,
+                    &Vec::from_iter(settings_of(body, MetaArguments::default())),
+                );
             }
             Content::Dynamic(None) => {}
-            Content::Value(value) => self.literal(holder.path, value, form),
+            Content::Value(value) => self.literal(container.path, value, shape),
         }
     }
 
-    /// Looks into a value as far as it is written out.
-    fn literal(&mut self, path: &str, value: &Expr, form: Form<'_>) {
-        match (&value.without_parentheses().kind, form) {
-            (ExprKind::Tuple(items), Form::Sequence(element)) => {
+    /// Checks the parts of a value that are tuple or object literals.
+    fn literal(&mut self, path: &str, value: &Expr, shape: ValueShape<'_>) {
+        match (&value.without_parentheses().kind, shape) {
+            (ExprKind::Tuple(items), ValueShape::Sequence(element)) => {
                 for item in items {
-                    self.literal(path, item, element.form());
+                    self.literal(path, item, element.shape());
                 }
             }
-            (ExprKind::Object(items), Form::Map(element)) => {
+            (ExprKind::Object(items), ValueShape::Map(element)) => {
                 for item in items {
-                    self.literal(path, &item.value, element.form());
+                    self.literal(path, &item.value, element.shape());
                 }
             }
-            (ExprKind::Object(items), Form::Object(fields)) => {
+            (ExprKind::Object(items), ValueShape::Object(fields)) => {
                 let settings: Vec<_> = items.iter().filter_map(setting_of_item).collect();
-                let mut holder = Holder::new(path, value.span, fields);
-                holder.is_literal = true;
+                let mut container = Container::new(path, value.span, fields);
+                container.is_literal = true;
                 if settings.len() < items.len() {
-                    holder.must_write = |_| false;
+                    container.is_required_here = |_| false;
                 }
-                self.check(holder, &settings);
+                self.check(container, &settings);
             }
             _ => {}
         }
     }
 }
 
-impl<'a> Holder<'a> {
+impl<'a> Container<'a> {
     fn new(path: &'a str, span: Span, fields: Fields<'a>) -> Self {
         Self {
             path,
             span,
             fields,
-            meta: Meta::default(),
+            meta: MetaArguments::default(),
             is_literal: false,
-            must_write: |_| true,
+            is_required_here: |_| true,
         }
     }
 }
@@ -272,14 +290,15 @@ fn is_null(value: &Expr) -> bool {
     matches!(value.without_parentheses().kind, ExprKind::Null)
 }
 
-/// In a `_` block, no name is a meta-argument.
-fn top_level(block: &Block, meta: Meta) -> Vec<Setting<'_>> {
+/// The settings of a top-level block, without meta-arguments. A name inside a `_` block is never a
+/// meta-argument.
+fn top_level(block: &Block, meta: MetaArguments) -> Vec<Setting<'_>> {
     let escaped = with_escapes(&block.body).skip(1);
-    let escaped = escaped.flat_map(|body| settings_of(body, Meta::default()));
+    let escaped = escaped.flat_map(|body| settings_of(body, MetaArguments::default()));
     settings_of(&block.body, meta).chain(escaped).collect()
 }
 
-fn settings_of(body: &Body, meta: Meta) -> impl Iterator<Item = Setting<'_>> {
+fn settings_of(body: &Body, meta: MetaArguments) -> impl Iterator<Item = Setting<'_>> {
     let arguments = (body.attributes.iter())
         .filter(move |argument| !meta.arguments.contains(&argument.name.as_str()))
         .map(|argument| Setting {
@@ -302,7 +321,7 @@ fn setting_of_block(block: &Block) -> Setting<'_> {
     Setting { name, content }
 }
 
-/// Gives `None` if the key is computed.
+/// Returns `None` if the key is computed.
 fn setting_of_item(item: &ObjectItem) -> Option<Setting<'_>> {
     let name = Name {
         text: item.name()?,

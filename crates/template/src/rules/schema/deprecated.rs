@@ -18,8 +18,8 @@ Workspace:
       name = "web"
     }
 "#,
-    fix: "Use what takes its place. A schema does not say what that is, but the provider's manual \
-          does, and so may `rostf check --engine`.",
+    fix: "Use the replacement. The schema does not name it, but the provider's manual does, and \
+          `rostf check --engine` may show it.",
 };
 
 pub(super) fn resource(provider: &ProviderSchema, resource: &Resource) -> Diagnostic {

@@ -1,4 +1,4 @@
-//! One view of the three things that have named parts: blocks, nested types and object types.
+//! A common view of the fields of schema blocks, nested attribute types and object types.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -7,7 +7,7 @@ use rostf_syntax::source::Span;
 
 use crate::schema::{Attribute, Block, NestedBlock, Nesting, ProviderSchema, Shape, ValueType};
 
-/// The named parts of something.
+/// The fields of a block, a nested attribute type or an object type.
 #[derive(Clone, Copy)]
 pub(super) enum Fields<'a> {
     Block(&'a Block),
@@ -15,14 +15,14 @@ pub(super) enum Fields<'a> {
     Object(&'a BTreeMap<String, ValueType>),
 }
 
-/// One of them.
+/// One attribute or nested block.
 #[derive(Clone, Copy)]
 pub(super) struct Field<'a> {
     pub(super) name: &'a str,
-    pub(super) form: Form<'a>,
+    pub(super) shape: ValueShape<'a>,
     pub(super) syntax: Syntax,
-    /// How often it must be written.
-    pub(super) least: u64,
+    /// The minimum number of times that the field must be written.
+    pub(super) min_count: u64,
     pub(super) is_read_only: bool,
     pub(super) is_deprecated: bool,
 }
@@ -36,33 +36,33 @@ pub(super) enum Syntax {
     Either,
 }
 
-/// What a value is made of.
+/// The structure of a value.
 #[derive(Clone, Copy)]
-pub(super) enum Form<'a> {
+pub(super) enum ValueShape<'a> {
     Object(Fields<'a>),
     /// A list or a set.
     Sequence(Element<'a>),
     Map(Element<'a>),
     Primitive,
-    /// The schema does not say.
+    /// The schema does not specify the structure.
     Unknown,
 }
 
-/// What a collection holds.
+/// The element type of a collection.
 #[derive(Clone, Copy)]
 pub(super) enum Element<'a> {
     Object(Fields<'a>),
     Plain(&'a ValueType),
 }
 
-/// A field's name as a template has it.
+/// A field's name and its span in the template.
 #[derive(Clone, Copy)]
 pub(super) struct Name<'a> {
     pub(super) text: &'a str,
     pub(super) span: Span,
 }
 
-/// What has the fields, for messages: "`alicloud_instance.data_disks` (alicloud 1.2.3)".
+/// The owner of a field, as messages show it: "`alicloud_instance.data_disks` (alicloud 1.2.3)".
 #[derive(Clone, Copy)]
 pub(super) struct Owner<'a> {
     provider: &'a ProviderSchema,
@@ -93,24 +93,24 @@ impl<'a> Fields<'a> {
 
 impl<'a> Field<'a> {
     fn of_type((name, value_type): (&'a String, &'a ValueType)) -> Self {
-        let form = Form::of(value_type);
-        let syntax = match form {
-            Form::Sequence(Element::Plain(ValueType::Object(_))) => Syntax::Either,
+        let shape = ValueShape::of(value_type);
+        let syntax = match shape {
+            ValueShape::Sequence(Element::Plain(ValueType::Object(_))) => Syntax::Either,
             _ => Syntax::Argument,
         };
-        Self::optional(name, form, syntax)
+        Self::optional(name, shape, syntax)
     }
 
     fn of_attribute((name, attribute): (&'a String, &'a Attribute)) -> Self {
         let field = match attribute.shape() {
             Shape::Plain(value_type) => Self::of_type((name, value_type)),
             Shape::Nested(nesting, attributes) => {
-                let form = Form::nested(nesting, Fields::Nested(attributes));
-                Self::optional(name, form, Syntax::Argument)
+                let shape = ValueShape::nested(nesting, Fields::Nested(attributes));
+                Self::optional(name, shape, Syntax::Argument)
             }
         };
         Self {
-            least: attribute.required.into(),
+            min_count: attribute.required.into(),
             is_read_only: attribute.is_read_only(),
             is_deprecated: attribute.deprecated,
             ..field
@@ -118,20 +118,20 @@ impl<'a> Field<'a> {
     }
 
     fn of_block((name, nested): (&'a String, &'a NestedBlock)) -> Self {
-        let form = Form::nested(nested.nesting, Fields::Block(&nested.block));
+        let shape = ValueShape::nested(nested.nesting, Fields::Block(&nested.block));
         Self {
-            least: nested.min_items,
+            min_count: nested.min_items,
             is_deprecated: nested.block.deprecated,
-            ..Self::optional(name, form, Syntax::Block)
+            ..Self::optional(name, shape, Syntax::Block)
         }
     }
 
-    fn optional(name: &'a str, form: Form<'a>, syntax: Syntax) -> Self {
+    fn optional(name: &'a str, shape: ValueShape<'a>, syntax: Syntax) -> Self {
         Self {
             name,
-            form,
+            shape,
             syntax,
-            least: 0,
+            min_count: 0,
             is_read_only: false,
             is_deprecated: false,
         }
@@ -146,12 +146,12 @@ impl Syntax {
         }
     }
 
-    pub(super) fn admits(self, written: Self) -> bool {
+    pub(super) fn accepts(self, written: Self) -> bool {
         self == written || self == Self::Either
     }
 }
 
-impl<'a> Form<'a> {
+impl<'a> ValueShape<'a> {
     fn of(value_type: &'a ValueType) -> Self {
         match value_type {
             ValueType::String | ValueType::Number | ValueType::Bool => Self::Primitive,
@@ -170,21 +170,21 @@ impl<'a> Form<'a> {
         }
     }
 
-    /// The fields of the object that it is, or of those that it holds.
+    /// The fields of the object or, for a collection, of the objects in it.
     pub(super) fn fields(self) -> Option<Fields<'a>> {
         match self {
             Self::Object(fields) => Some(fields),
-            Self::Sequence(element) | Self::Map(element) => element.form().fields(),
+            Self::Sequence(element) | Self::Map(element) => element.shape().fields(),
             Self::Primitive | Self::Unknown => None,
         }
     }
 }
 
 impl<'a> Element<'a> {
-    pub(super) fn form(self) -> Form<'a> {
+    pub(super) fn shape(self) -> ValueShape<'a> {
         match self {
-            Self::Object(fields) => Form::Object(fields),
-            Self::Plain(value_type) => Form::of(value_type),
+            Self::Object(fields) => ValueShape::Object(fields),
+            Self::Plain(value_type) => ValueShape::of(value_type),
         }
     }
 }

@@ -21,12 +21,14 @@ Workspace:
     fix: "Add what the message names.",
 };
 
-/// `count` is how often the field is written, which is too seldom.
+/// Reports a field that is written `count` times, which is fewer than the schema requires.
 pub(super) fn absent(owner: Owner<'_>, span: Span, field: Field<'_>, count: u64) -> Diagnostic {
-    let Field { name, least, .. } = field;
-    let summary = match least {
+    let Field {
+        name, min_count, ..
+    } = field;
+    let summary = match min_count {
         1 => format!("{owner} needs the {} `{name}`", field.syntax.noun()),
-        _ => format!("{owner} needs {least} `{name}` blocks, and has {count}"),
+        _ => format!("{owner} needs {min_count} `{name}` blocks, and has {count}"),
     };
     RULE.at(span, summary).with_help(match field.syntax {
         Syntax::Block => format!("add `{name} {{ … }}`"),
@@ -51,7 +53,7 @@ mod tests {
     }
 
     #[test]
-    fn it_is_found_at_any_depth() {
+    fn a_violation_is_found_at_any_depth() {
         for body in [
             "disk {}",
             "disk { size = null }",
@@ -74,7 +76,7 @@ mod tests {
     }
 
     #[test]
-    fn a_misspelling_is_one_fault() {
+    fn a_misspelled_argument_is_not_also_reported_as_missing() {
         assert_body("disk { sise = 1 }", &["unknown-argument"]);
         assert_body("disk { colour = 1 }", &[RULE.name, "unknown-argument"]);
         let as_argument = "resource alicloud_peering a { end = [] }";
@@ -82,7 +84,7 @@ mod tests {
     }
 
     #[test]
-    fn an_override_file_may_set_it() {
+    fn an_override_file_may_set_a_required_argument() {
         let main = ("main.tf", "resource alicloud_vswitch a { vpc_id = 1 }");
         let rest = "resource alicloud_vswitch a { cidr_block = 1 }";
         assert_files(&[main, ("override.tf", rest)], &[]);

@@ -1,7 +1,7 @@
 //! Rules that need a provider's schema, and so run only when one is given.
 //!
-//! `arguments` holds blocks against their schemas and `references` does so for expressions. Both
-//! see a schema through `fields`, and leave the wording to each rule's own file.
+//! `arguments` validates blocks and `references` validates expressions. Both read the schema
+//! through `fields`. Each rule's file has the rule's messages.
 
 mod arguments;
 mod deprecated;
@@ -33,18 +33,19 @@ pub(super) static RULES: &[Entry] = &[
     Entry::listed(&deprecated::RULE),
 ];
 
-/// A resource whose type is known.
-struct Typed<'a> {
+/// A resource whose type has a schema.
+struct TypedResource<'a> {
     type_name: &'a str,
     repetition: Repetition,
     provider: &'a ProviderSchema,
     schema: Arc<TypeSchema>,
 }
 
-/// The resources of a module whose types are known, by mode, type and name.
-type Known<'a> = HashMap<(ResourceMode, &'a str, &'a str), Typed<'a>>;
+/// The resources of a module whose types have schemas, by mode, type and name.
+type TypedResources<'a> = HashMap<(ResourceMode, &'a str, &'a str), TypedResource<'a>>;
 
-/// Runs the rules over the modules that an engine would load, and tells what they could not judge.
+/// Runs the schema rules on the modules that an engine would load. Returns the providers and
+/// modules that could not be checked.
 pub(crate) fn run(
     modules: &Modules,
     inventory: &Inventory,
@@ -77,8 +78,8 @@ fn resources<'a>(
     module: &'a Module,
     coverage: &mut Coverage<'a>,
     sink: &mut DiagnosticSink,
-) -> Known<'a> {
-    let mut known = Known::new();
+) -> TypedResources<'a> {
+    let mut known = TypedResources::new();
     for resource in module.all_resources() {
         let (mode, type_name) = (resource.mode, &resource.type_name);
         let Some(provider) = coverage.schema_of(module, resource.provider().0) else {
@@ -88,7 +89,7 @@ fn resources<'a>(
             Some(Some(schema)) => {
                 Arguments::new(module, provider, sink).of_resource(resource, &schema.block);
                 let key = (mode, type_name.as_str(), resource.name.as_str());
-                let typed = Typed {
+                let typed = TypedResource {
                     type_name,
                     repetition: Repetition::of(&resource.block),
                     provider,
@@ -97,7 +98,7 @@ fn resources<'a>(
                 known.insert(key, typed);
             }
             Some(None) => sink.push_with(&unknown_type::RULE, || {
-                unknown_type::found(provider, resource)
+                unknown_type::diagnostic(provider, resource)
             }),
             None => {}
         }

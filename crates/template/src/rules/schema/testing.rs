@@ -1,4 +1,4 @@
-//! Support for the tests of these rules, with a schema that is made up for them.
+//! Helpers for the tests of the schema rules. They use a fictional provider schema.
 
 use rostf_syntax::diagnostic::{Diagnostic, Diagnostics};
 
@@ -15,13 +15,14 @@ fn diagnostics(template: &str) -> Diagnostics {
     analysis.diagnostics().clone()
 }
 
-/// Checks a rule's documented example, which must break that rule and no other.
+/// Checks a rule's documented example and renders the diagnostics. The example must violate only
+/// that rule.
 #[track_caller]
 pub(super) fn example(rule: &Rule) -> String {
     render_only(rule, &diagnostics(rule.example))
 }
 
-/// Asserts the rules that these files break, with `?` after a warning.
+/// Asserts which rules these files violate. A `?` after a name marks a warning.
 #[track_caller]
 pub(super) fn assert_files(files: &[(&str, &str)], expected: &[&str]) {
     let found = diagnostics(&template(Transform::V1_8, files));
@@ -35,7 +36,7 @@ pub(super) fn assert_hcl(text: &str, expected: &[&str]) {
     assert_files(&[("main.tf", text)], expected);
 }
 
-/// A resource with this body, of the type that has a field of every kind.
+/// A resource with this body. Its type, `alicloud_cluster`, has a field of every kind.
 pub(super) fn in_cluster(body: &str) -> String {
     format!("resource alicloud_cluster a {{\n{body}\n}}")
 }

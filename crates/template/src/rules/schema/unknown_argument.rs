@@ -2,7 +2,7 @@ use rostf_syntax::diagnostic::{Diagnostic, Severity};
 
 use super::fields::{Name, Owner, Syntax};
 use crate::diagnostic::Rule;
-use crate::diagnostic::suggest::offer;
+use crate::diagnostic::suggest::with_suggestion;
 
 pub(super) static RULE: Rule = Rule {
     name: "unknown-argument",
@@ -27,16 +27,25 @@ pub(super) fn unknown(
     owner: Owner<'_>,
     name: Name<'_>,
     written: Syntax,
-    meant: Option<&str>,
+    suggestion: Option<&str>,
 ) -> Diagnostic {
     let summary = format!("{owner} has no {} `{name}`", written.noun());
-    offer(RULE.at(name.span, summary), name.span, name.text, meant)
+    with_suggestion(
+        RULE.at(name.span, summary),
+        name.span,
+        name.text,
+        suggestion,
+    )
 }
 
-pub(super) fn unknown_key(owner: Owner<'_>, name: Name<'_>, meant: Option<&str>) -> Diagnostic {
+pub(super) fn unknown_key(
+    owner: Owner<'_>,
+    name: Name<'_>,
+    suggestion: Option<&str>,
+) -> Diagnostic {
     let summary = format!("{owner} has no key `{name}`, so this sets nothing");
     let diagnostic = RULE.warning_at(name.span, summary);
-    offer(diagnostic, name.span, name.text, meant)
+    with_suggestion(diagnostic, name.span, name.text, suggestion)
 }
 
 pub(super) fn read_only(owner: Owner<'_>, name: Name<'_>) -> Diagnostic {
@@ -45,14 +54,14 @@ pub(super) fn read_only(owner: Owner<'_>, name: Name<'_>) -> Diagnostic {
 }
 
 pub(super) fn wrong_syntax(owner: Owner<'_>, name: Name<'_>, written: Syntax) -> Diagnostic {
-    let (truth, help) = match written {
+    let (actual, help) = match written {
         Syntax::Block => ("an argument, not a block", format!("write `{name} = …`")),
         _ => (
             "a block, not an argument",
             format!("write `{name} {{ … }}`"),
         ),
     };
-    RULE.at(name.span, format!("`{name}` of {owner} is {truth}"))
+    RULE.at(name.span, format!("`{name}` of {owner} is {actual}"))
         .with_help(help)
 }
 
@@ -85,7 +94,7 @@ mod tests {
     }
 
     #[test]
-    fn it_is_found_at_any_depth() {
+    fn a_violation_is_found_at_any_depth() {
         for body in [
             "_ {\n count = 1\n}",
             "disk {\n size = 1\n count = 1\n}",
@@ -117,7 +126,7 @@ mod tests {
     }
 
     #[test]
-    fn the_fix_is_a_name_that_could_stand_there() {
+    fn the_fix_suggests_only_a_name_that_is_valid_there() {
         let dynamic = |name| format!("dynamic \"{name}\" {{\n for_each = []\n}}");
         for (wrong, right) in [
             ("cuont = 1", "count = 1"),
@@ -131,7 +140,7 @@ mod tests {
     }
 
     #[test]
-    fn a_forbidden_construct_has_only_its_own_fault() {
+    fn a_forbidden_construct_gets_no_schema_diagnostics() {
         assert_body("provisioner file { colour = 1 }", &["provisioner"]);
         assert_hcl("provider kubernetes {\n exec {}\n}", &["forbidden-setting"]);
     }

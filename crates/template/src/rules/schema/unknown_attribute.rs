@@ -1,6 +1,6 @@
 use rostf_syntax::diagnostic::{Diagnostic, Severity};
 
-use super::fields::{Form, Name, Owner};
+use super::fields::{Name, Owner, ValueShape};
 use crate::diagnostic::Rule;
 use crate::diagnostic::suggest::suggest;
 use crate::module::Repetition;
@@ -23,15 +23,15 @@ Workspace:
     fix: "Correct the name. From a list, first choose an element with `[0]`, or all with `[*]`.",
 };
 
-/// `form` is what the attribute is read from.
-pub(super) fn found(owner: Owner<'_>, name: Name<'_>, form: Form<'_>) -> Diagnostic {
+/// `shape` describes the value from which the attribute is read.
+pub(super) fn diagnostic(owner: Owner<'_>, name: Name<'_>, shape: ValueShape<'_>) -> Diagnostic {
     let diagnostic = RULE.at(name.span, format!("{owner} has no attribute `{name}`"));
-    match form {
-        Form::Object(fields) => {
+    match shape {
+        ValueShape::Object(fields) => {
             let names = fields.iter().map(|field| field.name);
             suggest(diagnostic, name.span, name.text, names)
         }
-        Form::Sequence(_) if form.fields().is_some() => diagnostic.with_help(format!(
+        ValueShape::Sequence(_) if shape.fields().is_some() => diagnostic.with_help(format!(
             "it has many elements; `[*].{name}` reads from each of them"
         )),
         _ => diagnostic,
@@ -110,7 +110,7 @@ mod tests {
     }
 
     #[test]
-    fn what_only_values_decide_passes() {
+    fn a_reference_that_depends_on_values_passes() {
         for expression in [
             "@counted",
             "@one.tags.any",

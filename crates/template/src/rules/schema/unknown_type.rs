@@ -3,7 +3,7 @@ use std::cmp::Reverse;
 use rostf_syntax::diagnostic::{Diagnostic, Severity};
 
 use crate::diagnostic::Rule;
-use crate::diagnostic::suggest::{nearest, offer};
+use crate::diagnostic::suggest::{nearest, with_suggestion};
 use crate::module::{Resource, ResourceMode};
 use crate::schema::ProviderSchema;
 
@@ -22,7 +22,7 @@ Workspace:
           ask for that version in `required_providers`.",
 };
 
-pub(super) fn found(provider: &ProviderSchema, resource: &Resource) -> Diagnostic {
+pub(super) fn diagnostic(provider: &ProviderSchema, resource: &Resource) -> Diagnostic {
     let (mode, name) = (resource.mode, &resource.type_name);
     let diagnostic = RULE.at(name.span, format!("{provider} has no {mode} `{name}`"));
     let (other, keyword) = match mode {
@@ -30,8 +30,9 @@ pub(super) fn found(provider: &ProviderSchema, resource: &Resource) -> Diagnosti
         ResourceMode::Data => (ResourceMode::Managed, "resource"),
     };
     match nearest_type(name, provider.type_names(mode)) {
-        // A data source is often the plural of a resource, so a near name comes first.
-        Some(meant) => offer(diagnostic, name.span, name, Some(&meant)),
+        // Prefer a similar name in the same mode. A data source's name is often the plural of a
+        // resource's name.
+        Some(suggestion) => with_suggestion(diagnostic, name.span, name, Some(&suggestion)),
         None if provider.type_names(other).any(|it| it == name.as_str()) => diagnostic
             .with_help(format!(
                 "it is a {other}; did you mean a `{keyword}` block?"
@@ -41,11 +42,13 @@ pub(super) fn found(provider: &ProviderSchema, resource: &Resource) -> Diagnosti
     }
 }
 
-/// Every type starts with the provider's name, which would make them all seem near.
+/// Finds the closest type name. The provider's prefix is not compared, because it would make all
+/// types look similar.
 fn nearest_type<'a>(word: &str, types: impl Iterator<Item = &'a str>) -> Option<String> {
     let (prefix, own) = word.split_at(word.find('_').map_or(0, |end| end + 1));
     let mut candidates: Vec<_> = types.filter_map(|it| it.strip_prefix(prefix)).collect();
-    // The search is bounded and there are thousands, so the likeliest go first.
+    // A provider has thousands of types and the search is limited, so the most likely types go
+    // first.
     candidates.sort_by_cached_key(|candidate| {
         let same = |(a, b): &(u8, u8)| a == b;
         let (ours, theirs) = (own.bytes(), candidate.bytes());
@@ -78,12 +81,12 @@ mod tests {
         let name = |n| format!("cloud_transit_router_route_table_{n:04}_attachment");
         let names: Vec<_> = (0..3000).map(name).collect();
         let word = name(2999).replace("router", "routr");
-        let meant = nearest_type(&word, names.iter().map(String::as_str));
-        assert_eq!(meant, Some(name(2999)));
+        let suggestion = nearest_type(&word, names.iter().map(String::as_str));
+        assert_eq!(suggestion, Some(name(2999)));
     }
 
     #[test]
-    fn nothing_follows_from_an_unknown_or_a_forbidden_type() {
+    fn an_unknown_or_forbidden_type_causes_no_further_diagnostics() {
         let unknown = "resource alicloud_x a { b = 1 }\nlocals { c = alicloud_x.a.d }";
         assert_hcl(unknown, &[RULE.name]);
         assert_hcl("data terraform_remote_state a {}", &["forbidden-type"]);

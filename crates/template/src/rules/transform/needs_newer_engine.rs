@@ -14,8 +14,8 @@ pub(crate) static RULE: Rule = Rule {
            excludes that engine. For example, `moved` needs 1.1, `optional()` 1.3, \
            `terraform_data` 1.4, `import` and `check` 1.5, and `removed` and `a::b()` calls \
            OpenTofu 1.7.",
-    why: "ROS runs the version that the Transform names. A newer engine may stand in for it \
-          here, and would hide the fault until the template reached ROS.",
+    why: "ROS runs the version that the Transform names. rostf may use a newer engine as a \
+          fallback, which would hide the error until the template is run in ROS.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.2
 Workspace:
@@ -24,7 +24,7 @@ Workspace:
       type = object({ size = optional(number, 40) })
     }
 "#,
-    fix: "Raise the `Transform` to the one that the message names, or do without the feature.",
+    fix: "Raise the `Transform` to the one that the message names, or stop using the feature.",
 };
 
 pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
@@ -59,7 +59,9 @@ fn required_version(module: &Module, transform: Transform, sink: &mut Diagnostic
         }
         let fitting = Transform::ALL.into_iter().filter(fits).map(Transform::name);
         let help = match alternatives(fitting.take(2)) {
-            none if none.is_empty() => "no engine of ROS meets it, so relax it".to_owned(),
+            none if none.is_empty() => {
+                "no engine that ROS supports meets the constraint, so relax it".to_owned()
+            }
             some => format!("relax it, or use a Transform such as {some}"),
         };
         let summary = format!("`required_version` excludes {}", transform.engine());
@@ -164,7 +166,7 @@ mod tests {
     }
 
     #[test]
-    fn an_experiment_brings_its_feature_early() {
+    fn an_experiment_enables_its_feature_on_an_older_engine() {
         let text = "terraform { experiments = [module_variable_optional_attrs] }\n\
                 variable a { type = object({ b = optional(string) }) }";
         assert_under(Transform::V1_2, &[("main.tf", text)], &[]);

@@ -8,7 +8,7 @@ pub(crate) static RULE: Rule = Rule {
     name: "rule-failed",
     severity: Severity::Error,
     what: "An assertion in `Rules` is false for the values of an operation.",
-    why: "The template's author has ruled out this combination of values.",
+    why: "The template's author does not allow this combination of values.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
 # Deployed with -p size=2.
@@ -26,7 +26,7 @@ Workspace:
     fix: "Change the values as the assertion's description says.",
 };
 
-pub(crate) fn found(
+pub(crate) fn diagnostic(
     rule: &str,
     description: Option<&str>,
     parameters: &[String],

@@ -8,7 +8,7 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Error,
     what: "A value does not suit its parameter. It breaks the `Type`, a constraint or the type of \
         the variable, or it names an entry that the parameter store lacks.",
-    why: "The template's author has ruled it out, or Terraform would refuse it.",
+    why: "The template's author does not allow the value, or Terraform would refuse it.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
 # Deployed with -p size=9.
@@ -26,8 +26,8 @@ Workspace:
     fix: "Give a value that the message allows.",
 };
 
-/// `problem` continues "the value …", and `advice` is the `ConstraintDescription`.
-pub(crate) fn found(
+/// `problem` completes the sentence "the value …". `advice` is the `ConstraintDescription`.
+pub(crate) fn diagnostic(
     name: &str,
     problem: &str,
     is_default: bool,

@@ -7,8 +7,8 @@ pub(crate) static RULE: Rule = Rule {
     name: "value-missing",
     severity: Severity::Error,
     what: "An operation gives no value for a parameter that needs one. A parameter that \
-        `Parameters` lists without a `Default` needs one even if its variable has a default. \
-        One that a tfvars file sets never does.",
+           `Parameters` lists without a `Default` needs one even if its variable has a default. A \
+           parameter that a tfvars file sets never needs one.",
     why: "Terraform would stop and ask for it.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
@@ -23,8 +23,8 @@ Workspace:
         default.",
 };
 
-/// One fault for all of them, if there are any.
-pub(crate) fn found(missing: &[&Parameter]) -> Option<Diagnostic> {
+/// One diagnostic for all missing parameters. `None` if none is missing.
+pub(crate) fn diagnostic(missing: &[&Parameter]) -> Option<Diagnostic> {
     let example = missing.first()?.name();
     let names: Vec<_> = missing
         .iter()

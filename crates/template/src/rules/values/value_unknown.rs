@@ -2,13 +2,13 @@ use rostf_syntax::diagnostic::{Diagnostic, Severity};
 use rostf_syntax::source::Span;
 
 use crate::diagnostic::Rule;
-use crate::language::pseudo::Pseudo;
+use crate::language::pseudo::PseudoParameter;
 
 pub(crate) static RULE: Rule = Rule {
     name: "value-unknown",
     severity: Severity::Error,
-    what: "An operation gives a value for a name that is no parameter. Pseudo parameters take no \
-        value either.",
+    what: "An operation gives a value for a name that is not a parameter. Pseudo parameters take \
+           no value either.",
     why: "The value would have no effect, and the parameter that was meant would keep its \
         default.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
@@ -23,9 +23,11 @@ Workspace:
     fix: "Correct the name. `rostf inspect` lists the parameters.",
 };
 
-pub(crate) fn found(name: &str, nearest: Option<&str>, span: Option<Span>) -> Diagnostic {
+pub(crate) fn diagnostic(name: &str, nearest: Option<&str>, span: Option<Span>) -> Diagnostic {
     let help = match nearest {
-        _ if Pseudo::for_variable(name).is_some() => "the stack fills this in itself".to_owned(),
+        _ if PseudoParameter::for_variable(name).is_some() => {
+            "this is a pseudo parameter, whose value comes from the stack".to_owned()
+        }
         Some(nearest) => format!("did you mean `{nearest}`?"),
         None => "`rostf inspect` lists the parameters".to_owned(),
     };

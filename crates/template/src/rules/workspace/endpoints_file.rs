@@ -34,9 +34,9 @@ Workspace:
 pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
     let workspace = &context.template.workspace;
     for (path, listed) in workspace.listed() {
-        let is_obeyed = path.eq_ignore_ascii_case(ENDPOINTS_FILE)
+        let is_read_by_provider = path.eq_ignore_ascii_case(ENDPOINTS_FILE)
             && workspace.file(path).is_some_and(|it| !it.text.is_empty());
-        if is_obeyed {
+        if is_read_by_provider {
             let summary =
                 format!("the alicloud provider sends its signed requests to the hosts in `{path}`");
             let help = "remove or rename the file, unless you trust every host that it names";

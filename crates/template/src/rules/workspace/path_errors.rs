@@ -1,10 +1,10 @@
-//! What the rules about a path's spelling share.
+//! Code shared by the rules about invalid paths.
 
 use crate::diagnostic::{DiagnosticSink, Rule};
 use crate::rules::Context;
 use crate::workspace::{PathError, WorkspacePath};
 
-/// Reports under `rule` each fault of a path for which `help` has advice.
+/// Reports under `rule` each path error for which `help` returns a message.
 pub(super) fn report_matching(
     rule: &Rule,
     context: &Context<'_>,

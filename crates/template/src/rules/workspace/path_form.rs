@@ -10,7 +10,7 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Error,
     what: "A path is not a plain relative path. It may not start with `/`, have a name that is \
            empty, `.` or `..`, or have characters other than ASCII letters, digits and \
-           punctuation. Nor may it be the folder of another path, or lie under `.terraform/` \
+           punctuation. It also may not be the folder of another path, or be under `.terraform/` \
            or under a folder of the root that is named like one of the engine's files, such as \
            `terraform.tfstate/`.",
     why: "Each file is written below the stack's own folder and must stay there. Files in \
@@ -66,7 +66,7 @@ mod tests {
     }
 
     #[test]
-    fn a_refused_file_has_no_follow_on_faults() {
+    fn an_invalid_path_causes_no_further_diagnostics() {
         assert_files(&[("./main.tf", "not HCL")], &[RULE.name]);
         assert_files(
             &[("a.tf", "module m { source = \"./m\" }"), ("m/a b.tf", "")],

@@ -2,7 +2,7 @@ use rostf_syntax::diagnostic::Severity;
 
 use crate::diagnostic::{DiagnosticSink, Rule};
 use crate::rules::Context;
-use crate::workspace::{Role, split_path};
+use crate::workspace::{FileRole, split_path};
 
 pub(crate) static RULE: Rule = Rule {
     name: "tfvars-name",
@@ -10,7 +10,7 @@ pub(crate) static RULE: Rule = Rule {
     what: "A `.tfvars` file is neither `terraform.tfvars` nor `*.auto.tfvars`. The name \
            `.terraform.tfvars` is only a warning: ROS's manual spells it so, but no engine reads \
            it.",
-    why: "Engines load only those two kinds by themselves, so the file would set nothing.",
+    why: "Engines load only those two kinds automatically, so the file would set nothing.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
 Workspace:
@@ -18,8 +18,8 @@ Workspace:
     output "greeting" { value = "hello" }
   prod.tfvars: size = 3
 "#,
-    fix: "Rename it, or give the values as parameters. Values in `*.auto.tfvars` win over \
-          parameters, and parameters win over `terraform.tfvars`.",
+    fix: "Rename it, or give the values as parameters. Values in `*.auto.tfvars` override \
+          parameters, and parameters override `terraform.tfvars`.",
 };
 
 pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
@@ -27,7 +27,7 @@ pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
         let name = split_path(path).1;
         let Some(stem) = name
             .strip_suffix(".tfvars")
-            .filter(|_| listed.role == Role::Data)
+            .filter(|_| listed.role == FileRole::Data)
         else {
             continue;
         };

@@ -9,10 +9,10 @@ use crate::document::rules::document_limit;
 pub(crate) static RULE: Rule = Rule {
     name: "hcl-syntax",
     severity: Severity::Error,
-    what: "A configuration or `.tfvars` file does not parse as Terraform parses it. That takes \
-           in the form of the language's own blocks: their labels, the arguments of `variable`, \
-           `output` and `terraform`, types, version constraints, and values that must be \
-           constant.",
+    what: "A configuration or `.tfvars` file does not parse as Terraform parses it. This includes \
+           the structure of Terraform's built-in blocks: their labels, the arguments of \
+           `variable`, `output` and `terraform`, types, version constraints, and values that must \
+           be constant.",
     why: "The engine would refuse the file. A file that does not parse cleanly is never run, \
           because nothing can be known about what it does.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
@@ -23,10 +23,11 @@ Workspace:
       value = "hello
     }
 "#,
-    fix: "Correct the text at the place shown. The rest of that file is checked once it parses.",
+    fix: "Correct the text at the place shown. The rest of that file is checked after it parses.",
 };
 
-/// Gives a file's body if all of it parses.
+/// Parses an HCL file and reports its syntax errors. Returns the body if there are none, or if the
+/// sink is lenient.
 pub(crate) fn parse(source: SourceId, sink: &mut DiagnosticSink) -> Option<Body> {
     if sink.has_fatal() {
         return None;
@@ -39,7 +40,7 @@ pub(crate) fn parse(source: SourceId, sink: &mut DiagnosticSink) -> Option<Body>
     body
 }
 
-/// Gives the body of a `.tfvars` file if all of it parses.
+/// Like [`parse`], for a `.tfvars` file. Also reports blocks and values that are not constant.
 pub(crate) fn parse_values(source: SourceId, sink: &mut DiagnosticSink) -> Option<Body> {
     let body = parse(source, sink)?;
     for block in &body.blocks {
@@ -52,13 +53,13 @@ pub(crate) fn parse_values(source: SourceId, sink: &mut DiagnosticSink) -> Optio
     Some(body)
 }
 
-/// Evaluates what an engine evaluates without variables or functions.
+/// Evaluates an expression that must be constant. Reports it if it uses variables or functions.
 pub(crate) fn constant(expression: &Expr, what: &str, sink: &mut DiagnosticSink) -> Option<Value> {
     match expression.evaluate() {
         Ok(value) => return Some(value),
         Err(EvalError::Unknown(span)) => {
             let diagnostic = RULE.at(span, format!("{what} cannot use variables or functions"));
-            sink.push(diagnostic.with_help("write the value out, or compute it in `locals`"));
+            sink.push(diagnostic.with_help("use a literal value, or compute it in `locals`"));
         }
         Err(EvalError::Invalid(error)) => invalid(error, sink),
     }
@@ -73,11 +74,8 @@ pub(crate) fn invalid(error: SyntaxError, sink: &mut DiagnosticSink) {
     }
 }
 
-pub(crate) fn stray_argument(argument: &Attribute, sink: &mut DiagnosticSink) {
-    let summary = format!(
-        "the argument `{}` stands outside every block",
-        argument.name
-    );
+pub(crate) fn top_level_argument(argument: &Attribute, sink: &mut DiagnosticSink) {
+    let summary = format!("the argument `{}` must be inside a block", argument.name);
     let diagnostic = RULE.at(argument.name.span, summary);
     sink.push_forbidden(
         diagnostic.with_help("a named value belongs in a `locals` block"),
@@ -85,7 +83,7 @@ pub(crate) fn stray_argument(argument: &Attribute, sink: &mut DiagnosticSink) {
     );
 }
 
-/// Whether a block has as many labels as `expected` names. Reports it if not.
+/// Whether a block has as many labels as `expected` has names. Reports an error if not.
 pub(crate) fn expect_labels(block: &Block, expected: &[&str], sink: &mut DiagnosticSink) -> bool {
     let fits = block.labels.len() == expected.len();
     if !fits {
@@ -130,7 +128,7 @@ mod tests {
     }
 
     #[test]
-    fn a_broken_file_has_no_follow_on_faults() {
+    fn a_broken_file_causes_no_further_diagnostics() {
         let user = "locals { a = var.b }\nresource sky_thing c {}";
         assert_files(
             &[("a.tf", user), ("b.tf", "resource null_resource d {")],
@@ -139,7 +137,7 @@ mod tests {
     }
 
     #[test]
-    fn the_languages_own_blocks_have_their_form() {
+    fn malformed_built_in_blocks_are_reported() {
         for text in [
             "a = 1",
             "resource time_static {}",

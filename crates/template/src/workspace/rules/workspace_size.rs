@@ -8,7 +8,7 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Error,
     what: "`Workspace` is missing or empty, or has more than 50 files. Every file counts, \
            `*.debug.tf` too.",
-    why: "The Workspace is all that a stack runs, and 50 files is ROS's limit.",
+    why: "A stack runs only what is in the Workspace, and 50 files is ROS's limit.",
     example: r"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
 Workspace: {}

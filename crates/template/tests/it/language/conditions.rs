@@ -3,10 +3,10 @@ use super::*;
 const VARIABLES: &str =
     "variable \"stage\" { default = \"dev\" }\nvariable \"nodes\" {\ntype = number\ndefault = 1\n}";
 
-fn verdict(sections: &str, values: &[(&str, &str)]) -> String {
+fn violated_rules(sections: &str, values: &[(&str, &str)]) -> String {
     bind(&template(sections, VARIABLES), values)
         .err()
-        .map(|faults| rules(&faults))
+        .map(|diagnostics| rules(&diagnostics))
         .unwrap_or_default()
 }
 
@@ -41,26 +41,26 @@ fn an_assertion_fails_only_by_being_false() {
         ("Failing", "expression"),
         ("!Not [!Ref stage]", "expression"),
     ] {
-        assert_eq!(verdict(&asserting(test), &[]), expected, "{test}");
+        assert_eq!(violated_rules(&asserting(test), &[]), expected, "{test}");
     }
     let by_number = asserting("!FindInMap [Size, !Ref nodes, name]");
-    assert_eq!(verdict(&by_number, &[("nodes", "2")]), "expression");
+    assert_eq!(violated_rules(&by_number, &[("nodes", "2")]), "expression");
 }
 
 #[test]
 fn a_rule_applies_when_its_condition_is_truthy() {
     let sections =
         "Rules: {R: {RuleCondition: !Ref nodes, Assertions: [{Assert: false}, {Assert: false}]}}";
-    assert_eq!(verdict(sections, &[("nodes", "0")]), "");
+    assert_eq!(violated_rules(sections, &[("nodes", "0")]), "");
     assert_eq!(
-        verdict(sections, &[("nodes", "2")]),
+        violated_rules(sections, &[("nodes", "2")]),
         "rule-failed rule-failed"
     );
-    assert_eq!(verdict(sections, &[("nodes", "x")]), "value-invalid");
+    assert_eq!(violated_rules(sections, &[("nodes", "x")]), "value-invalid");
 }
 
 #[test]
-fn faults_that_no_value_can_mend_are_found_by_the_check() {
+fn errors_that_do_not_depend_on_values_are_found_by_the_check() {
     let nested = |depth| format!("{}true{}", "{Fn::Not: ".repeat(depth), "}".repeat(depth));
     assert_rules(&template(&asserting(&nested(20)), VARIABLES), "");
     for test in [
@@ -92,7 +92,7 @@ fn faults_that_no_value_can_mend_are_found_by_the_check() {
 }
 
 #[test]
-fn sections_of_the_wrong_shape_give_one_fault() {
+fn a_malformed_section_gives_one_diagnostic() {
     let many = format!(
         "Rules: {{R: {{Assertions: [{}]}}}}",
         "{Assert: true},".repeat(101)
@@ -133,11 +133,11 @@ fn a_long_chain_of_conditions_is_evaluated() {
     let sections = format!(
         "Conditions:\n{chain}  C10001: true\nRules: {{R: {{Assertions: [{{Assert: C0}}]}}}}"
     );
-    assert_eq!(verdict(&sections, &[]), "rule-failed");
+    assert_eq!(violated_rules(&sections, &[]), "rule-failed");
 }
 
 #[test]
-fn sibling_files_hold_sections_and_the_section_wins() {
+fn section_files_are_merged_and_the_section_takes_precedence() {
     let files = [
         ("main.tf", VARIABLES),
         (".mappings", r#"{"Most": {"dev": {"nodes": 2}}}"#),

@@ -1,4 +1,4 @@
-//! A deployment's files on real engines.
+//! Applies a deployment's files with real engines.
 
 use std::fs;
 
@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::*;
 
-/// The stack's outputs by name; None if the engine cannot be had.
+/// Applies the deployment and returns the outputs by name. `None` if the engine is not available.
 fn apply(engine: Engine, deployment: &Deployment) -> Option<Value> {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let values = WorkspacePath::values_file();

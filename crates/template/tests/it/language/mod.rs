@@ -1,4 +1,4 @@
-//! The ROS language around the Workspace, from a template's text to a deployment.
+//! Tests of the ROS sections, from a template's text to a deployment.
 
 mod conditions;
 mod engines;
@@ -60,7 +60,7 @@ fn assert_rules(template: &str, expected: &str) {
 fn compile(template: &str) -> Compiled {
     match check("app.yml", template.as_bytes(), &Policy::default()).compile() {
         Ok(compiled) => compiled,
-        Err(faults) => panic!("{template}\n{faults}"),
+        Err(diagnostics) => panic!("{template}\n{diagnostics}"),
     }
 }
 
@@ -81,7 +81,7 @@ fn variables(deployment: &Deployment) -> Value {
     json(deployment.variables().expose())
 }
 
-/// All that a renderer can print of these diagnostics.
+/// All text that a renderer could print for these diagnostics.
 fn everything_shown(diagnostics: &Diagnostics) -> String {
     let labels = diagnostics.iter().flat_map(|diagnostic| &diagnostic.labels);
     let texts = labels.map(|label| diagnostics.sources().locate(label.span).text);

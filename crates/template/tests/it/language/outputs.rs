@@ -5,7 +5,7 @@ use serde_json::json;
 use super::*;
 
 #[test]
-fn a_description_gives_the_captions() {
+fn a_description_gives_the_label_and_description() {
     for (description, expected) in [
         ("Plain", json!({"Value": null, "Description": "Plain"})),
         (
@@ -45,7 +45,7 @@ fn a_child_output_must_come_from_one_instance() {
 }
 
 #[test]
-fn a_value_is_evaluated_and_no_value_is_terraform_s() {
+fn an_output_has_its_own_value_or_else_terraforms() {
     let sections = "
 Outputs:
   a: {Value: !Sub ['${x}-${!y}-${size}@${ALIYUN::StackName}', {x: web}]}

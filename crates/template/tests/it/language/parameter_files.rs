@@ -73,17 +73,21 @@ fn every_form_gives_the_same_values_however_it_is_saved() {
 }
 
 #[track_caller]
-fn assert_fault(faults: &Diagnostics, rule: &str, file: &str, line: usize) {
-    assert_eq!(rules(faults), rule, "{faults}");
-    let location = faults
+fn assert_diagnostic(diagnostics: &Diagnostics, rule: &str, file: &str, line: usize) {
+    assert_eq!(rules(diagnostics), rule, "{diagnostics}");
+    let location = diagnostics
         .iter()
-        .find_map(|it| faults.location(it))
+        .find_map(|it| diagnostics.location(it))
         .expect("a place");
-    assert_eq!((location.file, location.line), (file, line), "{faults}");
+    assert_eq!(
+        (location.file, location.line),
+        (file, line),
+        "{diagnostics}"
+    );
     assert!(
-        !everything_shown(faults).contains("canary"),
+        !everything_shown(diagnostics).contains("canary"),
         "{}",
-        everything_shown(faults)
+        everything_shown(diagnostics)
     );
 }
 
@@ -110,7 +114,7 @@ fn an_unreadable_file_is_refused_at_its_line_without_its_values() {
         ),
         ("p.yml", too_large.as_bytes(), "document-limit", 1),
     ] {
-        assert_fault(
+        assert_diagnostic(
             &Values::from_file(name, bytes).unwrap_err(),
             rule,
             name,
@@ -124,7 +128,7 @@ fn a_refused_value_is_shown_at_its_line_unless_a_later_one_replaces_it() {
     let compiled = compile(&template("", "variable \"size\" { type = number }"));
     let read = |text: &str| Values::from_file("p.yml", text.as_bytes()).unwrap();
     let refusal = |values: &Values| compiled.bind(values, &stack()).unwrap_err();
-    assert_fault(
+    assert_diagnostic(
         &refusal(&read("\n\nsise: canary")),
         "value-unknown",
         "p.yml",
@@ -132,7 +136,7 @@ fn a_refused_value_is_shown_at_its_line_unless_a_later_one_replaces_it() {
     );
 
     let mut values = read("\nsize: canary");
-    assert_fault(&refusal(&values), "value-invalid", "p.yml", 2);
+    assert_diagnostic(&refusal(&values), "value-invalid", "p.yml", 2);
     values.merge(Values::from_iter([("size", "x")]));
-    assert_fault(&refusal(&values), "value-invalid", "app.yml", 6);
+    assert_diagnostic(&refusal(&values), "value-invalid", "app.yml", 6);
 }

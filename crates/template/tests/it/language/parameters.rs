@@ -68,7 +68,7 @@ fn a_json_description_wins_unless_its_key_is_null() {
 }
 
 #[test]
-fn a_variable_admits_only_some_types() {
+fn a_variable_accepts_only_some_types() {
     for (arguments, admitted) in [
         ("type = string", ""),
         ("type = number", "Number"),
@@ -111,7 +111,7 @@ fn a_variable_admits_only_some_types() {
 }
 
 #[test]
-fn faulty_definitions_give_one_fault_each() {
+fn each_invalid_definition_gives_one_diagnostic() {
     for keys in [
         "Label: A",
         "Type: Integer",
@@ -252,7 +252,7 @@ fn pseudo_parameters_have_fixed_names_and_types() {
 }
 
 #[test]
-fn nothing_is_called_undefined_behind_a_file_that_does_not_parse() {
+fn nothing_is_reported_as_undefined_if_a_file_does_not_parse() {
     let sections = "Parameters: {v: {Type: String}}\nOutputs: {o: {Value: null}}\n\
                     Conditions: {C: !Equals [!Ref w, 1]}\n\
                     Metadata: {'ALIYUN::ROS::Interface': {Hidden: [w]}}";

@@ -6,12 +6,12 @@ use super::*;
 const CANARY: &str = "canary-7141";
 
 #[track_caller]
-fn assert_hidden(faults: &Diagnostics, expected: &str) {
-    assert_eq!(rules(faults), expected);
+fn assert_hidden(diagnostics: &Diagnostics, expected: &str) {
+    assert_eq!(rules(diagnostics), expected);
     assert!(
-        !everything_shown(faults).contains(CANARY),
+        !everything_shown(diagnostics).contains(CANARY),
         "{}",
-        everything_shown(faults)
+        everything_shown(diagnostics)
     );
 }
 
@@ -39,7 +39,7 @@ fn no_source_line_shows_a_secret_default() {
 }
 
 #[test]
-fn no_refusal_quotes_a_secret() {
+fn no_diagnostic_quotes_a_secret() {
     let object = format!("{{\"{CANARY}\": []}}");
     for (keys, variable, given) in [
         ("Type: String, AllowedValues: [a]", "", CANARY),

@@ -40,7 +40,7 @@ fn a_value_reaches_terraform_in_its_type() {
 }
 
 #[test]
-fn a_value_that_does_not_suit_is_refused_with_the_cause() {
+fn an_invalid_value_is_refused_with_the_cause() {
     let backtracking = "a".repeat(64);
     for (keys, variable, given, cause) in [
         ("Type: Number", "number", "NaN", "must be a number"),
@@ -121,7 +121,7 @@ fn a_value_that_does_not_suit_is_refused_with_the_cause() {
 }
 
 #[test]
-fn only_ros_values_are_passed_and_the_winner_is_shown() {
+fn only_ros_values_are_passed_and_the_effective_value_is_shown() {
     let sections =
         "Parameters:\n  listed: {Type: String}\n  emptied: {Type: String, Default: null}";
     let main = r#"
@@ -218,7 +218,7 @@ fn an_oos_reference_is_resolved_and_only_the_reference_is_shown() {
 }
 
 #[test]
-fn a_review_judges_the_fields_that_are_filled_in() {
+fn a_review_checks_the_fields_that_are_filled_in() {
     let sections = "
 Parameters:
   size: {Type: Number, MaxValue: 5, ConstraintDescription: {en: Up to five., zh-cn: 最多五个}}

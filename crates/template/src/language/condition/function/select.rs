@@ -1,20 +1,20 @@
-//! Functions that pick a part of a list or a map.
+//! Functions that select a part of a list or a map.
 
 use std::borrow::Cow;
 
 use serde_json::Value;
 
-use super::{CallError, Context, Outcome, items, text};
+use super::{CallError, CallResult, Context, items, text};
 use crate::base::json;
 
-pub(super) fn find_in_map(arguments: &Value, context: Context<'_>) -> Outcome {
+pub(super) fn find_in_map(arguments: &Value, context: Context<'_>) -> CallResult {
     context
         .mappings
         .find(&arguments[0], &arguments[1], &arguments[2])
         .cloned()
 }
 
-/// Reads JSON text; the empty string is null, and any other value stays as it is.
+/// Parses a string as JSON. The empty string becomes null. Other values are returned unchanged.
 pub(super) fn document(source: &Value) -> Result<Cow<'_, Value>, CallError> {
     Ok(match source.as_str() {
         None => Cow::Borrowed(source),
@@ -23,7 +23,7 @@ pub(super) fn document(source: &Value) -> Result<Cow<'_, Value>, CallError> {
     })
 }
 
-pub(super) fn select(arguments: &Value, _: Context<'_>) -> Outcome {
+pub(super) fn select(arguments: &Value, _: Context<'_>) -> CallResult {
     let default = || arguments.get(2).cloned().unwrap_or_else(|| "".into());
     let key = &arguments[0];
     let found = match (key, &*document(&arguments[1])?) {
@@ -62,7 +62,7 @@ fn item(list: &[Value], index: i64) -> Option<&Value> {
 }
 
 /// Python's `list[start:stop:step]`.
-fn slice(list: &[Value], key: &str) -> Outcome {
+fn slice(list: &[Value], key: &str) -> CallResult {
     const MALFORMED: &str = "a slice is `start:stop` or `start:stop:step`, and its step is not 0";
     let part = |part: &str| match part.trim() {
         "" => Ok(None),
@@ -94,7 +94,7 @@ fn slice(list: &[Value], key: &str) -> Outcome {
         .collect())
 }
 
-pub(super) fn get_json_value(arguments: &Value, _: Context<'_>) -> Outcome {
+pub(super) fn get_json_value(arguments: &Value, _: Context<'_>) -> CallResult {
     let source = document(&arguments[1])?;
     if !source.is_object() && !source.is_null() {
         return Err("the JSON text must hold an object".into());
@@ -102,11 +102,11 @@ pub(super) fn get_json_value(arguments: &Value, _: Context<'_>) -> Outcome {
     Ok(match source.get(text(&arguments[0])) {
         None => Value::Null,
         Some(found @ Value::String(_)) => found.clone(),
-        Some(found) => json::spaced(found).into(),
+        Some(found) => json::to_spaced_string(found).into(),
     })
 }
 
-pub(super) fn select_map_list(arguments: &Value, _: Context<'_>) -> Outcome {
+pub(super) fn select_map_list(arguments: &Value, _: Context<'_>) -> CallResult {
     if items(arguments).contains(&Value::Null) {
         return Ok(Value::Null);
     }

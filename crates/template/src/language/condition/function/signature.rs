@@ -1,4 +1,5 @@
-//! What a function takes. One description serves the check of a template and each evaluation.
+//! Function signatures. The same signature is applied when a template is checked and when a call is
+//! evaluated.
 
 use std::fmt;
 
@@ -6,9 +7,9 @@ use serde_json::Value;
 
 /// A set of JSON types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Kinds(u8);
+pub(crate) struct TypeSet(u8);
 
-impl Kinds {
+impl TypeSet {
     pub(crate) const STRING: Self = Self(1);
     pub(crate) const NUMBER: Self = Self(2);
     pub(crate) const BOOLEAN: Self = Self(4);
@@ -41,7 +42,7 @@ impl Kinds {
     }
 }
 
-impl fmt::Display for Kinds {
+impl fmt::Display for TypeSet {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names = [
             (Self::STRING, "a string"),
@@ -62,33 +63,34 @@ impl fmt::Display for Kinds {
 #[derive(Debug)]
 pub(crate) enum Signature {
     /// The value under the function's name is its only argument.
-    Single(Kinds),
+    Single(TypeSet),
     /// A list of arguments: the required ones, then the optional ones.
-    Positional(&'static [Kinds], &'static [Kinds]),
-    /// A list of at least so many arguments of one kind.
-    Repeated(usize, Kinds),
+    Positional(&'static [TypeSet], &'static [TypeSet]),
+    /// A list of arguments of the same types, with this minimum length.
+    Repeated(usize, TypeSet),
 }
 
 impl Signature {
-    /// Checks what stands under the function's name; `items` if it is a list with known items.
-    pub(crate) fn check(&self, whole: Kinds, items: Option<&[Kinds]>) -> Result<(), String> {
-        let (least, most) = match *self {
+    /// Checks the value under the function's name. `whole` is the type of that value. If the value
+    /// is a list whose items are known, `items` has their types.
+    pub(crate) fn check(&self, whole: TypeSet, items: Option<&[TypeSet]>) -> Result<(), String> {
+        let (min, max) = match *self {
             Self::Single(wanted) if wanted.overlaps(whole) => return Ok(()),
             Self::Single(wanted) => return Err(format!("it takes {wanted}, not {whole}")),
             Self::Positional(required, optional) => {
                 (required.len(), required.len() + optional.len())
             }
-            Self::Repeated(least, _) => (least, usize::MAX),
+            Self::Repeated(min, _) => (min, usize::MAX),
         };
-        if !whole.overlaps(Kinds::LIST) {
+        if !whole.overlaps(TypeSet::LIST) {
             return Err(format!("it takes a list of arguments, not {whole}"));
         }
         let Some(items) = items else { return Ok(()) };
-        if !(least..=most).contains(&items.len()) {
-            let wanted = match most {
-                usize::MAX => format!("{least} or more"),
-                _ if most == least => least.to_string(),
-                _ => format!("{least} to {most}"),
+        if !(min..=max).contains(&items.len()) {
+            let wanted = match max {
+                usize::MAX => format!("{min} or more"),
+                _ if max == min => min.to_string(),
+                _ => format!("{min} to {max}"),
             };
             return Err(format!("it takes {wanted} arguments, not {}", items.len()));
         }
@@ -104,14 +106,14 @@ impl Signature {
         Ok(())
     }
 
-    fn argument(&self, index: usize) -> Kinds {
+    fn argument(&self, index: usize) -> TypeSet {
         match *self {
-            Self::Single(kinds) | Self::Repeated(_, kinds) => kinds,
+            Self::Single(types) | Self::Repeated(_, types) => types,
             Self::Positional(required, optional) => *required
                 .iter()
                 .chain(optional)
                 .nth(index)
-                .unwrap_or(&Kinds::ANY),
+                .unwrap_or(&TypeSet::ANY),
         }
     }
 }

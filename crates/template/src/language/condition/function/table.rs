@@ -1,19 +1,19 @@
-//! Every function, with what it takes and gives.
+//! The name, signature and implementation of every function.
 
 use super::Signature::{Positional, Repeated, Single};
-use super::{Function, Kinds, arithmetic, collection, jq, select, string, world};
+use super::{Function, TypeSet, arithmetic, collection, environment, jq, select, string};
 
-const ANY: Kinds = Kinds::ANY;
-const BOOLEAN: Kinds = Kinds::BOOLEAN;
-const LIST: Kinds = Kinds::LIST;
-const MAP: Kinds = Kinds::MAP;
-const NUMBER: Kinds = Kinds::NUMBER;
-const STRING: Kinds = Kinds::STRING;
-const NUMERIC: Kinds = NUMBER.or(STRING);
-const KEY: Kinds = NUMERIC.or(BOOLEAN);
+const ANY: TypeSet = TypeSet::ANY;
+const BOOLEAN: TypeSet = TypeSet::BOOLEAN;
+const LIST: TypeSet = TypeSet::LIST;
+const MAP: TypeSet = TypeSet::MAP;
+const NUMBER: TypeSet = TypeSet::NUMBER;
+const STRING: TypeSet = TypeSet::STRING;
+const NUMERIC: TypeSet = NUMBER.or(STRING);
+const KEY: TypeSet = NUMERIC.or(BOOLEAN);
 /// A map, or JSON text.
-const DOCUMENT: Kinds = MAP.or(STRING).or_null();
-const SUMMAND: Kinds = NUMBER.or(LIST).or(MAP).or_null();
+const DOCUMENT: TypeSet = MAP.or(STRING).or_null();
+const SUMMAND: TypeSet = NUMBER.or(LIST).or(MAP).or_null();
 
 pub(crate) static FUNCTIONS: &[Function] = &[
     Function {
@@ -206,7 +206,7 @@ pub(crate) static FUNCTIONS: &[Function] = &[
         usage: "[block, count, bits]",
         signature: Positional(&[STRING, NUMERIC, NUMERIC], &[]),
         result: LIST,
-        run: world::cidr,
+        run: environment::cidr,
     },
     Function {
         name: "Jq",
@@ -220,7 +220,7 @@ pub(crate) static FUNCTIONS: &[Function] = &[
         usage: "format or [format, zone]",
         signature: Single(STRING.or(LIST)),
         result: STRING,
-        run: world::format_time,
+        run: environment::format_time,
     },
     Function {
         name: "Indent",
@@ -237,13 +237,13 @@ pub(crate) static FUNCTIONS: &[Function] = &[
         usage: "region",
         signature: Single(STRING.or_null()),
         result: LIST,
-        run: world::zones,
+        run: environment::zones,
     },
     Function {
         name: "TransformNamespace",
         usage: "arguments",
         signature: Single(ANY),
         result: ANY,
-        run: world::transform_namespace,
+        run: environment::transform_namespace,
     },
 ];

@@ -1,5 +1,5 @@
-//! Each function through a whole template, once with constant arguments and once with the same
-//! arguments arriving as a parameter's value.
+//! Tests each function in a complete template: once with constant arguments, and once with the same
+//! arguments passed in a parameter.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -52,7 +52,7 @@ fn call(function: &str, arguments: &str) -> [Result<Value, String>; 2] {
     ]
 }
 
-/// The rows of a table whose cells are parted by two or more spaces.
+/// The rows of a table whose cells are separated by two or more spaces.
 fn rows(table: &str) -> impl Iterator<Item = [&str; 3]> {
     table.lines().filter(|line| !line.is_empty()).map(|line| {
         let cells = line
@@ -151,7 +151,7 @@ GetAZs           "cn-hangzhou"                           ["cn-hangzhou-h"]
 GetAZs           ""                                      ["cn-hangzhou-h"]
 "#;
 
-const FAULTS: &str = r#"
+const ERRORS: &str = r#"
 Equals              [1]                           takes 2 arguments, not 1
 Contains            [[[1]], 1]                    must be scalars
 EachMemberIn        ["x", ["x"]]                  argument 1 must be a list, not a string
@@ -211,8 +211,8 @@ fn calls_give_their_results() {
 
 #[test]
 fn wrong_calls_are_refused() {
-    for [function, arguments, cause] in rows(FAULTS) {
-        // A parameter's value is data, so a call inside it is no call.
+    for [function, arguments, cause] in rows(ERRORS) {
+        // A parameter's value is data, so a nested call in it would not be evaluated.
         let ways = if arguments.contains("Fn::") { 1 } else { 2 };
         for outcome in call(function, arguments).into_iter().take(ways) {
             let message = outcome.expect_err(arguments);
@@ -224,7 +224,7 @@ fn wrong_calls_are_refused() {
 #[test]
 fn the_tables_cover_every_function() {
     let mut all: BTreeSet<_> = FUNCTIONS.iter().map(|function| function.name).collect();
-    assert_eq!(rows(FAULTS).map(|row| row[0]).collect::<BTreeSet<_>>(), all);
+    assert_eq!(rows(ERRORS).map(|row| row[0]).collect::<BTreeSet<_>>(), all);
     all.remove("TransformNamespace");
     assert_eq!(
         rows(RESULTS).map(|row| row[0]).collect::<BTreeSet<_>>(),
@@ -233,7 +233,7 @@ fn the_tables_cover_every_function() {
 }
 
 #[test]
-fn results_that_dwarf_their_arguments_are_refused() {
+fn oversized_results_are_refused() {
     let long = "a".repeat(100_000);
     for (function, arguments) in [
         ("Replace", json!([{"a": long}, long])),
@@ -253,7 +253,7 @@ fn results_that_dwarf_their_arguments_are_refused() {
 }
 
 #[test]
-fn jq_scripts_cannot_run_away() {
+fn jq_scripts_stop_at_the_limits() {
     for script in [
         "def f: f; f",
         "def f: 1 + f; f",

@@ -1,4 +1,4 @@
-//! Reads expressions and finds the faults that do not depend on a stack's values.
+//! Parses expressions, and reports the errors that do not depend on a stack's values.
 
 mod substitution;
 
@@ -6,19 +6,19 @@ use rostf_syntax::diagnostic::Diagnostic;
 use rostf_syntax::source::Span;
 use rostf_syntax::yaml::{Entry, Node, NodeKind};
 
-use super::Logic;
+use super::ExpressionSections;
 use super::call::{CallError, as_call, only_entry};
-use super::expression::{Expression, Form};
-use super::function::{Context, FUNCTIONS, Function, Kinds};
+use super::expression::{Expression, ExpressionKind};
+use super::function::{Context, FUNCTIONS, Function, TypeSet};
 use crate::base::budget::Budget;
 use crate::diagnostic::DiagnosticSink;
 use crate::language::parameter::Parameters;
-use crate::language::pseudo::Pseudo;
+use crate::language::pseudo::PseudoParameter;
 use crate::language::rules::expression as expression_rule;
 
 const MAX_CALL_DEPTH: usize = 20;
 
-/// Functions of ROS that need resources, which a Terraform-type template cannot refer to.
+/// ROS functions that need native resources, which a Terraform-type template cannot refer to.
 const NATIVE_ONLY: &[&str] = &[
     "GetAtt",
     "GetStackOutput",
@@ -29,18 +29,18 @@ const NATIVE_ONLY: &[&str] = &[
 
 /// The names that an expression can use.
 pub(crate) struct Scope<'a> {
-    pub(super) logic: &'a Logic,
+    pub(super) expressions: &'a ExpressionSections,
     pub(super) parameters: &'a Parameters,
     pub(super) budget: &'a Budget,
 }
 
 impl Scope<'_> {
-    /// An expression that gives a Boolean, or the name of a condition.
+    /// Parses an expression that evaluates to a Boolean, or the name of a condition.
     pub(super) fn condition(&self, node: &Node, sink: &mut DiagnosticSink) -> Expression {
         Parser::new(self, sink).condition(node)
     }
 
-    /// Any expression, or the name of a condition.
+    /// Parses an expression of any type, or the name of a condition.
     pub(super) fn test(&self, node: &Node, sink: &mut DiagnosticSink) -> Expression {
         Parser::new(self, sink).test(node)
     }
@@ -71,107 +71,113 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn refuse(&mut self, diagnostic: Diagnostic) -> Form {
-        self.refuse_with(|| diagnostic)
+    fn reject(&mut self, diagnostic: Diagnostic) -> ExpressionKind {
+        self.reject_with(|| diagnostic)
     }
 
-    fn refuse_with(&mut self, diagnostic: impl FnOnce() -> Diagnostic) -> Form {
+    fn reject_with(&mut self, diagnostic: impl FnOnce() -> Diagnostic) -> ExpressionKind {
         self.sink.push_with(&expression_rule::RULE, diagnostic);
-        Form::Faulty
+        ExpressionKind::Invalid
     }
 
     fn condition(&mut self, node: &Node) -> Expression {
         let mut expression = self.test(node);
-        let kinds = expression.kinds();
-        if !kinds.overlaps(Kinds::BOOLEAN) {
-            let summary = format!("a condition must give a Boolean, not {kinds}");
-            expression.form = self.refuse(expression_rule::RULE.at(node.span(), summary));
+        let types = expression.types();
+        if !types.overlaps(TypeSet::BOOLEAN) {
+            let summary = format!("a condition must give a Boolean, not {types}");
+            expression.kind = self.reject(expression_rule::RULE.at(node.span(), summary));
         }
         expression
     }
 
     fn test(&mut self, node: &Node) -> Expression {
-        let logic = self.scope.logic;
+        let expressions = self.scope.expressions;
         let long_form =
             only_entry(node).filter(|e| matches!(e.key(), "Condition" | "Fn::Condition"));
         let name = long_form.map_or(node, Entry::value);
         let index = name
             .text()
-            .and_then(|name| logic.condition_names.get_index_of(name));
-        let form = match (index, name.as_str()) {
-            (Some(index), _) => Form::Condition(index),
-            (None, Some(_)) if !logic.are_conditions_known => Form::Faulty,
+            .and_then(|name| expressions.condition_names.get_index_of(name));
+        let kind = match (index, name.as_str()) {
+            (Some(index), _) => ExpressionKind::Condition(index),
+            (None, Some(_)) if !expressions.are_conditions_known => ExpressionKind::Invalid,
             (None, Some(unknown)) => {
-                let known = logic.condition_names.iter().map(String::as_str);
-                self.refuse_with(|| {
+                let known = expressions.condition_names.iter().map(String::as_str);
+                self.reject_with(|| {
                     expression_rule::unknown("condition", unknown, name.span(), known)
                 })
             }
             (None, None) => return self.value(node),
         };
         Expression {
-            form,
+            kind,
             span: name.span(),
         }
     }
 
     fn value(&mut self, node: &Node) -> Expression {
-        let form = match (as_call(node), node.kind()) {
+        let kind = match (as_call(node), node.kind()) {
             (Some(call), _) if self.depth == MAX_CALL_DEPTH => {
                 let summary = format!("functions are nested more than {MAX_CALL_DEPTH} deep");
-                self.refuse(expression_rule::RULE.at(call.key_span(), summary))
+                self.reject(expression_rule::RULE.at(call.key_span(), summary))
             }
             (Some(call), _) => {
                 self.depth += 1;
-                let form = self.call(call);
+                let kind = self.call(call);
                 self.depth -= 1;
                 return Expression {
-                    form,
+                    kind,
                     span: call.key_span(),
                 };
             }
-            (_, NodeKind::Scalar(_)) => Form::Constant(node.to_json()),
+            (_, NodeKind::Scalar(_)) => ExpressionKind::Constant(node.to_json()),
             (_, NodeKind::Sequence(items)) => {
-                Form::List(items.iter().map(|item| self.value(item)).collect())
+                ExpressionKind::List(items.iter().map(|item| self.value(item)).collect())
             }
             (_, NodeKind::Mapping(entries)) => {
                 let entry = |entry: &Entry| (entry.key().to_owned(), self.value(entry.value()));
-                Form::Map(entries.iter().map(entry).collect())
+                ExpressionKind::Map(entries.iter().map(entry).collect())
             }
         };
         Expression {
-            form,
+            kind,
             span: node.span(),
         }
     }
 
-    fn call(&mut self, call: &Entry) -> Form {
+    fn call(&mut self, call: &Entry) -> ExpressionKind {
         let (key, span, argument) = (call.key(), call.key_span(), call.value());
         let wrong = |cause: &str, usage| expression_rule::wrong_call(key, cause, usage, span);
         match (key.strip_prefix("Fn::"), argument.as_sequence()) {
             (None, _) => match argument.text() {
                 Some(name) => self.reference(name, argument.span()),
-                None => self.refuse(wrong("it takes the name of a parameter", "name")),
+                None => self.reject(wrong("it takes the name of a parameter", "name")),
             },
-            (Some("And"), Some(operands @ [_, _, ..])) => Form::And(self.conditions(operands)),
-            (Some("Or"), Some(operands @ [_, _, ..])) => Form::Or(self.conditions(operands)),
-            (Some("And" | "Or"), _) => self.refuse(wrong(
+            (Some("And"), Some(operands @ [_, _, ..])) => {
+                ExpressionKind::And(self.conditions(operands))
+            }
+            (Some("Or"), Some(operands @ [_, _, ..])) => {
+                ExpressionKind::Or(self.conditions(operands))
+            }
+            (Some("And" | "Or"), _) => self.reject(wrong(
                 "it takes 2 or more conditions",
                 "[condition, condition, …]",
             )),
-            (Some("Not"), Some([operand])) => Form::Not(Box::new(self.condition(operand))),
-            (Some("Not"), None) => Form::Not(Box::new(self.condition(argument))),
-            (Some("Not"), _) => self.refuse(wrong("it takes one condition", "condition")),
-            (Some("If"), Some([test, then, otherwise])) => Form::If(Box::new([
+            (Some("Not"), Some([operand])) => {
+                ExpressionKind::Not(Box::new(self.condition(operand)))
+            }
+            (Some("Not"), None) => ExpressionKind::Not(Box::new(self.condition(argument))),
+            (Some("Not"), _) => self.reject(wrong("it takes one condition", "condition")),
+            (Some("If"), Some([test, then, otherwise])) => ExpressionKind::If(Box::new([
                 self.condition(test),
                 self.value(then),
                 self.value(otherwise),
             ])),
-            (Some("If"), _) => self.refuse(wrong("it takes 3 arguments", "[condition, a, b]")),
+            (Some("If"), _) => self.reject(wrong("it takes 3 arguments", "[condition, a, b]")),
             (Some("Sub"), _) if self.allows_sub => self.substitution(call),
             (Some("Sub"), _) => {
                 let summary = "`Fn::Sub` is allowed only in the `Value` of an output";
-                self.refuse(
+                self.reject(
                     expression_rule::RULE
                         .at(span, summary)
                         .with_help("use `Fn::Join` here"),
@@ -179,7 +185,7 @@ impl<'a> Parser<'a> {
             }
             (Some(name), _) => match Function::named(name) {
                 Some(function) => self.function(function, call),
-                None => self.refuse_with(|| unknown_function(name, span)),
+                None => self.reject_with(|| unknown_function(name, span)),
             },
         }
     }
@@ -191,42 +197,44 @@ impl<'a> Parser<'a> {
             .collect()
     }
 
-    fn reference(&mut self, name: &str, span: Span) -> Form {
+    fn reference(&mut self, name: &str, span: Span) -> ExpressionKind {
         let parameters = self.scope.parameters;
-        if let Some(pseudo) = Pseudo::for_reference(name) {
-            Form::Pseudo(pseudo)
+        if let Some(pseudo) = PseudoParameter::for_reference(name) {
+            ExpressionKind::PseudoParameter(pseudo)
         } else if parameters.lacks(name) {
-            let pseudo = Pseudo::ALL
+            let pseudo = PseudoParameter::ALL
                 .iter()
                 .filter_map(|pseudo| -> Option<&str> { pseudo.reference });
             let known = parameters.names().chain(pseudo);
-            self.refuse_with(|| expression_rule::unknown("parameter", name, span, known))
+            self.reject_with(|| expression_rule::unknown("parameter", name, span, known))
         } else {
-            Form::Parameter(name.to_owned())
+            ExpressionKind::Parameter(name.to_owned())
         }
     }
 
-    fn function(&mut self, function: &'static Function, call: &Entry) -> Form {
+    fn function(&mut self, function: &'static Function, call: &Entry) -> ExpressionKind {
         let arguments = self.value(call.value());
         let context = Context {
-            mappings: &self.scope.logic.mappings,
+            mappings: &self.scope.expressions.mappings,
             stack: None,
             budget: self.scope.budget,
         };
         let outcome = match arguments.constant() {
             Some(known) => function.call(&known, context).map(Some),
-            None => vet(function, &arguments, context).map(|()| None),
+            None => validate(function, &arguments, context).map(|()| None),
         };
         match outcome {
-            Ok(Some(result)) => Form::Constant(result),
-            Ok(None) | Err(CallError::Undecided) => Form::Call(function, Box::new(arguments)),
-            Err(CallError::Wrong { cause, detail }) => {
+            Ok(Some(result)) => ExpressionKind::Constant(result),
+            Ok(None) | Err(CallError::Unknown) => {
+                ExpressionKind::Call(function, Box::new(arguments))
+            }
+            Err(CallError::Invalid { cause, detail }) => {
                 let cause = [Some(cause), detail]
                     .into_iter()
                     .flatten()
                     .collect::<Vec<_>>()
                     .join(": ");
-                self.refuse(expression_rule::wrong_call(
+                self.reject(expression_rule::wrong_call(
                     call.key(),
                     &cause,
                     function.usage,
@@ -237,13 +245,17 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn vet(function: &Function, arguments: &Expression, context: Context) -> Result<(), CallError> {
-    let Form::List(items) = &arguments.form else {
-        return Ok(function.signature.check(arguments.kinds(), None)?);
+fn validate(
+    function: &Function,
+    arguments: &Expression,
+    context: Context,
+) -> Result<(), CallError> {
+    let ExpressionKind::List(items) = &arguments.kind else {
+        return Ok(function.signature.check(arguments.types(), None)?);
     };
-    let kinds: Vec<_> = items.iter().map(Expression::kinds).collect();
-    function.signature.check(Kinds::LIST, Some(&kinds))?;
-    function.vet(
+    let types: Vec<_> = items.iter().map(Expression::types).collect();
+    function.signature.check(TypeSet::LIST, Some(&types))?;
+    function.validate(
         &items.iter().map(Expression::constant).collect::<Vec<_>>(),
         context,
     )

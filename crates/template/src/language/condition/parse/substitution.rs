@@ -3,12 +3,12 @@
 use rostf_syntax::yaml::Entry;
 
 use super::{Parser, expression_rule};
-use crate::language::condition::expression::{Expression, Form, Piece, Substitution};
+use crate::language::condition::expression::{Expression, ExpressionKind, Piece, Substitution};
 
 const USAGE: &str = "string or [string, {name: value}]";
 
 impl Parser<'_> {
-    pub(super) fn substitution(&mut self, call: &Entry) -> Form {
+    pub(super) fn substitution(&mut self, call: &Entry) -> ExpressionKind {
         let wrong = |cause| expression_rule::wrong_call(call.key(), cause, USAGE, call.key_span());
         let (template, variables) = match call.value().as_sequence() {
             None => (call.value(), None),
@@ -16,10 +16,10 @@ impl Parser<'_> {
             Some([template, names]) if names.as_mapping().is_some() => {
                 (template, names.as_mapping())
             }
-            Some(_) => return self.refuse(wrong("it takes a string and a map of variables")),
+            Some(_) => return self.reject(wrong("it takes a string and a map of variables")),
         };
         let Some(mut rest) = template.as_str() else {
-            return self.refuse(wrong("its text must be a string"));
+            return self.reject(wrong("its text must be a string"));
         };
         let mut result = Substitution::default();
         let mut names = indexmap::IndexSet::new();
@@ -39,7 +39,7 @@ impl Parser<'_> {
                     if is_new {
                         let span = template.span();
                         result.values.push(Expression {
-                            form: self.reference(name.trim(), span),
+                            kind: self.reference(name.trim(), span),
                             span,
                         });
                     }
@@ -49,6 +49,6 @@ impl Parser<'_> {
             rest = after;
         }
         result.pieces.push(Piece::Text(rest.to_owned()));
-        Form::Sub(result)
+        ExpressionKind::Sub(result)
     }
 }

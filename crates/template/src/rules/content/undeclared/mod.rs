@@ -14,10 +14,10 @@ pub(crate) static RULE: Rule = Rule {
     name: "undeclared",
     severity: Severity::Error,
     what: "An expression names something that does not exist, or a module call does not fit its \
-           module. That is a variable, local value, module, module output, resource, data source \
-           or function; `count`, `each` or `self` where there is none; an argument for which the \
-           module has no variable, or a required variable that the call leaves out; or an \
-           override with nothing to override.",
+           module. The rule reports an unknown variable, local value, module, module output, \
+           resource, data source or function, and `count`, `each` or `self` in a block that does \
+           not define it. It also reports an argument for which the module has no variable, a \
+           required variable that the call omits, and an override with nothing to override.",
     why: "The engine would refuse the configuration, but only once a stack is being created.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5
@@ -29,11 +29,12 @@ Workspace:
       value = var.zoneid
     }
 "#,
-    fix: "Correct the name, or declare it in the same module. A module sees nothing of its \
-          caller but the variables that the call sets.",
+    fix: "Correct the name, or declare it in the same module. A module cannot use its caller's \
+          names. It receives only the variables that the call sets.",
 };
 
-/// How many omitted variables one message names, and how many strays may explain them.
+/// The maximum number of missing variables in one message, and of unknown arguments that are
+/// compared with each.
 const MAX_LISTED: usize = 20;
 
 pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
@@ -56,15 +57,15 @@ pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
             .values()
             .filter_map(called)
             .flat_map(|(call, called)| {
-                // A file that could not be read may be an override that sets them.
-                let required = if module.complete {
+                // An unreadable file may be an override that sets the required variables.
+                let required = if module.is_complete {
                     &required[&called.directory][..]
                 } else {
                     &[]
                 };
-                omissions(call, called, required)
+                missing_arguments(call, called, required)
                     .into_iter()
-                    .chain(strays(call, called))
+                    .chain(unknown_arguments(call, called))
             });
         for diagnostic in references
             .chain(functions)
@@ -80,17 +81,17 @@ pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
 }
 
 fn required_variables(module: &Module) -> Vec<&str> {
-    let variables = module.variables.values().filter(|_| module.complete);
+    let variables = module.variables.values().filter(|_| module.is_complete);
     let required = variables.filter(|it| it.block.body.attribute("default").is_none());
     required.map(|variable| variable.name.as_str()).collect()
 }
 
-fn omissions(call: &ModuleBlock, called: &Module, required: &[&str]) -> Option<Diagnostic> {
-    // A misspelt argument is one fault, not also a missing one.
-    let is_misspelt = |name| {
+fn missing_arguments(call: &ModuleBlock, called: &Module, required: &[&str]) -> Option<Diagnostic> {
+    // A misspelled argument is reported once, as unknown, and not also as missing.
+    let is_misspelled = |name| {
         nearest(
             name,
-            stray_names(call, called)
+            unknown_argument_names(call, called)
                 .take(MAX_LISTED)
                 .map(Ident::as_str),
         )
@@ -101,7 +102,7 @@ fn omissions(call: &ModuleBlock, called: &Module, required: &[&str]) -> Option<D
         .filter(|name| !call.sets(name))
         .take(MAX_LISTED);
     let missing: Vec<_> = unset
-        .filter(|it| !is_misspelt(it))
+        .filter(|it| !is_misspelled(it))
         .map(|it| format!("`{it}`"))
         .collect();
     (!missing.is_empty()).then(|| {
@@ -115,8 +116,11 @@ fn omissions(call: &ModuleBlock, called: &Module, required: &[&str]) -> Option<D
     })
 }
 
-fn strays<'a>(call: &'a ModuleBlock, called: &'a Module) -> impl Iterator<Item = Diagnostic> + 'a {
-    stray_names(call, called).map(|name| {
+fn unknown_arguments<'a>(
+    call: &'a ModuleBlock,
+    called: &'a Module,
+) -> impl Iterator<Item = Diagnostic> + 'a {
+    unknown_argument_names(call, called).map(|name| {
         let summary = format!(
             "the module in `{}` has no variable `{name}`",
             called.directory
@@ -126,8 +130,11 @@ fn strays<'a>(call: &'a ModuleBlock, called: &'a Module) -> impl Iterator<Item =
     })
 }
 
-/// The arguments of a call for which its module has no variable.
-fn stray_names<'a>(call: &'a ModuleBlock, called: &'a Module) -> impl Iterator<Item = &'a Ident> {
+/// The arguments of a call for which the called module has no variable.
+fn unknown_argument_names<'a>(
+    call: &'a ModuleBlock,
+    called: &'a Module,
+) -> impl Iterator<Item = &'a Ident> {
     let names = call.arguments().map(|argument| &argument.name);
     names.filter(|name| !called.variables.contains_key(name.as_str()) && !called.may_declare(name))
 }
@@ -178,7 +185,7 @@ mod tests {
     }
 
     #[test]
-    fn what_exists_can_be_named() {
+    fn declared_names_resolve() {
         for expression in [
             "[var.v.a, local.l, aws_r.r[0].id, resource.aws_r.r, data.aws_d.d.*.id]",
             "[module.m, module.m.o, module.many.key.o, module.many[\"a\"].o, try(module.m.x, 1)]",
@@ -192,7 +199,7 @@ mod tests {
     }
 
     #[test]
-    fn what_does_not_exist_cannot() {
+    fn undeclared_names_are_reported() {
         for expression in [
             "var.x",
             "local.x",
@@ -225,7 +232,7 @@ mod tests {
     }
 
     #[test]
-    fn blocks_bring_names_of_their_own() {
+    fn count_each_self_and_iterators_exist_only_in_their_blocks() {
         for text in [
             "resource aws_a a {\n count = 1\n b { c = count.index }\n}",
             "resource aws_a a {\n dynamic b {\n for_each = []\n iterator = i\n labels = [i.key]\n\

@@ -1,4 +1,4 @@
-//! The part of `undeclared` that finds what a name in an expression stands for.
+//! The part of the rule `undeclared` that resolves the names in expressions.
 
 use indexmap::IndexMap;
 use rostf_syntax::diagnostic::Diagnostic;
@@ -27,7 +27,7 @@ const ROOTS: [&str; 8] = [
 
 type Resolution = Result<(), Box<Diagnostic>>;
 
-/// What the expressions of one module can name.
+/// The names that the expressions of one module can use.
 pub(super) struct Scope<'a> {
     module: &'a Module,
     template: &'a Template,
@@ -46,10 +46,11 @@ impl<'a> Scope<'a> {
 
     pub(super) fn reference(&self, reference: &Reference<'_>) -> Resolution {
         let (module, root, site) = (self.module, reference.root, reference.site);
-        // A file that could not be read may be an override that adds `count` or `for_each`.
+        // Report nothing if a file is unreadable. It may be an override that adds `count` or
+        // `for_each`.
         let absent = |place| {
             let summary = format!("`{root}` exists only {place}");
-            if module.complete {
+            if module.is_complete {
                 fail(RULE.at(root.span, summary))
             } else {
                 Ok(())
@@ -76,7 +77,7 @@ impl<'a> Scope<'a> {
 
     fn bare_name(&self, name: &Ident) -> Resolution {
         let diagnostic = RULE.at(name.span, format!("nothing is named `{name}` here"));
-        let meant = if self.module.variables.contains_key(name.as_str()) {
+        let suggestion = if self.module.variables.contains_key(name.as_str()) {
             format!("var.{name}")
         } else if self.module.locals.contains_key(name.as_str()) {
             format!("local.{name}")
@@ -87,8 +88,8 @@ impl<'a> Scope<'a> {
         };
         fail(
             diagnostic
-                .with_help(format!("did you mean `{meant}`?"))
-                .with_replacement(name.span, meant),
+                .with_help(format!("did you mean `{suggestion}`?"))
+                .with_replacement(name.span, suggestion),
         )
     }
 
@@ -98,11 +99,12 @@ impl<'a> Scope<'a> {
         let Some(call) = self.module.calls.get(name.as_str()) else {
             return Ok(());
         };
-        // To an engine the outputs are an object's attributes, missed only when they are read.
-        if reference.site.is_tried || reference.site.argument == Some("depends_on") {
+        // Engines treat module outputs as attributes of an object. A missing output is an error
+        // only when it is evaluated, so `try` catches it and `depends_on` ignores it.
+        if reference.site.is_in_try || reference.site.argument == Some("depends_on") {
             return Ok(());
         }
-        // The first step after a repeated call chooses among its instances.
+        // With `count` or `for_each`, the first step after the call's name selects an instance.
         let output = match (call.repetition, reference.steps.get(1)) {
             (Repetition::Once, _) => reference.name(1),
             (Repetition::Count, Some(Step::Attribute(_))) => None,
@@ -111,14 +113,14 @@ impl<'a> Scope<'a> {
             (Repetition::ForEach, _) => None,
         };
         match (output, self.template.modules.called_by(call)) {
-            (Some(output), Some(called)) if self.module.complete => {
+            (Some(output), Some(called)) if self.module.is_complete => {
                 declared(called, "output", &called.outputs, output)
             }
             _ => Ok(()),
         }
     }
 
-    /// The resource's name is the step at `index`.
+    /// Resolves a resource reference. The resource's name is the step at `index`.
     fn resource(
         &self,
         mode: ResourceMode,
@@ -148,10 +150,10 @@ impl<'a> Scope<'a> {
             ResourceMode::Data => (ResourceMode::Managed, ""),
         };
         fail(if find(other_mode).is_some() {
-            let meant = format!("{prefix}{type_name}.{name}");
+            let suggestion = format!("{prefix}{type_name}.{name}");
             diagnostic
-                .with_help(format!("did you mean `{meant}`?"))
-                .with_replacement(span, meant)
+                .with_help(format!("did you mean `{suggestion}`?"))
+                .with_replacement(span, suggestion)
         } else if let Some(siblings) = of_type(mode) {
             suggest(
                 diagnostic,
@@ -194,7 +196,8 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// Only its schema tells which functions a provider has.
+    /// Checks only that the provider is declared. The provider's functions are unknown without its
+    /// schema.
     fn provider_function(&self, namespace: &[Ident]) -> Resolution {
         match namespace {
             [first, name] | [first, name, _] if first.as_str() == "provider" => {
@@ -223,7 +226,7 @@ fn fail(diagnostic: Diagnostic) -> Resolution {
     Err(Box::new(diagnostic))
 }
 
-/// The `.name` that must follow at `index`.
+/// The `.name` step at `index`. Any other step there is an error.
 fn step<'a>(reference: &Reference<'a>, index: usize) -> Result<&'a Ident, Box<Diagnostic>> {
     reference.name(index).ok_or_else(|| {
         let last = index
@@ -259,7 +262,7 @@ fn declared<T>(
     ))
 }
 
-/// Resolves an attribute of one of the engine's own objects.
+/// Resolves an attribute of a built-in object such as `path` or `each`.
 fn attribute(reference: &Reference<'_>, known: &[&str]) -> Resolution {
     let name = step(reference, 0)?;
     if known.contains(&name.as_str()) {

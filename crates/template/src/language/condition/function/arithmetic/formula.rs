@@ -11,7 +11,7 @@ const MAX_DEPTH: usize = 64;
 
 type Operator = fn(&Fraction, &Fraction) -> Result<Fraction, &'static str>;
 
-/// The binary operators, from the loosest to the tightest.
+/// The binary operators, from the lowest precedence to the highest.
 const LEVELS: [&[(&str, Operator)]; 2] = [
     &[("+", Fraction::add), ("-", Fraction::subtract)],
     &[
@@ -24,10 +24,10 @@ const LEVELS: [&[(&str, Operator)]; 2] = [
 
 pub(super) enum Formula {
     Number(BigDecimal),
-    /// `{n}`.
+    /// `{n}`, which is the item at index `n` of the list of numbers.
     Operand(usize),
     Negated(Box<Formula>),
-    /// Operators of one level, applied from the left.
+    /// Operators of equal precedence, applied from left to right.
     Chain(Box<Formula>, Vec<(Operator, Formula)>),
 }
 

@@ -1,4 +1,4 @@
-//! Exact quotients, so that `1 / 3 * 3` is 1 and a half rounds the right way.
+//! Exact fractions, so that `1 / 3 * 3` is 1 and exact halves are rounded correctly.
 
 use std::cmp::Ordering;
 
@@ -7,7 +7,7 @@ use bigdecimal::{BigDecimal, Signed, Zero};
 
 const MAX_BITS: u64 = 1 << 14;
 
-type Outcome = Result<Fraction, &'static str>;
+type CallResult = Result<Fraction, &'static str>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Fraction {
@@ -27,7 +27,7 @@ impl From<&BigDecimal> for Fraction {
 }
 
 impl Fraction {
-    fn new(numerator: BigInt, denominator: BigInt) -> Outcome {
+    fn new(numerator: BigInt, denominator: BigInt) -> CallResult {
         if denominator.is_zero() {
             return Err("it divides by zero");
         }
@@ -40,41 +40,41 @@ impl Fraction {
         })
     }
 
-    pub(super) fn negate(&self) -> Outcome {
+    pub(super) fn negate(&self) -> CallResult {
         Self::new(-&self.numerator, self.denominator.clone())
     }
 
-    pub(super) fn add(&self, other: &Self) -> Outcome {
+    pub(super) fn add(&self, other: &Self) -> CallResult {
         Self::new(
             &self.numerator * &other.denominator + &other.numerator * &self.denominator,
             &self.denominator * &other.denominator,
         )
     }
 
-    pub(super) fn subtract(&self, other: &Self) -> Outcome {
+    pub(super) fn subtract(&self, other: &Self) -> CallResult {
         self.add(&other.negate()?)
     }
 
-    pub(super) fn multiply(&self, other: &Self) -> Outcome {
+    pub(super) fn multiply(&self, other: &Self) -> CallResult {
         Self::new(
             &self.numerator * &other.numerator,
             &self.denominator * &other.denominator,
         )
     }
 
-    pub(super) fn divide(&self, other: &Self) -> Outcome {
+    pub(super) fn divide(&self, other: &Self) -> CallResult {
         Self::new(
             &self.numerator * &other.denominator,
             &self.denominator * &other.numerator,
         )
     }
 
-    pub(super) fn divide_floor(&self, other: &Self) -> Outcome {
+    pub(super) fn divide_floor(&self, other: &Self) -> CallResult {
         Self::new(self.divide(other)?.floor(), 1.into())
     }
 
     /// The remainder with the sign of the divisor.
-    pub(super) fn modulo(&self, other: &Self) -> Outcome {
+    pub(super) fn modulo(&self, other: &Self) -> CallResult {
         self.subtract(&self.divide_floor(other)?.multiply(other)?)
     }
 

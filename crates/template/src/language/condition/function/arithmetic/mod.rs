@@ -1,4 +1,4 @@
-//! Functions that calculate. Nothing is rounded before the end.
+//! Arithmetic functions. Only the final result is rounded.
 
 mod formula;
 mod fraction;
@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use self::formula::Formula;
 use self::fraction::Fraction;
-use super::{CallError, Context, Outcome, collection, items, text};
+use super::{CallError, CallResult, Context, collection, items, text};
 use crate::base::json;
 
 const MAX_ROUNDING_DIGITS: i64 = 100;
@@ -19,7 +19,7 @@ fn decimals(list: &[Value]) -> Option<Vec<BigDecimal>> {
         .collect()
 }
 
-pub(super) fn add(arguments: &Value, context: Context<'_>) -> Outcome {
+pub(super) fn add(arguments: &Value, context: Context<'_>) -> CallResult {
     let summands = items(arguments);
     if summands.contains(&Value::Null) {
         Ok(Value::Null)
@@ -38,15 +38,15 @@ pub(super) fn add(arguments: &Value, context: Context<'_>) -> Outcome {
     }
 }
 
-pub(super) fn min(list: &Value, _: Context<'_>) -> Outcome {
+pub(super) fn min(list: &Value, _: Context<'_>) -> CallResult {
     extreme(items(list), |numbers| numbers.iter().min())
 }
 
-pub(super) fn max(list: &Value, _: Context<'_>) -> Outcome {
+pub(super) fn max(list: &Value, _: Context<'_>) -> CallResult {
     extreme(items(list), |numbers| numbers.iter().max())
 }
 
-fn extreme(list: &[Value], pick: fn(&[BigDecimal]) -> Option<&BigDecimal>) -> Outcome {
+fn extreme(list: &[Value], pick: fn(&[BigDecimal]) -> Option<&BigDecimal>) -> CallResult {
     if list.contains(&Value::Null) {
         return Ok(Value::Null);
     }
@@ -63,7 +63,7 @@ fn operands(list: &Value) -> Result<Vec<BigDecimal>, CallError> {
     Ok(operands.ok_or("the items must be numbers, or strings that hold one")?)
 }
 
-fn rounded(exact: &Fraction, digits: &Value) -> Outcome {
+fn rounded(exact: &Fraction, digits: &Value) -> CallResult {
     let digits = json::integer(digits)
         .filter(|digits| *digits <= MAX_ROUNDING_DIGITS)
         .ok_or_else(|| format!("the digits must be an integer up to {MAX_ROUNDING_DIGITS}"))?;
@@ -77,7 +77,7 @@ fn rounded(exact: &Fraction, digits: &Value) -> Outcome {
     Ok(json::number(&result).into())
 }
 
-pub(super) fn avg(arguments: &Value, _: Context<'_>) -> Outcome {
+pub(super) fn avg(arguments: &Value, _: Context<'_>) -> CallResult {
     let numbers = operands(&arguments[1])?;
     if numbers.is_empty() {
         return Err("the list is empty".into());
@@ -87,12 +87,12 @@ pub(super) fn avg(arguments: &Value, _: Context<'_>) -> Outcome {
     rounded(&sum.divide(&count)?, &arguments[0])
 }
 
-pub(super) fn calculate(arguments: &Value, _: Context<'_>) -> Outcome {
+pub(super) fn calculate(arguments: &Value, _: Context<'_>) -> CallResult {
     let formula = Formula::parse(text(&arguments[0]))?;
     let operands = operands(&arguments[2])?;
     rounded(&formula.evaluate(&operands)?, &arguments[1])
 }
 
-pub(super) fn vet(formula: &str) -> Result<(), CallError> {
+pub(super) fn validate(formula: &str) -> Result<(), CallError> {
     Formula::parse(formula).map(drop)
 }

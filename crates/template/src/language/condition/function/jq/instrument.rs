@@ -1,4 +1,4 @@
-//! Rewrites a jq script so that every value it yields passes the meter.
+//! Rewrites a jq script so that the meter counts every value that the script produces.
 
 use std::mem;
 
@@ -7,15 +7,16 @@ use jaq_core::load::parse::{BinaryOp, Def, Pattern, Term};
 use jaq_core::ops::Math;
 use jaq_core::path::Part;
 
-use super::meter::{BEFORE_PARSE, BEFORE_PRODUCT, BEFORE_SEARCH, STEP, WEIGH};
+use super::meter::{BEFORE_PARSE, BEFORE_PRODUCT, BEFORE_SEARCH, CHARGE_SIZE, STEP};
 
 type Script<'s> = Term<&'s str>;
 
-// No script can spell these variables.
+// These names are not valid jq, so they cannot conflict with a script's variables.
 const LEFT: &str = "$!left";
 const RIGHT: &str = "$!right";
 
-/// A step on entry stops a recursion that never yields.
+/// Instruments a definition. Entering it costs one step, which stops a recursion that never
+/// produces a value.
 pub(super) fn definition(mut definition: Def<&str>) -> Def<&str> {
     definition.body = pipe(call(STEP, []), metered(definition.body));
     definition
@@ -40,7 +41,8 @@ fn bind<'s>(value: Script<'s>, variable: &'s str, body: Script<'s>) -> Script<'s
 
 fn metered(script: Script<'_>) -> Script<'_> {
     let mut script = match script {
-        // `paths += value` builds one result for each path, and each must be weighed.
+        // `paths += value` builds one result for each path, and the size of each result must be
+        // counted.
         Term::BinOp(paths, BinaryOp::UpdateMath(operator), value) => {
             let update = binary(Term::Id, BinaryOp::Math(operator), Term::Var(RIGHT));
             bind(*value, RIGHT, binary(*paths, BinaryOp::Update, update))
@@ -53,12 +55,12 @@ fn metered(script: Script<'_>) -> Script<'_> {
         | Term::Def(..)
         | Term::IfThenElse(..) => return script,
         Term::Id | Term::Num(_) | Term::Var(_) => STEP,
-        _ => WEIGH,
+        _ => CHARGE_SIZE,
     };
     pipe(guarded(script), call(meter, []))
 }
 
-/// Adds a check before the operations whose single step can be too large.
+/// Inserts a check before each operation that could exceed the limits in a single step.
 fn guarded(script: Script<'_>) -> Script<'_> {
     match script {
         Term::BinOp(left, operator @ BinaryOp::Math(Math::Mul), right) => {
@@ -91,14 +93,15 @@ fn meter_parts(script: &mut Script<'_>) {
         Term::Str(_, parts) => {
             for part in parts {
                 if let StrPart::Term(inner) = part {
-                    *inner = pipe(metered(mem::take(inner)), call(WEIGH, []));
+                    *inner = pipe(metered(mem::take(inner)), call(CHARGE_SIZE, []));
                 }
             }
         }
         Term::Arr(items) => items.iter_mut().for_each(|items| meter(items)),
         Term::Obj(entries) => {
             for (key, value) in entries {
-                // The form of a key decides what `{$a}` and `{a}` mean, so it is kept.
+                // The syntax of a key decides what `{$a}` and `{a}` mean, so these keys are not
+                // wrapped.
                 match key {
                     Term::Var(_) | Term::Str(..) => meter_parts(key),
                     _ => meter(key),

@@ -1,4 +1,5 @@
-//! Counts what a running jq script spends, through filters that no script can name.
+//! Counts the work of a running jq script. The counting filters have names that are not valid jq,
+//! so a script cannot call or redefine them.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};
@@ -9,22 +10,22 @@ use jaq_core::native::{self, Fun};
 use jaq_core::{Cv, DataT, Exn, Lut, Native, ValXs};
 use jaq_json::{Num, Val};
 
-use crate::base::json::NODE_WEIGHT;
+use crate::base::json::NODE_OVERHEAD_BYTES;
 use crate::base::pattern;
 
-/// Passes its input on, for the price of a step.
+/// Returns its input and charges one step.
 pub(super) const STEP: &str = "!step";
-/// Passes its input on, for the price of its size.
-pub(super) const WEIGH: &str = "!weigh";
-/// Comes before `$left * $right`, which can repeat a string.
+/// Returns its input and charges the input's size.
+pub(super) const CHARGE_SIZE: &str = "!weigh";
+/// The check before `$left * $right`, which can repeat a string.
 pub(super) const BEFORE_PRODUCT: &str = "!product";
-/// Comes before the input is searched for `$pattern`.
+/// The check before the input is searched for `$pattern`.
 pub(super) const BEFORE_SEARCH: &str = "!search";
-/// Comes before the input is parsed as JSON.
+/// The check before the input is parsed as JSON.
 pub(super) const BEFORE_PARSE: &str = "!parse";
 
 const STEP_BYTES: usize = 64;
-/// Small enough that the filters which compare each item with each other one stay quick.
+/// This is small enough that filters which compare all pairs of items are still fast.
 const MAX_VALUE_BYTES: usize = 256 << 10;
 const MAX_VALUE_DEPTH: usize = 100;
 const MAX_NUMBER_BITS: u64 = 4096;
@@ -43,7 +44,7 @@ pub(super) struct Meter {
     spent: Cell<usize>,
     deadline: Instant,
     stack_base: usize,
-    broken: Cell<Option<Limit>>,
+    exceeded: Cell<Option<Limit>>,
 }
 
 fn stack_position() -> usize {
@@ -58,7 +59,7 @@ impl Meter {
             spent: Cell::new(0),
             deadline: Instant::now() + time,
             stack_base: stack_position(),
-            broken: Cell::new(None),
+            exceeded: Cell::new(None),
         }
     }
 
@@ -66,8 +67,8 @@ impl Meter {
         self.spent.get().min(self.allowed)
     }
 
-    pub(super) fn broken_limit(&self) -> Option<Limit> {
-        self.broken.get()
+    pub(super) fn exceeded_limit(&self) -> Option<Limit> {
+        self.exceeded.get()
     }
 
     fn charge(&self, bytes: usize) -> Result<(), Limit> {
@@ -78,23 +79,23 @@ impl Meter {
         if is_over { Err(Limit::Work) } else { Ok(()) }
     }
 
-    pub(super) fn weigh(&self, value: &Val) -> Result<(), Limit> {
+    pub(super) fn charge_size(&self, value: &Val) -> Result<(), Limit> {
         let left = room_after(value, MAX_VALUE_BYTES, 0).ok_or(Limit::Size)?;
         self.charge(STEP_BYTES + MAX_VALUE_BYTES - left)
     }
 
-    /// Passes `value` on, or halts the script, which no `try` can catch.
-    fn pass<'a, T: 'a>(&self, verdict: Result<(), Limit>, value: T) -> ValXs<'a, T, Val> {
-        self.broken.set(self.broken.get().or(verdict.err()));
-        box_once(self.broken.get().map_or(Ok(value), |_| Err(Exn::halt(1))))
+    /// Returns `value`, or halts the script if a limit is exceeded. `try` cannot catch a halt.
+    fn pass<'a, T: 'a>(&self, result: Result<(), Limit>, value: T) -> ValXs<'a, T, Val> {
+        self.exceeded.set(self.exceeded.get().or(result.err()));
+        box_once(self.exceeded.get().map_or(Ok(value), |_| Err(Exn::halt(1))))
     }
 }
 
-/// Stops as soon as `room` is used up: values share their parts, so a small one can stand for a
-/// huge one.
+/// Subtracts the size of `value` from `room`. Returns `None` as soon as `room` is used up: values
+/// can share parts, so a value that uses little memory can take very long to traverse.
 fn room_after(value: &Val, room: usize, depth: usize) -> Option<usize> {
     let room = room
-        .checked_sub(NODE_WEIGHT)
+        .checked_sub(NODE_OVERHEAD_BYTES)
         .filter(|_| depth <= MAX_VALUE_DEPTH)?;
     let nested = |room, inner| room_after(inner, room, depth + 1);
     match value {
@@ -117,7 +118,7 @@ fn bytes_of(value: &Val) -> &[u8] {
     }
 }
 
-/// Tells jaq which values a script handles and what its filters can reach.
+/// Tells jaq the value type of a script and the data that native filters can access.
 pub(super) struct Metered;
 
 impl DataT for Metered {
@@ -140,7 +141,7 @@ impl<'a> HasLut<'a, Metered> for Run<'a> {
 pub(super) fn natives() -> [Fun<Metered>; 5] {
     [
         (STEP, native::v(0), transparent(|cv| step(cv))),
-        (WEIGH, native::v(0), transparent(|cv| weigh(cv))),
+        (CHARGE_SIZE, native::v(0), transparent(|cv| charge_size(cv))),
         (
             BEFORE_PRODUCT,
             native::v(2),
@@ -159,7 +160,7 @@ pub(super) fn natives() -> [Fun<Metered>; 5] {
     ]
 }
 
-/// A filter that acts like `.` inside `path(…)` and on the left of an assignment too.
+/// Builds a filter that also behaves like `.` inside `path(…)` and on the left of an assignment.
 fn transparent(run: jaq_core::RunPtr<Metered>) -> Native<Metered> {
     Native::<Metered>::new(run)
         .with_paths(|cv| step(cv))
@@ -176,9 +177,9 @@ fn step<'a, T: 'a>((context, input): Cv<'a, Metered, T>) -> ValXs<'a, T, Val> {
     meter.pass(meter.charge(STEP_BYTES), input)
 }
 
-fn weigh((context, input): Cv<'_, Metered>) -> ValXs<'_, Val> {
+fn charge_size((context, input): Cv<'_, Metered>) -> ValXs<'_, Val> {
     let meter = context.data().meter;
-    meter.pass(meter.weigh(&input), input)
+    meter.pass(meter.charge_size(&input), input)
 }
 
 fn before_product((mut context, input): Cv<'_, Metered>) -> ValXs<'_, Val> {
@@ -194,12 +195,13 @@ fn before_product((mut context, input): Cv<'_, Metered>) -> ValXs<'_, Val> {
         .pass(if is_over { Err(Limit::Size) } else { Ok(()) }, input)
 }
 
-/// A search for all matches may scan the rest of the text from each position.
+/// Charges for the worst case: a search for all matches may scan the rest of the text from each
+/// position.
 fn before_search((mut context, input): Cv<'_, Metered>) -> ValXs<'_, Val> {
     let pattern = context.pop_var();
     let states = str::from_utf8(bytes_of(&pattern))
         .ok()
-        .and_then(pattern::size_of);
+        .and_then(pattern::state_count);
     let length = bytes_of(&input).len();
     let steps = states
         .unwrap_or(MAX_VALUE_BYTES)
@@ -208,17 +210,17 @@ fn before_search((mut context, input): Cv<'_, Metered>) -> ValXs<'_, Val> {
     meter.pass(meter.charge(steps), input)
 }
 
-/// jaq's JSON parser recurses without a limit.
+/// Limits the number of brackets, because jaq's JSON parser has no recursion limit.
 fn before_parse((context, input): Cv<'_, Metered>) -> ValXs<'_, Val> {
     const MAX_BRACKETS: usize = 8192;
     let brackets = bytes_of(&input)
         .iter()
         .filter(|byte| b"[{".contains(byte))
         .count();
-    let verdict = if brackets > MAX_BRACKETS {
+    let result = if brackets > MAX_BRACKETS {
         Err(Limit::Size)
     } else {
         Ok(())
     };
-    context.data().meter.pass(verdict, input)
+    context.data().meter.pass(result, input)
 }

@@ -1,7 +1,8 @@
-//! `Fn::Jq`, run by jaq with no access to the process and within the evaluation's budget.
+//! `Fn::Jq`. The jaq library runs the script, within the evaluation's budget and with no access to
+//! the process.
 //!
-//! jaq has no limits of its own, so [`instrument`] rewrites the script to report to a [`meter`] at
-//! each step, and the script runs on a thread whose stack is known to be large enough.
+//! jaq has no resource limits. So [`instrument`] rewrites the script to call a [`meter`] at each
+//! step, and the script runs on a thread with a stack that is known to be large enough.
 
 mod instrument;
 mod meter;
@@ -16,15 +17,16 @@ use serde_json::Value;
 
 use self::meter::{Meter, Metered, Run};
 use super::select::document;
-use super::{CallError, Context, Outcome, text};
+use super::{CallError, CallResult, Context, text};
 
 const MAX_SCRIPT_BYTES: usize = 4096;
 
-/// Only address space, until it is used.
+/// The stack size of the script's thread. Unused stack takes address space but no memory.
 const STACK_BYTES: usize = 128 << 20;
 
-/// Filters that reach the process or the machine, and two whose one step can take minutes.
-const WITHHELD: &[&str] = &[
+/// The filters that access the process or the machine, and `jn` and `yn`, of which one call can
+/// take minutes.
+const DISABLED_FILTERS: &[&str] = &[
     "env",
     "halt",
     "halt_error",
@@ -53,13 +55,15 @@ impl Method {
     }
 }
 
-pub(super) fn jq(arguments: &Value, context: Context<'_>) -> Outcome {
+pub(super) fn jq(arguments: &Value, context: Context<'_>) -> CallResult {
     let method = Method::parse(&arguments[0])?;
     let input = document(&arguments[2])?.to_string();
     with_script(text(&arguments[1]), context, |filter, meter| {
         let input =
             jaq_json::read::parse_single(input.as_bytes()).map_err(|_| "the input is not JSON")?;
-        meter.weigh(&input).map_err(|limit| limit.to_string())?;
+        meter
+            .charge_size(&input)
+            .map_err(|limit| limit.to_string())?;
         let run = Run {
             lut: &filter.lut,
             meter,
@@ -82,7 +86,7 @@ pub(super) fn jq(arguments: &Value, context: Context<'_>) -> Outcome {
     })
 }
 
-pub(super) fn vet(
+pub(super) fn validate(
     method: Option<&Value>,
     script: Option<&Value>,
     context: Context<'_>,
@@ -95,8 +99,8 @@ pub(super) fn vet(
 fn with_script(
     script: &str,
     context: Context<'_>,
-    work: impl FnOnce(&Filter<Metered>, &Meter) -> Outcome + Send,
-) -> Outcome {
+    work: impl FnOnce(&Filter<Metered>, &Meter) -> CallResult + Send,
+) -> CallResult {
     if script.len() > MAX_SCRIPT_BYTES {
         return Err(format!("the script is longer than {MAX_SCRIPT_BYTES} bytes").into());
     }
@@ -105,7 +109,7 @@ fn with_script(
         let meter = Meter::start(bytes, time);
         let outcome = compile(script).and_then(|filter| work(&filter, &meter));
         let outcome = meter
-            .broken_limit()
+            .exceeded_limit()
             .map_or(outcome, |limit| Err(limit.to_string().into()));
         (outcome, meter.spent())
     };
@@ -126,7 +130,8 @@ fn with_script(
 
 fn compile(script: &str) -> Result<Filter<Metered>, CallError> {
     const MALFORMED: &str = "the script is not valid jq";
-    // A loader takes syntax trees only as definitions, so the script becomes the last of them.
+    // jaq's loader accepts syntax trees only as definitions, so the script becomes the last
+    // definition.
     let main = Def {
         name: "main",
         args: Vec::new(),
@@ -135,13 +140,13 @@ fn compile(script: &str) -> Result<Filter<Metered>, CallError> {
     let library = jaq_core::defs()
         .chain(jaq_std::defs())
         .chain(jaq_json::defs());
-    let library = library.filter(|definition| !WITHHELD.contains(&definition.name));
+    let library = library.filter(|definition| !DISABLED_FILTERS.contains(&definition.name));
     let mut definitions: Vec<Def<&str>> = library.collect::<Vec<_>>();
     definitions.push(main);
     let natives = jaq_core::funs()
         .chain(jaq_std::funs())
         .chain(jaq_json::funs());
-    let natives = natives.filter(|(name, ..)| !WITHHELD.contains(name));
+    let natives = natives.filter(|(name, ..)| !DISABLED_FILTERS.contains(name));
 
     let arena = Arena::default();
     let modules = Loader::new(definitions.into_iter().map(instrument::definition))

@@ -1,4 +1,4 @@
-//! Turns a parameter's value into one for its Terraform variable.
+//! Converts a parameter's value to a value for its Terraform variable.
 
 use rostf_syntax::hcl::{self, Type};
 use rostf_syntax::source::Sources;
@@ -8,8 +8,8 @@ use super::{Parameter, ParameterType, boolean};
 use crate::language::values::OosValue;
 
 impl Parameter {
-    /// The value as Terraform gets it. The error continues "the value …".
-    pub(crate) fn fit(&self, typed: &Value) -> Result<Value, String> {
+    /// Converts a value for the variable. The error text completes the sentence "the value …".
+    pub(crate) fn convert_for_variable(&self, typed: &Value) -> Result<Value, String> {
         let wanted = &self.variable_type;
         let is_text = self.kind == ParameterType::String || self.kind.is_oos();
         let mut value = match typed {
@@ -20,10 +20,10 @@ impl Parameter {
             },
             other => other.clone(),
         };
-        respell_members(&mut value, wanted);
+        coerce_members(&mut value, wanted);
         match wanted.convert(&value) {
             Ok(_) => Ok(value),
-            // The cause can name a key of the value.
+            // Omit the cause, because it can quote a key of the secret value.
             Err(_) if self.is_secret || self.kind == ParameterType::OosSecretParameter => {
                 Err(format!("does not fit the variable's type, {wanted}"))
             }
@@ -33,7 +33,7 @@ impl Parameter {
         }
     }
 
-    /// An entry of the parameter store as this parameter's value.
+    /// Converts a parameter store entry to a value of this parameter.
     pub(crate) fn resolved(&self, entry: &OosValue) -> Value {
         match entry {
             OosValue::String(text) => text.as_str().into(),
@@ -47,7 +47,8 @@ impl Parameter {
     }
 }
 
-/// Reads JSON, or else an HCL constant. JSON goes first because `"${1}"` is text in it.
+/// Parses JSON, or else an HCL constant. JSON is tried first, because in JSON `"${1}"` is literal
+/// text.
 fn constant(text: &str) -> Option<Value> {
     serde_json::from_str(text).ok().or_else(|| {
         let mut sources = Sources::default();
@@ -59,28 +60,28 @@ fn constant(text: &str) -> Option<Value> {
     })
 }
 
-/// Inside a collection, YAML leaves open whether `1.10` is a number and `yes` a Boolean. The
-/// variable's type settles it.
-fn respell_members(collection: &mut Value, wanted: &Type) {
+/// Converts the members of a collection to the variable's element types. YAML alone does not say
+/// whether `1.10` is meant as a number, or `yes` as a Boolean.
+fn coerce_members(collection: &mut Value, wanted: &Type) {
     match (collection, wanted) {
         (Value::Array(items), Type::List(item_type) | Type::Set(item_type)) => {
-            items.iter_mut().for_each(|item| respell(item, item_type));
+            items.iter_mut().for_each(|item| coerce(item, item_type));
         }
         (Value::Array(items), Type::Tuple(types)) => {
             items
                 .iter_mut()
                 .zip(types)
-                .for_each(|(item, wanted)| respell(item, wanted));
+                .for_each(|(item, wanted)| coerce(item, wanted));
         }
         (Value::Object(entries), Type::Map(item_type)) => {
             entries
                 .values_mut()
-                .for_each(|item| respell(item, item_type));
+                .for_each(|item| coerce(item, item_type));
         }
         (Value::Object(entries), Type::Object(fields)) => {
             for field in fields {
                 if let Some(item) = entries.get_mut(field.name.as_str()) {
-                    respell(item, &field.kind);
+                    coerce(item, &field.kind);
                 }
             }
         }
@@ -88,7 +89,7 @@ fn respell_members(collection: &mut Value, wanted: &Type) {
     }
 }
 
-fn respell(member: &mut Value, wanted: &Type) {
+fn coerce(member: &mut Value, wanted: &Type) {
     match (&*member, wanted) {
         (Value::Number(number), Type::String) => *member = number.as_str().into(),
         (Value::String(_), Type::Bool) => {
@@ -96,6 +97,6 @@ fn respell(member: &mut Value, wanted: &Type) {
                 *member = flag.into();
             }
         }
-        _ => respell_members(member, wanted),
+        _ => coerce_members(member, wanted),
     }
 }

@@ -1,4 +1,5 @@
-//! The part of `hcl-syntax` that is about the form of the language's own blocks.
+//! The check of the rule `hcl-syntax`: the labels, arguments and nested blocks of Terraform's
+//! built-in blocks.
 
 use rostf_syntax::hcl::{self, Block, Expr, Type};
 
@@ -11,7 +12,8 @@ use crate::module::{Module, Variable, string_of};
 use crate::rules::Context;
 use crate::workspace::rules::hcl_syntax::{RULE, constant, invalid};
 
-// These lists include what only later engines have, for which there is a rule of its own.
+// These lists include arguments of newer engines, because the rule `needs-newer-engine` reports
+// those.
 const VARIABLE_ARGUMENTS: &[&str] = &[
     "type",
     "default",
@@ -37,7 +39,7 @@ pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
         for declared in module.variables.values() {
             variable(declared, context.template.transform, sink);
         }
-        for output in module.outputs.values().filter(|_| module.complete) {
+        for output in module.outputs.values().filter(|_| module.is_complete) {
             let body = &output.block.body;
             let is_known = |it: &hcl::Attribute| OUTPUT_ARGUMENTS.contains(&it.name.as_str());
             if body.attribute("value").is_none() && body.attributes.iter().all(is_known) {
@@ -66,9 +68,9 @@ fn written(block: &Block, sink: &mut DiagnosticSink) {
         .filter(|label| !hcl::is_identifier(label))
     {
         let diagnostic = RULE.at(label.span, format!("`{label}` is not a valid name"));
-        sink.push(
-            diagnostic.with_help("start with a letter or `_`, and go on with those, digits or `-`"),
-        );
+        sink.push(diagnostic.with_help(
+            "start with a letter or `_`, and then use only letters, digits, `_` and `-`",
+        ));
     }
     for argument in &block.body.attributes {
         let (name, Some(known)) = (&argument.name, arguments) else {
@@ -108,8 +110,8 @@ fn variable(variable: &Variable, transform: Option<Transform>, sink: &mut Diagno
     let (name, body) = (variable.name.as_str(), &variable.block.body);
     if MODULE_META_ARGUMENTS.contains(&name) || matches!(name, "lifecycle" | "locals" | "provider")
     {
-        let place = variable.block.labels.first().map(|label| label.span);
-        let diagnostic = RULE.at(place, format!("a variable cannot be named `{name}`"));
+        let span = variable.block.labels.first().map(|label| label.span);
+        let diagnostic = RULE.at(span, format!("a variable cannot be named `{name}`"));
         sink.push(diagnostic.with_help("`module` blocks reserve that name"));
     }
     let declared = body
@@ -140,7 +142,7 @@ fn read_type(
 ) -> Option<Type> {
     if written.as_string().is_some() && transform.is_some_and(|it| it > Transform::V0_12) {
         let diagnostic = RULE.at(written.span, "only Terraform 0.12 reads a type in quotes");
-        sink.push(diagnostic.with_help("write it bare, as in `string` or `list(string)`"));
+        sink.push(diagnostic.with_help("remove the quotes, as in `string` or `list(string)`"));
         return None;
     }
     Type::from_expr(written)

@@ -1,13 +1,13 @@
-//! Functions about networks, clocks and the cloud.
+//! Functions for networks, time and availability zones.
 
 use ipnet::Ipv4Net;
 use jiff::Timestamp;
 use jiff::tz::{self, TimeZone};
 use serde_json::Value;
 
-use super::{CallError, Context, Outcome, bounded, items, reserve, text};
+use super::{CallError, CallResult, Context, bounded, check_result_size, items, text};
 
-pub(super) fn cidr(arguments: &Value, _: Context<'_>) -> Outcome {
+pub(super) fn cidr(arguments: &Value, _: Context<'_>) -> CallResult {
     let block: Ipv4Net = text(&arguments[0])
         .parse()
         .map_err(|_| "the block must be an IPv4 network such as 10.0.0.0/16")?;
@@ -21,14 +21,14 @@ pub(super) fn cidr(arguments: &Value, _: Context<'_>) -> Outcome {
     Ok(subnets.into())
 }
 
-pub(super) fn format_time(argument: &Value, context: Context<'_>) -> Outcome {
+pub(super) fn format_time(argument: &Value, context: Context<'_>) -> CallResult {
     let (format, zone) = match (argument, items(argument)) {
         (Value::String(format), _) | (_, [Value::String(format)]) => (format, TimeZone::UTC),
         (_, [Value::String(format), Value::String(zone)]) => (format, time_zone(zone, context)?),
         _ => return Err("it takes a format, or a list of a format and a time zone".into()),
     };
     // No directive is padded to more than 255 characters.
-    reserve(format.matches('%').count() * usize::from(u8::MAX))?;
+    check_result_size(format.matches('%').count() * usize::from(u8::MAX))?;
     // In ROS, `%f` is always six digits.
     let format: Vec<_> = format
         .split("%%")
@@ -43,15 +43,15 @@ fn time_zone(name: &str, context: Context<'_>) -> Result<TimeZone, CallError> {
     TimeZone::get(name).map_err(
         |_| match (tz::db().is_definitively_empty(), context.stack) {
             (false, _) => CallError::detailed("the time zone is unknown", name),
-            // A check gives the same result on every machine.
-            (true, None) => CallError::Undecided,
+            // Leave the result unknown, so that a check gives the same result on every machine.
+            (true, None) => CallError::Unknown,
             (true, Some(_)) => "this machine has no time zone database".into(),
         },
     )
 }
 
-pub(super) fn zones(region: &Value, context: Context<'_>) -> Outcome {
-    let stack = context.stack.ok_or(CallError::Undecided)?;
+pub(super) fn zones(region: &Value, context: Context<'_>) -> CallResult {
+    let stack = context.stack.ok_or(CallError::Unknown)?;
     let region = match text(region) {
         "" => &stack.region,
         region => region,
@@ -64,8 +64,9 @@ pub(super) fn zones(region: &Value, context: Context<'_>) -> Outcome {
     Ok(zones.clone().into())
 }
 
-/// ROS accepts a call in a template, but there is nothing for it to act on.
-pub(super) fn transform_namespace(_: &Value, context: Context<'_>) -> Outcome {
-    context.stack.ok_or(CallError::Undecided)?;
-    Err("it serves only the modules of native ROS templates".into())
+/// ROS accepts this function in a template, but it applies only to the modules of native templates.
+/// So a check passes and an evaluation fails.
+pub(super) fn transform_namespace(_: &Value, context: Context<'_>) -> CallResult {
+    context.stack.ok_or(CallError::Unknown)?;
+    Err("it applies only to the modules of native ROS templates".into())
 }

@@ -1,4 +1,4 @@
-//! The keys and fixed values of the ROS sections. The JSON Schema is their one list.
+//! The keys and fixed values of the ROS sections, read from the template's JSON Schema.
 
 use std::sync::LazyLock;
 
@@ -7,13 +7,14 @@ use serde_json::Value;
 use super::{Name, NameKind};
 use crate::base::json;
 
-/// A JSON Schema (draft 7) for templates. It knows their shape, and nothing of their HCL.
+/// A JSON Schema (draft 7) for templates. It describes the sections, but not the HCL in the
+/// Workspace.
 pub const JSON_SCHEMA: &str = include_str!("../../template.schema.json");
 
 static ROOT: LazyLock<Value> =
     LazyLock::new(|| serde_json::from_str(JSON_SCHEMA).expect("the schema is JSON"));
 
-/// The schema of what lies at `path`. Any step leads into a list.
+/// The schema of the value at `path`. In a list, any segment selects the item schema.
 fn at(path: &[&str]) -> &'static Value {
     path.iter().fold(&ROOT, |schema: &'static Value, key| {
         (schema["properties"].get(key))
@@ -34,7 +35,7 @@ pub(super) fn keys(path: &[&str]) -> Vec<Name> {
         .collect()
 }
 
-/// The values that the scalar at `path` may have, if they are few.
+/// The values that the schema lists for the scalar at `path`, as an enumeration or as examples.
 pub(super) fn values(path: &[&str]) -> Vec<Name> {
     let schema = at(path);
     let values = schema["enum"].as_array().or(schema["examples"].as_array());

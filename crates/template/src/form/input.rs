@@ -1,4 +1,4 @@
-//! A field's content as its controls hold it, and the value that this stands for.
+//! The text in a field's controls, and its conversion to a value.
 
 use std::collections::HashSet;
 
@@ -6,16 +6,16 @@ use serde_json::{Map, Value};
 
 use super::Entries;
 use super::layout::items;
-use super::scope::spelt;
-use super::spec::{Shape, Spec};
+use super::scope::control_text;
+use super::spec::{FieldSpec, Shape};
 use crate::language::parameter_type::ParameterType;
 
-pub(super) struct Draft {
+pub(super) struct Input {
     pub(super) entry: String,
     pub(super) content: Content,
-    /// Whether it is in view.
+    /// Whether the field is visible.
     pub(super) visible: bool,
-    /// The value that the template last computed.
+    /// The value that the template's `DynamicValue` or `Value` setting last computed.
     pub(super) computed: Option<String>,
     pub(super) overwritten: bool,
 }
@@ -23,31 +23,32 @@ pub(super) struct Draft {
 pub(super) enum Content {
     Text(String),
     Several(Vec<String>),
-    Record(Vec<Draft>),
-    Rows(Vec<DraftRow>),
+    Record(Vec<Input>),
+    Rows(Vec<InputRow>),
 }
 
-pub(super) struct DraftRow {
+pub(super) struct InputRow {
     pub(super) id: u32,
     pub(super) key: String,
-    pub(super) draft: Draft,
+    pub(super) input: Input,
 }
 
-impl Draft {
-    /// Reads the entries under `entry`. Whatever has none starts from `start`.
-    pub(super) fn read(spec: &Spec, entry: String, entries: &Entries, start: &Value) -> Self {
+impl Input {
+    /// Reads the entries whose names start with `entry`. A part without an entry takes its value
+    /// from `start`.
+    pub(super) fn read(spec: &FieldSpec, entry: String, entries: &Entries, start: &Value) -> Self {
         let sent = entries.all(&entry);
-        let part = |spec: &Spec, step: &str, start: Option<&Value>| {
+        let part = |spec: &FieldSpec, step: &str, start: Option<&Value>| {
             let start = start.or(spec.default.as_ref()).unwrap_or(&Value::Null);
             Self::read(spec, format!("{entry}.{step}"), entries, start)
         };
         let row = |item, id: u32, key: &str, start| {
-            let draft = part(item, &id.to_string(), start);
-            let key = entries.beside("key", &draft.entry).unwrap_or(key);
-            DraftRow {
+            let input = part(item, &id.to_string(), start);
+            let key = entries.get_prefixed("key", &input.entry).unwrap_or(key);
+            InputRow {
                 id,
                 key: key.to_owned(),
-                draft,
+                input,
             }
         };
         let content = match (&spec.shape, sent) {
@@ -57,10 +58,10 @@ impl Draft {
                 Content::Several(sent.iter().filter(|it| !it.is_empty()).cloned().collect())
             }
             (Shape::Several, None) => {
-                Content::Several(items(Some(start)).iter().map(spelt).collect())
+                Content::Several(items(Some(start)).iter().map(control_text).collect())
             }
             (Shape::Record(fields), _) => {
-                let field = |field: &Spec| part(field, &field.name, start.get(&field.name));
+                let field = |field: &FieldSpec| part(field, &field.name, start.get(&field.name));
                 Content::Record(fields.iter().map(field).collect())
             }
             (Shape::List(item) | Shape::Map(item), Some(sent)) => {
@@ -80,7 +81,7 @@ impl Draft {
             }
         };
         Self {
-            computed: entries.beside("computed", &entry).map(str::to_owned),
+            computed: entries.get_prefixed("computed", &entry).map(str::to_owned),
             entry,
             content,
             visible: true,
@@ -92,7 +93,7 @@ impl Draft {
         self.overwritten = true;
         match &mut self.content {
             Content::Record(parts) => parts.iter_mut().for_each(Self::mark_overwritten),
-            Content::Rows(rows) => rows.iter_mut().for_each(|row| row.draft.mark_overwritten()),
+            Content::Rows(rows) => rows.iter_mut().for_each(|row| row.input.mark_overwritten()),
             Content::Text(_) | Content::Several(_) => {}
         }
     }
@@ -106,20 +107,22 @@ impl Draft {
         }
     }
 
-    /// The value, or `None` if the field is left out. Text that is not of its type stays text.
-    pub(super) fn value(&self, spec: &Spec) -> Option<Value> {
-        // Emptying a text or a list that has a default means the empty one.
+    /// The field's value, or `None` if the field is omitted. Text that cannot be converted to the
+    /// field's type is returned as a string.
+    pub(super) fn value(&self, spec: &FieldSpec) -> Option<Value> {
+        // If the user clears a string or a list that has a default, the value is empty and not the
+        // default.
         let is_emptied = spec.has_default() && !spec.is_secret;
         let is_optional = spec.default.is_some() && !is_emptied;
         if !self.visible || (self.is_blank() && is_optional) {
             return None;
         }
-        let or_empty = |draft: &Self, spec: &Spec| {
+        let or_empty = |input: &Self, spec: &FieldSpec| {
             let empty = || match spec.kind {
                 ParameterType::String => "".into(),
                 _ => Value::Null,
             };
-            draft.value(spec).unwrap_or_else(empty)
+            input.value(spec).unwrap_or_else(empty)
         };
         Some(match (&self.content, &spec.shape) {
             (Content::Text(text), _) if text.is_empty() => {
@@ -144,24 +147,24 @@ impl Draft {
                 object.into()
             }
             (Content::Rows(rows), Shape::List(item)) => {
-                rows.iter().map(|row| or_empty(&row.draft, item)).collect()
+                rows.iter().map(|row| or_empty(&row.input, item)).collect()
             }
             (Content::Rows(rows), Shape::Map(item)) => (rows.iter())
-                .map(|row| (row.key.clone(), or_empty(&row.draft, item)))
+                .map(|row| (row.key.clone(), or_empty(&row.input, item)))
                 .collect(),
             _ => return None,
         })
     }
 }
 
-/// The text that a control starts with. A secret's never leaves the server.
-pub(super) fn text_of(spec: &Spec, value: &Value) -> String {
+/// The initial text of a control. It is empty for a secret, which must not be sent to the browser.
+pub(super) fn text_of(spec: &FieldSpec, value: &Value) -> String {
     match (value, spec.kind) {
         _ if spec.is_secret || value.is_null() || value == "" => String::new(),
         (Value::Array(items), ParameterType::CommaDelimitedList) => {
-            items.iter().map(spelt).collect::<Vec<_>>().join(",")
+            items.iter().map(control_text).collect::<Vec<_>>().join(",")
         }
         (_, ParameterType::Json) => format!("{value:#}"),
-        _ => spelt(value),
+        _ => control_text(value),
     }
 }

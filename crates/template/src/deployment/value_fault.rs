@@ -1,4 +1,4 @@
-//! What can be wrong with a stack's values.
+//! The errors in a stack's parameter values.
 
 use rostf_syntax::diagnostic::Diagnostics;
 use rostf_syntax::source::Span;
@@ -12,11 +12,11 @@ use crate::rules::values::{rule_failed, value_invalid, value_missing, value_unkn
 /// The language of diagnostics.
 const ENGLISH: &str = "en";
 
-/// One reason to refuse a set of values. It never quotes a secret.
+/// One reason why a set of values is rejected. It never quotes a secret.
 #[derive(Clone, Debug)]
 pub struct ValueFault {
     pub(super) parameters: Vec<String>,
-    /// The parameters that the `RuleCondition` of its rule reads.
+    /// For an assertion, the parameters that the `RuleCondition` of its rule reads.
     pub(super) conditional_on: Vec<String>,
     pub(super) cause: Cause,
 }
@@ -27,9 +27,9 @@ pub struct ValueFault {
 pub enum ValueFaultKind {
     /// A required parameter has no value.
     Missing,
-    /// A value names no parameter.
+    /// A value is given for a parameter that does not exist.
     Unknown,
-    /// A value breaks its `Type`, its constraints or its variable's type.
+    /// A value does not match the parameter's `Type`, its constraints or its variable's type.
     Invalid,
     /// An assertion in `Rules` is false.
     RuleFailed,
@@ -53,7 +53,7 @@ pub(super) enum Cause {
         description: Option<Text>,
         span: Span,
     },
-    Unevaluable {
+    ExpressionFailed {
         message: String,
         span: Span,
     },
@@ -68,29 +68,31 @@ impl ValueFault {
         }
     }
 
-    /// What kind of fault it is.
+    /// The kind of error.
     pub fn kind(&self) -> ValueFaultKind {
         match self.cause {
             Cause::Missing => ValueFaultKind::Missing,
             Cause::Unknown { .. } => ValueFaultKind::Unknown,
             Cause::Invalid { .. } => ValueFaultKind::Invalid,
             Cause::RuleFailed { .. } => ValueFaultKind::RuleFailed,
-            Cause::Unevaluable { .. } => ValueFaultKind::Expression,
+            Cause::ExpressionFailed { .. } => ValueFaultKind::Expression,
         }
     }
 
-    /// The names of the values concerned: one, or all that an assertion reads.
+    /// The parameter that has the error or, for an assertion, all parameters that the assertion
+    /// reads.
     pub fn parameters(&self) -> &[String] {
         &self.parameters
     }
 
-    /// The names of the values concerned, and of those that made their rule apply.
+    /// The names from [`parameters`](Self::parameters), followed by the parameters that the
+    /// `RuleCondition` reads.
     pub fn causes(&self) -> impl Iterator<Item = &String> {
         self.parameters.iter().chain(&self.conditional_on)
     }
 
-    /// A message to show beside the field: the template's `ConstraintDescription` or
-    /// `AssertDescription` in `language` if there is one, and otherwise our own in English.
+    /// A message to show next to the form field. It is the template's `ConstraintDescription` or
+    /// `AssertDescription` in `language` if there is one, and otherwise rostf's English message.
     pub fn message(&self, language: &str) -> String {
         match &self.cause {
             Cause::Missing => "a value is required".to_owned(),
@@ -104,7 +106,7 @@ impl ValueFault {
             } => text.get(language).to_owned(),
             Cause::Invalid { problem, .. } => format!("the value {problem}"),
             Cause::RuleFailed { rule, .. } => format!("the values break rule `{rule}`"),
-            Cause::Unevaluable { message, .. } => message.clone(),
+            Cause::ExpressionFailed { message, .. } => message.clone(),
         }
     }
 }
@@ -130,7 +132,7 @@ pub(super) fn diagnostics(
                 continue;
             }
             Cause::Unknown { nearest } => {
-                value_unknown::found(name, nearest.as_deref(), position())
+                value_unknown::diagnostic(name, nearest.as_deref(), position())
             }
             Cause::Invalid {
                 problem,
@@ -138,7 +140,7 @@ pub(super) fn diagnostics(
                 advice,
             } => {
                 let advice = advice.as_ref().map(|advice| advice.get(ENGLISH));
-                value_invalid::found(name, problem, *is_default, advice, position())
+                value_invalid::diagnostic(name, problem, *is_default, advice, position())
             }
             Cause::RuleFailed {
                 rule,
@@ -146,13 +148,15 @@ pub(super) fn diagnostics(
                 span,
             } => {
                 let description = description.as_ref().map(|text| text.get(ENGLISH));
-                rule_failed::found(rule, description, &fault.parameters, *span)
+                rule_failed::diagnostic(rule, description, &fault.parameters, *span)
             }
-            Cause::Unevaluable { message, span } => expression::RULE.at(*span, message.clone()),
+            Cause::ExpressionFailed { message, span } => {
+                expression::RULE.at(*span, message.clone())
+            }
         };
         sink.push(diagnostic);
     }
-    if let Some(diagnostic) = value_missing::found(&missing) {
+    if let Some(diagnostic) = value_missing::diagnostic(&missing) {
         sink.push(diagnostic);
     }
     sink.finish()
