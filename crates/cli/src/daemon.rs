@@ -1,4 +1,4 @@
-//! What `serve` and `worker` share: a service that queues, a log, and a graceful stop.
+//! The code that `serve` and `worker` share: opening the service, logging, and graceful shutdown.
 
 use std::env;
 use std::time::Duration;
@@ -12,27 +12,28 @@ use tokio::sync::watch;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::commands::Context;
-use crate::error::{Error, Status};
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
 
-/// The parts of one long-running process.
-pub(crate) struct Parts {
+/// What a long-running process runs: a server, a worker, or both.
+pub(crate) struct Components {
     pub(crate) server: Option<Server>,
     pub(crate) worker: Option<Worker>,
 }
 
-/// Opens the service, has `assemble` build on it, and runs the result until a signal comes.
+/// Opens the service, calls `build` to create the components, and runs them until SIGINT or
+/// SIGTERM.
 pub(crate) fn run(
     context: &Context,
     mut settings: rostf_stacks::Settings,
-    assemble: impl AsyncFnOnce(&Service) -> Result<Parts, Error>,
-) -> Result<Status, Error> {
+    build: impl AsyncFnOnce(&Service) -> Result<Components, Error>,
+) -> Result<ExitStatus, Error> {
     settings.dispatch = Dispatch::Queue;
     if settings.sandbox == SandboxMode::Required
         && Confinement::available() == Confinement::Unconfined
     {
-        let help = "to let templates' providers read all that this user can, the sealing key too, \
-                    set sandbox = \"best-effort\" under [stacks] in the config file";
+        let help = "set sandbox = \"best-effort\" under [stacks] in the config file to run without it; \
+                    providers can then read every file of this user, including the encryption key";
         return Err(
             Error::failed("this system has no Landlock to confine engines")
                 .with_help(help.to_owned()),
@@ -44,7 +45,7 @@ pub(crate) fn run(
         .block_on(async {
             let service = Service::open(settings).await?;
             let result =
-                async { run_until_signalled(context, &service, assemble(&service).await?).await }
+                async { run_until_signalled(context, &service, build(&service).await?).await }
                     .await;
             service.close().await;
             result
@@ -54,7 +55,7 @@ pub(crate) fn run(
 fn start_log() -> Result<(), Error> {
     let wanted = env::var("ROSTF_LOG").ok().filter(|text| !text.is_empty());
     let filter: Targets = (wanted.as_deref().unwrap_or("warn,rostf=info").parse())
-        .map_err(|fault| Error::usage(format!("ROSTF_LOG cannot be read: {fault}")))?;
+        .map_err(|error| Error::usage(format!("ROSTF_LOG cannot be read: {error}")))?;
     let lines = tracing_subscriber::fmt::layer()
         .with_target(false)
         .with_writer(std::io::stderr);
@@ -68,14 +69,14 @@ fn start_log() -> Result<(), Error> {
 async fn run_until_signalled(
     context: &Context,
     service: &Service,
-    parts: Parts,
-) -> Result<Status, Error> {
+    components: Components,
+) -> Result<ExitStatus, Error> {
     let listen = |kind| signal(kind).map_err(Error::failed);
     let (mut interrupt, mut terminate) = (
         listen(SignalKind::interrupt())?,
         listen(SignalKind::terminate())?,
     );
-    let url = parts.server.as_ref().map(Server::url);
+    let url = components.server.as_ref().map(Server::url);
     context
         .output
         .result(&json!({"Endpoint": url}), || match &url {
@@ -83,7 +84,8 @@ async fn run_until_signalled(
             None => "Waiting for operations\n".into(),
         })?;
 
-    let patience = Duration::from_secs(context.settings.config().server.shutdown_seconds.into());
+    let grace_period =
+        Duration::from_secs(context.settings.config().server.shutdown_seconds.into());
     let stop = watch::Sender::new(false);
     let stopped = async || drop(stop.subscribe().wait_for(|&stop| stop).await);
     let signalled = async {
@@ -91,17 +93,17 @@ async fn run_until_signalled(
             _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
         }
-        tracing::info!("stopping; operations under way have {patience:?} to finish");
+        tracing::info!("stopping; running operations have {grace_period:?} to finish");
         stop.send_replace(true);
     };
     let serve = async {
-        if let Some(server) = parts.server {
+        if let Some(server) = components.server {
             server.run(stopped()).await;
         }
     };
     let work = async {
-        match parts.worker {
-            Some(worker) => worker.run(stopped(), patience).await,
+        match components.worker {
+            Some(worker) => worker.run(stopped(), grace_period).await,
             None => tokio::select! {
                 () = stopped() => {}
                 never = service.keep_watch() => match never {},
@@ -109,5 +111,5 @@ async fn run_until_signalled(
         }
     };
     tokio::join!(signalled, serve, work);
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }

@@ -84,7 +84,6 @@ fn simulator() {
 }
 
 #[test]
-#[ignore = "not layered yet"]
 fn authoring() {
     assert_one_way("authoring");
 }
@@ -95,13 +94,11 @@ fn stacks() {
 }
 
 #[test]
-#[ignore = "not layered yet"]
 fn api() {
     assert_one_way("api");
 }
 
 #[test]
-#[ignore = "not layered yet"]
 fn rehearsal() {
     assert_one_way("rehearsal");
 }
@@ -112,7 +109,6 @@ fn server() {
 }
 
 #[test]
-#[ignore = "not layered yet"]
 fn cli() {
     assert_one_way("cli");
 }

@@ -3,10 +3,10 @@
 use rostf_stacks::{AccountName, AuditEntry, AuditFilter, Page, Timestamp};
 use serde_json::{Value, json};
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::report::table;
-use crate::stacks::with_stacks;
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
+use crate::output::table;
+use crate::session::with_session;
 
 /// List who changed what, through the API or the command line, newest first
 #[derive(Debug, clap::Args)]
@@ -23,7 +23,7 @@ pub(crate) struct Args {
     /// Only changes to the stack, template or key with this id, or the parameter of this name
     #[arg(long, value_name = "ID")]
     subject: Option<String>,
-    /// Only changes from this date or time on, in UTC unless it has an offset
+    /// Only changes at or after this date or time; UTC unless it has an offset
     #[arg(long, value_name = "TIME")]
     since: Option<Timestamp>,
     /// How many entries to list at most
@@ -31,7 +31,7 @@ pub(crate) struct Args {
     limit: u32,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     let mut filter = AuditFilter::default();
     (filter.account, filter.actor) = (args.account, args.actor);
     (filter.subject, filter.since) = (args.subject, args.since);
@@ -39,13 +39,17 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
         offset: 0,
         limit: args.limit,
     };
-    with_stacks(context, async |stacks| {
-        let entries = stacks.account()?.service().audit_log(&filter, page).await?;
+    with_session(context, async |session| {
+        let entries = session
+            .account()?
+            .service()
+            .audit_log(&filter, page)
+            .await?;
         let documents: Vec<_> = entries.iter().map(document).collect();
-        stacks
+        session
             .output
             .result(&json!({"Entries": documents}), || listing(&entries))?;
-        Ok(Status::Success)
+        Ok(ExitStatus::Success)
     })
 }
 

@@ -2,10 +2,11 @@
 
 use rostf_stacks::Cancel;
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::report;
-use crate::stacks::{StackArgs, with_stacks};
+use crate::args::StackArgs;
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
+use crate::output;
+use crate::session::with_session;
 
 /// Stop the operation that is running on a stack, and wait until its state is saved
 #[derive(Debug, clap::Args)]
@@ -16,25 +17,25 @@ pub(crate) struct Args {
     #[command(flatten)]
     stack: StackArgs,
 
-    /// Kill the engine if it has not stopped in five seconds; resources under way may be lost
+    /// Kill the engine if it has not stopped in five seconds; resources in progress may be lost
     #[arg(long)]
     quick: bool,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     let cancel = if args.quick {
         Cancel::Quick
     } else {
         Cancel::Safe
     };
-    with_stacks(context, async |stacks| {
-        let stack = stacks.find(&args.stack).await?.stack_id;
-        let mut job = stacks.backend.cancel(&stack, cancel).await?;
-        while job.next().await?.is_some() {}
-        let stack = stacks.backend.details(&stack).await?;
-        stacks
+    with_session(context, async |session| {
+        let stack = session.find(&args.stack).await?;
+        let mut operation = session.api.cancel_operation(&stack, cancel).await?;
+        operation.wait().await?;
+        let stack = session.api.get_stack(stack.id).await?;
+        session
             .output
-            .result(&stack, || report::stack::outcome(&stack))?;
-        Ok(Status::Success)
+            .result(&stack, || output::stack::outcome(&stack))?;
+        Ok(ExitStatus::Success)
     })
 }

@@ -1,14 +1,16 @@
 //! `rostf change-set`.
 
+use rostf_api::ChangeSetRef;
 use rostf_stacks::document::ChangeSetDocument;
-use rostf_stacks::{ChangeSetName, Missing, NewChangeSet};
+use rostf_stacks::{ChangeSetName, NewChangeSet};
 use serde_json::json;
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::report::stack::status_cell;
-use crate::report::{self, harmless, table};
-use crate::stacks::{ProposalArgs, StackArgs, Stacks, with_stacks};
+use crate::args::{DeployArgs, StackArgs};
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
+use crate::output::stack::status_cell;
+use crate::output::{self, escape_control_chars, table};
+use crate::session::{Session, with_session};
 
 /// Plan a change now, and apply exactly that plan later
 #[derive(Debug, clap::Args)]
@@ -17,12 +19,12 @@ use crate::stacks::{ProposalArgs, StackArgs, Stacks, with_stacks};
   rostf change-set execute web bigger")]
 pub(crate) struct Args {
     #[command(subcommand)]
-    action: Action,
+    command: ChangeSetCommand,
 }
 
 #[derive(Debug, clap::Subcommand)]
-enum Action {
-    /// Plan a deployment and keep the plan
+enum ChangeSetCommand {
+    /// Plan a deployment, and store the plan as a change set
     #[command(
         after_help = "Examples:\n  rostf change-set create bigger app.yml --name web -p size=5"
     )]
@@ -32,9 +34,9 @@ enum Action {
         set: ChangeSetName,
 
         #[command(flatten)]
-        proposal: Box<ProposalArgs>,
+        deploy: Box<DeployArgs>,
 
-        /// What the change is for
+        /// A description of the change
         #[arg(long, default_value = "", hide_default_value = true)]
         description: String,
     },
@@ -62,64 +64,64 @@ struct SetArgs {
     set: ChangeSetName,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
-    match args.action {
-        Action::Create {
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
+    match args.command {
+        ChangeSetCommand::Create {
             set,
-            proposal: args,
+            deploy: args,
             description,
         } => {
-            let (proposal, template) = args.proposal(context)?;
+            let (request, template) = args.to_request(context)?;
             let mut new = NewChangeSet::named(set);
             new.description = description;
-            with_stacks(context, async |stacks| {
-                let subject = args.subject(stacks, &template).await?;
-                stacks
-                    .output
-                    .note(stacks.destination(&subject, &proposal, &template).await?);
-                let mut planning = stacks.backend.plan(&subject, proposal, new).await?;
-                stacks.follow(&mut *planning).await??;
-                show(stacks, &planning.product()).await
+            with_session(context, async |session| {
+                let target = session.target(&args, &template).await?;
+                let destination = session.destination(&target, &request, &template).await?;
+                session.output.note(destination);
+                let (set, mut planning) =
+                    session.api.create_change_set(&target, request, new).await?;
+                session.follow(&mut *planning).await?;
+                show(session, &set).await
             })
         }
-        Action::List(stack) => with_stacks(context, async |stacks| list(stacks, &stack).await),
-        Action::Show(set) => with_stacks(context, async |stacks| {
-            show(stacks, &set.find(stacks).await?).await
+        ChangeSetCommand::List(stack) => {
+            with_session(context, async |session| list(session, &stack).await)
+        }
+        ChangeSetCommand::Show(set) => with_session(context, async |session| {
+            show(session, &set.find(session).await?).await
         }),
-        Action::Execute(set) => with_stacks(context, async |stacks| {
-            let stack = stacks.find(&set.stack).await?;
-            stacks.output.note(stacks.in_region(stack.region_id));
-            stacks
-                .conclude(stacks.backend.execute(&set.find(stacks).await?).await?)
-                .await
+        ChangeSetCommand::Execute(set) => with_session(context, async |session| {
+            let stack = session.find(&set.stack).await?;
+            session.output.note(session.in_region(&stack.region));
+            let set = session.api.resolve_change_set(&stack, &set.set).await?;
+            let operation = session.api.execute_change_set(&set).await?;
+            session.follow_and_print(operation).await
         }),
-        Action::Delete(set) => with_stacks(context, async |stacks| {
-            let id = set.find(stacks).await?;
-            stacks.backend.delete_change_set(&id).await?;
+        ChangeSetCommand::Delete(set) => with_session(context, async |session| {
+            let found = set.find(session).await?;
+            session.api.delete_change_set(&found).await?;
             let text = || format!("Deleted change set {}.\n", set.set);
-            stacks.output.result(&json!({"ChangeSetId": id}), text)?;
-            Ok(Status::Success)
+            session
+                .output
+                .result(&json!({"ChangeSetId": found.id}), text)?;
+            Ok(ExitStatus::Success)
         }),
     }
 }
 
 impl SetArgs {
-    async fn find(&self, stacks: &Stacks<'_>) -> Result<String, Error> {
-        let stack = stacks.find(&self.stack).await?.stack_id;
-        let mut sets = stacks.backend.change_sets(&stack).await?.into_iter();
-        let found = sets.find(|set| set.change_set_name == self.set.as_str());
-        let missing =
-            || rostf_stacks::Error::NotFound(Missing::ChangeSet, format!("named {}", self.set));
-        Ok(found.ok_or_else(missing)?.change_set_id)
+    async fn find(&self, session: &Session<'_>) -> Result<ChangeSetRef, Error> {
+        let stack = session.find(&self.stack).await?;
+        Ok(session.api.resolve_change_set(&stack, &self.set).await?)
     }
 }
 
-async fn show(stacks: &Stacks<'_>, id: &str) -> Result<Status, Error> {
-    let set = stacks.backend.change_set(id).await?;
-    stacks.output.result(&set, || {
+async fn show(session: &Session<'_>, set: &ChangeSetRef) -> Result<ExitStatus, Error> {
+    let set = session.api.get_change_set(set).await?;
+    session.output.result(&set, || {
         let body = match set.status.as_str() {
-            "CREATE_COMPLETE" => report::change::of_change_set(&set),
-            _ => harmless(&set.status_reason).into_owned(),
+            "CREATE_COMPLETE" => output::change::change_set_diff(&set),
+            _ => escape_control_chars(&set.status_reason).into_owned(),
         };
         let ChangeSetDocument {
             change_set_name,
@@ -131,13 +133,13 @@ async fn show(stacks: &Stacks<'_>, id: &str) -> Result<Status, Error> {
             "{body}\nChange set {change_set_name} of stack {stack_name} is {execution_status}.\n"
         )
     })?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }
 
-async fn list(stacks: &Stacks<'_>, stack: &StackArgs) -> Result<Status, Error> {
-    let sets = stacks
-        .backend
-        .change_sets(&stacks.find(stack).await?.stack_id)
+async fn list(session: &Session<'_>, stack: &StackArgs) -> Result<ExitStatus, Error> {
+    let sets = session
+        .api
+        .list_change_sets(&session.find(stack).await?)
         .await?;
     let rows = sets.iter().map(|set| {
         let [name, execution, created, description] = [
@@ -163,6 +165,6 @@ async fn list(stacks: &Stacks<'_>, stack: &StackArgs) -> Result<Status, Error> {
         "Description",
     ];
     let text = || table(headings, rows).unwrap_or_else(|| "No change sets.\n".into());
-    stacks.output.result(&json!({"ChangeSets": sets}), text)?;
-    Ok(Status::Success)
+    session.output.result(&json!({"ChangeSets": sets}), text)?;
+    Ok(ExitStatus::Success)
 }

@@ -1,14 +1,22 @@
+//! `rostf check`.
+
 use std::path::PathBuf;
 
+use rostf_authoring::check::{
+    self, CheckConfig, CheckReport, EngineAccess, IgnoredRule, ProviderChecker,
+};
+use rostf_engine::SandboxMode;
+use rostf_engine::install::Installer;
+use rostf_engine::schema::SchemaStore;
 use rostf_template::{Diagnostics, Severity};
 use serde_json::json;
 
-use super::Context;
-use crate::check::{self, Depth, Examiner, Outcome, Strictness};
-use crate::error::{Error, Status};
-use crate::folder::FolderArgs;
-use crate::report::style::{BAD, GOOD, WARNING};
-use crate::report::{Format, Output, count, github, human, sarif};
+use crate::args::FolderArgs;
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
+use crate::output::style::{BAD, GOOD, WARNING};
+use crate::output::{Format, InstallProgress, Output, count, github, human, sarif};
+use crate::temp_dir;
 
 /// Check templates, offline
 #[derive(Debug, clap::Args)]
@@ -21,44 +29,45 @@ Examples:
   rostf check --format sarif > rostf.sarif
 
 A rule can also be ignored in a project's .rostf.toml, or on one line with the comment
-`# rostf: ignore[RULE]`. No ignore applies to any other command.")]
+`# rostf: ignore[RULE]`. Other commands never ignore a rule.")]
 pub(crate) struct Args {
     /// Templates, Terraform folders, folders to search, or - for standard input
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
-    /// Pass over named files that are not Terraform-type templates, as a search does
+    /// Skip named files that are not Terraform-type templates, as a folder search does
     #[arg(long)]
     only_templates: bool,
+    /// Do not report this rule (repeatable, or a list with commas)
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    ignore: Vec<IgnoredRule>,
+    /// Exit with status 1 on a warning too
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Check against this output of `terraform providers schema -json`, plain or gzipped
+    /// (repeatable)
+    #[arg(long = "schema", value_name = "FILE")]
+    schemas: Vec<PathBuf>,
+    /// Check against the schemas of the installed providers
+    #[arg(long)]
+    providers: bool,
+    /// Also run the engine's `validate` command; installs the engine and providers if needed
+    #[arg(long)]
+    engine: bool,
     #[command(flatten)]
-    strictness: Strictness,
-    #[command(flatten)]
-    depth: Depth,
-    #[command(flatten)]
-    reading: FolderArgs,
+    folder_args: FolderArgs,
 }
 
-pub(crate) fn run(mut args: Args, context: &Context) -> Result<Status, Error> {
+pub(crate) fn run(mut args: Args, context: &Context) -> Result<ExitStatus, Error> {
     if args.only_templates {
-        args.paths.retain(|path| !check::is_other_file(path));
+        args.paths.retain(|path| !check::is_non_template_file(path));
     }
     let output = &context.output;
-    let examiner = Examiner::new(&args.depth, &context.settings, output)?;
-    let outcome = check::run(
-        &args.paths,
-        args.strictness,
-        args.reading,
-        context.settings.policy(),
-        &examiner,
-    )?;
-    drop(examiner);
-    let files = &outcome.diagnostics;
-    let failures: Vec<_> = outcome
-        .failures
-        .iter()
-        .filter_map(|e| e.message.as_deref())
-        .collect();
+    let mut report = check_paths(&args, context)?;
+    let errors: Vec<Error> = report.failures.drain(..).map(Error::from).collect();
+    let failures: Vec<_> = errors.iter().filter_map(|e| e.message.as_deref()).collect();
+    let files = &report.diagnostics;
     match output.format() {
-        Format::Human => print_for_people(&outcome, output)?,
+        Format::Human => print_human(&report, output)?,
         Format::Github => {
             output.print(&String::from_iter(files.iter().map(github::annotations)))?
         }
@@ -66,8 +75,8 @@ pub(crate) fn run(mut args: Args, context: &Context) -> Result<Status, Error> {
         Format::Json => {
             let records: Vec<_> = files.iter().flat_map(Diagnostics::records).collect();
             let mut document = json!({ "diagnostics": records });
-            if !outcome.unchecked.is_empty() {
-                document["unchecked"] = json!(outcome.unchecked);
+            if !report.unchecked.is_empty() {
+                document["unchecked"] = json!(report.unchecked);
             }
             if !failures.is_empty() {
                 document["error"] = json!({ "message": failures.join("\n") });
@@ -75,35 +84,81 @@ pub(crate) fn run(mut args: Args, context: &Context) -> Result<Status, Error> {
             output.json(&document)?;
         }
     }
-    for sentence in &outcome.unchecked {
-        output.warn(sentence);
+    for message in &report.unchecked {
+        output.warn(message);
     }
-    for error in &outcome.failures {
+    for error in &errors {
         output.error(error);
     }
-    if outcome.templates == 0 && failures.is_empty() && !args.only_templates {
+    if report.templates == 0 && failures.is_empty() && !args.only_templates {
         output.warn("found no Terraform-type template");
     }
-    Ok(outcome.status())
+    let failed = report
+        .has_failing_diagnostics()
+        .then_some(ExitStatus::Failure);
+    let statuses = errors.iter().map(|error| error.status).chain(failed);
+    Ok(statuses.max().unwrap_or(ExitStatus::Success))
 }
 
-fn print_for_people(outcome: &Outcome, output: &Output) -> Result<(), Error> {
-    for file in &outcome.diagnostics {
+/// Runs the checks that `args` ask for. A plain check creates no installer and no folder, because
+/// its start-up time matters.
+fn check_paths(args: &Args, context: &Context) -> Result<CheckReport, Error> {
+    let settings = &context.settings;
+    let mut checker = ProviderChecker::default();
+    if !args.schemas.is_empty() {
+        checker.use_schemas(SchemaStore::new(&settings.cache()?).read_files(&args.schemas)?);
+    }
+    let run = |checker: &ProviderChecker<'_>| {
+        let config = CheckConfig {
+            ignore: args.ignore.clone(),
+            deny_warnings: args.deny_warnings,
+        };
+        let options = args.folder_args.into();
+        Ok(check::run(
+            &args.paths,
+            config,
+            options,
+            settings.policy(),
+            checker,
+        )?)
+    };
+    if !args.providers && !args.engine {
+        return run(&checker);
+    }
+
+    let progress = InstallProgress::new(&context.output);
+    let engine = EngineAccess {
+        installer: &Installer::new(settings.install()?),
+        sandbox: settings.sandbox(SandboxMode::BestEffort),
+        progress: &|step| progress.show(&step),
+    };
+    if args.providers {
+        checker.use_installed_providers(SchemaStore::new(&settings.cache()?), engine);
+    }
+    let temp_dir = args.engine.then(temp_dir::removed_on_signal).transpose()?;
+    if let Some(temp_dir) = &temp_dir {
+        checker.use_engine(engine, temp_dir.path());
+    }
+    run(&checker)
+}
+
+fn print_human(report: &CheckReport, output: &Output) -> Result<(), Error> {
+    for file in &report.diagnostics {
         let reports = file
             .iter()
             .map(|one| human::diagnostic(one, file.sources()) + "\n\n");
         output.print(&reports.collect::<String>())?;
     }
-    if outcome.templates > 0 {
-        output.print(&summary(outcome))?;
+    if report.templates > 0 {
+        output.print(&summary(report))?;
     }
     Ok(())
 }
 
-fn summary(outcome: &Outcome) -> String {
+fn summary(report: &CheckReport) -> String {
     let mut parts = Vec::new();
     for (severity, style) in [(Severity::Error, BAD), (Severity::Warning, WARNING)] {
-        let number = outcome.count(severity);
+        let number = report.count(severity);
         if number > 0 {
             parts.push(format!(
                 "{style}{}{style:#}",
@@ -114,11 +169,11 @@ fn summary(outcome: &Outcome) -> String {
     if parts.is_empty() {
         parts.push(format!("{GOOD}no faults{GOOD:#}"));
     }
-    let denied = if outcome.denied_warnings {
+    let denied = if report.denied_warnings {
         " (warnings are denied)"
     } else {
         ""
     };
-    let templates = count(outcome.templates, "template");
+    let templates = count(report.templates, "template");
     format!("Checked {templates}: {}{denied}.\n", parts.join(", "))
 }

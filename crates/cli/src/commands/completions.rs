@@ -1,10 +1,12 @@
+//! `rostf completions`.
+
 use clap::CommandFactory;
 use clap_complete::Shell;
 use serde_json::json;
 
-use super::Context;
-use crate::Cli;
-use crate::error::{Error, Status};
+use super::Cli;
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
 
 /// Print a completion script for a shell
 #[derive(Debug, clap::Args)]
@@ -18,11 +20,11 @@ pub(crate) struct Args {
     shell: Shell,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "rostf", &mut script);
     let script = String::from_utf8_lossy(&script);
     let document = json!({ "script": script });
     context.output.result(&document, || script.into_owned())?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }

@@ -1,12 +1,13 @@
 //! `rostf deploy`.
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::stacks::{Approval, ProposalArgs, Subject, with_stacks};
+use crate::args::{ApprovalArgs, DeployArgs};
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
+use crate::session::with_session;
 
 /// Create a stack, update it, or continue its failed creation
 ///
-/// An existing stack's changes are shown first, and what is applied is the plan that you approve.
+/// For an existing stack, the plan is shown first. Exactly the plan that you approve is applied.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   rostf deploy app.yml --name web -p size=3
@@ -15,34 +16,34 @@ use crate::stacks::{Approval, ProposalArgs, Subject, with_stacks};
   rostf deploy app.yml --name trial --simulate --fail alicloud_instance.web")]
 pub(crate) struct Args {
     #[command(flatten)]
-    proposal: ProposalArgs,
+    deploy: DeployArgs,
 
     #[command(flatten)]
-    approval: Approval,
+    approval: ApprovalArgs,
 
     /// Do not ask for missing values, even on a terminal
     #[arg(long)]
     no_input: bool,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
-    let (mut proposal, template) = args.proposal.proposal(context)?;
-    with_stacks(context, async |stacks| {
-        let subject = args.proposal.subject(stacks, &template).await?;
-        let destination = stacks.destination(&subject, &proposal, &template).await?;
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
+    let (mut request, template) = args.deploy.to_request(context)?;
+    with_session(context, async |session| {
+        let target = session.target(&args.deploy, &template).await?;
+        let destination = session.destination(&target, &request, &template).await?;
         if !args.no_input {
-            stacks
-                .ask_for_values(&template, &subject, &mut proposal)
+            session
+                .ask_for_values(&template, &target, &mut request)
                 .await?;
         }
-        if matches!(subject, Subject::Existing(_)) && !args.approval.yes {
-            return stacks
-                .plan_and_apply(&subject, proposal, Vec::new(), &args.approval, &destination)
+        if target.stack().is_some() && !args.approval.yes {
+            return session
+                .plan_and_apply(&target, request, Vec::new(), &args.approval, &destination)
                 .await;
         }
-        stacks.output.note(destination);
-        stacks
-            .conclude(stacks.backend.deploy(&subject, proposal).await?)
+        session.output.note(destination);
+        session
+            .follow_and_print(session.api.deploy(&target, request).await?)
             .await
     })
 }

@@ -4,10 +4,11 @@ use std::num::NonZeroU32;
 
 use rostf_stacks::{Deletion, Retain, RoleName};
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::report;
-use crate::stacks::{Approval, StackArgs, with_stacks};
+use crate::args::{ApprovalArgs, StackArgs};
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
+use crate::session::with_session;
+use crate::{output, prompt};
 
 /// Delete a stack and its resources
 #[derive(Debug, clap::Args)]
@@ -18,11 +19,11 @@ pub(crate) struct Args {
     #[command(flatten)]
     stack: StackArgs,
 
-    /// Leave this resource in place (an address or a logical id)
+    /// Keep this resource in the cloud (an address or a logical id)
     #[arg(long, value_name = "RESOURCE")]
     retain: Vec<String>,
 
-    /// Leave every resource in place, and only forget the stack
+    /// Keep every resource in the cloud, and delete only the stack's record
     #[arg(long, conflicts_with = "retain")]
     retain_all: bool,
 
@@ -30,20 +31,20 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N")]
     parallelism: Option<NonZeroU32>,
 
-    /// Assume this RAM role, in place of the stack's own
+    /// Assume this Resource Access Management (RAM) role instead of the stack's role
     #[arg(long, value_name = "NAME")]
     ram_role: Option<RoleName>,
 
     #[command(flatten)]
-    approval: Approval,
+    approval: ApprovalArgs,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     let mut deletion = Deletion::default();
     deletion.parallelism = args.parallelism;
     deletion.ram_role_name.clone_from(&args.ram_role);
-    let fate;
-    (deletion.retain, fate) = match &*args.retain {
+    let scope;
+    (deletion.retain, scope) = match &*args.retain {
         _ if args.retain_all => (Retain::Everything, "leave its resources in place".into()),
         [] => (Retain::Nothing, "all of its resources".into()),
         names => (
@@ -51,28 +52,27 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
             format!("its resources except {}", names.join(", ")),
         ),
     };
-    with_stacks(context, async |stacks| {
-        let stack = stacks.find(&args.stack).await?;
-        let details = stacks.backend.details(&stack.stack_id).await?;
-        // Without a resource to delete, the operation needs no credentials.
-        let destination = if args.retain_all || details.resources.iter().flatten().next().is_none()
-        {
-            stacks.in_region(stack.region_id.clone())
+    with_session(context, async |session| {
+        let stack = session.find(&args.stack).await?;
+        let details = session.api.get_stack(stack.id).await?;
+        // The operation needs no credentials if it deletes no real resource.
+        let is_empty = details.resources.iter().flatten().next().is_none();
+        let destination = if args.retain_all || is_empty || details.simulated {
+            session.in_region(&stack.region)
         } else {
-            stacks.destination_of(&stack, args.ram_role).await?
+            session.destination_of(&stack, args.ram_role).await?
         };
-        // A protected stack is refused below, without a pointless question.
-        if !args.approval.yes && stack.deletion_protection != "Enabled" {
-            stacks.output.note(report::stack::resources(&details));
-            stacks.output.note(destination);
-            args.approval
-                .ask(&format!("Delete stack {} and {fate}?", stack.stack_name))
-                .await?;
+        // Do not ask about a protected stack, because its deletion is refused anyway.
+        if !args.approval.yes && details.deletion_protection != "Enabled" {
+            session.output.note(output::stack::resources(&details));
+            session.output.note(destination);
+            let question = format!("Delete stack {} and {scope}?", stack.name);
+            prompt::confirm(&args.approval, &question).await?;
         } else {
-            stacks.output.note(destination);
+            session.output.note(destination);
         }
-        stacks
-            .conclude(stacks.backend.delete(&stack.stack_id, deletion).await?)
+        session
+            .follow_and_print(session.api.delete_stack(&stack, deletion).await?)
             .await
     })
 }

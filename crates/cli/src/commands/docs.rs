@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::input::TemplateArgs;
-use crate::report::markdown;
+use crate::args::TemplateArgs;
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
+use crate::output::markdown;
 
 /// Print Markdown tables of a template's parameters and outputs
 #[derive(Debug, clap::Args)]
@@ -16,15 +16,15 @@ Examples:
 pub(crate) struct Args {
     #[command(flatten)]
     template: TemplateArgs,
-    /// Which translation of labels and descriptions to show
+    /// The language of labels and descriptions
     #[arg(long, default_value = "en")]
     language: String,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     let template = args.template.load(context)?.compiled;
     let page = markdown::page(&template, &args.language);
     let document = json!({ "markdown": page });
     context.output.result(&document, || page)?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }

@@ -7,36 +7,38 @@ use rostf_engine::install::Installer;
 use rostf_stacks::AccountName;
 use serde_json::json;
 
-use super::Context;
-use crate::doctor::{self, Verdict};
-use crate::error::{Error, Status};
-use crate::input::TemplateArgs;
-use crate::report::{self, InstallMeter};
+use crate::args::TemplateArgs;
+use crate::context::{Context, runtime};
+use crate::doctor::{self, CheckStatus};
+use crate::error::{Error, ExitStatus};
+use crate::output::InstallProgress;
 
-/// Show what a deployment would use, and how to mend what is missing
+/// Show what a deployment would use, and how to fix what is missing
 ///
-/// It asks mirrors and registries which versions they have. It installs nothing, changes no stack,
-/// and calls Alibaba Cloud only with --identity. The exit status is 1 if a check finds an error.
+/// This command asks mirrors and registries which versions they have. It installs nothing, changes
+/// no stack, and calls Alibaba Cloud only with --identity. The exit status is 1 if a check finds an
+/// error.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   rostf doctor
   rostf doctor app.yml --identity
   rostf doctor --account shop --config /etc/rostf/config.toml")]
 pub(crate) struct Args {
-    /// A template or a Terraform folder [default: one for Terraform 1.5 and alicloud]
+    /// A template or a Terraform folder [default: check for Terraform 1.5 and the alicloud
+    /// provider]
     #[arg(value_name = "TEMPLATE")]
     template: Option<PathBuf>,
 
-    /// Get the credential, and ask Alibaba Cloud whose it is
+    /// Get the credential, and ask Alibaba Cloud which account and user it belongs to
     #[arg(long)]
     identity: bool,
 
-    /// Check this account as a server would run it: with credentials from the config file alone
+    /// Check this account as a server would use it: with credentials from the config file only
     #[arg(long, value_name = "NAME")]
     account: Option<AccountName>,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     let Context {
         settings, output, ..
     } = context;
@@ -54,14 +56,15 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     };
     let account = service.accounts.get(&args.account.unwrap_or_default());
 
-    let (installer, meter) = (
+    let (installer, install_progress) = (
         Installer::new(service.install.clone()),
-        InstallMeter::new(output),
+        InstallProgress::new(output),
     );
-    let mut checks =
-        doctor::toolchain::checks(&installer, template.as_ref(), &|it| meter.show(&it));
+    let mut checks = doctor::toolchain::checks(&installer, template.as_ref(), &|it| {
+        install_progress.show(&it)
+    });
     checks.push(doctor::system::sandbox(service.sandbox));
-    checks.push(crate::stacks::runtime()?.block_on(doctor::system::database(&service)));
+    checks.push(runtime()?.block_on(doctor::system::database(&service)));
     checks.extend(doctor::credentials::checks(
         &account.cloned().unwrap_or_default(),
         template.as_ref(),
@@ -69,11 +72,11 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
         args.identity,
     ));
 
-    output.result(&json!({"checks": checks}), || {
-        report::doctor::checks(&checks)
-    })?;
-    Ok(match checks.iter().any(|it| it.status == Verdict::Error) {
-        true => Status::Failure,
-        false => Status::Success,
-    })
+    output.result(&json!({"checks": checks}), || doctor::table(&checks))?;
+    Ok(
+        match checks.iter().any(|it| it.status == CheckStatus::Error) {
+            true => ExitStatus::Failure,
+            false => ExitStatus::Success,
+        },
+    )
 }

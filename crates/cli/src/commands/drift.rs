@@ -1,9 +1,10 @@
 //! `rostf drift`.
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::report;
-use crate::stacks::{StackArgs, with_stacks};
+use crate::args::StackArgs;
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
+use crate::output;
+use crate::session::with_session;
 
 /// Show how a stack's real resources differ from its state
 #[derive(Debug, clap::Args)]
@@ -23,20 +24,20 @@ pub(crate) struct Args {
     fail_on_drift: bool,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
-    with_stacks(context, async |stacks| {
-        let stack = stacks.find(&args.stack).await?.stack_id;
-        let mut job = stacks.backend.detect_drift(&stack, &args.only).await?;
-        stacks.follow(&mut *job).await??;
-        let drift = stacks.backend.drift(&job.product()).await?;
-        stacks
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
+    with_session(context, async |session| {
+        let stack = session.find(&args.stack).await?;
+        let mut operation = session.api.detect_drift(&stack, &args.only).await?;
+        session.follow(&mut *operation).await?;
+        let drift = session.api.get_drift(&stack, operation.id()).await?;
+        session
             .output
-            .result(&drift, || report::change::of_drift(&drift))?;
+            .result(&drift, || output::change::drift_diff(&drift))?;
         let fails = args.fail_on_drift && drift.drifted_stack_resource_count > 0;
         Ok(if fails {
-            Status::Failure
+            ExitStatus::Failure
         } else {
-            Status::Success
+            ExitStatus::Success
         })
     })
 }

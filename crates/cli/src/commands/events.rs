@@ -2,10 +2,11 @@
 
 use serde_json::json;
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::report;
-use crate::stacks::{StackArgs, with_stacks};
+use crate::args::StackArgs;
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
+use crate::output;
+use crate::session::with_session;
 
 /// Show what has happened to a stack and its resources
 #[derive(Debug, clap::Args)]
@@ -16,27 +17,27 @@ pub(crate) struct Args {
     #[command(flatten)]
     stack: StackArgs,
 
-    /// First watch a running operation until it ends; Ctrl-C stops only the watching
+    /// First follow a running operation until it ends; Ctrl-C does not cancel the operation
     #[arg(long, short)]
     follow: bool,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
-    with_stacks(context, async |stacks| {
-        let stack = stacks.find(&args.stack).await?.stack_id;
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
+    with_session(context, async |session| {
+        let stack = session.find(&args.stack).await?;
         if args.follow
-            && let Some(mut job) = stacks.backend.running(&stack).await?
+            && let Some(mut operation) = session.api.running_operation(&stack).await?
         {
-            while let Some(events) = job.next().await? {
+            while let Some(events) = operation.next_events().await? {
                 for event in &events {
-                    stacks.output.note(report::stack::progress_line(event));
+                    session.output.note(output::stack::progress_line(event));
                 }
             }
         }
-        let events = stacks.backend.events(&stack).await?;
-        stacks.output.result(&json!({"Events": events}), || {
-            report::stack::events(&events)
+        let events = session.api.list_events(&stack).await?;
+        session.output.result(&json!({"Events": events}), || {
+            output::stack::events(&events)
         })?;
-        Ok(Status::Success)
+        Ok(ExitStatus::Success)
     })
 }

@@ -1,12 +1,15 @@
+//! `rostf explain`.
+
 use std::fmt::Write;
 
+use rostf_authoring::check::find_rule;
 use rostf_template::{Rule, Severity};
 use serde_json::{Value, json};
 
-use super::Context;
-use crate::check::find_rule;
-use crate::error::{Error, Status};
-use crate::report::{Cell, Table, first_sentence, style};
+use crate::context::Context;
+
+use crate::error::{Error, ExitStatus};
+use crate::output::{Cell, Table, first_sentence, style};
 
 /// Explain a rule of `check`, or list them all
 #[derive(Debug, clap::Args)]
@@ -16,14 +19,14 @@ Examples:
   rostf explain provisioner
   rostf explain --all > docs/rules.md")]
 pub(crate) struct Args {
-    /// The name in a report's `error[...]` or `warning[...]`
+    /// The rule's name, as shown in `error[...]` or `warning[...]`
     rule: Option<String>,
     /// Explain every rule, as one Markdown page
     #[arg(long, conflicts_with = "rule")]
     all: bool,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     if let Some(name) = args.rule {
         let rule = find_rule(&name).map_err(Error::usage)?;
         let text = || explanation(rule, "#");
@@ -33,7 +36,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
         let text = if args.all { page } else { list };
         context.output.result(&json!({ "rules": rules }), text)?;
     }
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }
 
 fn document(rule: &Rule) -> Value {
@@ -62,7 +65,7 @@ fn list() -> String {
     table.to_string()
 }
 
-/// Markdown, which reads well in a terminal too.
+/// The explanation of one rule. It is Markdown, which is also readable in a terminal.
 fn explanation(rule: &Rule, heading: &str) -> String {
     let (name, severity) = (rule.name(), rule.severity().name());
     let [what, why, fix] = [rule.what(), rule.why(), rule.fix()].map(str::trim);

@@ -1,15 +1,16 @@
 //! `rostf form`.
 
+use rostf_authoring::input;
 use rostf_server::FormServer;
 use rostf_stacks::Region;
 use rostf_template::StackIdentity;
 use serde_json::json;
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::input::{self, TemplateArgs};
+use crate::args::TemplateArgs;
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
 
-/// Show a template's form in the browser, and follow the file as you save it
+/// Show a template's form in the browser, and reload it when the file changes
 ///
 /// The form can export its values as a file for `deploy --params`. Nothing is deployed.
 #[derive(Debug, clap::Args)]
@@ -22,29 +23,33 @@ pub(crate) struct Args {
     /// The port on 127.0.0.1 [default: any free one]
     #[arg(long, default_value_t = 0, hide_default_value = true)]
     port: u16,
-    /// The value of ALIYUN::Region [default: that of a new stack]
+    /// The value of ALIYUN::Region [default: the configured region, else cn-hangzhou]
     #[arg(long)]
     region: Option<Region>,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     if input::is_stdin(args.template.path()) {
         return Err(Error::usage("`form` follows a file, so it cannot read `-`"));
     }
-    // The page shows a template's faults, but a mistyped name is better told here.
-    let (policy, notes) = (context.settings.policy().clone(), Some(&context.output));
-    let (name, ..) = args.template.check(&policy, notes)?;
-    let check = move || match args.template.check(&policy, None) {
-        Ok((.., analysis)) => Ok(analysis),
+    // The page shows the template's diagnostics. A file that cannot be read is reported here
+    // instead, before the server starts.
+    let name = args.template.read(Some(&context.output))?.name().to_owned();
+    let policy = context.settings.policy().clone();
+    let check = move || match args.template.read(None) {
+        Ok(source) => Ok(source.check(&policy)),
         Err(error) => {
-            let faults = error.diagnostics.iter().flat_map(|faults| faults.iter());
-            let faults = faults.map(|fault| fault.summary.clone());
-            Err(Vec::from_iter(error.message.into_iter().chain(faults)).join("\n"))
+            let diagnostics = error
+                .diagnostics
+                .iter()
+                .flat_map(|diagnostics| diagnostics.iter());
+            let diagnostics = diagnostics.map(|diagnostic| diagnostic.summary.clone());
+            Err(Vec::from_iter(error.message.into_iter().chain(diagnostics)).join("\n"))
         }
     };
 
     let config = context.settings.config();
-    let region = args.region.map_or_else(|| context.settings.region(), Ok)?;
+    let region = context.settings.region(args.region)?;
     let mut stack = StackIdentity::new("", "", region.as_str());
     let zones = config.zones.iter();
     stack.zones = zones
@@ -62,6 +67,6 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
         server
             .run(async { drop(tokio::signal::ctrl_c().await) })
             .await;
-        Ok(Status::Success)
+        Ok(ExitStatus::Success)
     })
 }

@@ -1,21 +1,18 @@
 //! `rostf init`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use rostf_authoring::folder::{self, DEFAULT_TRANSFORM};
+use rostf_authoring::input;
 use rostf_template::Transform;
 use serde_json::json;
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::folder::{self, DEFAULT_TRANSFORM, unpack::unpack, write};
-use crate::input::{self, Input};
-use crate::packing::{Draft, Files, Notation};
-use crate::report::harmless;
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
 
-/// It runs on every Transform, with no cloud account.
-const STARTER: &str = include_str!("starter.yml");
+use crate::output::escape_control_chars;
 
-/// Start a template that deploys as it is, with no cloud account
+/// Create a starter template that deploys without a cloud account
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -23,43 +20,24 @@ Examples:
   rostf init app.json --transform Aliyun::OpenTofu-v1.8
   rostf init app/")]
 pub(crate) struct Args {
-    /// A .yml, .yaml or .json file; any other name is a folder, laid out as by `unpack`
+    /// A .yml, .yaml or .json file; any other name creates a folder, as `unpack` does
     #[arg(default_value = "template.yml")]
     path: PathBuf,
-    /// The engine that it is written for
+    /// The template's Transform, which selects the engine
     #[arg(long, default_value = DEFAULT_TRANSFORM)]
     transform: Transform,
-    /// Overwrite what is there
+    /// Overwrite existing files
     #[arg(long)]
     force: bool,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
-    let (path, name) = (&args.path, input::display_name(&args.path));
-    let notation = Notation::of_path(path);
-    let starter = Draft::parse(STARTER).and_then(|it| it.with_transform(args.transform));
-    let starter = match notation {
-        Some(Notation::Json) => starter.and_then(|it| it.converted(Notation::Json)),
-        _ => starter,
-    };
-    let text = starter.expect("the starter is a template").text();
-
-    if let Some(file) = path.file_name().filter(|_| notation.is_some()) {
-        let files = Files::from([(file.to_string_lossy().into(), text)]);
-        write::all_or_none(path.parent().unwrap_or(Path::new("")), &files, args.force)?;
-    } else if folder::is_terraform_folder(path) && !args.force {
-        let help = format!("`rostf pack {name} -o template.yml` makes a template of it");
-        return Err(Error::failed(format!("{name} is a Terraform folder already")).with_help(help));
-    } else {
-        let template = Input {
-            name: name.clone(),
-            bytes: text.into(),
-        };
-        unpack(&template, path, args.force, context.settings.policy())?;
-    }
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
+    let policy = context.settings.policy();
+    folder::init(&args.path, args.transform, args.force, policy)?;
+    let name = input::display_name(&args.path);
     context.output.result(&json!({ "template": name }), || {
-        let name = harmless(&name);
+        let name = escape_control_chars(&name);
         format!("Created {name}. Next:\n  rostf check {name}\n  rostf deploy {name} --name demo\n")
     })?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }

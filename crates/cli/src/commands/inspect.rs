@@ -1,16 +1,18 @@
+//! `rostf inspect`.
+
 use rostf_template::{Compiled, Parameter, Text};
 use serde_json::Value;
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::input::TemplateArgs;
-use crate::report::style::{DIM, HEADING, WARNING};
-use crate::report::{Cell, Table, harmless, shortened};
+use crate::args::TemplateArgs;
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
+use crate::output::style::{DIM, HEADING, WARNING};
+use crate::output::{Cell, Table, escape_control_chars, shortened};
 
-/// Longer texts are cut in the tables. The JSON form has them whole.
+/// Longer texts are truncated in the tables. The JSON output is never truncated.
 const CELL_WIDTH: usize = 48;
 
-/// Show a template's parameters and outputs, with those extracted from its HCL
+/// Show a template's parameters and outputs, including those that come from its HCL
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -20,22 +22,25 @@ Examples:
 pub(crate) struct Args {
     #[command(flatten)]
     template: TemplateArgs,
-    /// Which translation of labels and descriptions the tables show
+    /// The language of labels and descriptions in the tables
     #[arg(long, default_value = "en")]
     language: String,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     let template = args.template.load(context)?.compiled;
     let text = || overview(&template, &args.language);
     context.output.result(&template.inspect(), text)?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }
 
 fn overview(template: &Compiled, language: &str) -> String {
     let mut head = format!("{HEADING}{}{HEADING:#}\n", template.transform());
     if let Some(description) = template.description().and_then(Text::from_json) {
-        head += &format!("{}\n", harmless(description.get(language).trim()));
+        head += &format!(
+            "{}\n",
+            escape_control_chars(description.get(language).trim())
+        );
     }
     let about = |label: Option<Text>, description: Option<Text>| {
         let text = label.or(description);

@@ -1,3 +1,5 @@
+//! `rostf install`.
+
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -5,12 +7,12 @@ use rostf_engine::install::{Engine, Installer, Request, Toolchain};
 use rostf_template::{Product, Transform, Version};
 use serde::Serialize;
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::input::compile_template;
-use crate::report::{InstallMeter, Table, harmless};
+use crate::args::TemplateArgs;
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
+use crate::output::{InstallProgress, Table, escape_control_chars};
 
-/// Fetch engines, providers and modules ahead of time
+/// Download engines, providers and modules before they are needed
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 With no template and no --transform, the engines of all Transforms are installed.
@@ -20,26 +22,26 @@ Examples:
   rostf install --transform Aliyun::Terraform-v1.5
   rostf install --refresh app.yml")]
 pub(crate) struct Args {
-    /// Templates whose needs to install, or - for standard input
+    /// Install everything that these templates need; - reads standard input
     #[arg(value_name = "TEMPLATE")]
     templates: Vec<PathBuf>,
     /// Install the engine of this Transform (repeatable)
     #[arg(long = "transform", value_name = "TRANSFORM")]
     transforms: Vec<Transform>,
-    /// Refuse a later engine in place of a Transform's own version
+    /// Fail if the engine version that a Transform names is not available
     #[arg(long)]
     exact_engine: bool,
-    /// Search the sources again, and take the newest releases that fit
+    /// Search the sources again, and select the newest allowed versions
     #[arg(long)]
     refresh: bool,
 }
 
-/// All that is ready for use, each thing once.
+/// Everything that is now installed, without duplicates.
 #[derive(Default, Serialize)]
-struct Inventory {
+struct Installed {
     engines: BTreeSet<EngineEntry>,
-    providers: BTreeSet<Entry>,
-    modules: BTreeSet<Entry>,
+    providers: BTreeSet<PackageEntry>,
+    modules: BTreeSet<PackageEntry>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -52,19 +54,16 @@ struct EngineEntry {
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
-struct Entry {
+struct PackageEntry {
     source: String,
     version: Version,
     path: String,
 }
 
-pub(crate) fn run(mut args: Args, context: &Context) -> Result<Status, Error> {
-    let compile = |path: &PathBuf| compile_template(path, context);
-    let templates: Vec<_> = args
-        .templates
-        .iter()
-        .map(compile)
-        .collect::<Result<_, _>>()?;
+pub(crate) fn run(mut args: Args, context: &Context) -> Result<ExitStatus, Error> {
+    let compile = |path| Ok(TemplateArgs::from(path).load(context)?.compiled);
+    let templates = args.templates.into_iter().map(compile);
+    let templates = templates.collect::<Result<Vec<_>, Error>>()?;
     if templates.is_empty() && args.transforms.is_empty() {
         args.transforms = Transform::ALL.to_vec();
     }
@@ -73,39 +72,39 @@ pub(crate) fn run(mut args: Args, context: &Context) -> Result<Status, Error> {
     request.exact_engine = args.exact_engine;
     request.refresh = args.refresh;
 
-    // One thing that cannot be had does not keep the others from being installed.
-    let (mut inventory, mut failures) = (Inventory::default(), Vec::new());
-    let meter = InstallMeter::new(&context.output);
-    let progress = |step| meter.show(&step);
+    // If one installation fails, the others are still attempted.
+    let (mut installed, mut failures) = (Installed::default(), Vec::new());
+    let install_progress = InstallProgress::new(&context.output);
+    let progress = |step| install_progress.show(&step);
     for transform in args.transforms {
         let engine = installer.engine(transform, &request, &progress);
-        failures.extend(engine.map(|engine| inventory.add_engine(&engine)).err());
+        failures.extend(engine.map(|engine| installed.add_engine(&engine)).err());
     }
     for template in &templates {
         let toolchain = installer.prepare(template, &request, &progress);
-        failures.extend(toolchain.map(|toolchain| inventory.add(&toolchain)).err());
+        failures.extend(toolchain.map(|toolchain| installed.add(&toolchain)).err());
     }
-    drop(meter);
+    drop(install_progress);
 
-    if !inventory.engines.is_empty() {
-        context.output.result(&inventory, || inventory.table())?;
+    if !installed.engines.is_empty() {
+        context.output.result(&installed, || installed.table())?;
     }
     // Under `--format json` with nothing installed, the first failure becomes the result. It is
     // shown on standard error as well, like every other failure of this command.
     if context.output.is_json()
-        && inventory.engines.is_empty()
+        && installed.engines.is_empty()
         && let Some(first) = failures.first()
     {
         let help = first.help().map(|help| format!("\nhelp: {help}"));
         let text = format!("error: {first}{}", help.unwrap_or_default());
-        context.output.note(harmless(&text));
+        context.output.note(escape_control_chars(&text));
     }
     let report = |failure| context.output.error(&Error::from(failure));
     let worst = failures.into_iter().map(report).max();
-    Ok(worst.unwrap_or(Status::Success))
+    Ok(worst.unwrap_or(ExitStatus::Success))
 }
 
-impl Inventory {
+impl Installed {
     fn add_engine(&mut self, engine: &Engine) {
         self.engines.insert(EngineEntry {
             transform: engine.transform,
@@ -119,14 +118,14 @@ impl Inventory {
     fn add(&mut self, toolchain: &Toolchain) {
         self.add_engine(&toolchain.engine);
         for provider in &toolchain.providers {
-            self.providers.insert(Entry {
+            self.providers.insert(PackageEntry {
                 source: provider.source.to_string(),
                 version: provider.version.clone(),
                 path: provider.directory.display().to_string(),
             });
         }
         for module in &toolchain.modules {
-            let entry = module.version.clone().map(|version| Entry {
+            let entry = module.version.clone().map(|version| PackageEntry {
                 source: module.source.clone(),
                 version,
                 path: module.directory.display().to_string(),

@@ -1,7 +1,9 @@
+//! `rostf json-schema`.
+
 use rostf_template::editor::JSON_SCHEMA;
 
-use super::Context;
-use crate::error::{Error, Status};
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
 
 /// Print a JSON Schema for templates
 #[derive(Debug, clap::Args)]
@@ -9,10 +11,10 @@ use crate::error::{Error, Status};
 Examples:
   rostf json-schema > template.schema.json
 
-The schema knows the sections and their keys. Only `check` and `lsp` read the HCL.")]
+The schema describes the sections and their keys. Only `check` and `lsp` read the HCL.")]
 pub(crate) struct Args {}
 
-pub(crate) fn run(_: Args, context: &Context) -> Result<Status, Error> {
+pub(crate) fn run(_: Args, context: &Context) -> Result<ExitStatus, Error> {
     context.output.print(JSON_SCHEMA)?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }

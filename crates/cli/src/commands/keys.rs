@@ -4,31 +4,31 @@ use rostf_stacks::{Access, AccessKey, AccountName};
 use secrecy::ExposeSecret;
 use serde_json::{Value, json};
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::report::table;
-use crate::stacks::with_stacks;
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
+use crate::output::table;
+use crate::session::with_session;
 
 /// Manage the access keys that sign requests to `rostf serve`
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  rostf keys create\n  rostf keys list")]
 pub(crate) struct Args {
     #[command(subcommand)]
-    action: Action,
+    command: KeysCommand,
 }
 
 #[derive(Debug, clap::Subcommand)]
-enum Action {
-    /// Make a key, and print its secret this one time
+enum KeysCommand {
+    /// Create a key, and print its secret; the secret is not shown again
     #[command(after_help = "Examples:\n  rostf keys create --account shop --read-only")]
     Create {
-        /// The account whose stacks, templates and parameters the key reaches
+        /// The account whose stacks, templates and parameters the key can access
         #[arg(long, default_value_t)]
         account: AccountName,
         /// Refuse every action that changes something or uses cloud credentials
         #[arg(long)]
         read_only: bool,
-        /// A note of who or what holds the key
+        /// A note about who or what uses the key
         #[arg(long, value_name = "TEXT")]
         description: Option<String>,
     },
@@ -39,7 +39,7 @@ enum Action {
         #[arg(long)]
         account: Option<AccountName>,
     },
-    /// Refuse a key from now on, also in servers that are running
+    /// Revoke a key; running servers also refuse it from now on
     #[command(after_help = "Examples:\n  rostf keys revoke ROSTF0123456789ABCDEF0123")]
     Revoke {
         /// The key's id
@@ -47,11 +47,11 @@ enum Action {
     },
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
-    with_stacks(context, async |stacks| {
-        let (service, output) = (stacks.account()?.service(), stacks.output);
-        match args.action {
-            Action::Create {
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
+    with_session(context, async |session| {
+        let (service, output) = (session.account()?.service(), session.output);
+        match args.command {
+            KeysCommand::Create {
                 account,
                 read_only,
                 description,
@@ -81,17 +81,17 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
                     key.account
                 ));
             }
-            Action::List { account } => {
+            KeysCommand::List { account } => {
                 let keys = service.access_keys(account.as_ref()).await?;
                 let documents: Vec<_> = keys.iter().map(document).collect();
                 output.result(&json!({"AccessKeys": documents}), || listing(&keys))?;
             }
-            Action::Revoke { id } => {
+            KeysCommand::Revoke { id } => {
                 let key = service.revoke_key(&id).await?;
                 output.result(&document(&key), || format!("Revoked {}.\n", key.id))?;
             }
         }
-        Ok(Status::Success)
+        Ok(ExitStatus::Success)
     })
 }
 

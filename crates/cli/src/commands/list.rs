@@ -3,10 +3,10 @@
 use rostf_stacks::{Region, StackFilter, StackStatus};
 use serde_json::json;
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::report;
-use crate::stacks::with_stacks;
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
+use crate::output;
+use crate::session::with_session;
 
 /// List stacks, newest first
 #[derive(Debug, clap::Args)]
@@ -15,7 +15,7 @@ use crate::stacks::with_stacks;
   rostf list 'web-*' --tag team=db
   rostf list --status DELETE_COMPLETE")]
 pub(crate) struct Args {
-    /// Only stacks with one of these names, in which * is any text
+    /// Only stacks with one of these names; * matches any text
     #[arg(value_name = "NAME")]
     names: Vec<String>,
 
@@ -23,7 +23,7 @@ pub(crate) struct Args {
     #[arg(long)]
     region: Option<Region>,
 
-    /// Only stacks with one of these statuses; deleted stacks show only this way
+    /// Only stacks with one of these statuses; deleted stacks are listed only with this option
     #[arg(long = "status", value_name = "STATUS")]
     statuses: Vec<StackStatus>,
 
@@ -32,7 +32,7 @@ pub(crate) struct Args {
     tags: Vec<String>,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     let tag = |tag: &String| match tag.split_once('=') {
         Some((key, value)) => (key.to_owned(), Some(value.to_owned())),
         None => (tag.clone(), None),
@@ -40,11 +40,11 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     let mut filter = StackFilter::default();
     filter.tags = args.tags.iter().map(tag).collect();
     (filter.names, filter.region, filter.statuses) = (args.names, args.region, args.statuses);
-    with_stacks(context, async |stacks| {
-        let found = stacks.backend.list(&filter).await?;
-        stacks
+    with_session(context, async |session| {
+        let found = session.api.list_stacks(&filter).await?;
+        session
             .output
-            .result(&json!({"Stacks": found}), || report::stack::list(&found))?;
-        Ok(Status::Success)
+            .result(&json!({"Stacks": found}), || output::stack::list(&found))?;
+        Ok(ExitStatus::Success)
     })
 }

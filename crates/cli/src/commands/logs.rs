@@ -1,9 +1,10 @@
 //! `rostf logs`.
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::report::harmless;
-use crate::stacks::{StackArgs, with_stacks};
+use crate::args::StackArgs;
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
+use crate::output::escape_control_chars;
+use crate::session::with_session;
 
 /// Show what the engine printed during a stack's latest change, with secrets masked
 #[derive(Debug, clap::Args)]
@@ -14,24 +15,22 @@ pub(crate) struct Args {
     #[command(flatten)]
     stack: StackArgs,
 
-    /// Show every operation, plans and drift detections too, oldest first
+    /// Show the logs of all operations, including plans and drift detections, oldest first
     #[arg(long)]
     all: bool,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
-    with_stacks(context, async |stacks| {
-        let log = stacks
-            .backend
-            .logs(&stacks.find(&args.stack).await?.stack_id, args.all)
-            .await?;
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
+    with_session(context, async |session| {
+        let stack = session.find(&args.stack).await?;
+        let log = session.api.get_logs(&stack, args.all).await?;
         let text = || {
             log.terraform_logs
                 .iter()
-                .map(|part| harmless(&part.content))
+                .map(|part| escape_control_chars(&part.content))
                 .collect()
         };
-        stacks.output.result(&log, text)?;
-        Ok(Status::Success)
+        session.output.result(&log, text)?;
+        Ok(ExitStatus::Success)
     })
 }

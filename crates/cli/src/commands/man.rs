@@ -1,3 +1,5 @@
+//! `rostf man`.
+
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -5,10 +7,10 @@ use clap::{Command, CommandFactory};
 use clap_mangen::Man;
 use serde_json::json;
 
-use super::Context;
-use crate::Cli;
-use crate::error::{Error, Status};
-use crate::report::count;
+use super::Cli;
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
+use crate::output::count;
 
 /// Print the manual page, or write one for every command
 #[derive(Debug, clap::Args)]
@@ -22,13 +24,13 @@ pub(crate) struct Args {
     folder: Option<PathBuf>,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     let mut command = Cli::command().disable_help_subcommand(true);
     command.build();
     let Some(folder) = args.folder else {
         let text = page(&command).map_err(Error::failed)?;
         context.output.result(&json!({ "page": text }), || text)?;
-        return Ok(Status::Success);
+        return Ok(ExitStatus::Success);
     };
     let mut files = Vec::new();
     fs::create_dir_all(&folder)
@@ -38,7 +40,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
         let pages = count(files.len(), "page");
         format!("Wrote {pages} to {}.\n", folder.display())
     })?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }
 
 fn write_pages(command: &Command, folder: &Path, names: &mut Vec<String>) -> io::Result<()> {
@@ -53,7 +55,7 @@ fn page(command: &Command) -> io::Result<String> {
     let mut roff = Vec::new();
     let source = concat!("rostf ", env!("CARGO_PKG_VERSION"));
     Man::new(command.clone()).source(source).render(&mut roff)?;
-    // The text after the options is laid out by hand, so it must not be filled.
+    // The text after the options has its own line breaks. `.nf` stops roff from reflowing it.
     let roff = String::from_utf8_lossy(&roff).replace(".SH EXTRA\n", ".SH NOTES\n.nf\n");
     Ok(roff)
 }

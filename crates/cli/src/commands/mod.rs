@@ -1,4 +1,4 @@
-//! The subcommands. Each has a file with its `Args` and a `run` function.
+//! The command line. Each subcommand has a file with its `Args` and its `run` function.
 
 mod audit;
 mod cancel;
@@ -35,15 +35,57 @@ mod tag;
 mod unpack;
 mod worker;
 
-use crate::error::{Error, Status};
-use crate::report::{Format, Output};
-use crate::settings::Settings;
+use std::path::PathBuf;
 
-/// What every command gets besides its own arguments.
-pub(crate) struct Context {
-    pub(crate) settings: Settings,
-    pub(crate) output: Output,
-    /// The server whose stacks to work on, in place of the database's.
+use clap::{ColorChoice, Parser};
+
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
+use crate::output::Format;
+
+const AFTER_HELP: &str = "\
+Examples:
+  rostf check templates/
+  rostf inspect app.yml
+  rostf deploy app.yml --name web -p size=3
+
+Environment:
+  ROSTF_HOME      The folder for the database, its encryption key and working files
+  ROSTF_CACHE     The folder for engines, providers and modules
+  ROSTF_DOWNLOAD  Allowed download sources: conda, upstream, both (with a comma), or none
+
+Exit status:
+  0  Success, warnings included
+  1  An error in the template or its values, or a failed operation
+  2  Wrong usage or an unreadable file";
+
+/// Check and deploy Terraform-type templates of Alibaba Cloud Resource Orchestration Service (ROS)
+#[derive(Debug, Parser)]
+#[command(name = "rostf", version, max_term_width = 100, after_help = AFTER_HELP)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    #[command(flatten)]
+    pub(crate) options: GlobalOptions,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Global options")]
+pub(crate) struct GlobalOptions {
+    /// How to print the result (sarif and github: `check` only)
+    #[arg(long, global = true, value_enum, default_value_t)]
+    pub(crate) format: Format,
+    /// When to use colour; auto uses it on a terminal, unless NO_COLOR is set
+    #[arg(long, global = true, value_name = "WHEN", default_value_t)]
+    pub(crate) color: ColorChoice,
+    /// The config file [default: config.toml in ROSTF_HOME]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) config: Option<PathBuf>,
+    /// Download nothing
+    #[arg(long, global = true)]
+    pub(crate) offline: bool,
+    /// Use the stacks of this rostf server; needs ROSTF_ACCESS_KEY_ID and ROSTF_ACCESS_KEY_SECRET
+    #[arg(long, global = true, value_name = "URL", env = "ROSTF_ENDPOINT")]
     pub(crate) endpoint: Option<String>,
 }
 
@@ -86,9 +128,9 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) fn run(self, context: &Context) -> Result<Status, Error> {
-        let lists_findings = matches!(context.output.format(), Format::Sarif | Format::Github);
-        if lists_findings && !matches!(self, Self::Check(_)) {
+    pub(crate) fn run(self, context: &Context) -> Result<ExitStatus, Error> {
+        let is_ci_format = matches!(context.output.format(), Format::Sarif | Format::Github);
+        if is_ci_format && !matches!(self, Self::Check(_)) {
             return Err(Error::usage(
                 "only `check` has the sarif and github formats; use human or json",
             ));
@@ -128,6 +170,29 @@ impl Command {
             Self::JsonSchema(args) => json_schema::run(args, context),
             Self::Completions(args) => completions::run(args, context),
             Self::Man(args) => man::run(args, context),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_arguments_are_consistent() {
+        Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn every_help_text_has_examples() {
+        let mut pending = vec![Cli::command()];
+        while let Some(command) = pending.pop() {
+            let text = command.get_after_help().map(ToString::to_string);
+            let has_examples = text.is_some_and(|text| text.contains("Examples:\n"));
+            assert!(has_examples, "`{}` has no examples", command.get_name());
+            pending.extend(command.get_subcommands().cloned());
         }
     }
 }

@@ -2,45 +2,49 @@
 
 use std::path::Path;
 
+use rostf_authoring::input;
 use rostf_stacks::{Mask, ParameterKind, Region, StoredParameter};
 use secrecy::ExposeSecret;
 use serde_json::{Value, json};
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::input;
-use crate::report::{harmless, table};
-use crate::stacks::with_stacks;
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
 
-/// More than the longest value can take, so that the store is the one to refuse it.
-const LONGEST_INPUT: usize = 1 << 16;
+use crate::output::{escape_control_chars, table};
+use crate::session::with_session;
 
-/// Manage the sealed store that ALIYUN::OOS parameters are read from
+/// This is more than the store accepts, so the error about a long value comes from the store.
+const MAX_INPUT_BYTES: usize = 1 << 16;
+
+/// Manage the encrypted local store for CloudOps Orchestration Service (OOS) parameters
+///
+/// Template parameters with an ALIYUN::OOS type read their values from this store.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   rostf param put db-password --secret < password.txt
   rostf deploy app.yml --name web -p password=db-password")]
 pub(crate) struct Args {
     #[command(subcommand)]
-    action: Action,
+    command: ParamCommand,
 
-    /// The region, which must be the stack's [default: the configured one, else cn-hangzhou]
+    /// The region; it must be the same as the stack's [default: the configured region, else
+    /// cn-hangzhou]
     #[arg(long, global = true)]
     region: Option<Region>,
 }
 
 #[derive(Debug, clap::Subcommand)]
-enum Action {
-    /// Store the next version of a parameter
+enum ParamCommand {
+    /// Store a new version of a parameter
     #[command(after_help = "Examples:\n  rostf param put zones cn-hangzhou-h,cn-hangzhou-i --list")]
     Put {
-        /// Letters, digits, - and _
+        /// The parameter's name: letters, digits, - and _
         name: String,
 
-        /// The value [default: standard input, without its last line end]
+        /// The value [default: standard input, without its final line break]
         value: Option<String>,
 
-        /// For ALIYUN::OOS::SecretParameter::Value
+        /// Store a secret, for the type ALIYUN::OOS::SecretParameter::Value
         #[arg(long)]
         secret: bool,
 
@@ -55,7 +59,7 @@ enum Action {
         #[arg(value_name = "NAME[:VERSION]")]
         reference: String,
 
-        /// Print a secret in clear
+        /// Print a secret value without masking it
         #[arg(long)]
         reveal: bool,
     },
@@ -70,12 +74,12 @@ enum Action {
     },
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
-    with_stacks(context, async |stacks| {
-        let (account, output) = (stacks.account()?, stacks.output);
-        let region = stacks.region(args.region.as_ref())?;
-        match args.action {
-            Action::Put {
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
+    with_session(context, async |session| {
+        let (account, output) = (session.account()?, session.output);
+        let region = context.settings.region(args.region)?;
+        match args.command {
+            ParamCommand::Put {
                 name,
                 value,
                 secret,
@@ -93,32 +97,32 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
                 let text = || format!("Stored {name}:{} in {region}.\n", stored.version);
                 output.result(&document(&stored, false), text)?;
             }
-            Action::Get { reference, reveal } => {
+            ParamCommand::Get { reference, reveal } => {
                 let versioned = reference.split_once(':');
                 let versioned = versioned.and_then(|(name, n)| Some((name, Some(n.parse().ok()?))));
                 let (name, version) = versioned.unwrap_or((&reference, None));
                 let found = account.parameter(&region, name, version).await?;
-                let text = || format!("{}\n", harmless(shown(&found, reveal)));
+                let text = || format!("{}\n", escape_control_chars(shown(&found, reveal)));
                 output.result(&document(&found, reveal), text)?;
             }
-            Action::List => {
+            ParamCommand::List => {
                 let all = account.parameters(&region).await?;
                 let documents: Vec<_> = all.iter().map(|found| document(found, false)).collect();
                 output.result(&json!({"Parameters": documents}), || listing(&all, &region))?;
             }
-            Action::Delete { name } => {
+            ParamCommand::Delete { name } => {
                 account.delete_parameter(&region, &name).await?;
                 output.result(&json!({"Name": name}), || {
                     format!("Deleted {name} in {region}.\n")
                 })?;
             }
         }
-        Ok(Status::Success)
+        Ok(ExitStatus::Success)
     })
 }
 
 fn value_from_input() -> Result<String, Error> {
-    let bytes = input::read(Path::new("-"), LONGEST_INPUT)?.bytes;
+    let bytes = input::read(Path::new("-"), MAX_INPUT_BYTES)?.bytes;
     let text = String::from_utf8(bytes).map_err(|_| Error::usage("the value is not UTF-8 text"))?;
     let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
     Ok(text

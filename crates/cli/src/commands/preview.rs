@@ -1,9 +1,10 @@
 //! `rostf preview`.
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::report;
-use crate::stacks::{ProposalArgs, with_stacks};
+use crate::args::DeployArgs;
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
+use crate::output;
+use crate::session::with_session;
 
 /// Show what `deploy` would change, and change nothing
 #[derive(Debug, clap::Args)]
@@ -11,21 +12,21 @@ use crate::stacks::{ProposalArgs, with_stacks};
   rostf preview app.yml --name web -p size=5")]
 pub(crate) struct Args {
     #[command(flatten)]
-    proposal: ProposalArgs,
+    deploy: DeployArgs,
 }
 
-pub(crate) fn run(Args { proposal: args }: Args, context: &Context) -> Result<Status, Error> {
-    let (proposal, template) = args.proposal(context)?;
-    with_stacks(context, async |stacks| {
-        let subject = args.subject(stacks, &template).await?;
-        stacks
+pub(crate) fn run(Args { deploy: args }: Args, context: &Context) -> Result<ExitStatus, Error> {
+    let (request, template) = args.to_request(context)?;
+    with_session(context, async |session| {
+        let target = session.target(&args, &template).await?;
+        session
             .output
-            .note(stacks.destination(&subject, &proposal, &template).await?);
-        let preview = stacks.backend.preview(&subject, proposal).await?;
-        report::stack::warn_of_stand_in(stacks.output, &preview.engine);
-        stacks
+            .note(session.destination(&target, &request, &template).await?);
+        let preview = session.api.preview(&target, request).await?;
+        output::stack::warn_if_fallback_engine(session.output, &preview.engine);
+        session
             .output
-            .result(&preview, || report::change::of_preview(&preview) + "\n")?;
-        Ok(Status::Success)
+            .result(&preview, || output::change::preview_diff(&preview) + "\n")?;
+        Ok(ExitStatus::Success)
     })
 }

@@ -1,8 +1,9 @@
 //! `rostf protect`.
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::stacks::{StackArgs, with_stacks};
+use crate::args::StackArgs;
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
+use crate::session::with_session;
 
 /// Protect a stack from deletion
 #[derive(Debug, clap::Args)]
@@ -13,24 +14,27 @@ pub(crate) struct Args {
     #[command(flatten)]
     stack: StackArgs,
 
-    /// Lift the protection
+    /// Turn the protection off
     #[arg(long)]
     off: bool,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
-    with_stacks(context, async |stacks| {
-        let stack = stacks.find(&args.stack).await?.stack_id;
-        stacks.backend.protect(&stack, !args.off).await?;
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
+    with_session(context, async |session| {
+        let stack = session.find(&args.stack).await?;
+        session
+            .api
+            .set_deletion_protection(&stack, !args.off)
+            .await?;
         let state = if args.off {
             "can be deleted"
         } else {
             "is protected from deletion"
         };
-        let stack = stacks.backend.details(&stack).await?;
-        stacks
+        let stack = session.api.get_stack(stack.id).await?;
+        session
             .output
             .result(&stack, || format!("Stack {} {state}.\n", stack.stack_name))?;
-        Ok(Status::Success)
+        Ok(ExitStatus::Success)
     })
 }

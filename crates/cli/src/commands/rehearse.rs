@@ -1,19 +1,21 @@
 //! `rostf rehearse`.
 
+use async_trait::async_trait;
+use rostf_api::{OperationHandle, OperationResult, StackApi};
+use rostf_rehearsal::{Observer, Rehearsal, RehearsalEvent};
 use rostf_stacks::{Region, StackName};
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::input::{Loaded, TemplateArgs};
-use crate::rehearsal::Rehearsal;
-use crate::report;
-use crate::simulation::SimulationArgs;
-use crate::stacks::ValueArgs;
+use crate::args::{LoadedTemplate, SimulationArgs, TemplateArgs, ValueArgs};
+use crate::context::{Context, runtime};
+use crate::error::{Error, ExitStatus};
+use crate::output::rehearsal::{self, RehearsalSummary};
+use crate::output::{Output, escape_control_chars, stack};
+use crate::session;
 
-/// Create, plan again and destroy a throw-away stack on simulated cloud providers
+/// Create, plan again and destroy a temporary stack on simulated cloud providers
 ///
-/// It needs no account, and invents a value for each parameter that has none. A pass shows that
-/// the template's logic holds together, not that the cloud will accept it.
+/// No cloud account is needed. Each parameter without a value gets a sample value. Passing shows
+/// that the template's logic works. The real cloud may still refuse the template.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   rostf rehearse app.yml
@@ -27,7 +29,7 @@ pub(crate) struct Args {
     #[arg(long, short, default_value = "rehearsal")]
     name: StackName,
 
-    /// The region [default: the configured one, else cn-hangzhou]
+    /// The region [default: the configured region, else cn-hangzhou]
     #[arg(long)]
     region: Option<Region>,
 
@@ -38,19 +40,54 @@ pub(crate) struct Args {
     simulation: SimulationArgs,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
-    let Loaded { compiled, template } = args.template.load(context)?;
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
+    let LoadedTemplate { compiled, template } = args.template.load(context)?;
     let rehearsal = Rehearsal {
-        proposal: args.values.proposal(template)?,
+        request: args.values.to_request(template)?,
         simulation: args.simulation.simulation(context)?,
         template: compiled,
         name: args.name,
-        region: args.region.map_or_else(|| context.settings.region(), Ok)?,
+        region: context.settings.region(args.region)?,
     };
-    let review = rehearsal.perform(context)?;
-    (context.output).result(&review.document()?, || report::rehearsal::outcome(&review))?;
-    Ok(match review.failure {
-        None => Status::Success,
-        Some(_) => Status::Failure,
-    })
+    let output = &context.output;
+    let settings = context.settings.local_service(output)?;
+    let report = runtime()?.block_on(rehearsal.run(settings, output))?;
+    let summary = RehearsalSummary::from(report);
+    if let Some((_, error)) = &summary.failure {
+        output.error_diagnostics(error);
+    }
+    let document = rehearsal::document(&summary)?;
+    output.result(&document, || rehearsal::text(&summary))?;
+    Ok(summary
+        .failure
+        .map_or(ExitStatus::Success, |_| ExitStatus::Failure))
+}
+
+#[async_trait(?Send)]
+impl Observer for Output {
+    fn notify(&self, event: RehearsalEvent<'_>) {
+        match event {
+            RehearsalEvent::SchemaWarnings(diagnostics) => self.diagnostics(diagnostics),
+            RehearsalEvent::Unchecked(part) => self.warn(part),
+            RehearsalEvent::SampleValues(names) => {
+                let names = names.join(", ");
+                self.note(format!(
+                    "Invented values for: {}",
+                    escape_control_chars(&names)
+                ));
+            }
+            RehearsalEvent::Engine(engine) => stack::warn_if_fallback_engine(self, engine),
+            RehearsalEvent::UnstableOutput(name) => {
+                self.warn(format!("output `{name}` changes at every deployment"));
+            }
+        }
+    }
+
+    async fn follow(
+        &self,
+        api: &dyn StackApi,
+        operation: &mut dyn OperationHandle,
+    ) -> rostf_api::Result<OperationResult> {
+        session::follow(api, self, operation).await
+    }
 }

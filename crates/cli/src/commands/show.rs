@@ -1,9 +1,10 @@
 //! `rostf show`.
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::report;
-use crate::stacks::{StackArgs, with_stacks};
+use crate::args::StackArgs;
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
+use crate::output;
+use crate::session::with_session;
 
 /// Show a stack's status, values, outputs and resources
 #[derive(Debug, clap::Args)]
@@ -15,15 +16,13 @@ pub(crate) struct Args {
     stack: StackArgs,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
-    with_stacks(context, async |stacks| {
-        let stack = stacks
-            .backend
-            .details(&stacks.find(&args.stack).await?.stack_id)
-            .await?;
-        stacks
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
+    with_session(context, async |session| {
+        let stack = session.find(&args.stack).await?;
+        let stack = session.api.get_stack(stack.id).await?;
+        session
             .output
-            .result(&stack, || report::stack::details(&stack))?;
-        Ok(Status::Success)
+            .result(&stack, || output::stack::details(&stack))?;
+        Ok(ExitStatus::Success)
     })
 }

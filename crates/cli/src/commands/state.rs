@@ -2,50 +2,52 @@
 
 use std::path::{Path, PathBuf};
 
+use rostf_authoring::input;
 use rostf_engine::State;
 use rostf_stacks::document::StateVersionDocument;
 use serde_json::json;
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::input;
-use crate::report::table;
-use crate::stacks::{StackArgs, with_stacks};
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
 
-const LARGEST_STATE: usize = 256 << 20;
+use crate::args::StackArgs;
+use crate::output::table;
+use crate::session::with_session;
 
-/// Take a stack's Terraform state out, bring one in, or list its versions
+const MAX_STATE_BYTES: usize = 256 << 20;
+
+/// Export or import a stack's Terraform state, or list its versions
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   rostf state pull web > terraform.tfstate
   rostf state push web terraform.tfstate")]
 pub(crate) struct Args {
     #[command(subcommand)]
-    action: Action,
+    command: StateCommand,
 }
 
 #[derive(Debug, clap::Subcommand)]
-enum Action {
+enum StateCommand {
     /// Print the state as Terraform writes it, secrets included
     #[command(after_help = "Examples:\n  rostf state pull web --version 3 > terraform.tfstate")]
     Pull {
         #[command(flatten)]
         stack: StackArgs,
 
-        /// A version from `state list` [default: the one in force]
+        /// A version from `state list` [default: the current version]
         #[arg(long, value_name = "N")]
         version: Option<u64>,
     },
-    /// Put a state in force; the one that it replaces is kept
+    /// Replace the current state; the previous version is kept
     #[command(after_help = "Examples:\n  rostf state push web terraform.tfstate")]
     Push {
         #[command(flatten)]
         stack: StackArgs,
 
-        /// The state, or - for standard input
+        /// The state file, or - for standard input
         file: PathBuf,
 
-        /// Accept a state that is older, empty or of another lineage
+        /// Accept a state that is older, is empty or has a different lineage
         #[arg(long)]
         force: bool,
     },
@@ -54,45 +56,36 @@ enum Action {
     List(StackArgs),
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
-    with_stacks(context, async |stacks| {
-        let (backend, output) = (&stacks.backend, stacks.output);
-        match args.action {
-            Action::Pull { stack, version } => {
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
+    with_session(context, async |session| {
+        let (api, output) = (&session.api, session.output);
+        match args.command {
+            StateCommand::Pull { stack, version } => {
                 output.print(
-                    &backend
-                        .pull_state(&stacks.find(&stack).await?.stack_id, version)
+                    &api.pull_state(&session.find(&stack).await?, version)
                         .await?,
                 )?;
             }
-            Action::Push { stack, file, force } => {
-                let (state, stack) = (read(&file)?, stacks.find(&stack).await?);
-                let version = backend.push_state(&stack.stack_id, state, force).await?;
-                let text = || {
-                    format!(
-                        "Stack {} is at state version {version}.\n",
-                        stack.stack_name
-                    )
-                };
-                output.result(
-                    &json!({"StackId": stack.stack_id, "Version": version}),
-                    text,
-                )?;
+            StateCommand::Push { stack, file, force } => {
+                let (state, stack) = (read(&file)?, session.find(&stack).await?);
+                let version = api.push_state(&stack, state, force).await?;
+                let text = || format!("Stack {} is at state version {version}.\n", stack.name);
+                output.result(&json!({"StackId": stack.id, "Version": version}), text)?;
             }
-            Action::List(stack) => {
-                let versions = backend
-                    .state_versions(&stacks.find(&stack).await?.stack_id)
+            StateCommand::List(stack) => {
+                let versions = api
+                    .list_state_versions(&session.find(&stack).await?)
                     .await?;
                 output.result(&json!({"StateVersions": versions}), || listing(&versions))?;
             }
         }
-        Ok(Status::Success)
+        Ok(ExitStatus::Success)
     })
 }
 
 fn read(file: &Path) -> Result<State, Error> {
-    let input::Input { name, bytes } = input::read(file, LARGEST_STATE)?;
-    if bytes.len() > LARGEST_STATE {
+    let input::Input { name, bytes } = input::read(file, MAX_STATE_BYTES)?;
+    if bytes.len() > MAX_STATE_BYTES {
         return Err(Error::failed(format!("{name} is larger than 256 MiB")));
     }
     State::parse(bytes).map_err(|error| Error::failed(format!("{name}: {error}")))
@@ -104,7 +97,7 @@ fn listing(versions: &[StateVersionDocument]) -> String {
             format!(
                 "{}{}",
                 version.version,
-                if version.current { " (in force)" } else { "" }
+                if version.current { " (current)" } else { "" }
             ),
             version.serial.to_string(),
             version.resource_count.to_string(),

@@ -3,14 +3,15 @@
 use rostf_stacks::{TagChange, Tags};
 use serde_json::json;
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::report::table;
-use crate::stacks::{StackArgs, pairs, with_stacks};
+use crate::args::{StackArgs, parse_pairs};
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
+use crate::output::table;
+use crate::session::with_session;
 
 /// Set, remove or show a stack's tags
 ///
-/// The template sees them in ALIYUN__Tags from the next deployment on.
+/// The template receives the tags in ALIYUN__Tags, starting with the next deployment.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   rostf tag web team=db stage=prod
@@ -28,25 +29,25 @@ pub(crate) struct Args {
     remove: Vec<String>,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
-    let set = Tags::new(pairs("`tag`", &args.set)?)?;
-    with_stacks(context, async |stacks| {
-        let stack = stacks.find(&args.stack).await?.stack_id;
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
+    let set = Tags::new(parse_pairs("`tag`", &args.set)?)?;
+    with_session(context, async |session| {
+        let stack = session.find(&args.stack).await?;
         if !args.remove.is_empty() {
-            stacks
-                .backend
-                .tag(&stack, TagChange::Remove(args.remove))
+            session
+                .api
+                .update_tags(&stack, TagChange::Remove(args.remove))
                 .await?;
         }
         if !args.set.is_empty() {
-            stacks.backend.tag(&stack, TagChange::Set(set)).await?;
+            session.api.update_tags(&stack, TagChange::Set(set)).await?;
         }
-        let tags = stacks.backend.details(&stack).await?.tags;
+        let tags = session.api.get_stack(stack.id).await?.tags;
         let rows = tags
             .iter()
             .map(|tag| [tag.key.as_str().into(), tag.value.as_str().into()]);
         let text = || table(["Tag", "Value"], rows).unwrap_or_else(|| "No tags.\n".into());
-        stacks.output.result(&json!({"Tags": tags}), text)?;
-        Ok(Status::Success)
+        session.output.result(&json!({"Tags": tags}), text)?;
+        Ok(ExitStatus::Success)
     })
 }

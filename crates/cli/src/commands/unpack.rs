@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
+use rostf_authoring::{folder, input};
 use rostf_template::MAX_TEMPLATE_BYTES;
 use serde_json::json;
 
-use super::Context;
-use crate::error::{Error, Status};
-use crate::folder::{self, FolderArgs, unpack::unpack};
-use crate::input;
-use crate::report::{count, harmless};
+use crate::context::Context;
+use crate::error::{Error, ExitStatus};
 
-/// Write a template as a plain Terraform folder, which `pack` turns back into the same bytes
+use crate::output::{count, escape_control_chars};
+
+/// Turn a template into a Terraform folder; `pack` restores the template byte for byte
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 The other sections go to rostf.yml (or rostf.json) in the folder.
@@ -29,10 +29,10 @@ pub(crate) struct Args {
     force: bool,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     let (output, folder) = (&context.output, args.folder.display());
     let template = input::read(&args.template, MAX_TEMPLATE_BYTES)?;
-    let unpacked = unpack(
+    let unpacked = folder::unpack(
         &template,
         &args.folder,
         args.force,
@@ -44,21 +44,14 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
             "{path} cannot be a file of its own, so it stays in {outline}"
         ));
     }
-    match folder::pack(&args.folder, FolderArgs::default(), None) {
-        Ok(packed) => {
-            let ours =
-                |path: &&str| (unpacked.files.iter().chain(&unpacked.inline)).any(|it| it == path);
-            for path in packed
-                .draft
-                .texts()
-                .map(|(path, _)| path)
-                .filter(|it| !ours(it))
-            {
+    match unpacked.extra_paths(&args.folder) {
+        Ok(paths) => {
+            for path in paths {
                 output.warn(format!("{path} was there before, and `pack` will add it"));
             }
         }
         Err(_) => output.warn(format!(
-            "{folder} cannot be packed; `rostf check {folder}` says why"
+            "{folder} cannot be packed; `rostf check {folder}` shows why"
         )),
     }
     if unpacked.has_errors {
@@ -73,7 +66,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
     });
     output.result(&document, || {
         let (files, outline) = (count(unpacked.files.len(), "file"), unpacked.outline);
-        harmless(&format!("Wrote {files} and {outline} to {folder}.\n")).into()
+        escape_control_chars(&format!("Wrote {files} and {outline} to {folder}.\n")).into()
     })?;
-    Ok(Status::Success)
+    Ok(ExitStatus::Success)
 }

@@ -7,13 +7,14 @@ use rostf_engine::SandboxMode;
 use rostf_server::Server;
 use rostf_stacks::Worker;
 
-use super::Context;
-use crate::daemon::{self, Parts};
-use crate::error::{Error, Status};
+use crate::context::Context;
+use crate::daemon::{self, Components};
+use crate::error::{Error, ExitStatus};
 
-/// Run the operations that servers on the same database accept
+/// Run the operations that servers on the same database have queued
 ///
-/// Each worker needs the servers' sealing key and config file, and a ROSTF_HOME on a disk that lasts.
+/// Each worker needs the same encryption key and config file as the servers, and a ROSTF_HOME on
+/// persistent storage.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   ROSTF_DATABASE_URL=postgres://rostf@db/rostf rostf worker --concurrency 8")]
@@ -22,12 +23,12 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N")]
     concurrency: Option<NonZeroUsize>,
 
-    /// Answer /healthz and /metrics, and nothing else, on this IP address and port
+    /// Serve only /healthz and /metrics on this IP address and port
     #[arg(long, value_name = "ADDR")]
     listen: Option<SocketAddr>,
 }
 
-pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
+pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     let mut settings = context.settings.config().server.clone();
     let concurrency = args.concurrency.unwrap_or(settings.concurrency);
     daemon::run(
@@ -42,7 +43,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<Status, Error> {
                     .map_err(Error::failed)?;
                 server = Some(bound.for_probes_only());
             }
-            Ok(Parts {
+            Ok(Components {
                 server,
                 worker: Some(Worker::new(service.clone(), concurrency)),
             })

@@ -8,16 +8,16 @@ use serde::Serialize;
 pub(crate) struct Check {
     /// What was checked, such as `engine`. Several checks can have the same name.
     pub(crate) name: &'static str,
-    pub(crate) status: Verdict,
+    pub(crate) status: CheckStatus,
     pub(crate) message: String,
-    /// How to mend it.
+    /// How to fix the problem.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) help: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Verdict {
+pub(crate) enum CheckStatus {
     Ok,
     /// A deployment can run, but perhaps not as the user expects.
     Warning,
@@ -29,7 +29,7 @@ impl Check {
     pub(super) fn ok(name: &'static str, message: impl Display) -> Self {
         Self {
             name,
-            status: Verdict::Ok,
+            status: CheckStatus::Ok,
             message: message.to_string(),
             help: None,
         }
@@ -37,14 +37,14 @@ impl Check {
 
     pub(super) fn warning(name: &'static str, message: impl Display) -> Self {
         Self {
-            status: Verdict::Warning,
+            status: CheckStatus::Warning,
             ..Self::ok(name, message)
         }
     }
 
     pub(super) fn error(name: &'static str, message: impl Display) -> Self {
         Self {
-            status: Verdict::Error,
+            status: CheckStatus::Error,
             ..Self::ok(name, message)
         }
     }

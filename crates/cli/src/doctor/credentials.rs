@@ -1,4 +1,4 @@
-//! The source of the Alibaba Cloud credential, the region, and on request the identity.
+//! Checks the source of the Alibaba Cloud credential, the region and, if requested, the identity.
 
 use rostf_cloud::{CredentialError, Resolver};
 use rostf_stacks::{AccountSettings, Region, StackOptions};
@@ -7,7 +7,8 @@ use rostf_template::Compiled;
 use super::Check;
 use crate::settings::profile_region;
 
-/// `region` is the configured one. With `ask_identity`, the credential is obtained and sent to STS.
+/// `region` is the configured region. With `ask_identity`, the credential is obtained and used to
+/// call the Security Token Service (STS).
 pub(crate) fn checks(
     account: &AccountSettings,
     template: Option<&Compiled>,
@@ -50,7 +51,7 @@ fn source(resolver: &Resolver) -> Check {
         ignored => {
             let message = format!("{selection}\nnot used: {}", ignored.join(", "));
             Check::warning("credentials", message)
-                .with_help(Some("unset the one that is not meant"))
+                .with_help(Some("unset the source that you do not want to use"))
         }
     }
 }

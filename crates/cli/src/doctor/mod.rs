@@ -3,6 +3,8 @@
 mod check;
 pub(crate) mod credentials;
 pub(crate) mod system;
+mod table;
 pub(crate) mod toolchain;
 
-pub(crate) use self::check::{Check, Verdict};
+pub(crate) use self::check::{Check, CheckStatus};
+pub(crate) use self::table::table;

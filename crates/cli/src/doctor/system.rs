@@ -1,4 +1,4 @@
-//! The sandbox and the database.
+//! Checks the sandbox and the database.
 
 use rostf_engine::{Confinement, SandboxMode};
 use rostf_stacks::{Settings, check_database};
@@ -7,16 +7,16 @@ use super::Check;
 
 pub(crate) fn sandbox(mode: SandboxMode) -> Check {
     let risk = "engines and providers can read and write whatever you can";
-    let cure = "run rostf on Linux 5.13 or later, with Landlock enabled";
+    let fix = "run rostf on Linux 5.13 or later, with Landlock enabled";
     match (mode, Confinement::available()) {
         (SandboxMode::Off, _) => Check::warning("sandbox", format!("off: {risk}"))
             .with_help(Some("remove `sandbox = \"off\"` from the config file")),
         (SandboxMode::BestEffort, Confinement::Unconfined) => {
-            Check::warning("sandbox", format!("not available: {risk}")).with_help(Some(cure))
+            Check::warning("sandbox", format!("not available: {risk}")).with_help(Some(fix))
         }
         (SandboxMode::Required, Confinement::Unconfined) => {
             Check::error("sandbox", "required, and not available").with_help(Some(format!(
-                "{cure}, or set `sandbox = \"best-effort\"` in the [stacks] table"
+                "{fix}, or set `sandbox = \"best-effort\"` in the [stacks] table"
             )))
         }
         (_, confinement) => Check::ok("sandbox", format!("engines are {confinement}")),

@@ -1,14 +1,14 @@
-//! The engine and the providers that a new stack would get, and the route to their sources.
+//! Checks the engine and the providers that a new stack would use, and the proxies for downloads.
 
 use std::collections::BTreeSet;
 
+use rostf_authoring::folder::DEFAULT_TRANSFORM;
 use rostf_engine::http::proxy_for;
 use rostf_engine::install::{Installer, Progress, ProviderLocation};
 use rostf_template::{Compiled, ProviderSource, Transform, VersionConstraint};
 use url::Url;
 
 use super::Check;
-use crate::folder::DEFAULT_TRANSFORM;
 
 /// The provider that is checked when the user names no template.
 const DEFAULT_PROVIDER: &str = "aliyun/alicloud";
@@ -16,7 +16,7 @@ const DEFAULT_PROVIDER: &str = "aliyun/alicloud";
 /// An address of the cloud's API. It is only matched against the proxy variables.
 const CLOUD_API: &str = "https://ecs.aliyuncs.com";
 
-/// Asks network sources for their lists of versions, and tells `progress` of it.
+/// Runs the checks. They request version lists from network sources, and report that to `progress`.
 pub(crate) fn checks(
     installer: &Installer,
     template: Option<&Compiled>,
@@ -95,7 +95,8 @@ fn engine(installer: &Installer, transform: Transform) -> Check {
         engine.product, engine.version
     );
     if engine.stands_in {
-        let help = "it is later than the Transform names; `deploy --exact-engine` refuses that";
+        let help =
+            "this version is later than the Transform names; `deploy --exact-engine` would fail";
         return Check::warning("engine", message).with_help(Some(help));
     }
     Check::ok("engine", message)

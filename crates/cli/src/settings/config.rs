@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 use std::path::{self, Path};
 
+use rostf_authoring::toml_file;
 use rostf_engine::install::InstallConfig;
 use rostf_server::ServerSettings;
 use rostf_stacks::{AccountName, AccountSettings, OosSettings, Region};
 use rostf_template::Policy;
 use serde::Deserialize;
 
-use super::read_toml;
 use super::service::StacksConfig;
 use crate::error::Error;
 
-/// One field per table. An unknown key is refused: a misspelt setting must not pass for a default.
+/// One field for each table. Unknown keys are refused, so that a misspelt setting is not silently
+/// ignored.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Config {
@@ -28,7 +29,7 @@ pub(crate) struct Config {
 
 impl Config {
     pub(super) fn load(file: &Path) -> Result<Self, Error> {
-        let mut config: Self = read_toml(file)?;
+        let mut config: Self = toml_file::read(file)?;
         let file = path::absolute(file).map_err(|cause| Error::unreadable(file, &cause))?;
         let folder = file.parent().unwrap_or(&file);
         config.install.resolve_paths(folder);

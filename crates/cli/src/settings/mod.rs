@@ -1,8 +1,7 @@
-//! Where things are kept and what is allowed: from flags, the environment and the config file.
+//! The settings from flags, environment variables and the config file.
 
 mod config;
 mod service;
-mod toml_file;
 
 use std::env;
 use std::path::{self, PathBuf};
@@ -13,10 +12,10 @@ use rostf_template::Policy;
 
 pub(crate) use self::config::Config;
 pub(crate) use self::service::profile_region;
-pub(crate) use self::toml_file::read_toml;
+
 use crate::error::Error;
 
-/// The settings of one run. Loading them creates nothing and reads one file at most.
+/// The settings of one command. Loading them creates no file, and reads at most one.
 #[derive(Debug)]
 pub(crate) struct Settings {
     config: Config,
@@ -24,7 +23,8 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    /// A config file that is named must exist; the default one need not.
+    /// Loads the config file. A file that the user named must exist. The default file may be
+    /// missing.
     pub(crate) fn load(config_file: Option<PathBuf>, offline: bool) -> Result<Self, Error> {
         let default_file = || Some(home().ok()?.join("config.toml")).filter(|file| file.exists());
         let file = config_file
@@ -55,7 +55,7 @@ impl Settings {
         folder("ROSTF_CACHE", ProjectDirs::cache_dir)
     }
 
-    /// Where engines, providers and modules may come from.
+    /// The settings for installing engines, providers and modules.
     pub(crate) fn install(&self) -> Result<InstallSettings, Error> {
         let mut settings = InstallSettings::new(self.cache()?);
         settings.config = self.config.install.clone();
@@ -70,7 +70,7 @@ impl Settings {
             settings.downloads = Downloads::NONE;
         } else if let Some(value) = env::var_os("ROSTF_DOWNLOAD").filter(|v| !v.is_empty()) {
             settings.downloads = (value.to_string_lossy().parse())
-                .map_err(|fault| Error::usage(format!("ROSTF_DOWNLOAD: {fault}")))?;
+                .map_err(|error| Error::usage(format!("ROSTF_DOWNLOAD: {error}")))?;
         }
         Ok(settings)
     }
@@ -80,7 +80,8 @@ fn home() -> Result<PathBuf, Error> {
     folder("ROSTF_HOME", ProjectDirs::data_dir)
 }
 
-/// Absolute, because engines run in another working folder.
+/// The folder in `variable`, or else the platform's default. The path is made absolute, because
+/// engines run in a different working folder.
 fn folder(variable: &str, default: fn(&ProjectDirs) -> &path::Path) -> Result<PathBuf, Error> {
     let folder = path_variable(variable)
         .or_else(|| Some(default(&ProjectDirs::from("", "", "rostf")?).to_owned()))

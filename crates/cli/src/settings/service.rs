@@ -12,7 +12,7 @@ use serde::Deserialize;
 
 use super::Settings;
 use crate::error::Error;
-use crate::report::{InstallMeter, Output};
+use crate::output::{InstallProgress, Output};
 
 /// The `[stacks]` table.
 #[derive(Debug, Default, Deserialize)]
@@ -32,12 +32,16 @@ enum Sandbox {
 }
 
 impl Settings {
-    /// The region of new stacks and of stored parameters, where a command names none.
-    pub(crate) fn region(&self) -> Result<Region, Error> {
-        Ok(self.configured_region()?.unwrap_or_default())
+    /// The region for a new stack or a stored parameter: `given`, or else the configured region, or
+    /// else the default.
+    pub(crate) fn region(&self, given: Option<Region>) -> Result<Region, Error> {
+        match given {
+            Some(region) => Ok(region),
+            None => Ok(self.configured_region()?.unwrap_or_default()),
+        }
     }
 
-    /// The region that a variable or the config file names.
+    /// The region from an environment variable, or else from the config file.
     pub(crate) fn configured_region(&self) -> Result<Option<Region>, Error> {
         match ["ALIBABA_CLOUD_REGION", "ALICLOUD_REGION"]
             .into_iter()
@@ -48,7 +52,7 @@ impl Settings {
         }
     }
 
-    /// How to confine engines: as the config file says, or else as `default`.
+    /// The sandbox mode from the config file, or else `default`.
     pub(crate) fn sandbox(&self, default: SandboxMode) -> SandboxMode {
         match self.config().stacks.sandbox {
             Some(Sandbox::Required) => SandboxMode::Required,
@@ -58,7 +62,8 @@ impl Settings {
         }
     }
 
-    /// The service as the config file describes it, with `sandbox` where that does not say.
+    /// The service's settings from the config file. `sandbox` applies if the file sets no sandbox
+    /// mode.
     pub(crate) fn service(&self, sandbox: SandboxMode) -> Result<rostf_stacks::Settings, Error> {
         let config = self.config();
         let mut settings = rostf_stacks::Settings::new(self.home()?, self.install()?);
@@ -76,7 +81,8 @@ impl Settings {
         Ok(settings)
     }
 
-    /// The service of a person at a terminal, whose own cloud credentials are the account's.
+    /// The service's settings for a local command. The default account gets the cloud credentials
+    /// of this process's environment, and warnings and progress are printed.
     pub(crate) fn local_service(&self, output: &Output) -> Result<rostf_stacks::Settings, Error> {
         let mut settings = self.service(SandboxMode::BestEffort)?;
         let environment = env::vars_os()
@@ -98,9 +104,9 @@ impl Settings {
                 warnings.warn(warning);
             }
         });
-        let (meter, output) = (InstallMeter::new(output), output.clone());
+        let (install_progress, output) = (InstallProgress::new(output), output.clone());
         settings.notify = Arc::new(move |notice| match notice {
-            Notice::Install(progress) => meter.show(&progress),
+            Notice::Install(progress) => install_progress.show(&progress),
             Notice::Recovering(stack) => output.warn(format!(
                 "the process that was working on stack {stack} is gone; saving its state"
             )),

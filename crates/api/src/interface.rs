@@ -1,0 +1,169 @@
+//! The interface that the local and the remote implementation provide.
+
+use async_trait::async_trait;
+use rostf_engine::State;
+use rostf_stacks::document::{
+    ChangeSetDocument, DriftDocument, EventDocument, LogDocument, PreviewDocument, StackDocument,
+    StateVersionDocument,
+};
+use rostf_stacks::{
+    Cancel, ChangeSetName, Deletion, Missing, NewChangeSet, OperationId, Proposal, Region,
+    StackFilter, StackId, StackName, TagChange,
+};
+
+use crate::error::Result;
+use crate::reference::{ChangeSetRef, DeployTarget, StackRef};
+
+/// How an operation ended. The error has the engine's errors if there are any, and otherwise the
+/// reason for the failure.
+pub type OperationResult = Result<()>;
+
+/// An operation that has started. Dropping the handle does not stop the operation.
+#[async_trait(?Send)]
+pub trait OperationHandle {
+    fn id(&self) -> OperationId;
+
+    fn stack(&self) -> &StackRef;
+
+    /// Waits for the next events, and returns them oldest first. Returns `None` once the operation
+    /// has ended. No event is lost if the future is dropped before it completes.
+    async fn next_events(&mut self) -> Result<Option<Vec<EventDocument>>>;
+
+    /// How the operation ended. Call this after `next_events` has returned `None`. The outer error
+    /// means that the result could not be read.
+    async fn result(&self) -> Result<OperationResult>;
+}
+
+/// The stacks of one account.
+#[async_trait(?Send)]
+pub trait StackApi {
+    /// A short text by which a user can recognise the account that owns the stacks.
+    fn account_description(&self) -> String;
+
+    /// The stack with this name, unless it is deleted. Without `region`, it is an error if several
+    /// regions have such a stack.
+    async fn find_stack(
+        &self,
+        name: &StackName,
+        region: Option<&Region>,
+    ) -> Result<Option<StackDocument>>;
+
+    /// A stack with its values, outputs and resources. The stack may be deleted.
+    async fn get_stack(&self, id: StackId) -> Result<StackDocument>;
+
+    /// The stacks that match `filter`, newest first.
+    async fn list_stacks(&self, filter: &StackFilter) -> Result<Vec<StackDocument>>;
+
+    /// All of the stack's events, newest first.
+    async fn list_events(&self, stack: &StackRef) -> Result<Vec<EventDocument>>;
+
+    /// The engine's log of the latest change or, with `all`, of every operation.
+    async fn get_logs(&self, stack: &StackRef, all: bool) -> Result<LogDocument>;
+
+    /// Starts to create or update the stack, as [`DeployTarget::action`] decides.
+    async fn deploy(
+        &self,
+        target: &DeployTarget,
+        request: Proposal,
+    ) -> Result<Box<dyn OperationHandle>>;
+
+    /// Plans a deployment, and stores nothing.
+    async fn preview(&self, target: &DeployTarget, request: Proposal) -> Result<PreviewDocument>;
+
+    async fn delete_stack(
+        &self,
+        stack: &StackRef,
+        deletion: Deletion,
+    ) -> Result<Box<dyn OperationHandle>>;
+
+    /// The creation, update, import or deletion that is in progress, if there is one.
+    async fn running_operation(&self, stack: &StackRef)
+    -> Result<Option<Box<dyn OperationHandle>>>;
+
+    /// Asks the stack's running operation to stop, and returns that operation.
+    async fn cancel_operation(
+        &self,
+        stack: &StackRef,
+        cancel: Cancel,
+    ) -> Result<Box<dyn OperationHandle>>;
+
+    async fn set_deletion_protection(&self, stack: &StackRef, protected: bool) -> Result<()>;
+
+    async fn update_tags(&self, stack: &StackRef, change: TagChange) -> Result<()>;
+
+    /// Creates a change set. Returns it together with the operation that computes its plan.
+    async fn create_change_set(
+        &self,
+        target: &DeployTarget,
+        request: Proposal,
+        set: NewChangeSet,
+    ) -> Result<(ChangeSetRef, Box<dyn OperationHandle>)>;
+
+    async fn list_change_sets(&self, stack: &StackRef) -> Result<Vec<ChangeSetDocument>>;
+
+    /// A change set with its values and its planned changes.
+    async fn get_change_set(&self, set: &ChangeSetRef) -> Result<ChangeSetDocument>;
+
+    async fn execute_change_set(&self, set: &ChangeSetRef) -> Result<Box<dyn OperationHandle>>;
+
+    async fn delete_change_set(&self, set: &ChangeSetRef) -> Result<()>;
+
+    /// Starts a drift detection for the resources in `only`, or for all resources if it is empty.
+    async fn detect_drift(
+        &self,
+        stack: &StackRef,
+        only: &[String],
+    ) -> Result<Box<dyn OperationHandle>>;
+
+    /// The result of a drift detection. `detection` is the id of the stack's latest such operation.
+    async fn get_drift(&self, stack: &StackRef, detection: OperationId) -> Result<DriftDocument>;
+
+    /// Every stored version of the stack's state, newest first.
+    async fn list_state_versions(&self, stack: &StackRef) -> Result<Vec<StateVersionDocument>>;
+
+    /// The text of a state version, or of the current state.
+    async fn pull_state(&self, stack: &StackRef, version: Option<u64>) -> Result<String>;
+
+    /// Makes `state` the current state, and returns its version number.
+    async fn push_state(&self, stack: &StackRef, state: State, force: bool) -> Result<u64>;
+}
+
+impl dyn OperationHandle {
+    /// Waits until the operation ends, and discards its events.
+    pub async fn wait(&mut self) -> Result<()> {
+        while self.next_events().await?.is_some() {}
+        Ok(())
+    }
+}
+
+impl dyn StackApi {
+    /// The stack with this name. If there is none and `name` is a stack id, the stack with that id.
+    /// A deleted stack can only be found by its id.
+    pub async fn resolve_stack(
+        &self,
+        name: &StackName,
+        region: Option<&Region>,
+    ) -> Result<StackRef> {
+        let document = match (self.find_stack(name, region).await?, name.as_str().parse()) {
+            (Some(document), _) => document,
+            (None, Ok(id)) => self.get_stack(id).await?,
+            (None, Err(_)) => return Err(not_found(Missing::Stack, name.as_str()).into()),
+        };
+        StackRef::try_from(&document)
+    }
+
+    /// The stack's change set with this name.
+    pub async fn resolve_change_set(
+        &self,
+        stack: &StackRef,
+        name: &ChangeSetName,
+    ) -> Result<ChangeSetRef> {
+        let sets = self.list_change_sets(stack).await?;
+        let found = sets.iter().find(|set| set.change_set_name == name.as_str());
+        ChangeSetRef::try_from(found.ok_or_else(|| not_found(Missing::ChangeSet, name.as_str()))?)
+    }
+}
+
+fn not_found(kind: Missing, name: &str) -> rostf_stacks::Error {
+    rostf_stacks::Error::NotFound(kind, format!("named {name}"))
+}

@@ -1,0 +1,253 @@
+//! The implementation that calls the stack service in this process.
+
+use async_trait::async_trait;
+use rostf_engine::{Confinement, SandboxMode, State};
+use rostf_stacks::document::{
+    ChangeSetDocument, DriftDocument, EventDocument, LogDocument, PreviewDocument, StackDocument,
+    StateVersionDocument,
+};
+use rostf_stacks::{
+    Account, Cancel, Deletion, EventFilter, Follower, NewChangeSet, OperationId, Page, Phase,
+    Proposal, Region, StackFilter, StackId, StackName, Started, TagChange, Target,
+};
+
+use crate::error::{Error, Result};
+use crate::interface::{OperationHandle, OperationResult, StackApi};
+use crate::reference::{ChangeSetRef, DeployTarget, StackRef};
+
+/// The stacks of one account in a database that this process has opened.
+pub struct LocalApi {
+    account: Account,
+}
+
+impl LocalApi {
+    pub fn new(account: Account) -> Self {
+        Self { account }
+    }
+
+    fn handle(&self, stack: &StackRef, started: Started) -> Box<dyn OperationHandle> {
+        Box::new(LocalOperation {
+            account: self.account.clone(),
+            id: started.operation,
+            stack: stack.clone(),
+            follower: self.account.follow(started),
+        })
+    }
+
+    /// Calls the service's `warn` callback if the sandbox is wanted and is not available. Every
+    /// request that starts an engine calls this first.
+    fn warn_if_unconfined(&self) {
+        let settings = self.account.service().settings();
+        let wants_sandbox = settings.sandbox == SandboxMode::BestEffort;
+        if wants_sandbox && Confinement::available() == Confinement::Unconfined {
+            (settings.warn)(
+                "this system has no Landlock, so the engine and its providers can read and \
+                 write whatever you can",
+            );
+        }
+    }
+}
+
+#[async_trait(?Send)]
+impl StackApi for LocalApi {
+    fn account_description(&self) -> String {
+        let name = self.account.name();
+        match self.account.settings().id {
+            Some(id) => format!("{name} ({id})"),
+            None => name.to_string(),
+        }
+    }
+
+    async fn find_stack(
+        &self,
+        name: &StackName,
+        region: Option<&Region>,
+    ) -> Result<Option<StackDocument>> {
+        let stack = self.account.stack_named(name, region).await?;
+        Ok(stack.as_ref().map(Into::into))
+    }
+
+    async fn get_stack(&self, id: StackId) -> Result<StackDocument> {
+        Ok((&self.account.stack_details(id).await?).into())
+    }
+
+    async fn list_stacks(&self, filter: &StackFilter) -> Result<Vec<StackDocument>> {
+        let stacks = self.account.stacks(filter, Page::ALL).await?;
+        Ok(documents(&stacks.items))
+    }
+
+    async fn list_events(&self, stack: &StackRef) -> Result<Vec<EventDocument>> {
+        let filter = EventFilter::default();
+        let events = self.account.events(stack.id, &filter, Page::ALL).await?;
+        Ok(documents(&events.items))
+    }
+
+    async fn get_logs(&self, stack: &StackRef, all: bool) -> Result<LogDocument> {
+        let lines = self.account.stack_logs(stack.id, all).await?;
+        Ok(lines.as_slice().into())
+    }
+
+    async fn deploy(
+        &self,
+        target: &DeployTarget,
+        request: Proposal,
+    ) -> Result<Box<dyn OperationHandle>> {
+        self.warn_if_unconfined();
+        let started = self.account.deploy(service_target(target), request).await?;
+        Ok(self.handle(&target.with_id(started.stack), started))
+    }
+
+    async fn preview(&self, target: &DeployTarget, request: Proposal) -> Result<PreviewDocument> {
+        self.warn_if_unconfined();
+        let target = service_target(target);
+        Ok((&self.account.preview(target, request).await?).into())
+    }
+
+    async fn delete_stack(
+        &self,
+        stack: &StackRef,
+        deletion: Deletion,
+    ) -> Result<Box<dyn OperationHandle>> {
+        self.warn_if_unconfined();
+        Ok(self.handle(stack, self.account.delete(stack.id, deletion).await?))
+    }
+
+    async fn running_operation(
+        &self,
+        stack: &StackRef,
+    ) -> Result<Option<Box<dyn OperationHandle>>> {
+        let latest = self.account.latest_change(stack.id).await?;
+        let running = latest.filter(|operation| !operation.phase.has_ended());
+        Ok(running.map(|operation| self.handle(stack, operation.started())))
+    }
+
+    async fn cancel_operation(
+        &self,
+        stack: &StackRef,
+        cancel: Cancel,
+    ) -> Result<Box<dyn OperationHandle>> {
+        let started = self.account.cancel(stack.id, cancel, |_| true).await?;
+        Ok(self.handle(stack, started))
+    }
+
+    async fn set_deletion_protection(&self, stack: &StackRef, protected: bool) -> Result<()> {
+        Ok(self.account.protect(stack.id, protected).await?)
+    }
+
+    async fn update_tags(&self, stack: &StackRef, change: TagChange) -> Result<()> {
+        Ok(self.account.tag_stacks(&[stack.id], &change).await?)
+    }
+
+    async fn create_change_set(
+        &self,
+        target: &DeployTarget,
+        request: Proposal,
+        set: NewChangeSet,
+    ) -> Result<(ChangeSetRef, Box<dyn OperationHandle>)> {
+        self.warn_if_unconfined();
+        let (id, started) = self
+            .account
+            .create_change_set(service_target(target), request, set)
+            .await?;
+        let stack = target.with_id(started.stack);
+        let planning = self.handle(&stack, started);
+        Ok((ChangeSetRef { id, stack }, planning))
+    }
+
+    async fn list_change_sets(&self, stack: &StackRef) -> Result<Vec<ChangeSetDocument>> {
+        let stack = self.account.stack(stack.id).await?;
+        let sets = self.account.change_sets(stack.id).await?;
+        let document = |set| ChangeSetDocument::new(set, &stack);
+        Ok(sets.iter().map(document).collect())
+    }
+
+    async fn get_change_set(&self, set: &ChangeSetRef) -> Result<ChangeSetDocument> {
+        let set = self.account.change_set(set.id).await?;
+        let stack = self.account.stack(set.stack).await?;
+        let (summary, _) = self.account.proposed(&set).await?;
+        let changes = self.account.changes(&set).await?;
+        Ok(ChangeSetDocument::new(&set, &stack).detailed(&summary, &changes))
+    }
+
+    async fn execute_change_set(&self, set: &ChangeSetRef) -> Result<Box<dyn OperationHandle>> {
+        self.warn_if_unconfined();
+        Ok(self.handle(&set.stack, self.account.execute_change_set(set.id).await?))
+    }
+
+    async fn delete_change_set(&self, set: &ChangeSetRef) -> Result<()> {
+        Ok(self.account.delete_change_set(set.id).await?)
+    }
+
+    async fn detect_drift(
+        &self,
+        stack: &StackRef,
+        only: &[String],
+    ) -> Result<Box<dyn OperationHandle>> {
+        self.warn_if_unconfined();
+        Ok(self.handle(stack, self.account.detect_drift(stack.id, only).await?))
+    }
+
+    async fn get_drift(&self, _: &StackRef, detection: OperationId) -> Result<DriftDocument> {
+        Ok((&self.account.drift_detection(detection).await?).into())
+    }
+
+    async fn list_state_versions(&self, stack: &StackRef) -> Result<Vec<StateVersionDocument>> {
+        Ok(documents(&self.account.state_versions(stack.id).await?))
+    }
+
+    async fn pull_state(&self, stack: &StackRef, version: Option<u64>) -> Result<String> {
+        let state = self.account.pull_state(stack.id, version).await?;
+        Ok(String::from_utf8_lossy(state.bytes()).into_owned())
+    }
+
+    async fn push_state(&self, stack: &StackRef, state: State, force: bool) -> Result<u64> {
+        Ok(self.account.push_state(stack.id, state, force).await?)
+    }
+}
+
+struct LocalOperation {
+    account: Account,
+    id: OperationId,
+    stack: StackRef,
+    follower: Follower,
+}
+
+#[async_trait(?Send)]
+impl OperationHandle for LocalOperation {
+    fn id(&self) -> OperationId {
+        self.id
+    }
+
+    fn stack(&self) -> &StackRef {
+        &self.stack
+    }
+
+    async fn next_events(&mut self) -> Result<Option<Vec<EventDocument>>> {
+        Ok(self.follower.next().await?.as_deref().map(documents))
+    }
+
+    async fn result(&self) -> Result<OperationResult> {
+        let operation = self.account.operation(self.id).await?;
+        if operation.phase == Phase::Complete {
+            return Ok(Ok(()));
+        }
+        Ok(Err(match self.account.engine_errors(&operation).await? {
+            Some(errors) => Error::EngineErrors(Box::new(errors)),
+            None => Error::OperationFailed {
+                reason: operation.reason,
+                diagnostics: Vec::new(),
+            },
+        }))
+    }
+}
+
+fn service_target(target: &DeployTarget) -> Target {
+    match target.clone() {
+        DeployTarget::New { name, region } => Target::New { name, region },
+        DeployTarget::Existing { stack, .. } => Target::Existing(stack.id),
+    }
+}
+
+fn documents<'a, T: 'a, D: From<&'a T>>(items: &'a [T]) -> Vec<D> {
+    items.iter().map(D::from).collect()
+}

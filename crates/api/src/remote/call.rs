@@ -1,0 +1,132 @@
+//! Encodes the action and the parameters of one request.
+
+use rostf_stacks::{Proposal, StackName};
+use rostf_template::Given;
+use serde_json::Value;
+
+use crate::error::{Error, Result};
+use crate::reference::{ChangeSetRef, DeployTarget, StackRef};
+
+/// The smallest `TimeoutInMinutes` that the ROS API accepts.
+const MIN_TIMEOUT_MINUTES: u64 = 10;
+
+#[derive(Clone)]
+pub(super) struct Call {
+    pub(super) action: &'static str,
+    pub(super) parameters: Vec<(String, String)>,
+    /// The stack that the call is about. It is not sent, and is only added to errors.
+    pub(super) stack: Option<StackName>,
+}
+
+impl Call {
+    pub(super) fn new(action: &'static str) -> Self {
+        Self {
+            action,
+            parameters: Vec::new(),
+            stack: None,
+        }
+    }
+
+    /// A call with the stack's region, for an action that has no `StackId` parameter.
+    pub(super) fn in_region_of(action: &'static str, stack: &StackRef) -> Self {
+        let call = Self {
+            stack: Some(stack.name.clone()),
+            ..Self::new(action)
+        };
+        call.with("RegionId", &stack.region)
+    }
+
+    pub(super) fn on_stack(action: &'static str, stack: &StackRef) -> Self {
+        Self::in_region_of(action, stack).with("StackId", stack.id)
+    }
+
+    pub(super) fn on_change_set(action: &'static str, set: &ChangeSetRef) -> Self {
+        Self::in_region_of(action, &set.stack).with("ChangeSetId", set.id)
+    }
+
+    /// A call that sends a template, its values and its options.
+    pub(super) fn deployment(
+        action: &'static str,
+        target: &DeployTarget,
+        request: &Proposal,
+    ) -> Result<Self> {
+        if request.simulation.is_some() {
+            return Err(Error::UnsupportedSimulation);
+        }
+        let call = match target {
+            DeployTarget::Existing { stack, .. } => Self::on_stack(action, stack),
+            DeployTarget::New { name, region } => Self::new(action)
+                .with("RegionId", region)
+                .with("StackName", name),
+        };
+        let (options, template) = (&request.options, request.template.as_ref());
+        let timeout = options.timeout_seconds.map(timeout_minutes).transpose()?;
+        let names = request.values.iter().map(|(name, _)| name);
+        let values = request.values.iter().map(|(_, given)| value_text(given));
+        let tags = || request.tags.iter().flat_map(|tags| tags.as_map());
+        Ok(call
+            .with_optional("TemplateBody", template.map(|it| &it.text))
+            .with_optional("TemplateFileName", template.map(|it| &it.name))
+            .with_list("Parameters.N.ParameterKey", names)
+            .with_list("Parameters.N.ParameterValue", values)
+            .with("UsePreviousParameters", request.keep_values)
+            .with_list("Tags.N.Key", tags().map(|(key, _)| key))
+            .with_list("Tags.N.Value", tags().map(|(_, value)| value))
+            .with_list("TaintResources.N", &request.replace)
+            .with_deletion_protection(request.protected)
+            .with_optional("TimeoutInMinutes", timeout)
+            .with_optional("Parallelism", options.parallelism)
+            .with_optional("ResourceGroupId", options.resource_group_id.as_ref())
+            .with_optional("RamRoleName", options.ram_role_name.as_ref())
+            .with("ExactEngine", request.exact_engine)
+            .with("UpgradeProviders", request.upgrade)
+            .with("AllowUnchanged", !request.refuse_unchanged))
+    }
+
+    pub(super) fn with(mut self, name: &str, value: impl ToString) -> Self {
+        self.parameters.push((name.into(), value.to_string()));
+        self
+    }
+
+    pub(super) fn with_optional(self, name: &str, value: Option<impl ToString>) -> Self {
+        match value {
+            Some(value) => self.with(name, value),
+            None => self,
+        }
+    }
+
+    /// Adds one parameter for each item. Its name is `pattern`, with the item's number (from 1) in
+    /// place of `N`.
+    pub(super) fn with_list(
+        mut self,
+        pattern: &str,
+        items: impl IntoIterator<Item: ToString>,
+    ) -> Self {
+        for (number, item) in (1_usize..).zip(items) {
+            self = self.with(&pattern.replacen(".N", &format!(".{number}"), 1), item);
+        }
+        self
+    }
+
+    pub(super) fn with_deletion_protection(self, protected: Option<bool>) -> Self {
+        let value = protected.map(|on| if on { "Enabled" } else { "Disabled" });
+        self.with_optional("DeletionProtection", value)
+    }
+}
+
+fn timeout_minutes(seconds: u64) -> Result<u64> {
+    let minutes = seconds / 60;
+    let is_supported = seconds.is_multiple_of(60) && minutes >= MIN_TIMEOUT_MINUTES;
+    is_supported
+        .then_some(minutes)
+        .ok_or(Error::UnsupportedTimeout)
+}
+
+/// The API takes every value as text. Lists and maps are sent as JSON.
+fn value_text(given: &Given) -> String {
+    match given {
+        Given::Text(text) | Given::Json(Value::String(text)) => text.clone(),
+        Given::Json(value) => value.to_string(),
+        _ => String::new(),
+    }
+}

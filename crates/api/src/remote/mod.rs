@@ -1,0 +1,12 @@
+//! The implementation that calls a rostf server over HTTP.
+//!
+//! `call` encodes the parameters of one request, and `client` signs and sends it. `operation` polls
+//! a running operation. `actions` maps each method of the interface to the server's actions.
+
+mod actions;
+mod call;
+mod client;
+mod operation;
+
+pub use self::actions::RemoteApi;
+pub use self::client::{AccessKey, Endpoint};

@@ -1,0 +1,279 @@
+//! Chooses the files of a Workspace: the modules, and the files that their HCL reads.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use globset::GlobBuilder;
+use rostf_template::syntax::source::{Sources, Span, decode};
+use rostf_template::{
+    Diagnostic, Diagnostics, MAX_TEMPLATE_BYTES, is_configuration_file, is_debug_file, is_hcl_file,
+    is_values_file,
+};
+use serde::Serialize;
+
+use super::dependencies::{self, Dependency};
+use super::layout::is_reserved;
+use super::tree::{self, FolderTree};
+use crate::edit::Files;
+use crate::error::Error;
+use crate::input::{self, Input};
+
+/// Files in the root of a Workspace from which ROS also reads sections.
+const SECTION_FILES: [&str; 4] = [".metadata", ".mappings", ".conditions", ".rules"];
+
+/// A file or folder that was not packed.
+#[derive(Debug, Serialize)]
+pub struct SkippedPath {
+    pub path: String,
+    pub reason: &'static str,
+}
+
+pub(super) struct FileCollector<'a> {
+    tree: &'a FolderTree,
+    reads_tofu: bool,
+    follows_links: bool,
+    pub(super) files: Files,
+    /// The location on disk of each of `files`.
+    pub(super) disk_paths: BTreeMap<String, PathBuf>,
+    /// The module folders that were already visited.
+    modules: BTreeSet<String>,
+    pending: Vec<Dependency>,
+    /// The total size of the paths and contents in `files`.
+    bytes: usize,
+}
+
+impl<'a> FileCollector<'a> {
+    pub(super) fn new(tree: &'a FolderTree, reads_tofu: bool, follows_links: bool) -> Self {
+        Self {
+            tree,
+            reads_tofu,
+            follows_links,
+            files: Files::new(),
+            disk_paths: BTreeMap::new(),
+            modules: BTreeSet::new(),
+            pending: vec![Dependency::Module(String::new())],
+            bytes: 0,
+        }
+    }
+
+    /// Adds the file with the Workspace path `path`. Returns false if there is no such file.
+    pub(super) fn add_file(&mut self, path: &str) -> Result<bool, Error> {
+        if self.files.contains_key(path) {
+            return Ok(true);
+        }
+        // A named pipe is skipped, because reading it might never end. A broken link is not
+        // skipped, so that reading it reports an error.
+        let is_file = |disk_path: &PathBuf| disk_path.is_file() || !disk_path.exists();
+        let Some(disk_path) = self.tree.locate(path).filter(is_file) else {
+            return Ok(false);
+        };
+        check_inside_folder(self.tree, &disk_path, self.follows_links)?;
+        let input = input::read(&disk_path, MAX_TEMPLATE_BYTES)?;
+        self.bytes += path.len() + input.bytes.len();
+        if self.bytes > MAX_TEMPLATE_BYTES {
+            let summary = format!(
+                "with this file the template is over {MAX_TEMPLATE_BYTES} bytes, the most that \
+                 ROS takes"
+            );
+            return Err(file_error(
+                &input.name,
+                Diagnostic::error("document-limit", summary),
+            ));
+        }
+        let text = decode_text(input, path)?;
+        self.queue_dependencies(path, &text);
+        self.files.insert(path.to_owned(), text);
+        self.disk_paths.insert(path.to_owned(), disk_path);
+        Ok(true)
+    }
+
+    /// Queues the modules and files that a configuration file refers to.
+    pub(super) fn queue_dependencies(&mut self, path: &str, text: &str) {
+        if self.is_configuration(path) && !is_debug_file(path) {
+            self.pending.extend(dependencies::find(text, split(path).0));
+        }
+    }
+
+    /// Queues every module below `folder`, even a module that nothing calls.
+    pub(super) fn queue_modules_below(&mut self, folder: &str) -> Result<(), Error> {
+        for path in self.files_below(folder, usize::MAX)? {
+            if self.is_configuration(&path) {
+                self.pending
+                    .push(Dependency::Module(split(&path).0.to_owned()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the queued dependencies, and their dependencies, until the queue is empty.
+    pub(super) fn add_dependencies(&mut self) -> Result<(), Error> {
+        while let Some(dependency) = self.pending.pop() {
+            for path in self.paths_for(dependency)? {
+                if exclusion_reason(&path).is_none() {
+                    self.add_file(&path)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn paths_for(&mut self, dependency: Dependency) -> Result<Vec<String>, Error> {
+        Ok(match dependency {
+            Dependency::Module(folder) if !self.modules.insert(folder.clone()) => Vec::new(),
+            Dependency::Module(folder) => {
+                let paths = self.tree.list(&folder)?.into_keys();
+                paths.filter(|path| self.belongs_to_module(path)).collect()
+            }
+            Dependency::Path(path) => [self.files_below(&path, usize::MAX)?, vec![path]].concat(),
+            Dependency::Glob { folder, pattern } => {
+                let glob = GlobBuilder::new(&pattern).literal_separator(true).build();
+                let glob = glob.ok().map(|glob| glob.compile_matcher());
+                let depth = match pattern.contains("**") {
+                    true => usize::MAX,
+                    false => pattern.matches('/').count(),
+                };
+                let mut paths = self.files_below(&folder, depth)?;
+                paths.retain(|path| {
+                    let below = path[folder.len()..].trim_start_matches('/');
+                    glob.as_ref().is_some_and(|glob| glob.is_match(below))
+                });
+                paths
+            }
+        })
+    }
+
+    /// The files below `folder`, in at most `depth` levels of subfolders.
+    fn files_below(&self, folder: &str, depth: usize) -> Result<Vec<String>, Error> {
+        let mut paths = Vec::new();
+        for (path, disk_path) in self.tree.list(folder)? {
+            if !disk_path.is_dir() {
+                paths.push(path);
+            } else if depth > 0 && !disk_path.is_symlink() && exclusion_reason(&path).is_none() {
+                paths.extend(self.files_below(&path, depth - 1)?);
+            }
+        }
+        Ok(paths)
+    }
+
+    /// Whether a file has a module's HCL. That includes `*.debug.tf` files, which are packed
+    /// although ROS does not run them.
+    fn is_configuration(&self, path: &str) -> bool {
+        is_configuration_file(path, self.reads_tofu)
+    }
+
+    /// Whether a file is packed together with its module. `.tf.json` files are packed so that the
+    /// checker refuses them. If they were skipped, the stack would silently lose their resources.
+    fn belongs_to_module(&self, path: &str) -> bool {
+        self.is_configuration(path.strip_suffix(".json").unwrap_or(path))
+            || SECTION_FILES.contains(&path)
+            || is_values_file(path) && split(path).0.is_empty()
+    }
+
+    /// Lists everything that was not packed, except the paths in `excluded`. A folder with no
+    /// packed file is listed once, without its contents.
+    pub(super) fn skipped(&self, excluded: &[&Path]) -> Result<Vec<SkippedPath>, Error> {
+        let packed: BTreeSet<&Path> = self
+            .disk_paths
+            .values()
+            .flat_map(|it| it.ancestors())
+            .collect();
+        let excluded: Vec<_> = excluded.iter().flat_map(|it| it.canonicalize()).collect();
+        let mut skipped = Vec::new();
+        let mut pending = tree::entries(&self.tree.folder)?;
+        while let Some(disk_path) = pending.pop() {
+            if packed.contains(&*disk_path) {
+                pending.extend(tree::entries(&disk_path)?);
+            } else if !disk_path
+                .canonicalize()
+                .is_ok_and(|it| excluded.contains(&it))
+            {
+                let slash = if disk_path.is_dir() { "/" } else { "" };
+                skipped.push(SkippedPath {
+                    path: format!("{}{slash}", disk_path.display()),
+                    reason: self.skip_reason(&disk_path),
+                });
+            }
+        }
+        skipped.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(skipped)
+    }
+
+    fn skip_reason(&self, disk_path: &Path) -> &'static str {
+        let path = disk_path
+            .strip_prefix(&self.tree.folder)
+            .unwrap_or(disk_path);
+        let path = path.to_string_lossy();
+        match exclusion_reason(&path) {
+            Some(reason) => reason,
+            None if self.files.contains_key(&*path) => "infrastructure/ has the same path",
+            None if disk_path.is_symlink() && disk_path.is_dir() => {
+                "a link to a folder, not followed"
+            }
+            None if path.ends_with(".tofu") && !self.reads_tofu => "only OpenTofu 1.8 reads it",
+            None => "the HCL does not read it",
+        }
+    }
+}
+
+/// Fails if a link leads from `disk_path` out of the folder, unless `follows_links` is set.
+pub(super) fn check_inside_folder(
+    tree: &FolderTree,
+    disk_path: &Path,
+    follows_links: bool,
+) -> Result<(), Error> {
+    if follows_links || !tree.is_outside(disk_path)? {
+        return Ok(());
+    }
+    Err(Error::LinkLeavesFolder(disk_path.to_owned()))
+}
+
+/// The reason why a path is never packed, even if the HCL reads it. `None` for other paths.
+fn exclusion_reason(path: &str) -> Option<&'static str> {
+    let has = |folder| path.split('/').any(|name| name == folder);
+    let name = split(path).1;
+    Some(match name {
+        _ if has(".terraform") => "Terraform's working folder",
+        _ if has(".git") => "version control",
+        _ if is_reserved(path) => "reserved for rostf",
+        ".terraform.lock.hcl" | ".terraform.tfstate.lock.info" => "a lock file",
+        _ if name.ends_with(".tfstate") || name.contains(".tfstate.") => "state",
+        _ if name.contains(".tfvars") && !is_values_file(path) => {
+            "ROS takes only terraform.tfvars and *.auto.tfvars"
+        }
+        _ => return None,
+    })
+}
+
+fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+/// Decodes a file as UTF-8, and keeps its byte order mark if it has one.
+fn decode_text(Input { name, bytes }: Input, path: &str) -> Result<String, Error> {
+    String::from_utf8(bytes).map_err(|invalid| {
+        let is_hcl = is_hcl_file(path);
+        let rule = if is_hcl {
+            "hcl-syntax"
+        } else {
+            "section-shape"
+        };
+        let diagnostic = match decode(invalid.as_bytes()) {
+            Err(cause) if is_hcl => {
+                Diagnostic::error(rule, cause.to_string()).with_help(cause.help())
+            }
+            cause => {
+                let cause = cause.err().map(|cause| format!(": {cause}"));
+                let summary = format!("a Workspace holds only text{}", cause.unwrap_or_default());
+                Diagnostic::error(rule, summary).with_help("save it as UTF-8, or as Base64")
+            }
+        };
+        file_error(&name, diagnostic)
+    })
+}
+
+/// An error about a whole file. The diagnostic shows the file's name but none of its content.
+fn file_error(name: &str, diagnostic: Diagnostic) -> Error {
+    let mut sources = Sources::default();
+    let start = Span::new(sources.add_file(name, ""), 0..0);
+    Diagnostics::new(sources, vec![diagnostic.at(start)]).into()
+}

@@ -1,0 +1,162 @@
+//! Finds the modules and files that a configuration file refers to.
+
+use rostf_template::syntax::hcl::{self, Body, Expr, ExprKind, TemplatePart};
+use rostf_template::syntax::source::Sources;
+
+/// Something to pack. Each path is relative to the root of the Workspace, and may not exist.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Dependency {
+    Module(String),
+    /// A file, or a folder with all of its contents.
+    Path(String),
+    /// The files below `folder` that match a glob.
+    Glob {
+        folder: String,
+        pattern: String,
+    },
+}
+
+/// The modules that the HCL in `text` calls, and the files that it reads. `module` is the folder of
+/// the module that contains `text`.
+pub(crate) fn find(text: &str, module: &str) -> Vec<Dependency> {
+    let mut sources = Sources::default();
+    let source = sources.add_file("", text);
+    let body = hcl::parse(&sources, source).body;
+
+    let mut dependencies = Vec::new();
+    for call in body.blocks_of("module") {
+        let source = call.body.attribute("source").map(|it| it.value.evaluate());
+        let source = source.as_ref().and_then(|it| it.as_ref().ok()?.as_str());
+        let local = source.and_then(|source| join(module, source.strip_prefix("./")?));
+        dependencies.extend(local.map(Dependency::Module));
+    }
+    let mut fileset_folders = Vec::new();
+    body.walk_expressions(&mut |expression| {
+        if let ExprKind::Call(call) = &expression.kind
+            && let ("fileset", [folder, pattern]) = (call.name.as_str(), &call.arguments[..])
+        {
+            fileset_folders.push(folder.span);
+            let pattern = pattern.as_string().unwrap_or("**").to_owned();
+            let folder = interpolated_path(folder, module);
+            dependencies.extend(folder.map(|folder| Dependency::Glob { folder, pattern }));
+        } else if !fileset_folders.contains(&expression.span) {
+            // A bare `path.module` does not show which files are read, so it is ignored.
+            let path = interpolated_path(expression, module).filter(|path| {
+                let named = path.trim_end_matches(['*', '/']);
+                !named.is_empty() && named != module && named != "default"
+            });
+            dependencies.extend(path.map(path_or_glob));
+        }
+    });
+    let mut relative = |body: &Body| {
+        let arguments = body
+            .attributes
+            .iter()
+            .filter(|it| is_path_argument(&it.name));
+        let paths = arguments.filter_map(|it| join("", it.value.as_string()?));
+        dependencies.extend(paths.filter(|path| !path.is_empty()).map(Dependency::Path));
+    };
+    for block in &body.blocks {
+        if matches!(block.kind.as_str(), "resource" | "data" | "provider") {
+            relative(&block.body);
+            block.body.walk_blocks(&mut |inner| relative(&inner.body));
+        }
+    }
+    dependencies
+}
+
+/// Whether providers treat an argument with this name as a path, relative to the root module.
+fn is_path_argument(argument: &str) -> bool {
+    matches!(argument, "source" | "chart" | "custom_ca_bundle")
+        || ["file", "filename", "_path"]
+            .iter()
+            .any(|suffix| argument.ends_with(suffix))
+}
+
+/// The path in a string such as `"${path.module}/a/${var.b}.sh"`. Each computed part becomes `*`.
+fn interpolated_path(expression: &Expr, module: &str) -> Option<String> {
+    let ExprKind::Template(template) = &expression.kind else {
+        return base_folder(expression, module).map(str::to_owned);
+    };
+    let (TemplatePart::Interpolation(first, _), rest) = template.parts.split_first()? else {
+        return None;
+    };
+    let below = rest.iter().map(|part| match part {
+        TemplatePart::Literal(text) => text.as_str(),
+        _ => "*",
+    });
+    let below: String = below.collect();
+    let below = below.strip_prefix('/').or(rest.is_empty().then_some(""))?;
+    join(base_folder(first, module)?, below)
+}
+
+/// The folder that a reference such as `path.module` evaluates to.
+fn base_folder<'a>(expression: &Expr, module: &'a str) -> Option<&'a str> {
+    let reference = expression.as_reference()?;
+    match (reference.root.as_str(), reference.attribute(0)?.as_str()) {
+        ("path", "module") => Some(module),
+        ("path", "root" | "cwd") => Some(""),
+        ("terraform", "workspace") => Some("default"),
+        _ => None,
+    }
+    .filter(|_| reference.steps.len() == 1)
+}
+
+fn path_or_glob(path: String) -> Dependency {
+    let Some(star) = path.find('*') else {
+        return Dependency::Path(path);
+    };
+    let (folder, _) = path[..star].rsplit_once('/').unwrap_or_default();
+    let pattern = path[folder.len()..].trim_start_matches('/').to_owned();
+    let folder = folder.to_owned();
+    Dependency::Glob { folder, pattern }
+}
+
+/// Joins and normalises paths. Returns `None` if `relative` is absolute or leaves the Workspace.
+fn join(folder: &str, relative: &str) -> Option<String> {
+    let mut names: Vec<_> = folder.split_terminator('/').collect();
+    for name in relative.split('/') {
+        match name {
+            ".." => _ = names.pop()?,
+            "" | "." => {}
+            name => names.push(name),
+        }
+    }
+    (!relative.starts_with('/')).then(|| names.join("/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dependencies_are_found_at_any_depth_and_never_outside_the_workspace() {
+        let hcl = r#"
+            module "a" { source = "./sub" }
+            module "b" { source = "alibaba/vpc/alicloud" }
+            locals {
+              a = [for x in fileset(path.module, "*.sql") : "${file("${path.cwd}/run.sh")}!"]
+              b = ["${path.module}/keys/${var.name}.pub", "${path.module}/${var.any}", path.module]
+              c = ["${path.module}/../../secret", "${path.module}", "notes.txt"]
+            }
+            resource "helm_release" "a" {
+              chart = "./charts/web"
+              name  = "README.md"
+              set { value_file = "/etc/passwd" }
+            }"#;
+        let matches = |folder: &str, pattern: &str| Dependency::Glob {
+            folder: folder.into(),
+            pattern: pattern.into(),
+        };
+        assert_eq!(
+            find(hcl, "m"),
+            [
+                Dependency::Module("m/sub".into()),
+                matches("m", "*.sql"),
+                Dependency::Path("run.sh".into()),
+                matches("m/keys", "*.pub"),
+                Dependency::Path("charts/web".into()),
+            ]
+        );
+    }
+}

@@ -1,0 +1,27 @@
+//! Converts between a template and a Terraform folder.
+//!
+//! A folder has the files of the Workspace as ordinary files. The template's other sections are in
+//! its *sections file*: either an *outline* (`rostf.yml` or `rostf.json`, which has a placeholder
+//! for each file), or the `schema.yaml` of a Compute Nest service.
+//!
+//! `layout` recognises a folder, and `tree` lists its files. `dependencies` and `collect` choose
+//! the files of the Workspace. `pack`, `output`, `unpack` and `init` implement the commands, and
+//! `write` writes their results.
+
+mod collect;
+mod dependencies;
+mod init;
+mod layout;
+mod output;
+mod pack;
+mod tree;
+mod unpack;
+mod write;
+
+pub use self::collect::SkippedPath;
+pub use self::init::init;
+pub use self::layout::folder_of_sections_file;
+pub(crate) use self::layout::{is_outline, is_terraform_folder, template_folder};
+pub use self::output::PackOutput;
+pub use self::pack::{DEFAULT_TRANSFORM, MissingFile, PackOptions, PackedFolder, pack};
+pub use self::unpack::{UnpackedTemplate, unpack};

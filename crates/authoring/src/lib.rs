@@ -1,0 +1,21 @@
+//! Tools for the author of a template: packing, unpacking, checking and the language server.
+//!
+//! [`folder`] converts between a template and a Terraform folder. It changes the template's text
+//! with the private module `edit`, which keeps comments and quoting. [`source`] reads a template
+//! from either a file or a folder. [`check`] checks many templates at once, and [`lsp`] checks the
+//! template that is open in an editor.
+//!
+//! Functions here return their results and do not print. This crate is internal to the `rostf`
+//! binary and has no stable interface.
+
+pub mod check;
+mod edit;
+mod error;
+pub mod folder;
+pub mod input;
+pub mod lsp;
+pub mod source;
+pub mod toml_file;
+
+pub use crate::edit::PLACEHOLDER;
+pub use crate::error::Error;

@@ -1,0 +1,158 @@
+//! The arguments of commands that send a template and its values to a stack.
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+use jiff::SignedDuration;
+use rostf_authoring::input;
+use rostf_stacks::{Proposal, Region, RoleName, StackName, Tags, Template};
+use rostf_template::{Compiled, MAX_TEMPLATE_BYTES, Values};
+
+use super::simulation::SimulateArgs;
+use super::template::{LoadedTemplate, TemplateArgs};
+use crate::context::Context;
+use crate::error::Error;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct DeployArgs {
+    #[command(flatten)]
+    template: TemplateArgs,
+
+    /// The stack's name
+    #[arg(long, short)]
+    pub(crate) name: StackName,
+
+    /// The stack's region [default for a new stack: the configured region, else the region of the
+    /// aliyun CLI profile, else cn-hangzhou]
+    #[arg(long)]
+    pub(crate) region: Option<Region>,
+
+    #[command(flatten)]
+    values: ValueArgs,
+
+    /// Keep the stack's current values for parameters that are not given
+    #[arg(long)]
+    keep_values: bool,
+
+    /// Stop the operation after this long, such as 90s, 30m or 2h [default: 1h]
+    #[arg(long, value_name = "DURATION", value_parser = parse_timeout)]
+    timeout: Option<u64>,
+
+    /// How many resources to change at once; the stack keeps this setting [default: 10]
+    #[arg(long, value_name = "N")]
+    parallelism: Option<NonZeroU32>,
+
+    /// Replace this resource even if it has not changed (an address or a logical id)
+    #[arg(long, value_name = "RESOURCE")]
+    replace: Vec<String>,
+
+    /// Fail if the engine version that the Transform names is not available
+    #[arg(long)]
+    exact_engine: bool,
+
+    /// Select the newest allowed provider and module versions, not the stack's current ones
+    #[arg(long)]
+    upgrade: bool,
+
+    /// Protect the stack from deletion
+    #[arg(long)]
+    protect: bool,
+
+    /// The value of ALIYUN__ResourceGroupId
+    #[arg(long, value_name = "ID")]
+    resource_group: Option<String>,
+
+    /// Assume this Resource Access Management (RAM) role, now and in the stack's later operations
+    #[arg(long, value_name = "NAME")]
+    ram_role: Option<RoleName>,
+
+    #[command(flatten)]
+    simulation: SimulateArgs,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct ValueArgs {
+    /// A parameter's value; overrides --params
+    #[arg(short = 'p', long = "param", value_name = "KEY=VALUE")]
+    values: Vec<String>,
+
+    /// A file of values: a YAML or JSON map, a list of ParameterKey and ParameterValue, or .tfvars
+    #[arg(long = "params", value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// A tag for the stack; the given tags replace all of its current tags
+    #[arg(long = "tag", value_name = "KEY=VALUE")]
+    tags: Vec<String>,
+}
+
+impl ValueArgs {
+    /// A request to deploy `template` with these values and tags.
+    pub(crate) fn to_request(&self, template: Template) -> Result<Proposal, Error> {
+        let given = parse_pairs("-p", &self.values)?;
+        let tags = parse_pairs("--tag", &self.tags)?;
+        let mut request = Proposal::default();
+        request.template = Some(template);
+        for file in &self.files {
+            let file = input::read(file, MAX_TEMPLATE_BYTES)?;
+            request
+                .values
+                .merge(Values::from_file(&file.name, &file.bytes)?);
+        }
+        request.values.merge(given.into_iter().collect());
+        request.tags = (!tags.is_empty()).then(|| Tags::new(tags)).transpose()?;
+        Ok(request)
+    }
+}
+
+impl DeployArgs {
+    pub(crate) fn is_simulated(&self) -> bool {
+        self.simulation.simulate
+    }
+
+    /// Reads the files and checks the template. This does not open the database or create anything.
+    pub(crate) fn to_request(&self, context: &Context) -> Result<(Proposal, Compiled), Error> {
+        let LoadedTemplate { compiled, template } = self.template.load(context)?;
+        let mut request = self.values.to_request(template)?;
+        request.simulation = self.simulation.simulation(context)?;
+        if let Some(simulation) = &request.simulation {
+            let on_warnings = |found: &_| context.output.diagnostics(found);
+            rostf_rehearsal::check_simulation(simulation, &compiled, &on_warnings)?;
+        }
+        request.keep_values = self.keep_values;
+        request.options.timeout_seconds = self.timeout;
+        request.options.parallelism = self.parallelism;
+        request
+            .options
+            .resource_group_id
+            .clone_from(&self.resource_group);
+        request.options.ram_role_name.clone_from(&self.ram_role);
+        request.replace.clone_from(&self.replace);
+        request.exact_engine = self.exact_engine;
+        request.upgrade = self.upgrade;
+        request.protected = self.protect.then_some(true);
+        Ok((request, compiled))
+    }
+}
+
+/// Splits each `KEY=VALUE`. This is not a clap value parser, because clap's error message would
+/// quote the argument, which may be a secret.
+pub(crate) fn parse_pairs(
+    flag: &str,
+    arguments: &[String],
+) -> Result<Vec<(String, String)>, Error> {
+    let split = |(argument, number): (&String, usize)| match argument.split_once('=') {
+        Some((key, value)) if !key.is_empty() => Ok((key.to_owned(), value.to_owned())),
+        _ => Err(Error::usage(format!(
+            "{flag} takes KEY=VALUE, and number {number} is not that"
+        ))),
+    };
+    arguments.iter().zip(1..).map(split).collect()
+}
+
+fn parse_timeout(text: &str) -> Result<u64, &'static str> {
+    let duration = text.parse::<SignedDuration>().ok();
+    let seconds = duration.and_then(|duration| u64::try_from(duration.as_secs()).ok());
+    seconds
+        .filter(|seconds| (1..=24 * 3600).contains(seconds))
+        .ok_or("expected a duration from 1s to 24h, with its unit")
+}

@@ -1,0 +1,11 @@
+//! The argument groups that several commands share, and their conversion to library types.
+
+mod deploy;
+mod simulation;
+mod stack;
+mod template;
+
+pub(crate) use self::deploy::{DeployArgs, ValueArgs, parse_pairs};
+pub(crate) use self::simulation::{SimulateArgs, SimulationArgs};
+pub(crate) use self::stack::{ApprovalArgs, StackArgs};
+pub(crate) use self::template::{FolderArgs, LoadedTemplate, TemplateArgs};

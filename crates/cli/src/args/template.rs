@@ -1,0 +1,86 @@
+//! The arguments that name a template or a Terraform folder.
+
+use std::path::{Path, PathBuf};
+
+use rostf_authoring::folder::PackOptions;
+use rostf_authoring::source::TemplateSource;
+use rostf_stacks::Template;
+use rostf_template::{Compiled, Transform};
+
+use crate::context::Context;
+use crate::error::Error;
+use crate::output::{Output, folder};
+
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub(crate) struct FolderArgs {
+    /// The Transform for a folder [default: the one in its sections file, else
+    /// Aliyun::Terraform-v1.5]
+    #[arg(long)]
+    transform: Option<Transform>,
+    /// Follow links that point outside the folder, and pack their targets
+    #[arg(long)]
+    follow_links: bool,
+}
+
+impl From<FolderArgs> for PackOptions {
+    fn from(args: FolderArgs) -> Self {
+        Self {
+            transform: args.transform,
+            follow_links: args.follow_links,
+        }
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct TemplateArgs {
+    /// A template file, a Terraform folder, or - for standard input
+    #[arg(value_name = "TEMPLATE")]
+    template: PathBuf,
+    #[command(flatten)]
+    folder_args: FolderArgs,
+}
+
+/// A template that has no errors.
+pub(crate) struct LoadedTemplate {
+    pub(crate) compiled: Compiled,
+    /// The template in the form that the stack service takes. For a folder, it also records the
+    /// original files, so that later diagnostics can point into them.
+    pub(crate) template: Template,
+}
+
+/// For a command that has no options for folders.
+impl From<PathBuf> for TemplateArgs {
+    fn from(template: PathBuf) -> Self {
+        Self {
+            template,
+            folder_args: FolderArgs::default(),
+        }
+    }
+}
+
+impl TemplateArgs {
+    /// Checks and compiles the template, and prints its warnings.
+    ///
+    /// Only the operator's policy applies here. Ignored rules apply only to `rostf check`.
+    pub(crate) fn load(&self, context: &Context) -> Result<LoadedTemplate, Error> {
+        let source = self.read(Some(&context.output))?;
+        let compiled = source.check(context.settings.policy()).compile()?;
+        context.output.diagnostics(compiled.warnings());
+        let mut template = Template::new(source.name(), compiled.source());
+        template.packed_from = source.into_origins();
+        Ok(LoadedTemplate { compiled, template })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.template
+    }
+
+    /// Reads the file or packs the folder. With `output`, prints the files that were not packed.
+    pub(crate) fn read(&self, output: Option<&Output>) -> Result<TemplateSource, Error> {
+        let source = TemplateSource::read(&self.template, self.folder_args.into())?;
+        if let (TemplateSource::Folder(packed), Some(output)) = (&source, output) {
+            folder::print_skipped_paths(output, packed);
+        }
+        Ok(source)
+    }
+}

@@ -1,0 +1,103 @@
+//! The exit statuses, and the error that every command returns.
+
+mod convert;
+
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
+
+use rostf_template::Diagnostics;
+use serde_json::{Value, json};
+
+/// The exit status of the process. The variants are ordered from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum ExitStatus {
+    /// The command succeeded, possibly with warnings.
+    Success = 0,
+    /// The template or its values have an error, or an operation failed.
+    Failure = 1,
+    /// Wrong usage or an unreadable file.
+    Usage = 2,
+}
+
+impl From<ExitStatus> for ExitCode {
+    fn from(status: ExitStatus) -> Self {
+        Self::from(status as u8)
+    }
+}
+
+/// Why a command failed. `Output::error` prints it in the format that the user chose.
+#[derive(Debug)]
+pub(crate) struct Error {
+    pub(crate) status: ExitStatus,
+    /// `None` if the diagnostics are the whole explanation.
+    pub(crate) message: Option<String>,
+    pub(crate) help: Option<String>,
+    pub(crate) diagnostics: Option<Box<Diagnostics>>,
+    /// Diagnostics from a server. They are JSON, and have no source text.
+    pub(crate) server_diagnostics: Vec<Value>,
+}
+
+impl Error {
+    /// The command line, the environment or a settings file is wrong.
+    pub(crate) fn usage(message: impl Display) -> Self {
+        Self::new(ExitStatus::Usage, message)
+    }
+
+    pub(crate) fn unreadable(path: &Path, cause: &io::Error) -> Self {
+        Self::usage(format!("cannot read {}: {cause}", path.display()))
+    }
+
+    /// The usage was correct, but the command could not complete.
+    pub(crate) fn failed(message: impl Display) -> Self {
+        Self::new(ExitStatus::Failure, message)
+    }
+
+    fn new(status: ExitStatus, message: impl Display) -> Self {
+        Self {
+            status,
+            message: Some(message.to_string()),
+            help: None,
+            diagnostics: None,
+            server_diagnostics: Vec::new(),
+        }
+    }
+
+    /// Adds advice on how to fix the error.
+    pub(crate) fn with_help(mut self, help: impl Into<Option<String>>) -> Self {
+        self.help = help.into();
+        self
+    }
+
+    fn with_server_diagnostics(mut self, records: Vec<Value>) -> Self {
+        self.server_diagnostics = records;
+        self
+    }
+
+    /// The diagnostics as JSON, if there are any.
+    pub(crate) fn records(&self) -> Option<Value> {
+        match &self.diagnostics {
+            Some(diagnostics) => Some(json!(diagnostics.records().collect::<Vec<_>>())),
+            None => (!self.server_diagnostics.is_empty()).then(|| json!(self.server_diagnostics)),
+        }
+    }
+
+    fn with_diagnostics(mut self, diagnostics: Diagnostics) -> Self {
+        self.diagnostics = Some(Box::new(diagnostics));
+        self
+    }
+}
+
+impl From<Diagnostics> for Error {
+    fn from(diagnostics: Diagnostics) -> Self {
+        let error = Self {
+            status: ExitStatus::Failure,
+            message: None,
+            help: None,
+            diagnostics: None,
+            server_diagnostics: Vec::new(),
+        };
+        error.with_diagnostics(diagnostics)
+    }
+}

@@ -1,0 +1,28 @@
+//! Everything that is printed.
+//!
+//! `streams` has [`Output`], which writes to standard output and standard error. `style`, `text`,
+//! `table` and `excerpt` format text. `human`, `github` and `sarif` format diagnostics. Each other
+//! module formats one kind of result or progress.
+
+pub(crate) mod change;
+
+mod excerpt;
+pub(crate) mod folder;
+pub(crate) mod github;
+pub(crate) mod human;
+mod install_progress;
+pub(crate) mod markdown;
+mod operation_progress;
+pub(crate) mod rehearsal;
+pub(crate) mod sarif;
+pub(crate) mod stack;
+mod streams;
+pub(crate) mod style;
+mod table;
+mod text;
+
+pub(crate) use install_progress::InstallProgress;
+pub(crate) use operation_progress::OperationProgress;
+pub(crate) use streams::{Format, Output};
+pub(crate) use table::{Cell, Table, table};
+pub(crate) use text::{count, escape_control_chars, first_sentence, json_text, shortened};

@@ -1,0 +1,128 @@
+//! The steps before a deployment: choosing the stack, asking for values, and approving a plan.
+
+use rostf_api::{ChangeSetRef, DeployTarget};
+use rostf_stacks::{Deletion, DeployAction, Import, NewChangeSet, Proposal, Timestamp};
+use rostf_template::Compiled;
+
+use super::Session;
+use super::destination::Destination;
+use crate::args::{ApprovalArgs, DeployArgs};
+use crate::error::{Error, ExitStatus};
+use crate::{output, prompt};
+
+/// The name prefix of the change set that stores a plan while the user reviews it.
+const APPROVAL_PREFIX: &str = "rostf-approval-";
+
+impl Session<'_> {
+    /// The stack that `args` name, which may not exist yet.
+    pub(crate) async fn target(
+        &self,
+        args: &DeployArgs,
+        template: &Compiled,
+    ) -> Result<DeployTarget, Error> {
+        // The remote API refuses this too, but only after the user has answered every question.
+        if args.is_simulated() && self.account.is_none() {
+            return Err(rostf_api::Error::UnsupportedSimulation.into());
+        }
+        let (name, mut region) = (args.name.clone(), args.region.clone());
+        if let Some(stack) = self.api.find_stack(&name, region.as_ref()).await? {
+            return Ok(DeployTarget::existing(&stack)?);
+        }
+        if region.is_none() {
+            region = self.settings.configured_region()?;
+        }
+        // A simulated stack uses no credentials, so it has no profile to take a region from.
+        if region.is_none() && !args.is_simulated() {
+            region = self.profile_region(template)?;
+        }
+        let region = region.unwrap_or_default();
+        Ok(DeployTarget::New { name, region })
+    }
+
+    /// Asks for each required parameter that has no value in `request` and keeps none from the
+    /// stack.
+    ///
+    /// Without a terminal, nothing is asked. The service then refuses the incomplete request.
+    pub(crate) async fn ask_for_values(
+        &self,
+        template: &Compiled,
+        target: &DeployTarget,
+        request: &mut Proposal,
+    ) -> Result<(), Error> {
+        if !prompt::is_interactive() {
+            return Ok(());
+        }
+        let previous = match target.stack() {
+            Some(stack) => self.api.get_stack(stack.id).await?.parameters,
+            None => None,
+        };
+        let keeps_values = request.keep_values || target.action() == DeployAction::ContinueCreate;
+        for parameter in template.parameters() {
+            let name = parameter.name();
+            let had_value = previous.iter().flatten().any(|it| it.parameter_key == name);
+            let has_value = request.values.get(name).is_some() || keeps_values && had_value;
+            if parameter.is_required() && !has_value {
+                let value = prompt::ask_for_value(self.output, parameter, had_value).await?;
+                request.values.set(name, value);
+            }
+        }
+        Ok(())
+    }
+
+    /// Plans `request` and shows the plan. If the user approves, applies exactly that plan.
+    pub(crate) async fn plan_and_apply(
+        &self,
+        target: &DeployTarget,
+        request: Proposal,
+        imports: Vec<Import>,
+        approval: &ApprovalArgs,
+        destination: &Destination,
+    ) -> Result<ExitStatus, Error> {
+        let api = &self.api;
+        if let Some(stack) = target.stack() {
+            // Delete the plans of earlier commands that were never answered. If such a command is
+            // still waiting and is approved later, it fails because its plan is gone.
+            for set in api.list_change_sets(stack).await? {
+                if set.change_set_name.starts_with(APPROVAL_PREFIX) && set.is_idle() {
+                    api.delete_change_set(&(&set).try_into()?).await?;
+                }
+            }
+        }
+        let name = format!("{APPROVAL_PREFIX}{}", Timestamp::now().millis());
+        let mut new_set = NewChangeSet::named(name.parse()?);
+        new_set.imports = imports;
+        let (set, mut planning) = api.create_change_set(target, request, new_set).await?;
+        let approved = async {
+            self.follow(&mut *planning).await?;
+            self.review(&set, approval, destination).await
+        };
+        if let Err(error) = approved.await {
+            api.delete_change_set(&set).await?;
+            // Planning a new stack also created an empty stack, which must not remain.
+            if target.action() == DeployAction::Create {
+                let mut deletion = api.delete_stack(&set.stack, Deletion::default()).await?;
+                deletion.wait().await?;
+            }
+            return Err(error);
+        }
+        let operation = api.execute_change_set(&set).await?;
+        self.follow_and_print(operation).await
+    }
+
+    /// Shows a change set, and asks for approval if it changes any resource.
+    async fn review(
+        &self,
+        set: &ChangeSetRef,
+        approval: &ApprovalArgs,
+        destination: &Destination,
+    ) -> Result<(), Error> {
+        let set = self.api.get_change_set(set).await?;
+        self.output.note(output::change::change_set_diff(&set));
+        self.output.note(destination);
+        if set.changes.iter().flatten().next().is_none() {
+            return Ok(());
+        }
+        let question = format!("Apply these changes to stack {}?", set.stack_name);
+        prompt::confirm(approval, &question).await
+    }
+}

@@ -1,0 +1,82 @@
+//! Validates a template and the options of a simulation, before anything runs.
+
+use rostf_engine::simulation::{Selector, Simulation, is_simulated};
+use rostf_template::schema::Unchecked;
+use rostf_template::{Compiled, DeclaredResource, Diagnostics, ModuleTarget, nearest};
+
+use crate::error::Error;
+
+/// Validates `template` against the simulation's schemas, and the simulation's options against
+/// `template`. Returns the parts of the template that could not be checked.
+///
+/// `on_warnings` receives the schema warnings, even if an option is then refused.
+pub fn check_simulation(
+    simulation: &Simulation,
+    template: &Compiled,
+    on_warnings: &dyn Fn(&Diagnostics),
+) -> Result<Vec<Unchecked>, Error> {
+    let check = template.check_schemas(&simulation.schemas);
+    if check.diagnostics.has_errors() {
+        return Err(check.diagnostics.into());
+    }
+    on_warnings(&check.diagnostics);
+    check_options(simulation, template)?;
+    Ok(check.unchecked)
+}
+
+/// Refuses an option that would have no effect on `template`.
+fn check_options(simulation: &Simulation, template: &Compiled) -> Result<(), Error> {
+    let is_registry_module = |target: &_| matches!(target, ModuleTarget::Registry { .. });
+    // The resources of a registry module are unknown until it is downloaded. So selectors are
+    // checked only in a template that calls no registry module.
+    if !(template.module_calls().iter()).any(|call| is_registry_module(&call.target)) {
+        let resources = template.resources().iter();
+        let simulated: Vec<_> = resources.filter(|it| is_simulated(&it.provider)).collect();
+        for selector in simulation.behaviour.selectors() {
+            require_selected(selector, &simulated)?;
+        }
+    }
+    check_fixed_values(simulation)
+}
+
+fn require_selected(selector: &Selector, resources: &[&DeclaredResource]) -> Result<(), Error> {
+    let is_selected = |it: &&DeclaredResource| {
+        selector.selected_type() == (it.mode, it.type_name.as_str())
+            && match selector {
+                Selector::Type(..) => true,
+                Selector::Address(at) => at.module_key() == it.module && at.name() == it.name,
+            }
+    };
+    if resources.iter().any(is_selected) {
+        return Ok(());
+    }
+    let (wanted, addresses) = (selector.to_string(), resources.iter().map(|it| address(it)));
+    let addresses: Vec<_> = addresses.collect();
+    let similar = (addresses.iter().map(String::as_str))
+        .find(|address| address.ends_with(&wanted))
+        .or_else(|| nearest(&wanted, addresses.iter().map(String::as_str)));
+    Err(Error::UnknownResource {
+        suggestion: similar.map(str::to_owned),
+        selector: wanted,
+    })
+}
+
+fn address(resource: &DeclaredResource) -> String {
+    let modules = resource.module.split('.').filter(|name| !name.is_empty());
+    let modules: String = modules.flat_map(|name| ["module.", name, "."]).collect();
+    let kind = Selector::Type(resource.mode, resource.type_name.clone());
+    format!("{modules}{kind}.{}", resource.name)
+}
+
+/// Validates each fixed value whose resource type has a schema in the simulation.
+pub fn check_fixed_values(simulation: &Simulation) -> Result<(), Error> {
+    let schemas = &simulation.schemas;
+    for fixed in &simulation.behaviour.fixed {
+        let (mode, name) = fixed.selector.selected_type();
+        if let Some(kind) = schemas.iter().find_map(|it| it.get(mode, name).ok()?) {
+            rostf_simulator::check_fixed_value(&kind.block, fixed)
+                .map_err(Error::InvalidFixedValue)?;
+        }
+    }
+    Ok(())
+}

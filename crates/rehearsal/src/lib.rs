@@ -1,0 +1,20 @@
+//! Tries a template on simulated providers, without a cloud account.
+//!
+//! A [`Rehearsal`] creates a stack in a temporary database, plans it a second time, and destroys
+//! it. It uses the stack service, so it runs the same code as a real deployment.
+//! [`check_simulation`] validates the template and the simulation's options, both for a rehearsal
+//! and for any other simulated deployment.
+//!
+//! Nothing here prints: progress goes to an [`Observer`]. This crate is internal to the `rostf`
+//! binary and has no stable interface.
+
+mod check;
+mod convergence;
+mod error;
+mod observer;
+mod run;
+
+pub use crate::check::{check_fixed_values, check_simulation};
+pub use crate::error::Error;
+pub use crate::observer::{Observer, RehearsalEvent};
+pub use crate::run::{Rehearsal, RehearsalReport, RehearsalStep, StepFailure};
