@@ -60,6 +60,7 @@ impl Rostf {
         // The developer's aliyun profiles and Terraform settings must not reach a test.
         command.env("HOME", self.user_home());
         command.env_remove("XDG_CONFIG_HOME");
+        command.env_remove("XDG_DATA_HOME");
         command.envs(self.environment.clone()).args(arguments);
         command
     }

@@ -1,30 +1,41 @@
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
-use rostf_testbed::{QUIET_ENVIRONMENT, Unavailable, require};
+use rostf_engine::install::UpstreamUrls;
+use rostf_testbed::QUIET_ENVIRONMENT;
 
 use super::{Machine, assert_error_contains, files_under, providers_of, requiring};
 
-/// Puts the user's conda client, and nothing else, on the machine's `PATH`.
-fn link_client(machine: &mut Machine) -> Result<(), Unavailable> {
+/// The user's conda client, if there is one on `PATH`.
+fn installed_client() -> Option<PathBuf> {
     let search_path = env::var_os("PATH").unwrap_or_default();
-    let client = ["micromamba", "mamba", "conda"]
+    ["micromamba", "mamba", "conda"]
         .iter()
         .flat_map(|name| env::split_paths(&search_path).map(move |folder| folder.join(name)))
         .find(|client| client.is_file())
-        .ok_or_else(|| Unavailable::new("PATH has no conda client"))?;
-    let link = machine.path("bin").join(client.file_name().unwrap());
-    fs::create_dir(machine.path("bin")).unwrap();
-    symlink(client, link).unwrap();
-    machine.settings.search_path = Some(machine.path("bin").into());
-    Ok(())
 }
 
+/// It reads the real channel directly, and also through the user's client if there is one.
 #[test]
 fn terraform_0_12_runs_providers_of_both_package_layouts() {
-    let mut machine = Machine::new();
-    require!(link_client(&mut machine));
+    let mut direct = Machine::new();
+    direct.settings.config.upstream.conda_channel = UpstreamUrls::default().conda_channel;
+    direct.settings.downloads.upstream = false;
+    assert_terraform_0_12_runs(&direct);
+
+    if let Some(client) = installed_client() {
+        let mut machine = Machine::new();
+        let link = machine.path("bin").join(client.file_name().unwrap());
+        fs::create_dir(machine.path("bin")).unwrap();
+        symlink(client, link).unwrap();
+        machine.settings.search_path = Some(machine.path("bin").into());
+        assert_terraform_0_12_runs(&machine);
+    }
+}
+
+fn assert_terraform_0_12_runs(machine: &Machine) {
     let hcl = "provider \"random\" { version = \"2.3.0\" }\n\
                resource \"random_pet\" \"a\" {}\n\
                resource \"time_static\" \"a\" {}\n";
