@@ -3,6 +3,7 @@
 pub(crate) mod address;
 pub(crate) mod budget;
 pub(crate) mod builtin_blocks;
+pub(crate) mod collections;
 pub(crate) mod file_name;
 pub(crate) mod json;
 pub(crate) mod parse_error;

@@ -10,7 +10,9 @@ use crate::diagnostic::DiagnosticSink;
 /// An invalid template counts if it can still be recognized. A text search decides most files
 /// without parsing them.
 pub fn is_terraform_template(bytes: &[u8]) -> bool {
-    let mut text = String::from_utf8_lossy(bytes);
+    // `from_utf8` is several times faster than `from_utf8_lossy` on valid text.
+    let mut text =
+        str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into);
     if text.contains('\0') {
         // Removing NUL bytes is enough to recognize a UTF-16 template. The check then reports the
         // encoding.

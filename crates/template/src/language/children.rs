@@ -1,7 +1,6 @@
 //! The modules that the root calls directly, whose variables and outputs ROS can expose.
 
-use indexmap::IndexMap;
-
+use crate::base::collections::IndexMap;
 use crate::module::{Module, ModuleBlock, ModuleSource, Modules};
 
 #[derive(Default)]
@@ -25,7 +24,7 @@ impl<'a> ChildModules<'a> {
             return Self::default();
         };
         let mut are_known = root.is_complete;
-        let mut local = IndexMap::new();
+        let mut local = IndexMap::default();
         let mut remote = Vec::new();
         for call in root.calls.values() {
             if let Some(module) = modules.called_by(call) {

@@ -1,9 +1,9 @@
 //! Sections that are written as Workspace files: `.metadata`, `.mappings`, `.conditions` and
 //! `.rules`.
 
-use indexmap::IndexMap;
 use rostf_syntax::yaml::{self, Entry, Node};
 
+use crate::base::collections::IndexMap;
 use crate::diagnostic::DiagnosticSink;
 use crate::document::rules::section_shape;
 use crate::template::Template;
@@ -65,7 +65,7 @@ impl SectionParts {
 
 /// The entries of two mappings. If both have a key, the first mapping takes precedence.
 pub(crate) fn merged(parts: [Option<&Node>; 2]) -> IndexMap<&str, &Entry> {
-    let mut entries = IndexMap::new();
+    let mut entries = IndexMap::default();
     for mapping in parts.into_iter().flatten().filter_map(Node::as_mapping) {
         for entry in mapping.iter() {
             entries.entry(entry.key()).or_insert(entry);

@@ -1,6 +1,5 @@
 //! The declarations of a module: variables, outputs, local values, module calls and resources.
 
-use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -9,6 +8,7 @@ use rostf_syntax::source::Span;
 
 use super::{Module, ModuleSource, string_of};
 use crate::base::builtin_blocks::MODULE_META_ARGUMENTS;
+use crate::base::collections::{HashMap, HashSet};
 
 /// A `variable` block.
 #[derive(Debug)]
@@ -171,7 +171,7 @@ impl Module {
             let scoped = check.body.blocks_of("data");
             blocks.extend(scoped.map(|data| (Arc::new(data.clone()), Some(check.span))));
         }
-        let mut seen = HashMap::new();
+        let mut seen = HashMap::default();
         for (block, scope) in &blocks {
             let first = BlockKey::of(block).map(|key| *seen.entry(key).or_insert(block));
             match first {
@@ -199,7 +199,7 @@ impl Module {
                     name: name.to_string(),
                     source: ModuleSource::of(&block, self),
                     repetition: Repetition::of(&block),
-                    assigned: HashSet::new(),
+                    assigned: HashSet::default(),
                     block,
                 };
                 call.assigned = call.arguments().map(|it| it.name.to_string()).collect();

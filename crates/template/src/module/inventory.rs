@@ -1,12 +1,13 @@
 //! The providers, module calls and resources of a module and of all local modules that it calls.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rostf_syntax::hcl::{Block, Expr};
 
 use super::{Module, ModuleBlock, ModuleSource, Modules, Resource, ResourceMode, string_of};
 use crate::base::address::{ProviderSource, RegistryModule};
+use crate::base::collections::HashMap;
 use crate::base::version::VersionConstraint;
 use crate::diagnostic::DiagnosticSink;
 use crate::document::rules::document_limit;

@@ -3,7 +3,6 @@
 //! An override replaces each argument that it sets, and all nested blocks of each type that it
 //! contains. Only `lifecycle` is merged argument by argument. Later files take precedence.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use rostf_syntax::hcl::{Attribute, Block, Body, Ident};
@@ -11,14 +10,15 @@ use rostf_syntax::hcl::{Attribute, Block, Body, Ident};
 use super::Module;
 use super::declaration::BlockKey;
 use crate::base::builtin_blocks::generated_type;
+use crate::base::collections::{HashMap, HashSet};
 
 /// Merges the blocks of a module's override files, in their order, into `module.merged`.
 pub(super) fn apply(module: &mut Module, overrides: &[Arc<Block>]) {
     if overrides.is_empty() {
         return;
     }
-    let mut by_key = HashMap::<_, Vec<&Block>>::new();
-    let mut locals = HashMap::<&str, &Attribute>::new();
+    let mut by_key = HashMap::<_, Vec<&Block>>::default();
+    let mut locals = HashMap::<&str, &Attribute>::default();
     for block in overrides {
         if block.kind.as_str() == "locals" {
             locals.extend(
@@ -79,7 +79,7 @@ fn merged(base: &Block, overrides: &[&Block]) -> Block {
     block.body.attributes.clear();
     block.body.blocks.clear();
     let mut lifecycles = Vec::new();
-    let mut taken = HashSet::new();
+    let mut taken = HashSet::default();
     for layer in overrides.iter().rev().chain([&base]) {
         let Body {
             attributes, blocks, ..

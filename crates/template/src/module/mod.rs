@@ -11,10 +11,9 @@ mod providers;
 mod source;
 pub(crate) mod usage;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use rostf_syntax::hcl::{Attribute, Block, Body, Ident};
 use rostf_syntax::source::{SourceId, Span};
 
@@ -26,6 +25,7 @@ pub(crate) use self::declaration::{
 pub(crate) use self::providers::RequiredProvider;
 pub(crate) use self::source::{ModuleOrigin, ModuleSource};
 use crate::base::builtin_blocks::labels_of;
+use crate::base::collections::{HashSet, IndexMap};
 use crate::base::file_name::is_normal_name;
 use crate::diagnostic::DiagnosticSink;
 use crate::workspace::rules::hcl_syntax;

@@ -6,7 +6,6 @@ pub(crate) mod rules;
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use rostf_syntax::hcl::Body;
 use rostf_syntax::source::{self, SourceId, Span};
 use rostf_syntax::yaml::Entry;
@@ -15,6 +14,7 @@ pub(crate) use self::path::split_path;
 pub use self::path::{PathError, WorkspacePath};
 pub(crate) use self::role::FileRole;
 pub use self::role::{is_configuration_file, is_debug_file, is_hcl_file, is_values_file};
+use crate::base::collections::IndexMap;
 use crate::base::transform::Transform;
 use crate::diagnostic::DiagnosticSink;
 use crate::document::rules::section_shape;

@@ -14,11 +14,11 @@ const MAX_NAME_LENGTH: usize = 255;
 /// Whether `text` is valid as one part of an address. The test is strict because parts become
 /// folder names and URL segments.
 fn is_name(text: &str) -> bool {
-    let edge = |c: char| c.is_ascii_alphanumeric();
-    text.len() <= MAX_NAME_LENGTH
-        && text.starts_with(edge)
-        && text.ends_with(edge)
-        && text.chars().all(|c| edge(c) || c == '-' || c == '_')
+    let bytes = text.as_bytes();
+    bytes.len() <= MAX_NAME_LENGTH
+        && bytes.first().is_some_and(u8::is_ascii_alphanumeric)
+        && bytes.last().is_some_and(u8::is_ascii_alphanumeric)
+        && (bytes.iter()).all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'))
 }
 
 /// Whether `text` is a host name that contains a dot, with an optional port.

@@ -1,6 +1,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use smol_str::{SmolStr, StrExt};
+
 use super::{PUBLIC_REGISTRY, is_host, is_name};
 use crate::base::parse_error::{ParseError, serde_as_text};
 use crate::base::transform::Product;
@@ -14,9 +16,9 @@ const BUILTIN: &str = "terraform.io/builtin/terraform";
 /// defaults.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ProviderSource {
-    host: Option<String>,
-    namespace: String,
-    name: String,
+    host: Option<SmolStr>,
+    namespace: SmolStr,
+    name: SmolStr,
 }
 
 impl ProviderSource {
@@ -25,7 +27,11 @@ impl ProviderSource {
     pub fn implied(local_name: &str) -> Result<Self, ParseError> {
         match local_name {
             "terraform" => BUILTIN.parse(),
-            name if is_name(name) => name.parse(),
+            name if is_name(name) => Ok(Self {
+                host: None,
+                namespace: SmolStr::new_static(DEFAULT_NAMESPACE),
+                name: name.to_ascii_lowercase_smolstr(),
+            }),
             name => Err(ParseError::new(
                 name,
                 "a provider's name",
@@ -80,9 +86,9 @@ impl FromStr for ProviderSource {
             return Err(malformed());
         }
         Ok(Self {
-            host: host.map(str::to_owned),
-            namespace: namespace.to_owned(),
-            name: name.to_owned(),
+            host: host.map(Into::into),
+            namespace: namespace.into(),
+            name: name.into(),
         })
     }
 }

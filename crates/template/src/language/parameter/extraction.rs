@@ -1,8 +1,5 @@
 //! Finds a template's parameters.
 
-use std::collections::HashMap;
-
-use indexmap::{IndexMap, IndexSet};
 use rostf_syntax::hcl::{Block, Type};
 use rostf_syntax::source::Span;
 use rostf_syntax::yaml::{Entry, Node};
@@ -11,6 +8,7 @@ use super::Parameter;
 use super::definition::Definition;
 use super::variable::Declaration;
 use crate::base::budget::Budget;
+use crate::base::collections::{HashMap, IndexMap, IndexSet};
 use crate::diagnostic::DiagnosticSink;
 use crate::document::rules::section_shape;
 use crate::language::children::ChildModules;
@@ -104,7 +102,7 @@ fn free_child_variables<'a>(
         .iter()
         .map(|child| child.module)
         .chain(template.modules.root());
-    let mut declarations = HashMap::<&str, usize>::new();
+    let mut declarations = HashMap::<&str, usize>::default();
     for name in modules.flat_map(|module| module.variables.keys()) {
         *declarations.entry(name).or_default() += 1;
     }
@@ -140,7 +138,7 @@ struct Reader<'a, 'r> {
 impl<'a> Reader<'a, '_> {
     /// Records the root module's pseudo parameters, and returns its other variables.
     fn root_variables(&mut self) -> IndexMap<&'a str, Candidate<'a>> {
-        let mut candidates = IndexMap::new();
+        let mut candidates = IndexMap::default();
         for (name, variable) in self
             .template
             .modules

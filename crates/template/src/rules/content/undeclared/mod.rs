@@ -1,10 +1,9 @@
 mod resolve;
 
-use std::collections::HashMap;
-
 use rostf_syntax::diagnostic::{Diagnostic, Severity};
 use rostf_syntax::hcl::Ident;
 
+use crate::base::collections::HashMap;
 use crate::diagnostic::suggest::{nearest, suggest};
 use crate::diagnostic::{DiagnosticSink, Rule};
 use crate::module::{Module, ModuleBlock};

@@ -1,10 +1,10 @@
 //! The part of the rule `undeclared` that resolves the names in expressions.
 
-use indexmap::IndexMap;
 use rostf_syntax::diagnostic::Diagnostic;
 use rostf_syntax::hcl::{Ident, Step};
 
 use super::RULE;
+use crate::base::collections::IndexMap;
 use crate::base::transform::Transform;
 use crate::diagnostic::span_contains;
 use crate::diagnostic::suggest::{alternatives, nearest, suggest};
