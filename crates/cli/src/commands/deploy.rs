@@ -3,6 +3,7 @@
 use crate::args::{ApprovalArgs, DeployArgs};
 use crate::context::Context;
 use crate::error::{Error, ExitStatus};
+use crate::prompt;
 use crate::session::with_session;
 
 /// Create a stack, update it, or continue its failed creation
@@ -31,17 +32,19 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     with_session(context, async |session| {
         let target = session.target(&args.deploy, &template).await?;
         let destination = session.destination(&target, &request, &template).await?;
-        if !args.no_input {
-            session
-                .ask_for_values(&template, &target, &mut request)
-                .await?;
-        }
+        let may_ask = !args.no_input && prompt::is_interactive();
+        let is_complete = session
+            .complete_values(&template, &target, &mut request, may_ask)
+            .await?;
         if target.stack().is_some() && !args.approval.yes {
             return session
                 .plan_and_apply(&target, request, Vec::new(), &args.approval, &destination)
                 .await;
         }
-        session.output.note(destination);
+        // An incomplete request is refused before it uses the account, so only the error is shown.
+        if is_complete {
+            session.output.note(destination);
+        }
         session
             .follow_and_print(session.api.deploy(&target, request).await?)
             .await

@@ -39,34 +39,38 @@ impl Session<'_> {
         Ok(DeployTarget::New { name, region })
     }
 
-    /// Asks for each required parameter that has no value in `request` and keeps none from the
-    /// stack.
-    ///
-    /// Without a terminal, nothing is asked. The service then refuses the incomplete request.
-    pub(crate) async fn ask_for_values(
+    /// Finds the required parameters that have no value in `request` and keep none from the stack.
+    /// With `may_ask`, asks the user for each one. Returns whether every required value is then
+    /// available. If not, the service will refuse the request.
+    pub(crate) async fn complete_values(
         &self,
         template: &Compiled,
         target: &DeployTarget,
         request: &mut Proposal,
-    ) -> Result<(), Error> {
-        if !prompt::is_interactive() {
-            return Ok(());
-        }
+        may_ask: bool,
+    ) -> Result<bool, Error> {
+        let required = template.parameters().iter().filter(|it| it.is_required());
+        let not_given: Vec<_> = required
+            .filter(|it| request.values.get(it.name()).is_none())
+            .collect();
         let previous = match target.stack() {
-            Some(stack) => self.api.get_stack(stack.id).await?.parameters,
-            None => None,
+            Some(stack) if !not_given.is_empty() => self.api.get_stack(stack.id).await?.parameters,
+            _ => None,
         };
         let keeps_values = request.keep_values || target.action() == DeployAction::ContinueCreate;
-        for parameter in template.parameters() {
+        for parameter in not_given {
             let name = parameter.name();
             let had_value = previous.iter().flatten().any(|it| it.parameter_key == name);
-            let has_value = request.values.get(name).is_some() || keeps_values && had_value;
-            if parameter.is_required() && !has_value {
-                let value = prompt::ask_for_value(self.output, parameter, had_value).await?;
-                request.values.set(name, value);
+            if keeps_values && had_value {
+                continue;
             }
+            if !may_ask {
+                return Ok(false);
+            }
+            let value = prompt::ask_for_value(self.output, parameter, had_value).await?;
+            request.values.set(name, value);
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Plans `request` and shows the plan. If the user approves, applies exactly that plan.
