@@ -33,7 +33,7 @@ pub(crate) fn run(
         && Confinement::available() == Confinement::Unconfined
     {
         let help = "set sandbox = \"best-effort\" under [stacks] in the config file to run without it; \
-                    providers can then read every file of this user, including the encryption key";
+                    providers can then read every file of this user, including the sealing key";
         return Err(
             Error::failed("this system has no Landlock to confine engines")
                 .with_help(help.to_owned()),

@@ -50,7 +50,7 @@ Examples:
   rostf deploy app.yml --name web -p size=3
 
 Environment:
-  ROSTF_HOME      The folder for the database, its encryption key and working files
+  ROSTF_HOME      The folder for the database, its sealing key and working files
   ROSTF_CACHE     The folder for engines, providers and modules
   ROSTF_DOWNLOAD  Allowed download sources: conda, upstream, both (with a comma), or none
 

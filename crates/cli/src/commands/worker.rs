@@ -13,7 +13,7 @@ use crate::error::{Error, ExitStatus};
 
 /// Run the operations that servers on the same database have queued
 ///
-/// Each worker needs the same encryption key and config file as the servers, and a ROSTF_HOME on
+/// Each worker needs the same sealing key and config file as the servers, and a ROSTF_HOME on
 /// persistent storage.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
