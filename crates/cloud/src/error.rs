@@ -90,6 +90,12 @@ impl CredentialError {
         Cause::NotConfigured.in_origin(searched)
     }
 
+    /// Whether the cloud answered that the access key does not exist or is disabled.
+    pub fn is_unknown_key(&self) -> bool {
+        let is_about_key = |code: &str| code.starts_with("InvalidAccessKeyId");
+        matches!(&*self.cause, Cause::Rpc(error) if error.code().is_some_and(is_about_key))
+    }
+
     /// What the user can do about it.
     pub fn help(&self) -> Option<String> {
         Some(match &*self.cause {

@@ -7,6 +7,7 @@
 mod access;
 mod account;
 mod identity;
+mod key_check;
 mod renewal;
 mod run;
 mod variables;

@@ -188,6 +188,10 @@ impl<'a> Execution<'a> {
             credentials = RunCredentials::new(&access, &self.stack, &*toolchain) => credentials?,
             stop = self.control.stopped() => return Err(SessionError::Stopped(stop)),
         };
+        tokio::select! {
+            checked = access.check_key(&self.stack, state) => checked?,
+            stop = self.control.stopped() => return Err(SessionError::Stopped(stop)),
+        }
         // A caller of the API can see events, but not the warnings that the worker's process
         // prints.
         if let Some(warning) = credentials.warning()

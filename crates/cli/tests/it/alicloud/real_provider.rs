@@ -15,6 +15,7 @@ const PROVIDER_VARIABLE: &str = "ROSTF_TEST_ALICLOUD_PROVIDER";
 
 const BASE_ID: &str = "LTAI-base";
 const BASE_SECRET: &str = "CANARY-base-secret";
+const UNKNOWN_ID: &str = "LTAI-deleted";
 
 #[test]
 fn the_example_is_created_updated_found_drifted_and_destroyed() {
@@ -31,6 +32,7 @@ fn the_example_is_created_updated_found_drifted_and_destroyed() {
         user.updates(&ids);
         user.finds_and_undoes_drift(&ids);
         user.sees_no_token_in_a_signature_error();
+        user.loses_nothing_with_an_unknown_key();
         user.destroys();
         user.is_refused_a_data_source();
         user.is_told_of_missing_credentials();
@@ -249,6 +251,21 @@ impl User {
         assert!(!(shown + &log).contains("MockSecurityToken"), "{log}");
     }
 
+    /// The provider would take the cloud's 404 for the key to mean that the resources are gone.
+    fn loses_nothing_with_an_unknown_key(&self) {
+        let mut command = self.rostf.command(["destroy", "net", "--yes"]);
+        command
+            .env("ALIBABA_CLOUD_ACCESS_KEY_ID", UNKNOWN_ID)
+            .env("ALIBABA_CLOUD_ACCESS_KEY_SECRET", "any-secret");
+        Ran::of(&mut command).exits(1);
+        let stack = self.rostf.result("show net");
+        assert!(
+            text(&stack, "StatusReason").contains("InvalidAccessKeyId.NotFound"),
+            "{stack}"
+        );
+        assert_eq!(items(&stack, "Resources").len(), 5);
+    }
+
     fn destroys(&self) {
         let stack = self.rostf.result("destroy net --yes");
         assert_eq!(stack["Status"], "DELETE_COMPLETE");
@@ -260,6 +277,7 @@ impl User {
         for call in self.cloud.calls() {
             match call.action.as_str() {
                 "AssumeRole" => assert_eq!(call.access_key_id, BASE_ID),
+                "GetCallerIdentity" => {}
                 _ => assert!(issued.contains(&call.access_key_id), "{call:?}"),
             }
         }

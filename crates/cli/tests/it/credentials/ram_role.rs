@@ -161,3 +161,20 @@ fn the_command_line_names_a_role_locally_and_through_a_server() {
         "{events}"
     );
 }
+
+#[test]
+fn an_unknown_key_fails_before_the_provider_refreshes_the_state() {
+    let cloud = Cloud::with_provider(OLD_PROVIDER);
+    let rostf = cloud.user("", &BASE_KEY);
+    cloud.deploy(&rostf, "");
+    rostf.write("state.json", state_with_vpc());
+    rostf.line("state push web state.json --force").exits(0);
+
+    let rostf = rostf.with_env("ALIBABA_CLOUD_ACCESS_KEY_ID", "LTAI-deleted");
+    for line in ["preview app.yml --name web", "destroy web --yes"] {
+        let ran = rostf.line(line).exits(1);
+        let shown = ran.stdout + &ran.stderr;
+        assert!(shown.contains("InvalidAccessKeyId.NotFound"), "{shown}");
+    }
+    assert_eq!(cloud.launches().len(), 0);
+}
