@@ -1,6 +1,6 @@
 //! The error type that the local and the remote implementation share.
 
-use rostf_stacks::{Missing, StackName};
+use rostf_stacks::{EntityKind, StackName};
 use rostf_template::Diagnostics;
 use serde_json::Value;
 
@@ -88,7 +88,7 @@ impl Error {
             | Self::InvalidEndpoint(_)
             | Self::UnsupportedTimeout
             | Self::UnsupportedSimulation => ErrorKind::InvalidArgument,
-            Self::Service(Service::NotFound(Missing::Stack, _)) => ErrorKind::StackNotFound,
+            Self::Service(Service::NotFound(EntityKind::Stack, _)) => ErrorKind::StackNotFound,
             Self::Service(Service::Protected(name)) => ErrorKind::Protected(name.clone()),
             Self::Service(Service::Busy(name)) => ErrorKind::Busy(name.clone()),
             _ => ErrorKind::Other,

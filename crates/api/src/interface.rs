@@ -7,8 +7,8 @@ use rostf_stacks::document::{
     StateVersionDocument,
 };
 use rostf_stacks::{
-    Cancel, ChangeSetName, Deletion, Missing, NewChangeSet, OperationId, Proposal, Region,
-    StackFilter, StackId, StackName, TagChange,
+    CancelMode, ChangeSetName, DeleteRequest, DeployRequest, EntityKind, NewChangeSet, OperationId,
+    Region, StackFilter, StackId, StackName, TagChange,
 };
 
 use crate::error::Result;
@@ -64,16 +64,20 @@ pub trait StackApi {
     async fn deploy(
         &self,
         target: &DeployTarget,
-        request: Proposal,
+        request: DeployRequest,
     ) -> Result<Box<dyn OperationHandle>>;
 
     /// Plans a deployment, and stores nothing.
-    async fn preview(&self, target: &DeployTarget, request: Proposal) -> Result<PreviewDocument>;
+    async fn preview(
+        &self,
+        target: &DeployTarget,
+        request: DeployRequest,
+    ) -> Result<PreviewDocument>;
 
     async fn delete_stack(
         &self,
         stack: &StackRef,
-        deletion: Deletion,
+        deletion: DeleteRequest,
     ) -> Result<Box<dyn OperationHandle>>;
 
     /// The creation, update, import or deletion that is in progress, if there is one.
@@ -84,7 +88,7 @@ pub trait StackApi {
     async fn cancel_operation(
         &self,
         stack: &StackRef,
-        cancel: Cancel,
+        cancel: CancelMode,
     ) -> Result<Box<dyn OperationHandle>>;
 
     async fn set_deletion_protection(&self, stack: &StackRef, protected: bool) -> Result<()>;
@@ -95,7 +99,7 @@ pub trait StackApi {
     async fn create_change_set(
         &self,
         target: &DeployTarget,
-        request: Proposal,
+        request: DeployRequest,
         set: NewChangeSet,
     ) -> Result<(ChangeSetRef, Box<dyn OperationHandle>)>;
 
@@ -147,7 +151,7 @@ impl dyn StackApi {
         let document = match (self.find_stack(name, region).await?, name.as_str().parse()) {
             (Some(document), _) => document,
             (None, Ok(id)) => self.get_stack(id).await?,
-            (None, Err(_)) => return Err(not_found(Missing::Stack, name.as_str()).into()),
+            (None, Err(_)) => return Err(not_found(EntityKind::Stack, name.as_str()).into()),
         };
         StackRef::try_from(&document)
     }
@@ -160,10 +164,12 @@ impl dyn StackApi {
     ) -> Result<ChangeSetRef> {
         let sets = self.list_change_sets(stack).await?;
         let found = sets.iter().find(|set| set.change_set_name == name.as_str());
-        ChangeSetRef::try_from(found.ok_or_else(|| not_found(Missing::ChangeSet, name.as_str()))?)
+        ChangeSetRef::try_from(
+            found.ok_or_else(|| not_found(EntityKind::ChangeSet, name.as_str()))?,
+        )
     }
 }
 
-fn not_found(kind: Missing, name: &str) -> rostf_stacks::Error {
+fn not_found(kind: EntityKind, name: &str) -> rostf_stacks::Error {
     rostf_stacks::Error::NotFound(kind, format!("named {name}"))
 }

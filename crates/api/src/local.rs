@@ -7,8 +7,9 @@ use rostf_stacks::document::{
     StateVersionDocument,
 };
 use rostf_stacks::{
-    Account, Cancel, Deletion, EventFilter, Follower, NewChangeSet, OperationId, Page, Phase,
-    Proposal, Region, StackFilter, StackId, StackName, Started, TagChange, Target,
+    Account, CancelMode, DeleteRequest, DeployRequest, EventFilter, Follower, NewChangeSet,
+    OperationId, OperationPhase, Page, Region, StackFilter, StackId, StackName, StackTarget,
+    StartedOperation, TagChange,
 };
 
 use crate::error::{Error, Result};
@@ -25,7 +26,7 @@ impl LocalApi {
         Self { account }
     }
 
-    fn handle(&self, stack: &StackRef, started: Started) -> Box<dyn OperationHandle> {
+    fn handle(&self, stack: &StackRef, started: StartedOperation) -> Box<dyn OperationHandle> {
         Box::new(LocalOperation {
             account: self.account.clone(),
             id: started.operation,
@@ -90,14 +91,18 @@ impl StackApi for LocalApi {
     async fn deploy(
         &self,
         target: &DeployTarget,
-        request: Proposal,
+        request: DeployRequest,
     ) -> Result<Box<dyn OperationHandle>> {
         self.warn_if_unconfined();
         let started = self.account.deploy(service_target(target), request).await?;
         Ok(self.handle(&target.with_id(started.stack), started))
     }
 
-    async fn preview(&self, target: &DeployTarget, request: Proposal) -> Result<PreviewDocument> {
+    async fn preview(
+        &self,
+        target: &DeployTarget,
+        request: DeployRequest,
+    ) -> Result<PreviewDocument> {
         self.warn_if_unconfined();
         let target = service_target(target);
         Ok((&self.account.preview(target, request).await?).into())
@@ -106,7 +111,7 @@ impl StackApi for LocalApi {
     async fn delete_stack(
         &self,
         stack: &StackRef,
-        deletion: Deletion,
+        deletion: DeleteRequest,
     ) -> Result<Box<dyn OperationHandle>> {
         self.warn_if_unconfined();
         Ok(self.handle(stack, self.account.delete(stack.id, deletion).await?))
@@ -124,7 +129,7 @@ impl StackApi for LocalApi {
     async fn cancel_operation(
         &self,
         stack: &StackRef,
-        cancel: Cancel,
+        cancel: CancelMode,
     ) -> Result<Box<dyn OperationHandle>> {
         let started = self.account.cancel(stack.id, cancel, |_| true).await?;
         Ok(self.handle(stack, started))
@@ -141,7 +146,7 @@ impl StackApi for LocalApi {
     async fn create_change_set(
         &self,
         target: &DeployTarget,
-        request: Proposal,
+        request: DeployRequest,
         set: NewChangeSet,
     ) -> Result<(ChangeSetRef, Box<dyn OperationHandle>)> {
         self.warn_if_unconfined();
@@ -164,7 +169,7 @@ impl StackApi for LocalApi {
     async fn get_change_set(&self, set: &ChangeSetRef) -> Result<ChangeSetDocument> {
         let set = self.account.change_set(set.id).await?;
         let stack = self.account.stack(set.stack).await?;
-        let (summary, _) = self.account.proposed(&set).await?;
+        let (summary, _) = self.account.change_set_inputs(&set).await?;
         let changes = self.account.changes(&set).await?;
         Ok(ChangeSetDocument::new(&set, &stack).detailed(&summary, &changes))
     }
@@ -228,7 +233,7 @@ impl OperationHandle for LocalOperation {
 
     async fn result(&self) -> Result<OperationResult> {
         let operation = self.account.operation(self.id).await?;
-        if operation.phase == Phase::Complete {
+        if operation.phase == OperationPhase::Complete {
             return Ok(Ok(()));
         }
         Ok(Err(match self.account.engine_errors(&operation).await? {
@@ -241,10 +246,10 @@ impl OperationHandle for LocalOperation {
     }
 }
 
-fn service_target(target: &DeployTarget) -> Target {
+fn service_target(target: &DeployTarget) -> StackTarget {
     match target.clone() {
-        DeployTarget::New { name, region } => Target::New { name, region },
-        DeployTarget::Existing { stack, .. } => Target::Existing(stack.id),
+        DeployTarget::New { name, region } => StackTarget::New { name, region },
+        DeployTarget::Existing { stack, .. } => StackTarget::Existing(stack.id),
     }
 }
 

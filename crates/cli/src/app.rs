@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{ColorChoice, Parser};
-use rostf_engine::simulation::Script;
+use rostf_engine::simulation::SimulatorInput;
 
 use crate::commands::Cli;
 use crate::context::Context;
@@ -17,7 +17,7 @@ use crate::settings::Settings;
 /// The entry point when an engine starts rostf as a simulated provider. Returns `None` if the
 /// process was started in any other way.
 pub(crate) fn serve_as_provider() -> Option<ExitCode> {
-    let served = Script::of_this_process()?.and_then(rostf_simulator::serve);
+    let served = SimulatorInput::of_this_process()?.and_then(rostf_simulator::serve);
     if let Err(error) = served {
         // An engine expects the plugin handshake on standard output, and shows any other text to
         // the user.

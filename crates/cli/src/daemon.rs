@@ -106,7 +106,7 @@ async fn run_until_signalled(
             Some(worker) => worker.run(stopped(), grace_period).await,
             None => tokio::select! {
                 () = stopped() => {}
-                never = service.keep_watch() => match never {},
+                never = service.monitor_operations() => match never {},
             },
         }
     };

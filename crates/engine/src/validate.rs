@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use rostf_template::{Compiled, Diagnostics, EngineFault};
+use rostf_template::{Compiled, Diagnostics, ReportedDiagnostic};
 
 use crate::error::RunError;
 use crate::install::Toolchain;
@@ -31,7 +31,10 @@ pub fn validate(
     removal.map(|()| diagnostics)
 }
 
-fn run_validate(workdir: &mut Workdir, sandbox: SandboxMode) -> Result<Vec<EngineFault>, RunError> {
+fn run_validate(
+    workdir: &mut Workdir,
+    sandbox: SandboxMode,
+) -> Result<Vec<ReportedDiagnostic>, RunError> {
     let settings = RunSettings {
         sandbox,
         deny_tcp: true,
@@ -63,8 +66,8 @@ fn run_validate(workdir: &mut Workdir, sandbox: SandboxMode) -> Result<Vec<Engin
     Ok(messages)
 }
 
-fn convert(message: EngineDiagnostic) -> EngineFault {
-    EngineFault {
+fn convert(message: EngineDiagnostic) -> ReportedDiagnostic {
+    ReportedDiagnostic {
         severity: match message.severity {
             Severity::Error => rostf_template::Severity::Error,
             Severity::Warning => rostf_template::Severity::Warning,

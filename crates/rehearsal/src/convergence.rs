@@ -1,7 +1,7 @@
 //! Reports the resources that a second plan would change again.
 
-use rostf_engine::{Action, ResourceChange};
-use rostf_template::{Compiled, EngineFault, Severity};
+use rostf_engine::{ChangeAction, ResourceChange};
+use rostf_template::{Compiled, ReportedDiagnostic, Severity};
 
 use crate::error::Error;
 
@@ -14,7 +14,9 @@ pub(crate) fn require_no_changes(
     template: &Compiled,
     plan: &[ResourceChange],
 ) -> Result<(), Error> {
-    let changed = plan.iter().filter(|change| change.action != Action::None);
+    let changed = plan
+        .iter()
+        .filter(|change| change.action != ChangeAction::None);
     let errors: Vec<_> = changed.flat_map(|it| errors_for(template, it)).collect();
     if errors.is_empty() {
         return Ok(());
@@ -24,14 +26,14 @@ pub(crate) fn require_no_changes(
 
 /// One error for each changed argument that the template sets. Attributes that the provider
 /// computes are skipped. If no such argument changed, one error for the whole resource.
-fn errors_for(template: &Compiled, change: &ResourceChange) -> Vec<EngineFault> {
+fn errors_for(template: &Compiled, change: &ResourceChange) -> Vec<ReportedDiagnostic> {
     let (address, module) = (change.address.block(), change.address.module_key());
     // For an argument that the template does not set, this is the position of the resource block.
     let position = |argument| {
         let resource = (address.resource_type(), address.name());
-        template.place_of_argument(&module, resource, argument)
+        template.argument_location(&module, resource, argument)
     };
-    let error = |subject: String, place| EngineFault {
+    let error = |subject: String, place| ReportedDiagnostic {
         severity: Severity::Error,
         summary: format!("{subject} never settles"),
         detail: ADVICE.to_owned(),

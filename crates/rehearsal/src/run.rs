@@ -1,14 +1,15 @@
 //! Runs a rehearsal: creates a simulated stack, plans it again, and destroys it.
 
 use rostf_api::{DeployTarget, LocalApi, StackApi, StackRef};
-use rostf_engine::install::{Installer, Request};
-use rostf_engine::schema::{Inquiry, SchemaStore};
+use rostf_engine::install::{InstallRequest, Installer};
+use rostf_engine::schema::{SchemaLoadOptions, SchemaStore};
 use rostf_engine::simulation::Simulation;
 use rostf_stacks::document::StackDocument;
 use rostf_stacks::{
-    Account, AccountName, Deletion, Notice, Proposal, Region, Service, Settings, StackName, Target,
+    Account, AccountName, DeleteRequest, DeployRequest, Notice, Region, Service, Settings,
+    StackName, StackTarget,
 };
-use rostf_template::{Compiled, Invention, StackIdentity};
+use rostf_template::{Compiled, SampleValues, StackIdentity};
 
 use crate::check::check_simulation;
 use crate::convergence::require_no_changes;
@@ -19,7 +20,7 @@ use crate::observer::{Observer, RehearsalEvent};
 pub struct Rehearsal {
     pub template: Compiled,
     /// The template with the values that the user gave. Other parameters get sample values.
-    pub request: Proposal,
+    pub request: DeployRequest,
     pub simulation: Simulation,
     pub name: StackName,
     pub region: Region,
@@ -86,14 +87,14 @@ impl Rehearsal {
 
     /// Installs the engine and the providers, and adds the providers' schemas to the simulation.
     fn load_schemas(&mut self, settings: &Settings) -> Result<(), Error> {
-        let options = Inquiry {
+        let options = SchemaLoadOptions {
             installer: &Installer::new(settings.install.clone()),
             transform: self.template.transform(),
             sandbox: settings.sandbox,
             progress: &|progress| (settings.notify)(Notice::Install(progress)),
         };
         let simulation = &mut self.simulation;
-        let toolchain = simulation.prepare(&self.template, Request::default(), options)?;
+        let toolchain = simulation.prepare(&self.template, InstallRequest::default(), options)?;
         let providers = toolchain.stand_in.into_iter().flat_map(|it| it.providers);
         simulation.schemas = providers.map(|provider| provider.schema).collect();
         let store = SchemaStore::new(&settings.install.cache);
@@ -103,13 +104,13 @@ impl Rehearsal {
         Ok(())
     }
 
-    fn sample_values(&self) -> Invention {
+    fn sample_values(&self) -> SampleValues {
         let region = self.region.as_str();
         let mut identity = StackIdentity::new("", self.name.as_str(), region);
         let tags = self.request.tags.iter();
         identity.tags = tags.flat_map(|tags| tags.as_map().clone()).collect();
         let suggest = |name: &str, number| rostf_simulator::suggest_parameter(region, name, number);
-        (self.template).invent_values(&self.request.values, &identity, &suggest)
+        (self.template).sample_values(&self.request.values, &identity, &suggest)
     }
 
     /// Runs the three steps, and stops at the first one that fails.
@@ -151,7 +152,7 @@ impl Rehearsal {
         stack: &StackRef,
         observer: &dyn Observer,
     ) -> Result<(), Error> {
-        let target = Target::Existing(stack.id);
+        let target = StackTarget::Existing(stack.id);
         let changes = account.preview(target, self.request.clone()).await?.changes;
         for output in &changes.outputs {
             observer.notify(RehearsalEvent::UnstableOutput(&output.name));
@@ -161,6 +162,6 @@ impl Rehearsal {
 }
 
 async fn destroy(api: &LocalApi, stack: &StackRef, observer: &dyn Observer) -> Result<(), Error> {
-    let mut deletion = api.delete_stack(stack, Deletion::default()).await?;
+    let mut deletion = api.delete_stack(stack, DeleteRequest::default()).await?;
     Ok(observer.follow(api, &mut *deletion).await??)
 }

@@ -75,7 +75,7 @@ impl Server {
 /// Deletes expired signature nonces and client tokens from the database, at intervals.
 async fn delete_expired_requests(service: &Service) -> Infallible {
     loop {
-        if let Err(error) = service.forget_expired_requests().await {
+        if let Err(error) = service.delete_expired_records().await {
             tracing::warn!(%error, "cannot remove old nonces and client tokens; trying again");
         }
         tokio::time::sleep(CLEANUP_INTERVAL).await;

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use rostf_stacks::{Account, Preview, Proposal, Service, Target, Thoroughness, Validation};
+use rostf_stacks::{
+    Account, DeployRequest, Preview, Service, StackTarget, Validation, ValidationLevel,
+};
 use rostf_template::Compiled;
 use tokio::sync::Semaphore;
 
@@ -45,8 +47,8 @@ impl ServerState {
     pub(crate) async fn preview(
         &self,
         account: &Account,
-        target: Target,
-        proposal: Proposal,
+        target: StackTarget,
+        proposal: DeployRequest,
     ) -> rostf_stacks::Result<Preview> {
         let _permit = self.0.engine_permits.acquire().await;
         account.preview(target, proposal).await
@@ -58,7 +60,7 @@ impl ServerState {
         &self,
         account: &Account,
         template: &Compiled,
-        thoroughness: Thoroughness,
+        thoroughness: ValidationLevel,
     ) -> rostf_stacks::Result<Validation> {
         let _permit = self.0.engine_permits.acquire().await;
         account.validate_with_engine(template, thoroughness).await

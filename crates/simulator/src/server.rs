@@ -8,7 +8,7 @@ use std::{env, fs, io, process};
 
 use http::{Request, Response};
 use prost::Message;
-use rostf_engine::simulation::Script;
+use rostf_engine::simulation::SimulatorInput;
 use tokio::net::UnixListener;
 use tokio::sync::Notify;
 use tokio_stream::wrappers::UnixListenerStream;
@@ -27,7 +27,7 @@ use crate::provider::Provider;
 const MAX_MESSAGE_BYTES: usize = 64 << 20;
 
 /// Serves the engine that started this process, until the engine shuts the provider down.
-pub fn serve(script: Script) -> io::Result<()> {
+pub fn serve(script: SimulatorInput) -> io::Result<()> {
     if env::var_os("PLUGIN_CLIENT_CERT").is_some_and(|it| !it.is_empty()) {
         return Err(io::Error::other(
             "the simulator needs TF_DISABLE_PLUGIN_TLS=1",
@@ -45,7 +45,7 @@ pub fn serve(script: Script) -> io::Result<()> {
     served
 }
 
-async fn listen(script: Script, socket: &Path) -> io::Result<()> {
+async fn listen(script: SimulatorInput, socket: &Path) -> io::Result<()> {
     let connections = UnixListenerStream::new(UnixListener::bind(socket)?);
     // The handshake: the versions of go-plugin and of the protocol, then the address to call.
     println!("1|5|unix|{}|grpc|", socket.display());

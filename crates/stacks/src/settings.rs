@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rostf_engine::SandboxMode;
-use rostf_engine::install::{InstallSettings, Progress};
+use rostf_engine::install::{InstallProgress, InstallSettings};
 use rostf_engine::simulation::Simulation;
 use rostf_template::OosValues;
 use secrecy::SecretString;
@@ -80,7 +80,7 @@ pub struct OosSettings {
 
 /// A message for a user who is waiting for the service.
 pub enum Notice {
-    Install(Progress),
+    Install(InstallProgress),
     /// The process that ran an operation on this stack has died, and its results are being saved.
     Recovering(StackName),
     /// The results of an operation could not be stored. Its working folder stays, and recovery
@@ -91,7 +91,7 @@ pub enum Notice {
 impl Notice {
     fn log(&self) {
         match self {
-            Self::Install(Progress::Received { .. }) => {}
+            Self::Install(InstallProgress::Received { .. }) => {}
             Self::Install(progress) => tracing::info!("{progress}"),
             Self::Recovering(stack) => tracing::warn!(%stack, "recovering a dead process's work"),
             Self::Trouble(message) => tracing::error!("{message}"),

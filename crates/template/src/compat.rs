@@ -11,7 +11,7 @@ use crate::{
 /// Re-exported from the crate root.
 pub(crate) mod root {
     #[doc(hidden)]
-    pub use crate::check::{EngineDiagnostic as EngineFault, FileAnalysis as Survey};
+    pub use crate::check::{FileAnalysis as Survey, ReportedDiagnostic as EngineFault};
     #[doc(hidden)]
     pub use crate::sample::{SampleValues as Invention, TextGenerator as Suggest};
 }

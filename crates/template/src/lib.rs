@@ -49,7 +49,7 @@ pub mod schema;
 pub use {
     base::address::RegistryModule,
     base::secret::{MASK, Secret},
-    check::{EngineDiagnostic, FetchedModule, FileAnalysis, check_fetched_module, check_packed},
+    check::{FetchedModule, FileAnalysis, ReportedDiagnostic, check_fetched_module, check_packed},
     compat::root::*,
     deployment::{Deployment, ShownParameter, StackOutput, TerraformOutput},
     diagnostic::suggest::nearest,

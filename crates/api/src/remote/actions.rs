@@ -9,8 +9,9 @@ use rostf_stacks::document::{
     ResourceDriftDocument, StackDocument, StateVersionDocument,
 };
 use rostf_stacks::{
-    Cancel, ChangeSetId, Deletion, DeployAction, NewChangeSet, OperationId, Progress, Proposal,
-    Region, Retain, StackFilter, StackId, StackName, StackStatus, TagChange,
+    ActionProgress, CancelMode, ChangeSetId, DeleteRequest, DeployAction, DeployRequest,
+    NewChangeSet, OperationId, Region, Retain, StackFilter, StackId, StackName, StackStatus,
+    TagChange,
 };
 use serde::Deserialize;
 use serde_json::json;
@@ -114,7 +115,7 @@ impl StackApi for RemoteApi {
     async fn deploy(
         &self,
         target: &DeployTarget,
-        request: Proposal,
+        request: DeployRequest,
     ) -> Result<Box<dyn OperationHandle>> {
         let action = match target.action() {
             DeployAction::Create => "CreateStack",
@@ -126,7 +127,11 @@ impl StackApi for RemoteApi {
         self.handle(&target.with_id(id), None)
     }
 
-    async fn preview(&self, target: &DeployTarget, request: Proposal) -> Result<PreviewDocument> {
+    async fn preview(
+        &self,
+        target: &DeployTarget,
+        request: DeployRequest,
+    ) -> Result<PreviewDocument> {
         let call = Call::deployment("PreviewStack", target, &request)?;
         self.client.get_field(&call, "Stack")
     }
@@ -134,7 +139,7 @@ impl StackApi for RemoteApi {
     async fn delete_stack(
         &self,
         stack: &StackRef,
-        deletion: Deletion,
+        deletion: DeleteRequest,
     ) -> Result<Box<dyn OperationHandle>> {
         let call = Call::on_stack("DeleteStack", stack)
             .with_optional("Parallelism", deletion.parallelism)
@@ -155,7 +160,7 @@ impl StackApi for RemoteApi {
         // The latest operation may be a plan or a drift detection. Those do not change the stack's
         // status, so the status shows whether a change is running.
         let status = parse(&self.get_stack(stack.id).await?.status)?;
-        if !matches!(status, StackStatus::Of(_, Progress::InProgress)) {
+        if !matches!(status, StackStatus::Of(_, ActionProgress::InProgress)) {
             return Ok(None);
         }
         let operation = RemoteOperation::get(&self.client, stack, None)?;
@@ -165,11 +170,11 @@ impl StackApi for RemoteApi {
     async fn cancel_operation(
         &self,
         stack: &StackRef,
-        cancel: Cancel,
+        cancel: CancelMode,
     ) -> Result<Box<dyn OperationHandle>> {
         let cancel_type = match cancel {
-            Cancel::Safe => "Safe",
-            Cancel::Quick => "Quick",
+            CancelMode::Safe => "Safe",
+            CancelMode::Quick => "Quick",
         };
         let call = Call::on_stack("CancelStackOperation", stack).with("CancelType", cancel_type);
         self.client.send(&call)?;
@@ -201,7 +206,7 @@ impl StackApi for RemoteApi {
     async fn create_change_set(
         &self,
         target: &DeployTarget,
-        request: Proposal,
+        request: DeployRequest,
         set: NewChangeSet,
     ) -> Result<(ChangeSetRef, Box<dyn OperationHandle>)> {
         let change_set_type = match target.action() {

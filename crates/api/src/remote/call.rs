@@ -1,6 +1,6 @@
 //! Encodes the action and the parameters of one request.
 
-use rostf_stacks::{Proposal, StackName};
+use rostf_stacks::{DeployRequest, StackName};
 use rostf_template::Given;
 use serde_json::Value;
 
@@ -48,7 +48,7 @@ impl Call {
     pub(super) fn deployment(
         action: &'static str,
         target: &DeployTarget,
-        request: &Proposal,
+        request: &DeployRequest,
     ) -> Result<Self> {
         if request.simulation.is_some() {
             return Err(Error::UnsupportedSimulation);

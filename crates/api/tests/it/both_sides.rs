@@ -3,7 +3,8 @@
 use rostf_api::{DeployTarget, Error, ErrorKind, StackRef};
 use rostf_engine::State;
 use rostf_stacks::{
-    Cancel, Deletion, DeployAction, Import, NewChangeSet, Retain, StackFilter, TagChange, Tags,
+    CancelMode, DeleteRequest, DeployAction, Import, NewChangeSet, Retain, StackFilter, TagChange,
+    Tags,
 };
 use serde_json::{Value, json};
 
@@ -85,7 +86,7 @@ async fn a_stack_is_created_previewed_updated_and_deleted(side: Side) {
         assert_eq!(log.matches("Apply complete!").count(), applies, "{log}");
     }
 
-    let deletion = api.delete_stack(stack, Deletion::default()).await;
+    let deletion = api.delete_stack(stack, DeleteRequest::default()).await;
     succeed(&mut *deletion.unwrap()).await;
     assert_eq!(fixture.status(stack).await, "DELETE_COMPLETE");
     assert!(api.find_stack(&stack.name, None).await.unwrap().is_none());
@@ -190,7 +191,9 @@ async fn stacks_are_found_by_name_region_and_tag(side: Side) {
     let start = async |target| {
         let mut creation = api.deploy(&target, request("one")).await.unwrap();
         let stack = creation.stack().clone();
-        api.cancel_operation(&stack, Cancel::Quick).await.unwrap();
+        api.cancel_operation(&stack, CancelMode::Quick)
+            .await
+            .unwrap();
         creation.wait().await.unwrap();
         stack
     };
@@ -236,10 +239,10 @@ async fn a_running_operation_blocks_others_and_can_be_cancelled(side: Side) {
     let stack = creation.stack();
     let running = api.running_operation(stack).await.unwrap().unwrap();
     assert_eq!(running.id(), creation.id());
-    let busy = error(api.delete_stack(stack, Deletion::default()).await);
+    let busy = error(api.delete_stack(stack, DeleteRequest::default()).await);
     assert_eq!(busy.kind(), ErrorKind::Busy(stack.name.clone()));
 
-    let mut cancelled = api.cancel_operation(stack, Cancel::Safe).await.unwrap();
+    let mut cancelled = api.cancel_operation(stack, CancelMode::Safe).await.unwrap();
     assert_eq!(cancelled.id(), creation.id());
     cancelled.wait().await.unwrap();
     let failure = error(cancelled.result().await.unwrap());
@@ -279,7 +282,7 @@ async fn refusals_have_the_same_kind(side: Side) {
     assert_eq!(refused.kind(), ErrorKind::Other);
     assert_eq!(first_diagnostic(refused)["rule"], "value-unknown");
 
-    let mut deletion = Deletion::default();
+    let mut deletion = DeleteRequest::default();
     deletion.retain = Retain::Everything;
     api.set_deletion_protection(stack, true).await.unwrap();
     let protected = error(api.delete_stack(stack, deletion.clone()).await);

@@ -10,7 +10,9 @@ use rostf_api::{
 use rostf_engine::install::InstallSettings;
 use rostf_server::{Server, ServerSettings};
 use rostf_stacks::document::EventDocument;
-use rostf_stacks::{Access, AccountName, Dispatch, Proposal, Service, Settings, Template, Worker};
+use rostf_stacks::{
+    AccessLevel, AccountName, DeployRequest, Dispatch, Service, Settings, Template, Worker,
+};
 use serde_json::Value;
 use tempfile::TempDir;
 use tokio::task::JoinSet;
@@ -66,7 +68,10 @@ impl Fixture {
         let api: Box<dyn StackApi> = match side {
             Side::Local => Box::new(LocalApi::new(account)),
             Side::Remote => {
-                let key = account.create_key(Access::ReadWrite, "").await.unwrap();
+                let key = account
+                    .create_key(AccessLevel::ReadWrite, "")
+                    .await
+                    .unwrap();
                 let key = AccessKey {
                     id: key.id,
                     secret: key.secret,
@@ -127,8 +132,8 @@ pub(crate) fn new_stack(name: &str) -> DeployTarget {
     }
 }
 
-pub(crate) fn request(word: &str) -> Proposal {
-    let mut request = Proposal::default();
+pub(crate) fn request(word: &str) -> DeployRequest {
+    let mut request = DeployRequest::default();
     request.template = Some(Template::new("app.yml", TEMPLATE));
     request.values.set("word", word);
     request

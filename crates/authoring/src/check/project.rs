@@ -34,7 +34,7 @@ impl FromStr for IgnoredRule {
     fn from_str(name: &str) -> Result<Self, RuleNameError> {
         let rule = find_rule(name.trim())?;
         let name = rule.name();
-        if rule.ends_check() {
+        if rule.is_fatal() {
             return Err(RuleNameError::NotIgnorable(name));
         }
         Ok(Self(name))

@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use rostf_engine::SandboxMode;
-use rostf_engine::install::{Installer, Progress, Request};
-use rostf_engine::schema::{Inquiry, SchemaStore};
+use rostf_engine::install::{InstallProgress, InstallRequest, Installer};
+use rostf_engine::schema::{SchemaLoadOptions, SchemaStore};
 use rostf_template::schema::Schemas;
-use rostf_template::{Compiled, Diagnostics, Survey, without_ignored};
+use rostf_template::{Compiled, Diagnostics, FileAnalysis, without_ignored};
 
 use crate::error::Error;
 
@@ -28,7 +28,7 @@ pub struct EngineAccess<'a> {
     pub installer: &'a Installer,
     pub sandbox: SandboxMode,
     /// Called during each installation, from any thread.
-    pub progress: &'a (dyn Fn(Progress) + Sync),
+    pub progress: &'a (dyn Fn(InstallProgress) + Sync),
 }
 
 /// Runs the optional checks. The default checker runs none of them and does no I/O.
@@ -73,7 +73,7 @@ impl<'a> ProviderChecker<'a> {
 
     /// Adds the optional checks to `analysis`, the result of the built-in rules for the file
     /// `name`.
-    pub(super) fn check(&self, name: &str, mut analysis: Survey) -> Findings {
+    pub(super) fn check(&self, name: &str, mut analysis: FileAnalysis) -> Findings {
         let mut findings = Findings::default();
         match self.schemas_for(&analysis) {
             Ok(Some(schemas)) => {
@@ -100,18 +100,18 @@ impl<'a> ProviderChecker<'a> {
         findings
     }
 
-    fn schemas_for(&self, analysis: &Survey) -> Result<Option<Schemas>, Error> {
+    fn schemas_for(&self, analysis: &FileAnalysis) -> Result<Option<Schemas>, Error> {
         let Some(mut schemas) = self.schemas.clone() else {
             return Ok(None);
         };
         if let (Some((store, engine)), Some(transform)) = (&self.installed, analysis.transform()) {
-            let options = Inquiry {
+            let options = SchemaLoadOptions {
                 installer: engine.installer,
                 transform,
                 sandbox: engine.sandbox,
                 progress: engine.progress,
             };
-            let missing = (analysis.providers()).filter(|it| schemas.fitting(it).is_none());
+            let missing = (analysis.providers()).filter(|it| schemas.matching(it).is_none());
             let store = store.lock().unwrap_or_else(PoisonError::into_inner);
             let installed = store.read_installed(missing, options)?;
             schemas.extend(installed);
@@ -127,7 +127,7 @@ impl EngineValidator<'_> {
             sandbox,
             progress,
         } = self.engine;
-        let toolchain = installer.prepare(template, &Request::default(), progress)?;
+        let toolchain = installer.prepare(template, &InstallRequest::default(), progress)?;
         let number = self.runs.fetch_add(1, Ordering::Relaxed);
         let folder = self.temp_dir.join(number.to_string());
         Ok(rostf_engine::validate(

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use std::path::{Path, PathBuf};
 
-use rostf_template::{Diagnostics, MAX_TEMPLATE_BYTES, Policy, Severity, Survey};
+use rostf_template::{Diagnostics, FileAnalysis, MAX_TEMPLATE_BYTES, Policy, Severity};
 
 use super::parallel::map_in_parallel;
 use super::project::{CheckConfig, ProjectConfigs};
@@ -98,7 +98,7 @@ fn check_file(
     if target.kind == TargetKind::Found && !rostf_template::is_terraform_template(&bytes) {
         return Ok(None);
     }
-    let analysis = Survey::of_document(&name, &bytes, policy);
+    let analysis = FileAnalysis::of_document(&name, &bytes, policy);
     Ok(Some(checker.check(&name, analysis)))
 }
 

@@ -3,7 +3,7 @@
 use rostf_template::schema::Schemas;
 use rostf_template::syntax::diagnostic::Label;
 use rostf_template::syntax::source::Sources;
-use rostf_template::{Diagnostic, Policy, Severity, Survey};
+use rostf_template::{Diagnostic, FileAnalysis, Policy, Severity};
 use serde_json::{Value, json};
 
 use super::document::Document;
@@ -26,7 +26,7 @@ pub(super) fn find(document: &Document, policy: &Policy, schemas: &Schemas) -> V
     if is_outline || !rostf_template::is_terraform_template(bytes) {
         return Vec::new();
     }
-    let mut analysis = Survey::of_document(&document.uri, bytes, policy);
+    let mut analysis = FileAnalysis::of_document(&document.uri, bytes, policy);
     if !schemas.is_empty() {
         analysis.check_schemas(schemas);
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use jiff::SignedDuration;
 use rostf_authoring::input;
-use rostf_stacks::{Proposal, Region, RoleName, StackName, Tags, Template};
+use rostf_stacks::{DeployRequest, Region, RoleName, StackName, Tags, Template};
 use rostf_template::{Compiled, MAX_TEMPLATE_BYTES, Values};
 
 use super::simulation::SimulateArgs;
@@ -87,10 +87,10 @@ pub(crate) struct ValueArgs {
 
 impl ValueArgs {
     /// A request to deploy `template` with these values and tags.
-    pub(crate) fn to_request(&self, template: Template) -> Result<Proposal, Error> {
+    pub(crate) fn to_request(&self, template: Template) -> Result<DeployRequest, Error> {
         let given = parse_pairs("-p", &self.values)?;
         let tags = parse_pairs("--tag", &self.tags)?;
-        let mut request = Proposal::default();
+        let mut request = DeployRequest::default();
         request.template = Some(template);
         for file in &self.files {
             let file = input::read(file, MAX_TEMPLATE_BYTES)?;
@@ -110,7 +110,7 @@ impl DeployArgs {
     }
 
     /// Reads the files and checks the template. This does not open the database or create anything.
-    pub(crate) fn to_request(&self, context: &Context) -> Result<(Proposal, Compiled), Error> {
+    pub(crate) fn to_request(&self, context: &Context) -> Result<(DeployRequest, Compiled), Error> {
         let LoadedTemplate { compiled, template } = self.template.load(context)?;
         let mut request = self.values.to_request(template)?;
         request.simulation = self.simulation.simulation(context)?;

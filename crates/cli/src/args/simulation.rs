@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use jiff::SignedDuration;
 use rostf_engine::schema::SchemaStore;
-use rostf_engine::simulation::{Delay, Fault, FixedValue, Selector, Simulation, Step};
+use rostf_engine::simulation::{
+    Delay, FixedValue, InjectedFailure, ProviderCall, Selector, Simulation,
+};
 use rostf_template::ResourceMode;
 
 use crate::context::Context;
@@ -38,7 +40,7 @@ pub(crate) struct SimulationArgs {
     /// Make a resource fail; STEP is create, update or delete [default: create and update]
     #[arg(long = "fail", value_name = "RESOURCE[:STEP]", value_parser = parse_failure)]
     #[arg(help_heading = HEADING)]
-    faults: Vec<Fault>,
+    faults: Vec<InjectedFailure>,
 
     /// Make each step of a resource take this long, such as 500ms or 2m
     #[arg(long = "delay", value_name = "RESOURCE=DURATION", value_parser = parse_delay)]
@@ -86,19 +88,19 @@ fn parse_fixed_value(text: &str) -> Result<FixedValue, String> {
         .unwrap_or_else(|| Err("expected a form such as alicloud_vpc.main.id=vpc-1".to_owned()))
 }
 
-fn parse_failure(text: &str) -> Result<Fault, String> {
+fn parse_failure(text: &str) -> Result<InjectedFailure, String> {
     let (selector, step) = match text.rsplit_once(':').filter(|_| !text.ends_with(']')) {
         None => (text, None),
-        Some((selector, "create")) => (selector, Some(Step::Create)),
-        Some((selector, "update")) => (selector, Some(Step::Update)),
-        Some((selector, "delete")) => (selector, Some(Step::Delete)),
+        Some((selector, "create")) => (selector, Some(ProviderCall::Create)),
+        Some((selector, "update")) => (selector, Some(ProviderCall::Update)),
+        Some((selector, "delete")) => (selector, Some(ProviderCall::Delete)),
         Some(_) => return Err("the step must be create, update or delete".to_owned()),
     };
     let selector: Selector = selector.parse()?;
     if step.is_some() && selector.selected_type().0 == ResourceMode::Data {
         return Err("a data source is only read, so it takes no step".to_owned());
     }
-    Ok(Fault { selector, step })
+    Ok(InjectedFailure { selector, step })
 }
 
 fn parse_delay(text: &str) -> Result<Delay, String> {
@@ -124,7 +126,7 @@ mod tests {
         assert_eq!((&*fixed.attribute, &*fixed.value), ("id", "p.q=r"));
         assert_eq!(parse_failure(r#"a_b.c["x:delete"]"#).unwrap().step, None);
         let step = parse_failure(r#"a_b.c["x"]:delete"#).unwrap().step;
-        assert_eq!(step, Some(Step::Delete));
+        assert_eq!(step, Some(ProviderCall::Delete));
         assert_eq!(parse_delay("data.a_b=1.5s").unwrap().milliseconds, 1500);
     }
 

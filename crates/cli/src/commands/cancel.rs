@@ -1,6 +1,6 @@
 //! `rostf cancel`.
 
-use rostf_stacks::Cancel;
+use rostf_stacks::CancelMode;
 
 use crate::args::StackArgs;
 use crate::context::Context;
@@ -24,9 +24,9 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     let cancel = if args.quick {
-        Cancel::Quick
+        CancelMode::Quick
     } else {
-        Cancel::Safe
+        CancelMode::Safe
     };
     with_session(context, async |session| {
         let stack = session.find(&args.stack).await?;

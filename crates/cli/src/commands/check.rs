@@ -15,7 +15,7 @@ use crate::args::FolderArgs;
 use crate::context::Context;
 use crate::error::{Error, ExitStatus};
 use crate::output::style::{BAD, GOOD, WARNING};
-use crate::output::{Format, InstallProgress, Output, count, github, human, sarif};
+use crate::output::{Format, InstallReporter, Output, count, github, human, sarif};
 use crate::temp_dir;
 
 /// Check templates, offline
@@ -126,7 +126,7 @@ fn check_paths(args: &Args, context: &Context) -> Result<CheckReport, Error> {
         return run(&checker);
     }
 
-    let progress = InstallProgress::new(&context.output);
+    let progress = InstallReporter::new(&context.output);
     let engine = EngineAccess {
         installer: &Installer::new(settings.install()?),
         sandbox: settings.sandbox(SandboxMode::BestEffort),

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use rostf_stacks::{Deletion, Retain, RoleName};
+use rostf_stacks::{DeleteRequest, Retain, RoleName};
 
 use crate::args::{ApprovalArgs, StackArgs};
 use crate::context::Context;
@@ -40,7 +40,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
-    let mut deletion = Deletion::default();
+    let mut deletion = DeleteRequest::default();
     deletion.parallelism = args.parallelism;
     deletion.ram_role_name.clone_from(&args.ram_role);
     let scope;

@@ -11,7 +11,7 @@ use crate::args::TemplateArgs;
 use crate::context::{Context, runtime};
 use crate::doctor::{self, CheckStatus};
 use crate::error::{Error, ExitStatus};
-use crate::output::InstallProgress;
+use crate::output::InstallReporter;
 
 /// Show what a deployment would use, and how to fix what is missing
 ///
@@ -58,7 +58,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
 
     let (installer, install_progress) = (
         Installer::new(service.install.clone()),
-        InstallProgress::new(output),
+        InstallReporter::new(output),
     );
     let mut checks = doctor::toolchain::checks(&installer, template.as_ref(), &|it| {
         install_progress.show(&it)

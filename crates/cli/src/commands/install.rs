@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use rostf_engine::install::{Engine, Installer, Request, Toolchain};
+use rostf_engine::install::{Engine, InstallRequest, Installer, Toolchain};
 use rostf_template::{Product, Transform, Version};
 use serde::Serialize;
 
 use crate::args::TemplateArgs;
 use crate::context::Context;
 use crate::error::{Error, ExitStatus};
-use crate::output::{InstallProgress, Table, escape_control_chars};
+use crate::output::{InstallReporter, Table, escape_control_chars};
 
 /// Download engines, providers and modules before they are needed
 #[derive(Debug, clap::Args)]
@@ -68,13 +68,13 @@ pub(crate) fn run(mut args: Args, context: &Context) -> Result<ExitStatus, Error
         args.transforms = Transform::ALL.to_vec();
     }
     let installer = Installer::new(context.settings.install()?);
-    let mut request = Request::default();
+    let mut request = InstallRequest::default();
     request.exact_engine = args.exact_engine;
     request.refresh = args.refresh;
 
     // If one installation fails, the others are still attempted.
     let (mut installed, mut failures) = (Installed::default(), Vec::new());
-    let install_progress = InstallProgress::new(&context.output);
+    let install_progress = InstallReporter::new(&context.output);
     let progress = |step| install_progress.show(&step);
     for transform in args.transforms {
         let engine = installer.engine(transform, &request, &progress);

@@ -1,6 +1,6 @@
 //! `rostf keys`.
 
-use rostf_stacks::{Access, AccessKey, AccountName};
+use rostf_stacks::{AccessKey, AccessLevel, AccountName};
 use secrecy::ExposeSecret;
 use serde_json::{Value, json};
 
@@ -62,9 +62,9 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
                     ));
                 }
                 let access = if read_only {
-                    Access::ReadOnly
+                    AccessLevel::ReadOnly
                 } else {
-                    Access::ReadWrite
+                    AccessLevel::ReadWrite
                 };
                 let key = service
                     .account(account)

@@ -53,6 +53,7 @@ Environment:
   ROSTF_HOME      The folder for the database, its sealing key and working files
   ROSTF_CACHE     The folder for engines, providers and modules
   ROSTF_DOWNLOAD  Allowed download sources: conda, upstream, both (with a comma), or none
+  ROSTF_MIRROR    A network mirror for providers: a URL, or aliyun for Alibaba Cloud's
 
 Exit status:
   0  Success, warnings included

@@ -26,6 +26,6 @@ pub(crate) fn sandbox(mode: SandboxMode) -> Check {
 pub(crate) async fn database(settings: &Settings) -> Check {
     match check_database(settings).await {
         Ok(description) => Check::ok("database", description),
-        Err(error) => Check::error("database", error.in_full()),
+        Err(error) => Check::error("database", error.full_message()),
     }
 }

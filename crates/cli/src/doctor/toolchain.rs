@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rostf_authoring::folder::DEFAULT_TRANSFORM;
 use rostf_engine::http::proxy_for;
-use rostf_engine::install::{Installer, Progress, ProviderLocation};
+use rostf_engine::install::{InstallProgress, Installer, ProviderLocation};
 use rostf_template::{Compiled, ProviderSource, Transform, VersionConstraint};
 use url::Url;
 
@@ -20,7 +20,7 @@ const CLOUD_API: &str = "https://ecs.aliyuncs.com";
 pub(crate) fn checks(
     installer: &Installer,
     template: Option<&Compiled>,
-    progress: &dyn Fn(Progress),
+    progress: &dyn Fn(InstallProgress),
 ) -> Vec<Check> {
     let transform = template.map_or_else(
         || DEFAULT_TRANSFORM.parse().expect("a Transform"),

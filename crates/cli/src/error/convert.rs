@@ -11,6 +11,7 @@ impl From<InstallError> for Error {
     fn from(cause: InstallError) -> Self {
         let error = match cause {
             InstallError::Misconfigured { .. } => Self::usage(&cause),
+            InstallError::CliConfig { .. } => Self::usage(&cause).with_help(cause.help()),
             _ => Self::failed(&cause).with_help(cause.help()),
         };
         match cause.diagnostics() {

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use rostf_engine::install::Progress;
+use rostf_engine::install::InstallProgress;
 
 use super::{Output, escape_control_chars};
 
@@ -11,7 +11,7 @@ const SIZED_TEMPLATE: &str = "{wide_bar} {bytes} of {total_bytes}, {bytes_per_se
 const UNSIZED_TEMPLATE: &str = "{spinner} {bytes}, {bytes_per_sec}";
 
 /// Prints a line for each step. On a terminal, a download also has a progress bar.
-pub(crate) struct InstallProgress {
+pub(crate) struct InstallReporter {
     output: Output,
     state: Mutex<State>,
 }
@@ -23,7 +23,7 @@ struct State {
     warnings_shown: Vec<String>,
 }
 
-impl InstallProgress {
+impl InstallReporter {
     pub(crate) fn new(output: &Output) -> Self {
         Self {
             output: output.clone(),
@@ -31,9 +31,9 @@ impl InstallProgress {
         }
     }
 
-    pub(crate) fn show(&self, step: &Progress) {
+    pub(crate) fn show(&self, step: &InstallProgress) {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Progress::Received { bytes, total, .. } = step {
+        if let InstallProgress::Received { bytes, total, .. } = step {
             let bar = state
                 .bar
                 .get_or_insert_with(|| progress_bar(*bytes, *total));
@@ -42,8 +42,8 @@ impl InstallProgress {
         // A bar erases its line when it is dropped.
         state.bar = None;
         match step {
-            Progress::Warning { message } if state.warnings_shown.contains(message) => {}
-            Progress::Warning { message } => {
+            InstallProgress::Warning { message } if state.warnings_shown.contains(message) => {}
+            InstallProgress::Warning { message } => {
                 self.output.warn(message);
                 state.warnings_shown.push(message.clone());
             }

@@ -21,7 +21,7 @@ pub(crate) mod style;
 mod table;
 mod text;
 
-pub(crate) use install_progress::InstallProgress;
+pub(crate) use install_progress::InstallReporter;
 pub(crate) use operation_progress::OperationProgress;
 pub(crate) use streams::{Format, Output};
 pub(crate) use table::{Cell, Table, table};

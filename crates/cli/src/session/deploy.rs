@@ -1,7 +1,7 @@
 //! The steps before a deployment: choosing the stack, asking for values, and approving a plan.
 
 use rostf_api::{ChangeSetRef, DeployTarget};
-use rostf_stacks::{Deletion, DeployAction, Import, NewChangeSet, Proposal, Timestamp};
+use rostf_stacks::{DeleteRequest, DeployAction, DeployRequest, Import, NewChangeSet, Timestamp};
 use rostf_template::Compiled;
 
 use super::Session;
@@ -46,7 +46,7 @@ impl Session<'_> {
         &self,
         template: &Compiled,
         target: &DeployTarget,
-        request: &mut Proposal,
+        request: &mut DeployRequest,
         may_ask: bool,
     ) -> Result<bool, Error> {
         let required = template.parameters().iter().filter(|it| it.is_required());
@@ -77,7 +77,7 @@ impl Session<'_> {
     pub(crate) async fn plan_and_apply(
         &self,
         target: &DeployTarget,
-        request: Proposal,
+        request: DeployRequest,
         imports: Vec<Import>,
         approval: &ApprovalArgs,
         destination: &Destination,
@@ -104,7 +104,9 @@ impl Session<'_> {
             api.delete_change_set(&set).await?;
             // Planning a new stack also created an empty stack, which must not remain.
             if target.action() == DeployAction::Create {
-                let mut deletion = api.delete_stack(&set.stack, Deletion::default()).await?;
+                let mut deletion = api
+                    .delete_stack(&set.stack, DeleteRequest::default())
+                    .await?;
                 deletion.wait().await?;
             }
             return Err(error);

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use rostf_api::{DeployTarget, StackRef};
-use rostf_stacks::{Account, CloudIdentity, Proposal, Region, RoleName};
+use rostf_stacks::{Account, CloudIdentity, DeployRequest, Region, RoleName};
 use rostf_template::Compiled;
 
 use super::Session;
@@ -23,7 +23,7 @@ impl Session<'_> {
     pub(crate) async fn destination(
         &self,
         target: &DeployTarget,
-        request: &Proposal,
+        request: &DeployRequest,
         template: &Compiled,
     ) -> Result<Destination, Error> {
         let mut destination = self.in_region(target.region());

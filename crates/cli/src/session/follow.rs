@@ -1,7 +1,7 @@
 //! Shows a running operation, and cancels it on Ctrl-C.
 
 use rostf_api::{OperationHandle, OperationResult, StackApi};
-use rostf_stacks::Cancel;
+use rostf_stacks::CancelMode;
 use tokio::signal::unix::{SignalKind, signal};
 
 use super::Session;
@@ -21,7 +21,7 @@ pub(crate) async fn follow(
     let mut interrupt = listen(SignalKind::interrupt());
     let mut terminate = listen(SignalKind::terminate());
     let mut progress = OperationProgress::new(output);
-    let mut cancel = Cancel::Safe;
+    let mut cancel = CancelMode::Safe;
     loop {
         tokio::select! {
             events = operation.next_events() => match events? {
@@ -35,12 +35,12 @@ pub(crate) async fn follow(
             _ = terminate.recv() => {}
         }
         progress.note(match cancel {
-            Cancel::Safe => "Stopping once the state is saved. Interrupt again to stop sooner.",
-            Cancel::Quick => "Stopping within seconds. Resources in progress may be lost.",
+            CancelMode::Safe => "Stopping once the state is saved. Interrupt again to stop sooner.",
+            CancelMode::Quick => "Stopping within seconds. Resources in progress may be lost.",
         });
         // Cancelling fails if the operation has just ended. The next iteration then sees the end.
         if (api.cancel_operation(operation.stack(), cancel).await).is_ok() {
-            cancel = Cancel::Quick;
+            cancel = CancelMode::Quick;
         }
     }
 }

@@ -12,7 +12,7 @@ use serde::Deserialize;
 
 use super::Settings;
 use crate::error::Error;
-use crate::output::{InstallProgress, Output};
+use crate::output::{InstallReporter, Output};
 
 /// The `[stacks]` table.
 #[derive(Debug, Default, Deserialize)]
@@ -104,7 +104,7 @@ impl Settings {
                 warnings.warn(warning);
             }
         });
-        let (install_progress, output) = (InstallProgress::new(output), output.clone());
+        let (install_progress, output) = (InstallReporter::new(output), output.clone());
         settings.notify = Arc::new(move |notice| match notice {
             Notice::Install(progress) => install_progress.show(&progress),
             Notice::Recovering(stack) => output.warn(format!(

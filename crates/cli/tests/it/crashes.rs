@@ -8,7 +8,7 @@ use std::process::Stdio;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use rostf_engine::{Action, Event, Phase, Salvage, State};
+use rostf_engine::{ChangeAction, Event, RecoveredRun, ResourcePhase, State};
 use rostf_testbed::{ChildGuard, let_the_provider_begin, wait_until};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
@@ -128,11 +128,13 @@ fn saved_ids(rostf: &Rostf) -> Ids {
 /// events.
 fn expected_ids(rostf: &Rostf, mut ids: Ids) -> Ids {
     for folder in working_folders(rostf) {
-        let salvage = Salvage::collect(&folder.join("engine"), Duration::ZERO).expect("readable");
+        let salvage =
+            RecoveredRun::collect(&folder.join("engine"), Duration::ZERO).expect("readable");
         for event in salvage.events {
             match event {
-                Event::Resource(done) if done.phase == Phase::Complete => match done.action {
-                    Action::Delete => ids.remove(&done.address.to_string()),
+                Event::Resource(done) if done.phase == ResourcePhase::Complete => match done.action
+                {
+                    ChangeAction::Delete => ids.remove(&done.address.to_string()),
                     _ => ids.insert(done.address.to_string(), done.id),
                 },
                 _ => None,

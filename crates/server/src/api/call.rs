@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use rostf_stacks::{
-    Accepted, Account, ChangeSet, ClientToken, Error, Missing, Region, Stack, StackId,
+    AcceptedRequest, Account, ChangeSet, ClientToken, EntityKind, Error, Region, Stack, StackId,
 };
 
 use crate::rpc::{ApiError, Parameters};
@@ -41,14 +41,14 @@ impl Call {
     }
 
     /// Parses the id in the parameter `name`. As in ROS, a malformed id gives a not-found error.
-    pub(super) fn id<T: FromStr>(&self, name: &str, kind: Missing) -> Result<T, ApiError> {
+    pub(super) fn id<T: FromStr>(&self, name: &str, kind: EntityKind) -> Result<T, ApiError> {
         parse_id(self.parameters.required(name)?, kind)
     }
 
     /// The stack that `StackId` names.
     pub(super) async fn stack(&self) -> Result<Stack, ApiError> {
-        let id = self.id("StackId", Missing::Stack)?;
-        self.owning_stack(id, Missing::Stack, id).await
+        let id = self.id("StackId", EntityKind::Stack)?;
+        self.owning_stack(id, EntityKind::Stack, id).await
     }
 
     /// Loads the stack `id`, which owns the entity that the request asks for.
@@ -57,7 +57,7 @@ impl Call {
     pub(super) async fn owning_stack(
         &self,
         id: StackId,
-        kind: Missing,
+        kind: EntityKind,
         entity_id: impl ToString,
     ) -> Result<Stack, ApiError> {
         let region: Option<Region> = self.parameters.optional("RegionId")?;
@@ -72,10 +72,10 @@ impl Call {
 
     /// The change set that `ChangeSetId` names, and its stack.
     pub(super) async fn change_set(&self) -> Result<(ChangeSet, Stack), ApiError> {
-        let id = self.id("ChangeSetId", Missing::ChangeSet)?;
+        let id = self.id("ChangeSetId", EntityKind::ChangeSet)?;
         let set = self.account.change_set(id).await?;
         let stack = self
-            .owning_stack(set.stack, Missing::ChangeSet, set.id)
+            .owning_stack(set.stack, EntityKind::ChangeSet, set.id)
             .await?;
         Ok((set, stack))
     }
@@ -85,9 +85,9 @@ impl Call {
     pub(super) async fn start_idempotent<F>(
         &self,
         start: impl FnOnce(Account) -> F,
-    ) -> Result<Accepted, ApiError>
+    ) -> Result<AcceptedRequest, ApiError>
     where
-        F: Future<Output = Result<Accepted, ApiError>>,
+        F: Future<Output = Result<AcceptedRequest, ApiError>>,
     {
         let Some(token) = self.parameters.text("ClientToken") else {
             return start(self.account.clone()).await;
@@ -109,7 +109,7 @@ impl Call {
     }
 }
 
-pub(super) fn parse_id<T: FromStr>(text: &str, kind: Missing) -> Result<T, ApiError> {
+pub(super) fn parse_id<T: FromStr>(text: &str, kind: EntityKind) -> Result<T, ApiError> {
     text.parse()
         .map_err(|_| Error::NotFound(kind, format!("{text:.100}")).into())
 }

@@ -56,7 +56,7 @@ async fn dispatch(state: ServerState, request: HttpRequest, id: RequestId) -> Ap
         return Err(ApiError::not_supported("The only Format is JSON."));
     }
     let call = Call {
-        account: state.service().account_of(&key, id),
+        account: state.service().account_for_key(&key, id),
         action: action.name,
         host: request.header("host").unwrap_or_default().to_owned(),
         parameters: request.parameters,

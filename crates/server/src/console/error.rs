@@ -93,7 +93,7 @@ impl IntoResponse for PageError {
 /// Uses the HTTP status that the API gives to the same error.
 impl From<Error> for PageError {
     fn from(error: Error) -> Self {
-        let message = error.in_full();
+        let message = error.full_message();
         match ApiError::from(error).status() {
             StatusCode::NOT_FOUND => Self::NotFound,
             status if status.is_server_error() => Self::Internal(message),

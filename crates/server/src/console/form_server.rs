@@ -12,7 +12,7 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::middleware::{Next, from_fn};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
-use rostf_template::form::{Control, Entries, Form, Pickers, Setting};
+use rostf_template::form::{Control, Entries, Form, FormContext, Pickers};
 use rostf_template::{Analysis, Given, StackIdentity};
 use serde_json::{Value, json};
 use tokio::task::block_in_place;
@@ -137,7 +137,7 @@ impl TemplateFile {
             Err(cause) => return Ok((None, FormResult::error(&capitalize(&cause)))),
         };
         let result = FormResult::from_diagnostics(analysis.diagnostics(), messages);
-        let context = Setting {
+        let context = FormContext {
             language: messages.language,
             stack: &self.stack,
             pickers: &self.pickers,
@@ -183,7 +183,7 @@ async fn submit(
         return result.respond();
     };
     if entries.get("intent").is_some() {
-        if form.is_sound() {
+        if form.is_valid() {
             let headers = [
                 (CONTENT_TYPE, "application/json"),
                 (CONTENT_DISPOSITION, r#"attachment; filename="values.json""#),

@@ -3,7 +3,7 @@
 
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
-use rostf_stacks::{Access, Account};
+use rostf_stacks::{AccessLevel, Account};
 use rostf_template::form::Entries;
 
 use super::error::PageError;
@@ -53,11 +53,11 @@ impl FromRequestParts<ServerState> for Session {
         let request = RequestId::of(&parts.extensions);
         let user = User {
             account: key.account.to_string(),
-            can_write: key.access == Access::ReadWrite,
+            can_write: key.access == AccessLevel::ReadWrite,
             csrf: digest(["csrf/", token]),
         };
         Ok(Self {
-            account: state.service().account_of(&key, request),
+            account: state.service().account_for_key(&key, request),
             layout: Layout {
                 user: Some(user),
                 ..Layout::from_headers(&parts.headers)

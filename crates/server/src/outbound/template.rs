@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::string::FromUtf8Error;
 
-use rostf_stacks::{Origin, Region, Template};
+use rostf_stacks::{Region, Template, TemplateOrigin};
 use rostf_template::MAX_TEMPLATE_BYTES;
 use url::Url;
 
@@ -36,7 +36,7 @@ pub(crate) async fn fetch_template(
     let text = run_blocking(move || download(&hosts, &address)).await?;
     let text =
         text.map_err(|error| ApiError::invalid(format!("TemplateURL cannot be read: {error}.")))?;
-    Ok(Template::new("TemplateURL", text).with_origin(Origin::Url(url.into())))
+    Ok(Template::new("TemplateURL", text).with_origin(TemplateOrigin::Url(url.into())))
 }
 
 fn download(hosts: &AllowedHosts, url: &str) -> Result<String, DownloadError> {

@@ -4,7 +4,7 @@ use std::fmt::{Display, Write};
 
 use axum::http::StatusCode;
 use rostf_engine::install::InstallError;
-use rostf_stacks::{Error, Missing};
+use rostf_stacks::{EntityKind, Error};
 use rostf_template::{Diagnostics, Severity};
 use serde_json::{Value, json};
 
@@ -143,7 +143,7 @@ impl From<Diagnostics> for ApiError {
 impl From<Error> for ApiError {
     fn from(error: Error) -> Self {
         // The messages of ROS are sentences.
-        let message = capitalize(error.in_full().trim_end_matches('.')) + ".";
+        let message = capitalize(error.full_message().trim_end_matches('.')) + ".";
         let (status, code) = match error {
             Error::Refused(diagnostics) => return diagnostics.into(),
             Error::Engine(failure) if failure.diagnostics.has_errors() => {
@@ -159,7 +159,9 @@ impl From<Error> for ApiError {
             Error::Engine(_) | Error::Install(_) | Error::Oos(_) => {
                 (StatusCode::BAD_REQUEST, VALIDATION_FAILED)
             }
-            Error::Credentials(_) => (StatusCode::BAD_REQUEST, "CloudCredentialsUnavailable"),
+            Error::Credentials(_) | Error::WrongCloudAccount { .. } => {
+                (StatusCode::BAD_REQUEST, "CloudCredentialsUnavailable")
+            }
             Error::Invalid(_) => (StatusCode::BAD_REQUEST, "InvalidParameter"),
             Error::Quota(_) => (StatusCode::BAD_REQUEST, "RequestLimitExceeded"),
             Error::TokenReused => (StatusCode::BAD_REQUEST, "InvalidIdempotenceParameter"),
@@ -183,12 +185,12 @@ impl From<Error> for ApiError {
     }
 }
 
-fn not_found_code(missing: Missing) -> &'static str {
+fn not_found_code(missing: EntityKind) -> &'static str {
     match missing {
-        Missing::Stack => "StackNotFound",
-        Missing::ChangeSet => "ChangeSetNotFound",
-        Missing::DriftDetection => "StackDriftDetectionNotFound",
-        Missing::Template => "TemplateNotFound",
+        EntityKind::Stack => "StackNotFound",
+        EntityKind::ChangeSet => "ChangeSetNotFound",
+        EntityKind::DriftDetection => "StackDriftDetectionNotFound",
+        EntityKind::Template => "TemplateNotFound",
         _ => "ResourceNotFound",
     }
 }

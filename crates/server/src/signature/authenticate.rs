@@ -54,7 +54,7 @@ pub(crate) async fn authenticate(
             "This access key is revoked.",
         ));
     }
-    if !service.spend_nonce(&key, nonce, NONCE_LIFETIME).await? {
+    if !service.record_nonce(&key, nonce, NONCE_LIFETIME).await? {
         return Err(ApiError::bad_request(
             "SignatureNonceUsed",
             "This nonce has been used before.",

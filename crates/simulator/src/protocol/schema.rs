@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use rostf_engine::simulation::Script;
+use rostf_engine::simulation::SimulatorInput;
 use rostf_template::schema::{Attribute, Block, Nesting, Shape, TypeSchema};
 use serde_json::{Map, Value, json};
 
 use super::messages;
 
-pub(crate) fn response(script: &Script) -> messages::SchemaResponse {
+pub(crate) fn response(script: &SimulatorInput) -> messages::SchemaResponse {
     let all = |types: &BTreeMap<String, TypeSchema>| {
         (types.iter().map(|(name, it)| (name.clone(), schema(it)))).collect()
     };

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use rostf_engine::simulation::{PRIVATE_MARK, Script, Step};
+use rostf_engine::simulation::{PRIVATE_MARK, ProviderCall, SimulatorInput};
 use rostf_template::ResourceMode::{self, Data, Managed};
 use rostf_template::schema::Block;
 use tokio::sync::watch;
@@ -20,7 +20,7 @@ use crate::protocol::messages::{
 use crate::value::Value;
 
 pub(crate) struct Provider {
-    script: Script,
+    script: SimulatorInput,
     /// Set by the `Configure` call.
     cloud: OnceLock<(Cloud, Seed)>,
     /// How many resources have been created from each seed. This gives resources with identical
@@ -30,7 +30,7 @@ pub(crate) struct Provider {
 }
 
 impl Provider {
-    pub(crate) fn new(script: Script) -> Self {
+    pub(crate) fn new(script: SimulatorInput) -> Self {
         Self {
             script,
             cloud: OnceLock::new(),
@@ -39,7 +39,7 @@ impl Provider {
         }
     }
 
-    pub(crate) fn script(&self) -> &Script {
+    pub(crate) fn script(&self) -> &SimulatorInput {
         &self.script
     }
 
@@ -124,15 +124,15 @@ impl Provider {
         let block = self.block(Managed, type_name)?;
         let (prior, mut state) = (decode(request.prior)?, decode(request.next)?);
         let (step, subject) = match (&prior, &state) {
-            (_, Value::Null) => (Step::Delete, &prior),
-            (Value::Null, _) => (Step::Create, &state),
-            _ => (Step::Update, &state),
+            (_, Value::Null) => (ProviderCall::Delete, &prior),
+            (Value::Null, _) => (ProviderCall::Create, &state),
+            _ => (ProviderCall::Update, &state),
         };
         let overrides = self.overrides(Managed, type_name, subject);
         let error = self.run_step(step, &overrides).await;
         if error.is_some() {
             state = prior;
-        } else if step != Step::Delete {
+        } else if step != ProviderCall::Delete {
             let (cloud, seed) = self.cloud()?;
             let config = decode(request.config)?;
             let seed = self.unique_seed(seed.with(type_name).with_value(&config));
@@ -169,7 +169,7 @@ impl Provider {
         let block = self.block(Data, &request.type_name)?;
         let config = decode(request.object)?;
         let overrides = self.overrides(Data, &request.type_name, &config);
-        let error = self.run_step(Step::Read, &overrides).await;
+        let error = self.run_step(ProviderCall::Read, &overrides).await;
         let mut state = planning::plan(block, &config, &Value::Null);
         overrides.apply_fixed_values(block, &config, &mut state);
         ObjectGenerator::data_source(&self.cloud()?.0, &request.type_name, &config)
@@ -183,7 +183,7 @@ impl Provider {
 
     /// Waits for the configured delay. Returns an error if the step is interrupted or is configured
     /// to fail.
-    async fn run_step(&self, step: Step, overrides: &Overrides<'_>) -> Option<Diagnostic> {
+    async fn run_step(&self, step: ProviderCall, overrides: &Overrides<'_>) -> Option<Diagnostic> {
         if let Some(delay) = overrides.delay() {
             let mut stopping = self.stopping.subscribe();
             let stopped = tokio::time::timeout(delay, stopping.wait_for(|it| *it));

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use rostf_engine::simulation::{Behaviour, SELECTORS_ATTRIBUTE, Selector, Step};
+use rostf_engine::simulation::{ProviderCall, SELECTORS_ATTRIBUTE, Selector, SimulatedBehaviour};
 use rostf_template::ResourceMode;
 use rostf_template::schema::Block;
 
@@ -11,13 +11,13 @@ use crate::fixed_value::parse_fixed_value;
 use crate::value::Value;
 
 pub(super) struct Overrides<'a> {
-    behaviour: &'a Behaviour,
+    behaviour: &'a SimulatedBehaviour,
     matched: Vec<&'a Selector>,
 }
 
 impl<'a> Overrides<'a> {
     pub(super) fn for_object(
-        behaviour: &'a Behaviour,
+        behaviour: &'a SimulatedBehaviour,
         kind: (ResourceMode, &str),
         object: &Value,
     ) -> Self {
@@ -42,10 +42,13 @@ impl<'a> Overrides<'a> {
 
     /// The selector that makes `step` fail, if any. A failure that names no step applies to every
     /// step except deletion.
-    pub(super) fn failure(&self, step: Step) -> Option<&'a Selector> {
+    pub(super) fn failure(&self, step: ProviderCall) -> Option<&'a Selector> {
         let failures = self.behaviour.faults.iter();
         failures
-            .filter(|it| it.step.map_or(step != Step::Delete, |only| only == step))
+            .filter(|it| {
+                it.step
+                    .map_or(step != ProviderCall::Delete, |only| only == step)
+            })
             .map(|failure| &failure.selector)
             .find(|selector| self.matched.contains(selector))
     }

@@ -50,7 +50,7 @@ async fn run_preview(account: &AccountContext, validated: ValidatedRequest) -> R
         .set_versions(toolchain.engine(), toolchain.pins());
     let credentials = RunCredentials::new(&access, &stack, &*toolchain).await?;
     let current = state.as_ref().map(|saved| &saved.state);
-    access.check_key(&stack, current).await?;
+    access.check_caller(&stack, current).await?;
     let folder = lock_idle_folder(account, &stack).await?;
     let journal = store::journal::load(
         &mut *account.database().read().await?,

@@ -1,7 +1,7 @@
 //! The checks of a template that need its providers. They store nothing.
 
 use rostf_engine::install::Pins;
-use rostf_engine::schema::{Inquiry, SchemaStore};
+use rostf_engine::schema::{SchemaLoadOptions, SchemaStore};
 use rostf_template::Compiled;
 use rostf_template::schema::SchemaCheck;
 
@@ -55,7 +55,7 @@ pub(crate) async fn validate_with_engine(
 
 fn check_schemas(account: &AccountContext, template: &Compiled) -> Result<SchemaCheck> {
     let settings = account.service().settings();
-    let options = Inquiry {
+    let options = SchemaLoadOptions {
         installer: account.service().installer(),
         transform: template.transform(),
         sandbox: settings.sandbox,

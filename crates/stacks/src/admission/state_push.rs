@@ -58,6 +58,10 @@ pub(crate) async fn push_state(
     let mut journal = store::journal::load(&mut db, account.sealer(), id).await?;
     journal.confirm_final(&saved.state);
     store::journal::save(&mut db, account.sealer(), id, &journal).await?;
+    // The pushed state may describe resources in another Alibaba Cloud account.
+    if stack.options.cloud_account_id.take().is_some() {
+        store::stack::update_options(&mut db, account.name(), &stack).await?;
+    }
     store::change_set::mark_obsolete(&mut db, id).await?;
     account
         .audit(

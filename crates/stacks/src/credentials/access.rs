@@ -8,7 +8,7 @@ use rostf_template::Compiled;
 use tokio::sync::OnceCell;
 
 use super::account::AccountSettings;
-use super::variables::{Credentials, chooses_own_identity};
+use super::variables::{Credentials, chooses_own_identity, sets_identity};
 use crate::blocking::blocking;
 use crate::model::Result;
 
@@ -21,6 +21,8 @@ pub(crate) struct CloudAccess {
     /// The template, if its provider blocks choose their own identity and the stack has no role
     /// that overrides them.
     pub(super) self_authenticating: Option<Compiled>,
+    /// Whether the provider may act as another identity than the resolved credential's.
+    pub(super) template_sets_identity: bool,
     /// How long the operation may run.
     pub(super) timeout: Duration,
     resolved: OnceCell<Option<ResolvedCredential>>,
@@ -44,6 +46,7 @@ impl CloudAccess {
             account_id: account.id,
             self_authenticating: (role.is_none() && chooses_own_identity(template))
                 .then(|| template.clone()),
+            template_sets_identity: sets_identity(template),
             role,
             timeout,
             resolved: OnceCell::new(),

@@ -1,6 +1,6 @@
 //! Change sets and previews.
 
-use rostf_engine::{Action, Difference, OutputChange, ResourceChange};
+use rostf_engine::{ChangeAction, Difference, OutputChange, ResourceChange};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -105,13 +105,13 @@ pub struct ResourceChangeDocument {
     pub required_by: Option<Vec<String>>,
 }
 
-fn action(action: Action) -> String {
+fn action(action: ChangeAction) -> String {
     match action {
-        Action::None => "None",
-        Action::Create => "Add",
-        Action::Update | Action::Replace => "Modify",
-        Action::Delete | Action::Forget => "Remove",
-        Action::Import => "Import",
+        ChangeAction::None => "None",
+        ChangeAction::Create => "Add",
+        ChangeAction::Update | ChangeAction::Replace => "Modify",
+        ChangeAction::Delete | ChangeAction::Forget => "Remove",
+        ChangeAction::Import => "Import",
     }
     .into()
 }
@@ -125,8 +125,8 @@ impl From<&ResourceChange> for ResourceChangeDocument {
             resource_type: change.address.resource_type().into(),
             physical_resource_id: change.id.clone(),
             replacement: match change.action {
-                Action::Replace => Some("True".into()),
-                Action::Update => Some("False".into()),
+                ChangeAction::Replace => Some("True".into()),
+                ChangeAction::Update => Some("False".into()),
                 _ => None,
             },
             moved_from: change.moved_from.as_ref().map(ToString::to_string),

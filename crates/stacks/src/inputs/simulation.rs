@@ -2,7 +2,7 @@
 //! never changes.
 
 use rostf_engine::State;
-use rostf_engine::simulation::{Provenance, Simulation};
+use rostf_engine::simulation::{ResourceCounts, Simulation};
 
 use crate::context::AccountContext;
 use crate::model::{Error, RecordedSimulation, Result, Stack};
@@ -62,7 +62,7 @@ pub(crate) fn check_simulation_mode(account: &AccountContext, stack: &Stack) -> 
 /// Fails if `state` has real resources and `stack` is simulated, or the reverse. The simulator
 /// would report real objects as deleted, and a cloud does not have the simulated objects.
 pub(crate) fn check_state_kind(stack: &Stack, state: &State) -> Result<()> {
-    let Provenance { simulated, real } = Provenance::of(state);
+    let ResourceCounts { simulated, real } = ResourceCounts::of(state);
     let (foreign, theirs, ours) = match stack.simulated {
         true => (real, "real", "simulated"),
         false => (simulated, "simulated", "real"),

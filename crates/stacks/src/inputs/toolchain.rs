@@ -1,7 +1,7 @@
 //! Choosing and installing the engine, providers and modules for a template.
 
 use rostf_engine::State;
-use rostf_engine::install::{Pins, Request};
+use rostf_engine::install::{InstallRequest, Pins};
 use rostf_engine::simulation::Simulation;
 use rostf_template::Compiled;
 
@@ -44,7 +44,7 @@ pub(crate) async fn install_toolchain(
     state: Option<&State>,
     simulation: Option<Simulation>,
 ) -> Result<Box<dyn Toolchain>> {
-    let mut versions = Request::default();
+    let mut versions = InstallRequest::default();
     versions.exact_engine = exact_engine;
     versions.pins = pins;
     let named = state.into_iter().flat_map(State::providers);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rostf_engine::Address;
-use rostf_template::{Compiled, Diagnostics, EngineFault, Severity};
+use rostf_template::{Compiled, Diagnostics, ReportedDiagnostic, Severity};
 use serde::{Deserialize, Serialize};
 
 /// A status reason is shown as one line of a list, so it is shortened. The stored errors and the
@@ -45,7 +45,7 @@ pub(crate) fn locate_errors(engine_errors: Vec<EngineError>, template: &Compiled
              place,
              ..
          }| {
-            EngineFault {
+            ReportedDiagnostic {
                 severity: Severity::Error,
                 summary,
                 detail,

@@ -33,6 +33,16 @@ pub enum Error {
     /// The account's Alibaba Cloud credential could not be obtained.
     #[error(transparent)]
     Credentials(#[from] CredentialError),
+    /// The credential belongs to another Alibaba Cloud account than the stack's resources do.
+    #[error(
+        "the stack's resources are in Alibaba Cloud account {expected}, but the credential from \
+         {origin} belongs to account {actual}; use a credential of account {expected}"
+    )]
+    WrongCloudAccount {
+        expected: String,
+        actual: String,
+        origin: String,
+    },
     /// An argument is malformed or exceeds a limit.
     #[error("{0}")]
     Invalid(String),

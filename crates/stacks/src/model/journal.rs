@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use rostf_engine::{Action, Address, Instance, Phase, State};
+use rostf_engine::{Address, ChangeAction, Instance, ResourcePhase, State};
 
 use crate::mask::Mask;
 
@@ -14,8 +14,8 @@ use crate::mask::Mask;
 #[derive(Clone, Debug)]
 pub(crate) struct ResourceEvent {
     pub(crate) address: Address,
-    pub(crate) action: Action,
-    pub(crate) phase: Phase,
+    pub(crate) action: ChangeAction,
+    pub(crate) phase: ResourcePhase,
     /// The provider's id for the resource, if the engine printed one.
     pub(crate) id: Option<String>,
 }
@@ -50,14 +50,16 @@ impl Journal {
     pub(crate) fn record(&mut self, event: &ResourceEvent) {
         let address = &event.address;
         match (event.action, event.phase) {
-            (Action::Create, Phase::Started) => self.record_creation(address, None),
-            (Action::Create, Phase::Complete) => self.record_creation(address, event.id.clone()),
-            (Action::Create, Phase::Errored) => self.forget(address),
-            (Action::Delete, Phase::Started) => {
+            (ChangeAction::Create, ResourcePhase::Started) => self.record_creation(address, None),
+            (ChangeAction::Create, ResourcePhase::Complete) => {
+                self.record_creation(address, event.id.clone())
+            }
+            (ChangeAction::Create, ResourcePhase::Errored) => self.forget(address),
+            (ChangeAction::Delete, ResourcePhase::Started) => {
                 self.deleting
                     .extend(event.id.clone().map(|id| (address.clone(), id)));
             }
-            (Action::Delete, Phase::Complete) => self.record_deletion(address),
+            (ChangeAction::Delete, ResourcePhase::Complete) => self.record_deletion(address),
             _ => {}
         }
     }

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use rostf_engine::{Action, Address, OutputChange, ResourceChange, State};
+use rostf_engine::{Address, ChangeAction, OutputChange, ResourceChange, State};
 use serde::{Deserialize, Serialize};
 
 use super::error::{Error, Result};
@@ -32,7 +32,7 @@ impl Changes {
         let moves = |change: &&ResourceChange| change.moved_from.is_some();
         self.resources
             .iter()
-            .filter(move |change| change.action != Action::None || moves(change))
+            .filter(move |change| change.action != ChangeAction::None || moves(change))
     }
 }
 

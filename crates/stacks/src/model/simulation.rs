@@ -3,8 +3,8 @@
 //! Each revision of a simulated stack records the provider schemas that it ran with, so that any
 //! worker can run the revision again without the schema files.
 
-use rostf_engine::simulation::Behaviour;
-use rostf_engine::simulation::StandIn;
+use rostf_engine::simulation::SimulatedBehaviour;
+use rostf_engine::simulation::SimulatorConfig;
 use rostf_template::schema::{ProviderSchema, Schemas};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -16,12 +16,14 @@ use super::error::{Error, Result};
 pub(crate) struct RecordedSimulation {
     /// Keys of the `schemas` table.
     pub(crate) schemas: Vec<String>,
-    pub(crate) behaviour: Behaviour,
+    pub(crate) behaviour: SimulatedBehaviour,
 }
 
 impl RecordedSimulation {
     /// The record of `simulator`, if there is one, and the schema rows that the record refers to.
-    pub(crate) fn of(simulator: Option<&StandIn>) -> Result<(Option<Self>, Vec<StoredSchema>)> {
+    pub(crate) fn of(
+        simulator: Option<&SimulatorConfig>,
+    ) -> Result<(Option<Self>, Vec<StoredSchema>)> {
         let Some(simulator) = simulator else {
             return Ok((None, Vec::new()));
         };

@@ -116,6 +116,10 @@ pub struct StackOptions {
     /// account's own identity.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ram_role_name: Option<RoleName>,
+    /// The Alibaba Cloud account that has the stack's resources. A worker records it after an
+    /// apply, and no request can set it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) cloud_account_id: Option<String>,
 }
 
 impl StackOptions {
@@ -141,6 +145,7 @@ impl StackOptions {
             notification_urls: self.notification_urls.or(earlier.notification_urls.clone()),
             abandon_when_created: self.abandon_when_created || earlier.abandon_when_created,
             ram_role_name: self.ram_role_name.or(earlier.ram_role_name.clone()),
+            cloud_account_id: earlier.cloud_account_id.clone(),
         }
     }
 }

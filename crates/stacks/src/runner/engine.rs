@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rostf_engine::install::{self, Progress};
+use rostf_engine::install::{self, InstallProgress};
 use rostf_engine::install::{Installer, Pins};
-use rostf_engine::schema::Inquiry;
-use rostf_engine::simulation::StandIn;
+use rostf_engine::schema::SchemaLoadOptions;
+use rostf_engine::simulation::SimulatorConfig;
 use rostf_engine::{Address, Artifact, Command, RunSettings, SandboxMode, State};
-use rostf_engine::{Event, Salvage, Severity};
+use rostf_engine::{Event, Severity};
 use rostf_template::{Compiled, Deployment, Diagnostics, Transform, Version};
 
 use super::interface::{Run, Runner, Toolchain, ToolchainRequest, Workdir};
@@ -21,7 +21,7 @@ impl Runner for EngineRunner {
     fn install(
         &self,
         request: ToolchainRequest,
-        progress: &(dyn Fn(Progress) + Sync),
+        progress: &(dyn Fn(InstallProgress) + Sync),
     ) -> Result<Box<dyn Toolchain>> {
         let (installer, template) = (&self.0, &request.template);
         let Some(simulation) = request.simulation else {
@@ -31,7 +31,7 @@ impl Runner for EngineRunner {
                 progress,
             )?));
         };
-        let options = Inquiry {
+        let options = SchemaLoadOptions {
             installer,
             transform: template.transform(),
             sandbox: request.sandbox,
@@ -49,7 +49,7 @@ impl Runner for EngineRunner {
     }
 
     fn recover(&self, path: &Path, grace_period: Duration) -> Result<RecoveredRun> {
-        let found = Salvage::collect(path, grace_period)?;
+        let found = rostf_engine::RecoveredRun::collect(path, grace_period)?;
         Ok(RecoveredRun {
             state: found.state,
             events: convert_events(found.events),
@@ -77,7 +77,7 @@ impl Toolchain for install::Toolchain {
             .collect()
     }
 
-    fn simulator(&self) -> Option<&StandIn> {
+    fn simulator(&self) -> Option<&SimulatorConfig> {
         self.stand_in.as_ref()
     }
 

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rostf_engine::install::Pins;
-use rostf_engine::install::{Progress, Request};
+use rostf_engine::install::{InstallProgress, InstallRequest};
 use rostf_engine::simulation::Simulation;
-use rostf_engine::simulation::StandIn;
+use rostf_engine::simulation::SimulatorConfig;
 use rostf_engine::{Address, Command, RunSettings, SandboxMode, State};
 use rostf_template::{Compiled, Deployment, Diagnostics, Transform, Version};
 
@@ -20,7 +20,7 @@ use crate::model::{EngineInfo, Result};
 pub(crate) struct ToolchainRequest {
     pub(crate) template: Compiled,
     /// The pinned versions, and the providers that the state needs.
-    pub(crate) versions: Request,
+    pub(crate) versions: InstallRequest,
     pub(crate) simulation: Option<Simulation>,
     /// The sandbox for a provider that must be started to read its schema.
     pub(crate) sandbox: SandboxMode,
@@ -32,7 +32,7 @@ pub(crate) trait Runner: Send + Sync {
     fn install(
         &self,
         request: ToolchainRequest,
-        progress: &(dyn Fn(Progress) + Sync),
+        progress: &(dyn Fn(InstallProgress) + Sync),
     ) -> Result<Box<dyn Toolchain>>;
 
     /// The engine that `install` will probably choose, if that is known without the network.
@@ -54,7 +54,7 @@ pub(crate) trait Toolchain: Send + Sync {
     fn providers(&self) -> Vec<(&str, &Version)>;
 
     /// The simulated providers, if this toolchain is for a simulation.
-    fn simulator(&self) -> Option<&StandIn>;
+    fn simulator(&self) -> Option<&SimulatorConfig>;
 
     /// Creates the folder `path`, which must not exist, and writes the deployment and `state` to
     /// it.

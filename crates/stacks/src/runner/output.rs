@@ -5,8 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use rostf_engine::{Action, Drift, Location, Outcome, Stream};
 use rostf_engine::{Address, OutputChange, ResourceChange, State};
+use rostf_engine::{ChangeAction, Drift, Location, RunOutcome, Stream};
 
 use crate::model::ResourceEvent;
 
@@ -16,7 +16,7 @@ pub(crate) enum EngineEvent {
     /// The engine intends to change a resource.
     Planned {
         address: Address,
-        action: Action,
+        action: ChangeAction,
     },
     Resource(ResourceEvent),
     Error(ReportedError),
@@ -47,7 +47,7 @@ pub(crate) struct RunProgress {
 
 /// The end of a run.
 pub(crate) struct RunExit {
-    pub(crate) outcome: Outcome,
+    pub(crate) outcome: RunOutcome,
     /// The result of a plan command that succeeded.
     pub(crate) plan: Option<Plan>,
 }

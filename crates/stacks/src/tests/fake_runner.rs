@@ -9,9 +9,11 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 use std::{fs, panic, thread};
 
-use rostf_engine::install::{Pins, Progress};
-use rostf_engine::simulation::StandIn;
-use rostf_engine::{Action, Address, Command, Outcome, Phase, RunSettings, SandboxMode, State};
+use rostf_engine::install::{InstallProgress, Pins};
+use rostf_engine::simulation::SimulatorConfig;
+use rostf_engine::{
+    Address, ChangeAction, Command, ResourcePhase, RunOutcome, RunSettings, SandboxMode, State,
+};
 use rostf_template::{Compiled, Deployment, Diagnostics, Transform, Version};
 use serde_json::json;
 
@@ -25,21 +27,21 @@ use crate::runner::{
 #[derive(Clone, Debug)]
 pub(crate) enum Step {
     /// Reports that a change to a resource has started.
-    Start(Action, Address),
+    Start(ChangeAction, Address),
     /// Completes a change to the resource with this id, and reports that.
-    Complete(Action, Address, String),
+    Complete(ChangeAction, Address, String),
     /// Reports that a change has failed with this error message.
-    Fail(Action, Address, String),
+    Fail(ChangeAction, Address, String),
     /// Writes the resources that the run has in memory to the state file.
     WriteState,
     /// Makes these changes the plan that the run returns.
-    Plan(Vec<(Action, Address)>),
+    Plan(Vec<(ChangeAction, Address)>),
     /// Does nothing until the run is asked to stop.
     WaitForStop,
     /// Does nothing until the run is killed.
     WaitForKill,
-    /// Ends the run. With [`Outcome::Killed`], this imitates an engine that something else killed.
-    Exit(Outcome),
+    /// Ends the run. With [`RunOutcome::Killed`], this imitates an engine that something else killed.
+    Exit(RunOutcome),
     /// Ends the operation's thread with no further write, as if rostf and the engine were killed.
     KillProcess,
 }
@@ -77,7 +79,7 @@ impl Runner for FakeRunner {
     fn install(
         &self,
         _: ToolchainRequest,
-        _: &(dyn Fn(Progress) + Sync),
+        _: &(dyn Fn(InstallProgress) + Sync),
     ) -> Result<Box<dyn Toolchain>> {
         Ok(Box::new(self.clone()))
     }
@@ -110,7 +112,7 @@ impl Toolchain for FakeRunner {
         Vec::new()
     }
 
-    fn simulator(&self) -> Option<&StandIn> {
+    fn simulator(&self) -> Option<&SimulatorConfig> {
         None
     }
 
@@ -276,22 +278,25 @@ impl Run for FakeRun {
         match self
             .steps
             .pop_front()
-            .unwrap_or(Step::Exit(Outcome::Succeeded))
+            .unwrap_or(Step::Exit(RunOutcome::Succeeded))
         {
             Step::Start(action, address) => {
                 let id = self.resources.get(&address).cloned();
                 progress
                     .events
-                    .push(resource_event(action, address, Phase::Started, id));
+                    .push(resource_event(action, address, ResourcePhase::Started, id));
             }
             Step::Complete(action, address, id) => {
                 match action {
-                    Action::Delete => self.resources.remove(&address),
+                    ChangeAction::Delete => self.resources.remove(&address),
                     _ => self.resources.insert(address.clone(), id.clone()),
                 };
-                progress
-                    .events
-                    .push(resource_event(action, address, Phase::Complete, Some(id)));
+                progress.events.push(resource_event(
+                    action,
+                    address,
+                    ResourcePhase::Complete,
+                    Some(id),
+                ));
             }
             Step::Fail(action, address, summary) => {
                 let error = ReportedError {
@@ -301,7 +306,7 @@ impl Run for FakeRun {
                     location: None,
                 };
                 progress.events = vec![
-                    resource_event(action, address, Phase::Errored, None),
+                    resource_event(action, address, ResourcePhase::Errored, None),
                     EngineEvent::Error(error),
                 ];
             }
@@ -314,7 +319,7 @@ impl Run for FakeRun {
             }
             Step::Exit(outcome) => {
                 self.folder
-                    .with(|content| content.killed = outcome == Outcome::Killed);
+                    .with(|content| content.killed = outcome == RunOutcome::Killed);
                 let plan = self.plan.take();
                 progress.exit = Some(RunExit { outcome, plan });
             }
@@ -335,7 +340,7 @@ impl Run for FakeRun {
     }
 
     fn kill(&mut self) {
-        self.steps = [Step::Exit(Outcome::Killed)].into();
+        self.steps = [Step::Exit(RunOutcome::Killed)].into();
     }
 
     /// The fake does nothing between polls, so it cannot go on working after the lease expires.
@@ -343,9 +348,9 @@ impl Run for FakeRun {
 }
 
 fn resource_event(
-    action: Action,
+    action: ChangeAction,
     address: Address,
-    phase: Phase,
+    phase: ResourcePhase,
     id: Option<String>,
 ) -> EngineEvent {
     EngineEvent::Resource(ResourceEvent {
@@ -357,7 +362,7 @@ fn resource_event(
 }
 
 /// `ResourceChange` is non-exhaustive, so it is built from JSON.
-fn plan(changes: Vec<(Action, Address)>) -> Plan {
+fn plan(changes: Vec<(ChangeAction, Address)>) -> Plan {
     let changes = changes.into_iter().map(|(action, address)| {
         json!({
             "address": address,

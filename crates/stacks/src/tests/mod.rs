@@ -1,5 +1,6 @@
 //! Tests of the service. Every test runs on SQLite and on a real PostgreSQL server.
 
+mod cloud_account;
 mod fake_runner;
 mod requests;
 mod scripted;
@@ -12,6 +13,7 @@ use rostf_engine::install::{InstallSettings, Installer};
 use rostf_testbed::{Postgres, rostf_cache};
 use tempfile::TempDir;
 
+use crate::credentials::AccountSettings;
 use crate::model::{
     AccountName, DeployRequest, Dispatch, Operation, StackTarget, StartedOperation, Template,
 };
@@ -53,16 +55,21 @@ pub(crate) struct Fixture {
 
 impl Fixture {
     pub(crate) async fn open(server: Option<Arc<Postgres>>) -> Self {
-        Self::open_with(server, None).await
+        Self::open_with(server, None, <_>::default()).await
     }
 
     /// Opens a service that uses `runner`, or else real engines.
-    async fn open_with(server: Option<Arc<Postgres>>, runner: Option<Arc<dyn Runner>>) -> Self {
+    async fn open_with(
+        server: Option<Arc<Postgres>>,
+        runner: Option<Arc<dyn Runner>>,
+        account: AccountSettings,
+    ) -> Self {
         let home = tempfile::tempdir().unwrap();
         let mut install = InstallSettings::new(rostf_cache());
         install.downloads = "conda".parse().unwrap();
         let mut settings = Settings::new(home.path().into(), install);
         settings.database_url = server.as_ref().map(|server| server.new_database().into());
+        settings.accounts.insert(AccountName::default(), account);
         settings.dispatch = Dispatch::Queue;
         let installer = Installer::new(settings.install.clone());
         let runner = runner.unwrap_or_else(|| Arc::new(EngineRunner(installer.clone())));

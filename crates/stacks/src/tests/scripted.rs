@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rostf_engine::{Action, Address, Outcome};
+use rostf_engine::{Address, ChangeAction, RunOutcome};
 use rostf_testbed::Postgres;
 
 use super::fake_runner::{FakeRunner, Step};
@@ -39,7 +39,8 @@ struct Scripted {
 impl Scripted {
     async fn open(server: Option<Arc<Postgres>>) -> Self {
         let runner = FakeRunner::default();
-        let fixture = Fixture::open_with(server, Some(Arc::new(runner.clone()))).await;
+        let fixture =
+            Fixture::open_with(server, Some(Arc::new(runner.clone())), <_>::default()).await;
         Self { fixture, runner }
     }
 
@@ -97,16 +98,16 @@ fn address(name: &str) -> Address {
     format!("terraform_data.{name}").parse().unwrap()
 }
 
-fn start(action: Action, name: &str) -> Step {
+fn start(action: ChangeAction, name: &str) -> Step {
     Step::Start(action, address(name))
 }
 
-fn complete(action: Action, name: &str) -> Step {
+fn complete(action: ChangeAction, name: &str) -> Step {
     Step::Complete(action, address(name), format!("id-{name}"))
 }
 
 /// The steps that change one resource and then write the state.
-fn saved(action: Action, name: &str) -> Vec<Step> {
+fn saved(action: ChangeAction, name: &str) -> Vec<Step> {
     vec![
         start(action, name),
         complete(action, name),
@@ -117,16 +118,21 @@ fn saved(action: Action, name: &str) -> Vec<Step> {
 /// The steps that create `a` and `b`, but write only `a` to the state before `last`.
 fn b_is_not_saved_before(last: Step) -> Vec<Step> {
     let unsaved = vec![
-        start(Action::Create, "b"),
-        complete(Action::Create, "b"),
+        start(ChangeAction::Create, "b"),
+        complete(ChangeAction::Create, "b"),
         last,
     ];
-    [saved(Action::Create, "a"), unsaved].concat()
+    [saved(ChangeAction::Create, "a"), unsaved].concat()
 }
 
 async fn a_successful_apply_stores_its_resources_and_state(test: &Scripted) {
-    test.runner
-        .push_script([saved(Action::Create, "a"), saved(Action::Create, "b")].concat());
+    test.runner.push_script(
+        [
+            saved(ChangeAction::Create, "a"),
+            saved(ChangeAction::Create, "b"),
+        ]
+        .concat(),
+    );
     let stack = test.create().await.stack;
 
     assert_eq!(test.runner.take_commands(), ["apply []"]);
@@ -143,12 +149,12 @@ async fn a_successful_apply_stores_its_resources_and_state(test: &Scripted) {
 
 async fn a_failed_apply_keeps_the_resources_that_it_created(test: &Scripted) {
     let failure = vec![
-        start(Action::Create, "b"),
-        Step::Fail(Action::Create, address("b"), "No stock".into()),
-        Step::Exit(Outcome::Failed),
+        start(ChangeAction::Create, "b"),
+        Step::Fail(ChangeAction::Create, address("b"), "No stock".into()),
+        Step::Exit(RunOutcome::Failed),
     ];
     test.runner
-        .push_script([saved(Action::Create, "a"), failure].concat());
+        .push_script([saved(ChangeAction::Create, "a"), failure].concat());
     let Operation { stack, reason, .. } = test.create().await;
 
     assert_eq!(reason, "terraform_data.b: No stock");
@@ -165,11 +171,11 @@ async fn a_failed_apply_keeps_the_resources_that_it_created(test: &Scripted) {
 
 async fn a_safe_cancel_lets_the_current_resource_finish(test: &Scripted) {
     test.runner.push_script([
-        start(Action::Create, "a"),
+        start(ChangeAction::Create, "a"),
         Step::WaitForStop,
-        complete(Action::Create, "a"),
+        complete(ChangeAction::Create, "a"),
         Step::WriteState,
-        Step::Exit(Outcome::Stopped),
+        Step::Exit(RunOutcome::Stopped),
     ]);
     let Operation { stack, reason, .. } = test.create_and_cancel(CancelMode::Safe).await;
 
@@ -183,7 +189,7 @@ async fn a_safe_cancel_lets_the_current_resource_finish(test: &Scripted) {
 
 async fn a_quick_cancel_kills_an_engine_that_does_not_stop(test: &Scripted) {
     test.runner
-        .push_script([start(Action::Create, "a"), Step::WaitForKill]);
+        .push_script([start(ChangeAction::Create, "a"), Step::WaitForKill]);
     let Operation { stack, reason, .. } = test.create_and_cancel(CancelMode::Quick).await;
 
     assert_eq!(
@@ -198,8 +204,8 @@ async fn a_quick_cancel_kills_an_engine_that_does_not_stop(test: &Scripted) {
 
 async fn a_resource_that_a_killed_engine_did_not_save_is_imported(test: &Scripted) {
     test.runner
-        .push_script(b_is_not_saved_before(Step::Exit(Outcome::Killed)));
-    test.runner.push_script(saved(Action::Import, "b"));
+        .push_script(b_is_not_saved_before(Step::Exit(RunOutcome::Killed)));
+    test.runner.push_script(saved(ChangeAction::Import, "b"));
     let Operation { stack, reason, .. } = test.create().await;
 
     assert_eq!(reason, "The engine was killed.");
@@ -227,7 +233,7 @@ async fn a_resource_that_a_killed_process_did_not_save_is_imported_by_the_next_o
     let versions = account.state_versions(stack).await.unwrap();
     assert!(versions.iter().all(|it| it.origin != StateOrigin::Rejected));
 
-    test.runner.push_script(saved(Action::Import, "b"));
+    test.runner.push_script(saved(ChangeAction::Import, "b"));
     test.runner.push_script([]);
     let continued = account
         .create(StackTarget::Existing(stack), request())
@@ -248,10 +254,10 @@ async fn a_resource_that_a_killed_process_did_not_save_is_imported_by_the_next_o
 
 async fn an_import_reaches_the_state_only_when_its_change_set_is_executed(test: &Scripted) {
     let account = &test.fixture.account;
-    test.runner.push_script(saved(Action::Import, "a"));
+    test.runner.push_script(saved(ChangeAction::Import, "a"));
     test.runner.push_script([Step::Plan(vec![
-        (Action::None, address("a")),
-        (Action::Create, address("b")),
+        (ChangeAction::None, address("a")),
+        (ChangeAction::Create, address("b")),
     ])]);
     let mut new = NewChangeSet::named("adopt".parse().unwrap());
     new.imports.push(Import {
@@ -265,10 +271,10 @@ async fn an_import_reaches_the_state_only_when_its_change_set_is_executed(test: 
     let set = account.change_set(id).await.unwrap();
     let changes = account.changes(&set).await.unwrap();
     let actions: Vec<_> = changes.affected().map(|change| change.action).collect();
-    assert_eq!(actions, [Action::Import, Action::Create]);
+    assert_eq!(actions, [ChangeAction::Import, ChangeAction::Create]);
     assert!(account.state_versions(stack).await.unwrap().is_empty());
 
-    test.runner.push_script(saved(Action::Create, "b"));
+    test.runner.push_script(saved(ChangeAction::Create, "b"));
     let execution = account.execute_change_set(id).await.unwrap();
     test.fixture.work(execution).await;
 
@@ -292,11 +298,16 @@ async fn an_import_reaches_the_state_only_when_its_change_set_is_executed(test: 
 }
 
 async fn a_retained_resource_is_hidden_from_the_destroy_command(test: &Scripted) {
-    test.runner
-        .push_script([saved(Action::Create, "a"), saved(Action::Create, "b")].concat());
+    test.runner.push_script(
+        [
+            saved(ChangeAction::Create, "a"),
+            saved(ChangeAction::Create, "b"),
+        ]
+        .concat(),
+    );
     let stack = test.create().await.stack;
 
-    test.runner.push_script(saved(Action::Delete, "b"));
+    test.runner.push_script(saved(ChangeAction::Delete, "b"));
     let request = DeleteRequest {
         retain: Retain::These(vec!["terraform_data.a".into()]),
         ..<_>::default()

@@ -14,7 +14,7 @@ use super::recovery::try_lock_folder;
 use super::session::EngineSession;
 use super::transcript::Transcript;
 use crate::context::{AccountContext, ServiceContext};
-use crate::credentials::RunCredentials;
+use crate::credentials::{RunCredentials, has_alicloud_resources};
 use crate::inputs::{bind, cloud_access, revision_toolchain};
 use crate::model::{
     ActionProgress, Dispatch, Error, Lease, Operation, OperationKind, Planned, Result, Revision,
@@ -189,7 +189,7 @@ impl<'a> Execution<'a> {
             stop = self.control.stopped() => return Err(SessionError::Stopped(stop)),
         };
         tokio::select! {
-            checked = access.check_key(&self.stack, state) => checked?,
+            checked = access.check_caller(&self.stack, state) => checked?,
             stop = self.control.stopped() => return Err(SessionError::Stopped(stop)),
         }
         // A caller of the API can see events, but not the warnings that the worker's process
@@ -200,6 +200,8 @@ impl<'a> Execution<'a> {
         {
             recorder.record_warning(warning).await?;
         }
+        let known_account = self.stack.options.cloud_account_id.clone();
+        let is_account_checked = known_account.is_some() && has_alicloud_resources(state);
         let folder = match self.folder.take() {
             Some(folder) => folder,
             None => self.wait_for_folder().await?,
@@ -217,7 +219,17 @@ impl<'a> Execution<'a> {
         if self.operation.kind.changes_stack() {
             recorder.begin_applying().await?;
         }
-        run_task(session.recorded_by(recorder), task, approved, &deployment).await
+        let outcome = run_task(session.recorded_by(recorder), task, approved, &deployment).await?;
+        // Only a successful apply shows that the credential's account has the resources.
+        let state = transcript.state.as_ref();
+        let is_unchanged = is_account_checked && has_alicloud_resources(state);
+        if self.operation.kind.changes_stack() && !is_unchanged {
+            let owner = access.owner_of(&self.stack, state).await;
+            if owner != known_account {
+                recorder.record_cloud_account(owner).await;
+            }
+        }
+        Ok(outcome)
     }
 
     /// Waits for the working folder. A preview on this machine, or the stack's previous operation,

@@ -108,7 +108,7 @@ impl WorkFolder {
 
     /// Removes the folder, including every unencrypted copy of the stack's secrets.
     pub(crate) fn remove(self) {
-        match rostf_engine::Salvage::remove(&self.engine()) {
+        match rostf_engine::RecoveredRun::remove(&self.engine()) {
             Ok(()) => drop(fs::remove_file(self.path.join(LEASE_LINK))),
             Err(error) => tracing::warn!(%error, "a working folder stays until the next recovery"),
         }

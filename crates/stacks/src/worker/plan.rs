@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use rostf_engine::{Action, Address, Command, PlanMode};
+use rostf_engine::{Address, ChangeAction, Command, PlanMode};
 use rostf_template::{Deployment, TerraformOutput};
 
 use super::failure::SessionError;
@@ -57,8 +57,8 @@ fn masked_changes(
         let imported = imports
             .iter()
             .any(|import| import.address == change.address);
-        if imported && change.action == Action::None {
-            change.action = Action::Import;
+        if imported && change.action == ChangeAction::None {
+            change.action = ChangeAction::Import;
         }
         change.id = change.id.as_deref().map(|id| mask.text(id));
         (change.before, change.after) = (mask.value(&change.before), mask.value(&change.after));

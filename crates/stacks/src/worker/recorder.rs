@@ -56,6 +56,20 @@ impl Recorder {
         Ok(db.commit().await?)
     }
 
+    /// Stores the Alibaba Cloud account that has the stack's resources. A failure is only logged,
+    /// because it must not fail an apply that has succeeded.
+    pub(super) async fn record_cloud_account(&self, id: Option<String>) {
+        let write = async {
+            let (mut db, mut stack) = self.begin_fenced().await?;
+            stack.options.cloud_account_id = id;
+            store::stack::update_options(&mut db, self.account.name(), &stack).await?;
+            Ok::<_, Error>(db.commit().await?)
+        };
+        if let Err(error) = write.await {
+            tracing::warn!(%error, "cannot record the stack's Alibaba Cloud account");
+        }
+    }
+
     /// Adds an event that repeats the stack's status, with `warning` as its reason.
     pub(super) async fn record_warning(&self, warning: &str) -> Result<()> {
         let (mut db, mut stack) = self.begin_fenced().await?;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use rostf_engine::{Address, Command, Outcome, PlanMode, RunSettings};
+use rostf_engine::{Address, Command, PlanMode, RunOutcome, RunSettings};
 use rostf_template::Deployment;
 
 use super::failure::SessionError;
@@ -117,14 +117,14 @@ impl<'a> EngineSession<'a> {
         if let Some(state) = self.workdir.state_if_changed() {
             self.transcript.record_state(state);
         }
-        if creates && exit.outcome != Outcome::Killed {
+        if creates && exit.outcome != RunOutcome::Killed {
             self.transcript.journal.drop_unfinished();
         }
         match (exit.outcome, self.control.stop()) {
-            (Outcome::Succeeded, _) => Ok(exit.plan),
+            (RunOutcome::Succeeded, _) => Ok(exit.plan),
             (_, Some(stop)) => Err(SessionError::Stopped(stop)),
-            (Outcome::Failed, None) => Err(SessionError::Failed),
-            (Outcome::Stopped | Outcome::Killed, None) => Err(SessionError::Killed),
+            (RunOutcome::Failed, None) => Err(SessionError::Failed),
+            (RunOutcome::Stopped | RunOutcome::Killed, None) => Err(SessionError::Killed),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Collects an engine's events and states, and masks the events so that they can be stored.
 
-use rostf_engine::{Action, Phase, State, Stream};
+use rostf_engine::{ChangeAction, ResourcePhase, State, Stream};
 
 use crate::mask::{Mask, derived_secrets};
 use crate::model::{
@@ -112,7 +112,7 @@ impl Transcript {
         let (address, id, status) = match event {
             EngineEvent::Planned {
                 address,
-                action: Action::Create,
+                action: ChangeAction::Create,
             } => (
                 address,
                 None,
@@ -120,17 +120,17 @@ impl Transcript {
             ),
             EngineEvent::Resource(event) => {
                 let action = match event.action {
-                    Action::Create => ResourceAction::Create,
-                    Action::Update => ResourceAction::Update,
-                    Action::Delete => ResourceAction::Delete,
-                    Action::Import => ResourceAction::Import,
+                    ChangeAction::Create => ResourceAction::Create,
+                    ChangeAction::Update => ResourceAction::Update,
+                    ChangeAction::Delete => ResourceAction::Delete,
+                    ChangeAction::Import => ResourceAction::Import,
                     _ => return None,
                 };
                 let progress = match event.phase {
-                    Phase::Started => ActionProgress::InProgress,
-                    Phase::Running => return None,
-                    Phase::Complete => ActionProgress::Complete,
-                    Phase::Errored => ActionProgress::Failed,
+                    ResourcePhase::Started => ActionProgress::InProgress,
+                    ResourcePhase::Running => return None,
+                    ResourcePhase::Complete => ActionProgress::Complete,
+                    ResourcePhase::Errored => ActionProgress::Failed,
                 };
                 (event.address, event.id, ResourceStatus(action, progress))
             }

@@ -4,17 +4,17 @@
 
 mod analysis;
 mod compiled;
-mod engine_diagnostic;
 mod fetched;
 mod file_analysis;
 mod ignore;
 mod interface;
 mod parsed;
 mod provider_config;
+mod reported_diagnostic;
 
 pub use self::analysis::{Analysis, check, check_packed};
 pub use self::compiled::Compiled;
-pub use self::engine_diagnostic::EngineDiagnostic;
 pub use self::fetched::{FetchedModule, check_fetched_module};
 pub use self::file_analysis::FileAnalysis;
 pub use self::ignore::without_ignored;
+pub use self::reported_diagnostic::ReportedDiagnostic;

@@ -1,6 +1,6 @@
 //! The providers, module calls and files that a compiled template reports.
 
-use rostf_template::{EngineDiagnostic, ModuleTarget, Policy, Severity};
+use rostf_template::{ModuleTarget, Policy, ReportedDiagnostic, Severity};
 
 use crate::{HEAD, check, locations};
 
@@ -75,7 +75,7 @@ fn a_modules_contents_are_listed_for_each_call() {
 #[test]
 fn an_engine_diagnostic_is_shown_in_the_users_file() {
     let compiled = check(WITH_MODULES).compile().unwrap();
-    let diagnostic = |path: &str, range| EngineDiagnostic {
+    let diagnostic = |path: &str, range| ReportedDiagnostic {
         severity: Severity::Error,
         summary: "Refused".to_owned(),
         detail: String::new(),

@@ -36,6 +36,8 @@ struct Session {
 pub(super) struct Identities {
     /// The secrets of long-term keys, by key id.
     user_keys: BTreeMap<String, String>,
+    /// The accounts of the keys that are not in [`ACCOUNT_ID`], by key id.
+    key_accounts: BTreeMap<String, String>,
     /// The maximum session length in seconds, by role name.
     roles: BTreeMap<String, i64>,
     oidc_tokens: BTreeSet<String>,
@@ -45,6 +47,10 @@ pub(super) struct Identities {
 impl Identities {
     pub(super) fn add_key(&mut self, id: &str, secret: &str) {
         self.user_keys.insert(id.into(), secret.into());
+    }
+
+    pub(super) fn move_key(&mut self, id: &str, account: &str) {
+        self.key_accounts.insert(id.into(), account.into());
     }
 
     pub(super) fn add_role(&mut self, name: &str, max_session_seconds: i64) -> String {
@@ -106,11 +112,12 @@ impl Identities {
 
     pub(super) fn caller_identity(&self, call: &Call) -> ApiResult {
         let id = call.required("AccessKeyId")?;
+        let account = self.key_accounts.get(id).map_or(ACCOUNT_ID, String::as_str);
         let (identity_type, arn) = match self.session(id) {
             Some(session) => ("AssumedRoleUser", session.arn.clone()),
-            None => ("RAMUser", format!("acs:ram::{ACCOUNT_ID}:user/{id}")),
+            None => ("RAMUser", format!("acs:ram::{account}:user/{id}")),
         };
-        Ok(json!({"AccountId": ACCOUNT_ID, "Arn": arn, "IdentityType": identity_type}))
+        Ok(json!({"AccountId": account, "Arn": arn, "IdentityType": identity_type}))
     }
 
     pub(super) fn assume_role_with_oidc(&mut self, call: &Call) -> ApiResult {

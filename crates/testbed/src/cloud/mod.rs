@@ -69,6 +69,11 @@ impl MockCloud {
         self.account().identities.add_key(id, secret);
     }
 
+    /// Makes `GetCallerIdentity` report that the key `id` belongs to `account`.
+    pub fn move_key(&self, id: &str, account: &str) {
+        self.account().identities.move_key(id, account);
+    }
+
     /// Adds a role that any known key or OIDC token may assume, and returns its ARN.
     pub fn add_role(&self, name: &str, max_session_seconds: i64) -> String {
         self.account()

@@ -113,7 +113,7 @@ impl Served {
             .extend_pairs(parameters)
             .extend_pairs((!has_region).then_some(("RegionId", "cn-hangzhou")))
             .finish();
-        let headers = rostf_server::sign(
+        let headers = rostf_cloud::signing::sign_acs3(
             &key.id,
             &key.secret,
             self.endpoint(),

@@ -124,7 +124,7 @@ fn acs3_refuses_any_change_to_a_signed_request() {
     let served = Served::start(Rostf::new(), "");
     let (Key { id, secret }, body) = (&served.key, "PageSize=5");
     let sign = |secret| {
-        rostf_server::sign(
+        rostf_cloud::signing::sign_acs3(
             id,
             secret,
             served.endpoint(),

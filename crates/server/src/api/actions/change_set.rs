@@ -2,7 +2,7 @@
 
 use rostf_engine::Address;
 use rostf_stacks::document::ChangeSetDocument;
-use rostf_stacks::{Accepted, Account, ChangeSetKind, DeployAction, Import, NewChangeSet};
+use rostf_stacks::{AcceptedRequest, Account, ChangeSetKind, DeployAction, Import, NewChangeSet};
 use serde_json::{Map, Value, json};
 
 use crate::api::call::Call;
@@ -18,7 +18,7 @@ pub(super) async fn create_change_set(call: Call) -> ApiResult {
     Ok(json!({"ChangeSetId": accepted.change_set, "StackId": accepted.started.stack}))
 }
 
-async fn start_planning(call: &Call, account: Account) -> Result<Accepted, ApiError> {
+async fn start_planning(call: &Call, account: Account) -> Result<AcceptedRequest, ApiError> {
     use ChangeSetKind::{Create, Import, Update};
     let parameters = &call.parameters;
     let kind = parameters.choice(
@@ -59,7 +59,7 @@ async fn start_planning(call: &Call, account: Account) -> Result<Accepted, ApiEr
     }
     let proposal = deploy::request(call, &target).await?;
     let (id, started) = account.create_change_set(target, proposal, set).await?;
-    Ok(Accepted {
+    Ok(AcceptedRequest {
         started,
         change_set: Some(id),
     })
@@ -125,13 +125,12 @@ fn import_id(json: &str) -> Option<String> {
 
 pub(super) async fn get_change_set(call: Call) -> ApiResult {
     let (set, stack) = call.change_set().await?;
-    let (summary, template) = call.account.proposed(&set).await?;
+    let (summary, template) = call.account.change_set_inputs(&set).await?;
     let document =
         ChangeSetDocument::new(&set, &stack).detailed(&summary, &call.account.changes(&set).await?);
-    let minutes = set.timeout().as_secs().div_ceil(60);
     let mut response = merge(
         document,
-        json!({"TimeoutInMinutes": minutes, "DisableRollback": true}),
+        json!({"TimeoutInMinutes": set.timeout_in_minutes(), "DisableRollback": true}),
     );
     if let Some(log) =
         operation_log(&call.account, &call.account.operation(set.planning).await?).await?

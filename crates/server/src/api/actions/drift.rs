@@ -1,7 +1,7 @@
 //! The actions for drift detection.
 
 use rostf_stacks::document::{DriftDocument, ResourceDriftDocument};
-use rostf_stacks::{Account, Missing, ResourceDriftStatus};
+use rostf_stacks::{Account, EntityKind, ResourceDriftStatus};
 use serde_json::json;
 
 use crate::api::call::Call;
@@ -19,9 +19,9 @@ pub(super) async fn detect_stack_drift(call: Call) -> ApiResult {
 }
 
 pub(super) async fn get_stack_drift_detection_status(call: Call) -> ApiResult {
-    let id = call.id("DriftDetectionId", Missing::DriftDetection)?;
+    let id = call.id("DriftDetectionId", EntityKind::DriftDetection)?;
     let detection = call.account.drift_detection(id).await?;
-    call.owning_stack(detection.operation.stack, Missing::DriftDetection, id)
+    call.owning_stack(detection.operation.stack, EntityKind::DriftDetection, id)
         .await?;
     let mut response = json!(DriftDocument::from(&detection));
     response

@@ -3,7 +3,7 @@
 
 use rostf_engine::State;
 use rostf_stacks::document::{EventDocument, LogDocument, StackDocument, StateVersionDocument};
-use rostf_stacks::{Missing, Page, Phase};
+use rostf_stacks::{EntityKind, OperationPhase, Page};
 use serde_json::json;
 
 use crate::api::call::Call;
@@ -22,7 +22,7 @@ pub(super) async fn get_stack_operation(call: Call) -> ApiResult {
     let found = match call.parameters.text("OperationId") {
         Some(_) => Some(
             account
-                .operation(call.id("OperationId", Missing::Operation)?)
+                .operation(call.id("OperationId", EntityKind::Operation)?)
                 .await?,
         ),
         None => account
@@ -48,8 +48,8 @@ pub(super) async fn get_stack_operation(call: Call) -> ApiResult {
     Ok(json!({
         "OperationId": operation.id,
         "Status": match operation.phase {
-            Phase::Complete => "COMPLETE",
-            Phase::Failed => "FAILED",
+            OperationPhase::Complete => "COMPLETE",
+            OperationPhase::Failed => "FAILED",
             _ => "IN_PROGRESS",
         },
         "StatusReason": operation.reason,

@@ -2,7 +2,8 @@
 
 use rostf_stacks::document::TagDocument;
 use rostf_stacks::{
-    LibraryTemplate, Missing, NewTemplate, Origin, TemplateChange, TemplateFilter, TemplateId,
+    EntityKind, LibraryTemplate, NewTemplate, TemplateChange, TemplateFilter, TemplateId,
+    TemplateOrigin,
 };
 use serde_json::{Value, json};
 
@@ -14,7 +15,7 @@ use crate::api::paging::{NumberPaging, TokenPaging, empty_page, page_of};
 use crate::rpc::{ApiError, ApiResult};
 
 fn template_id(call: &Call) -> Result<TemplateId, ApiError> {
-    call.id("TemplateId", Missing::Template)
+    call.id("TemplateId", EntityKind::Template)
 }
 
 pub(super) async fn create_template(call: Call) -> ApiResult {
@@ -58,7 +59,7 @@ pub(super) async fn get_template(call: Call) -> ApiResult {
     let (selector, value) = call.parameters.exactly_one(SELECTORS)?;
     let template = template::required(&call, SELECTORS).await?;
     let details = match (selector, template.origin) {
-        ("TemplateId", Some(Origin::Library { id, version })) => {
+        ("TemplateId", Some(TemplateOrigin::Library { id, version })) => {
             let info = template_info(
                 &call,
                 &call.account.library_template(id).await?,

@@ -2,7 +2,7 @@
 
 use rostf_stacks::document::{EventDocument, ParameterDocument, ResourceDocument, StackDocument};
 use rostf_stacks::{
-    EventFilter, Origin, Progress, ResourceAction, Stack, StackDetails, StackFilter,
+    ActionProgress, EventFilter, ResourceAction, Stack, StackDetails, StackFilter, TemplateOrigin,
 };
 use serde_json::{Value, json};
 
@@ -50,8 +50,8 @@ pub(super) async fn get_stack(call: Call) -> ApiResult {
         response["RamRoleName"] = json!(role);
     }
     match &summary.origin {
-        Some(Origin::Url(url)) => response["TemplateURL"] = json!(url),
-        Some(Origin::Library { id, version }) => {
+        Some(TemplateOrigin::Url(url)) => response["TemplateURL"] = json!(url),
+        Some(TemplateOrigin::Library { id, version }) => {
             response = merge(
                 response,
                 json!({"TemplateId": id, "TemplateVersion": version.to_string()}),
@@ -90,7 +90,7 @@ fn resource_progress(
         stack, resources, ..
     }: &StackDetails,
 ) -> Value {
-    let count = |wanted: Progress| {
+    let count = |wanted: ActionProgress| {
         let started = resources
             .iter()
             .filter(|resource| resource.status.0 != ResourceAction::Init);
@@ -99,12 +99,12 @@ fn resource_progress(
             .count()
     };
     let (complete, failed, running) = (
-        count(Progress::Complete),
-        count(Progress::Failed),
-        count(Progress::InProgress),
+        count(ActionProgress::Complete),
+        count(ActionProgress::Failed),
+        count(ActionProgress::InProgress),
     );
     let percent = match stack.status.progress() {
-        Some(Progress::Complete) => 100,
+        Some(ActionProgress::Complete) => 100,
         _ => (100 * complete / resources.len().max(1)).min(99),
     };
     json!({

@@ -2,7 +2,8 @@
 
 use rostf_stacks::document::PreviewDocument;
 use rostf_stacks::{
-    Account, Action, Cancel, Deletion, OperationKind, Proposal, Retain, Stack, StackStatus, Target,
+    Account, CancelMode, DeleteRequest, DeployRequest, OperationKind, Retain, Stack, StackAction,
+    StackStatus, StackTarget,
 };
 use serde_json::json;
 
@@ -14,7 +15,7 @@ use crate::rpc::{ApiError, ApiResult, Parameters};
 pub(super) async fn create_stack(call: Call) -> ApiResult {
     let call = &call;
     let start = |account: Account| async move {
-        let target = Target::New {
+        let target = StackTarget::New {
             name: call.parameters.parsed("StackName")?,
             region: call.region()?,
         };
@@ -61,12 +62,12 @@ pub(super) async fn continue_create_stack(call: Call) -> ApiResult {
             "The stack is REVIEW_IN_PROGRESS: execute its change set.",
         ));
     }
-    let target = Target::Existing(stack.id);
+    let target = StackTarget::Existing(stack.id);
     let mut proposal = deploy::request(&call, &target).await?;
     proposal.options.timeout_seconds = stack.options.timeout_seconds;
     let response = async {
         if parameters.flag("DryRun")? {
-            return dry_run(&call, &stack, proposal, Action::Create).await;
+            return dry_run(&call, &stack, proposal, StackAction::Create).await;
         }
         Ok(json!({"StackId": call.account.create(target, proposal).await?.stack}))
     };
@@ -77,13 +78,13 @@ pub(super) async fn continue_create_stack(call: Call) -> ApiResult {
 
 pub(super) async fn update_stack(call: Call) -> ApiResult {
     let (call, stack) = (&call, call.stack().await?);
-    let target = Target::Existing(stack.id);
+    let target = StackTarget::Existing(stack.id);
     if call.parameters.flag("DryRun")? {
         return dry_run(
             call,
             &stack,
             deploy::request(call, &target).await?,
-            Action::Update,
+            StackAction::Update,
         )
         .await;
     }
@@ -95,7 +96,12 @@ pub(super) async fn update_stack(call: Call) -> ApiResult {
     Ok(json!({"StackId": call.start_idempotent(start).await?.started.stack}))
 }
 
-async fn dry_run(call: &Call, stack: &Stack, proposal: Proposal, action: Action) -> ApiResult {
+async fn dry_run(
+    call: &Call,
+    stack: &Stack,
+    proposal: DeployRequest,
+    action: StackAction,
+) -> ApiResult {
     let template = call.account.dry_run(stack.id, proposal, action).await?;
     Ok(json!({"StackId": stack.id, "DryRunResult": update_info(&template)}))
 }
@@ -110,7 +116,7 @@ pub(super) async fn preview_stack(call: Call) -> ApiResult {
 }
 
 pub(super) async fn delete_stack(call: Call) -> ApiResult {
-    let mut deletion = Deletion::default();
+    let mut deletion = DeleteRequest::default();
     deletion.parallelism = deploy::parallelism(&call.parameters)?;
     deletion.ram_role_name = deploy::ram_role_name(&call.parameters)?;
     deletion.retain = match call.parameters.list("RetainResources", 300)? {
@@ -140,13 +146,13 @@ pub(super) async fn set_deletion_protection(call: Call) -> ApiResult {
 }
 
 pub(super) async fn cancel_update_stack(call: Call) -> ApiResult {
-    cancel(&call, &[Action::Update]).await
+    cancel(&call, &[StackAction::Update]).await
 }
 
 pub(super) async fn cancel_stack_operation(call: Call) -> ApiResult {
-    use Action::{Create, Delete, ImportCreate, ImportUpdate, Update};
-    const ALL: &[Action] = &[Create, Update, Delete, ImportCreate, ImportUpdate];
-    const KINDS: &[(&str, &[Action])] = &[
+    use StackAction::{Create, Delete, ImportCreate, ImportUpdate, Update};
+    const ALL: &[StackAction] = &[Create, Update, Delete, ImportCreate, ImportUpdate];
+    const KINDS: &[(&str, &[StackAction])] = &[
         ("CREATE", &[Create]),
         ("UPDATE", &[Update]),
         ("DELETE", &[Delete]),
@@ -167,21 +173,25 @@ pub(super) async fn cancel_stack_operation(call: Call) -> ApiResult {
 }
 
 /// Cancels the running operation of the stack, if it is one of the `allowed` kinds.
-async fn cancel(call: &Call, allowed: &[Action]) -> ApiResult {
+async fn cancel(call: &Call, allowed: &[StackAction]) -> ApiResult {
     let cancel_type = call.parameters.choice(
         "CancelType",
-        &[("Safe", Cancel::Safe), ("Quick", Cancel::Quick)],
+        &[("Safe", CancelMode::Safe), ("Quick", CancelMode::Quick)],
     )?;
     let stack = call.stack().await?;
     let is_allowed = |kind| match (kind, stack.status) {
-        (OperationKind::Create, _) => allowed.contains(&Action::Create),
-        (OperationKind::Update, _) => allowed.contains(&Action::Update),
-        (OperationKind::Delete, _) => allowed.contains(&Action::Delete),
+        (OperationKind::Create, _) => allowed.contains(&StackAction::Create),
+        (OperationKind::Update, _) => allowed.contains(&StackAction::Update),
+        (OperationKind::Delete, _) => allowed.contains(&StackAction::Delete),
         (OperationKind::Import, StackStatus::Of(action, _)) => allowed.contains(&action),
         _ => false,
     };
     call.account
-        .cancel(stack.id, cancel_type.unwrap_or(Cancel::Safe), is_allowed)
+        .cancel(
+            stack.id,
+            cancel_type.unwrap_or(CancelMode::Safe),
+            is_allowed,
+        )
         .await?;
     Ok(json!({}))
 }

@@ -3,7 +3,7 @@
 use std::pin::Pin;
 
 use axum::http::StatusCode;
-use rostf_stacks::Access;
+use rostf_stacks::AccessLevel;
 
 use super::{
     change_set, constraints, drift, extension, features, library, regions, stack_read, stack_write,
@@ -184,13 +184,13 @@ impl ApiAction {
     }
 
     /// Checks that a key with `access` may call this action, then runs its handler.
-    pub(in crate::api) async fn run(&self, access: Access, call: Call) -> ApiResult {
+    pub(in crate::api) async fn run(&self, access: AccessLevel, call: Call) -> ApiResult {
         let name = self.name;
         match self.support {
             Support::NotSupported(reason) => Err(ApiError::not_supported(format!(
                 "{name} is not supported: {reason}."
             ))),
-            Support::Supported { writes: true, .. } if access != Access::ReadWrite => {
+            Support::Supported { writes: true, .. } if access != AccessLevel::ReadWrite => {
                 let message = format!("{name} needs a read-write key, and this one is read-only.");
                 Err(ApiError::new(StatusCode::FORBIDDEN, "Forbidden", message))
             }

@@ -1,6 +1,6 @@
 //! The actions on tags.
 
-use rostf_stacks::{Missing, TagChange, TagFilter, TagSubject};
+use rostf_stacks::{EntityKind, TagChange, TagFilter, TagSubject};
 use serde_json::json;
 
 use crate::api::call::{Call, parse_id};
@@ -47,7 +47,7 @@ async fn change_tags(call: &Call, change: &TagChange) -> ApiResult {
             let mut stacks = Vec::new();
             for id in &ids {
                 stacks.push(
-                    call.owning_stack(parse_id(id, Missing::Stack)?, Missing::Stack, id)
+                    call.owning_stack(parse_id(id, EntityKind::Stack)?, EntityKind::Stack, id)
                         .await?
                         .id,
                 );
@@ -57,7 +57,7 @@ async fn change_tags(call: &Call, change: &TagChange) -> ApiResult {
         TagSubject::Template => {
             let templates: Result<Vec<_>, _> = ids
                 .iter()
-                .map(|id| parse_id(id, Missing::Template))
+                .map(|id| parse_id(id, EntityKind::Template))
                 .collect();
             call.account.tag_templates(&templates?, change).await?;
         }

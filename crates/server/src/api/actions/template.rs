@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rostf_stacks::{Error, Thoroughness, Validation};
+use rostf_stacks::{Error, Validation, ValidationLevel};
 use rostf_template::{Compiled, DeclaredResource, MASK, Output, Parameter, ResourceMode, Text};
 use serde_json::{Value, json};
 
@@ -12,10 +12,13 @@ use crate::api::output::{invalid_template, merge, template_description, update_i
 use crate::rpc::{ApiError, ApiResult};
 
 pub(super) async fn validate_template(call: Call) -> ApiResult {
-    const OPTIONS: &[(&str, Option<Thoroughness>)] = &[
+    const OPTIONS: &[(&str, Option<ValidationLevel>)] = &[
         ("None", None),
-        ("EnableFastTerraformValidation", Some(Thoroughness::Schemas)),
-        ("EnableTerraformValidation", Some(Thoroughness::Engine)),
+        (
+            "EnableFastTerraformValidation",
+            Some(ValidationLevel::Schemas),
+        ),
+        ("EnableTerraformValidation", Some(ValidationLevel::Engine)),
     ];
     let thoroughness = call
         .parameters
@@ -60,7 +63,7 @@ pub(super) async fn validate_template(call: Call) -> ApiResult {
 async fn validate_with_providers(
     call: &Call,
     template: &Compiled,
-    thoroughness: Thoroughness,
+    thoroughness: ValidationLevel,
 ) -> Result<Validation, ApiError> {
     let validation = call.state.validate(&call.account, template, thoroughness);
     validation.await.map_err(|error| match error {

@@ -3,7 +3,7 @@
 
 use std::num::NonZeroU32;
 
-use rostf_stacks::{Proposal, RoleName, Stack, Target};
+use rostf_stacks::{DeployRequest, RoleName, Stack, StackTarget};
 use rostf_template::Values;
 
 use super::{tags, template};
@@ -20,14 +20,14 @@ const DEFAULT_PARALLELISM: NonZeroU32 = NonZeroU32::new(10).expect("ten is not z
 
 /// The stack to deploy to: a new one for `StackName`, or an existing one for `StackId`. An existing
 /// stack is returned too.
-pub(in crate::api) async fn target(call: &Call) -> Result<(Target, Option<Stack>), ApiError> {
+pub(in crate::api) async fn target(call: &Call) -> Result<(StackTarget, Option<Stack>), ApiError> {
     if let ("StackId", _) = call.parameters.exactly_one(&["StackName", "StackId"])? {
         let stack = call.stack().await?;
-        return Ok((Target::Existing(stack.id), Some(stack)));
+        return Ok((StackTarget::Existing(stack.id), Some(stack)));
     }
     let name = call.parameters.parsed("StackName")?;
     Ok((
-        Target::New {
+        StackTarget::New {
             name,
             region: call.region()?,
         },
@@ -35,7 +35,10 @@ pub(in crate::api) async fn target(call: &Call) -> Result<(Target, Option<Stack>
     ))
 }
 
-pub(in crate::api) async fn request(call: &Call, target: &Target) -> Result<Proposal, ApiError> {
+pub(in crate::api) async fn request(
+    call: &Call,
+    target: &StackTarget,
+) -> Result<DeployRequest, ApiError> {
     let parameters = &call.parameters;
     if let Some(name) = STACK_POLICY_PARAMETERS
         .iter()
@@ -45,7 +48,7 @@ pub(in crate::api) async fn request(call: &Call, target: &Target) -> Result<Prop
             "{name}: a Terraform stack has no stack policy."
         )));
     }
-    let mut proposal = Proposal::default();
+    let mut proposal = DeployRequest::default();
     proposal.values = values(parameters)?;
     proposal.keep_values = parameters.flag("UsePreviousParameters")?;
     proposal.exact_engine = parameters.flag("ExactEngine")?;
@@ -60,8 +63,8 @@ pub(in crate::api) async fn request(call: &Call, target: &Target) -> Result<Prop
     proposal.options.resource_group_id = resource_group_id(parameters)?;
     proposal.options.notification_urls = notification_urls(call)?;
     proposal.template = match target {
-        Target::New { .. } => Some(template::required(call, template::SOURCES).await?),
-        Target::Existing(_) => template::optional(call, template::SOURCES).await?,
+        StackTarget::New { .. } => Some(template::required(call, template::SOURCES).await?),
+        StackTarget::Existing(_) => template::optional(call, template::SOURCES).await?,
     };
     Ok(proposal)
 }

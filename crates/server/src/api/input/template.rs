@@ -1,6 +1,6 @@
 //! Loads the template that a request refers to.
 
-use rostf_stacks::{Error, Missing, Template};
+use rostf_stacks::{EntityKind, Error, Template};
 
 use crate::api::call::Call;
 use crate::outbound::fetch_template;
@@ -41,19 +41,28 @@ pub(in crate::api) async fn optional(
             fetch_template(&call.state.settings().template_hosts, value, &region).await?
         }
         "TemplateId" => {
-            let unknown =
-                |_| Error::NotFound(Missing::Template, format!("{value:.100} of this version"));
+            let unknown = |_| {
+                Error::NotFound(
+                    EntityKind::Template,
+                    format!("{value:.100} of this version"),
+                )
+            };
             let version = parameters
                 .text("TemplateVersion")
                 .map(str::parse)
                 .transpose()
                 .map_err(unknown)?;
             account
-                .template_text(call.id(name, Missing::Template)?, version)
+                .template_text(call.id(name, EntityKind::Template)?, version)
                 .await?
         }
         "StackId" => account.stack_template(call.stack().await?.id).await?,
-        "ChangeSetId" => account.proposed(&call.change_set().await?.0).await?.1,
+        "ChangeSetId" => {
+            account
+                .change_set_inputs(&call.change_set().await?.0)
+                .await?
+                .1
+        }
         _ => return Err(ApiError::not_supported(format!("{name} is not supported."))),
     }))
 }

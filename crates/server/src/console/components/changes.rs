@@ -2,7 +2,7 @@
 //! masked.
 
 use askama::Template;
-use rostf_engine::{Action, Difference, ResourceChange};
+use rostf_engine::{ChangeAction, Difference, ResourceChange};
 use rostf_stacks::{Changes, Mask, ResourceDrift};
 use serde_json::Value;
 
@@ -50,8 +50,8 @@ pub(crate) fn render_plan(changes: &Changes, messages: &'static Messages) -> Htm
         // A deleted resource lists no attributes. A new resource omits the attributes that are
         // unknown until apply.
         let is_shown = |it: &&Difference| match change.action {
-            Action::Delete | Action::Forget => false,
-            Action::Update => true,
+            ChangeAction::Delete | ChangeAction::Forget => false,
+            ChangeAction::Update => true,
             _ => it.forces_replacement || !it.unknown,
         };
         let from = change.moved_from.as_ref().map(|from| format!("{from} → "));

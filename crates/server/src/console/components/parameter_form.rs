@@ -5,8 +5,8 @@
 //! into HTML.
 
 use askama::Template;
-use rostf_template::form::{Choice, Control, Entries, Fallback, Fault, Field, Form};
-use rostf_template::form::{Preset, Setting};
+use rostf_template::form::{Choice, Control, Entries, Fallback, Field, FieldError, Form};
+use rostf_template::form::{FormContext, Preset};
 use rostf_template::{Compiled, Text};
 
 use crate::console::error::PageError;
@@ -46,13 +46,13 @@ impl ParameterForm {
     pub(crate) fn new(
         template: &Compiled,
         entries: &Entries,
-        context: Setting<'_>,
+        context: FormContext<'_>,
         query: &Query,
         messages: &'static Messages,
     ) -> Result<Self, PageError> {
         let presets = template.presets();
         let preset = query.parsed::<usize>("preset")?;
-        let context = Setting {
+        let context = FormContext {
             preset: preset.and_then(|index| presets.get(index)),
             ..context
         };
@@ -97,8 +97,8 @@ impl FieldView<'_> {
 
     /// Whether an error only means that the field is not filled in yet. Such an error is hidden
     /// until the form is submitted.
-    fn is_pending(&self, error: &Fault) -> bool {
-        matches!(error, Fault::Missing | Fault::Unconfirmed)
+    fn is_pending(&self, error: &FieldError) -> bool {
+        matches!(error, FieldError::Missing | FieldError::Unconfirmed)
     }
 
     fn is_invalid(&self) -> bool {

@@ -1,9 +1,11 @@
 //! The translated labels for statuses, planned changes and field errors.
 
-use rostf_engine::Action as Change;
-use rostf_stacks::{Action, ChangeSetStage, Progress, ResourceAction, ResourceDriftStatus};
+use rostf_engine::ChangeAction;
+use rostf_stacks::{
+    ActionProgress, ChangeSetStage, ResourceAction, ResourceDriftStatus, StackAction,
+};
 use rostf_stacks::{ResourceStatus, StackDriftStatus, StackStatus};
-use rostf_template::form::Fault;
+use rostf_template::form::FieldError;
 
 use super::messages::Messages;
 use crate::text::capitalize;
@@ -40,10 +42,10 @@ impl Messages {
             return Badge::new((self.in_review, "idle"), status);
         };
         let action = match action {
-            Action::Create => ResourceAction::Create,
-            Action::Update => ResourceAction::Update,
-            Action::Delete => ResourceAction::Delete,
-            Action::ImportCreate | Action::ImportUpdate => ResourceAction::Import,
+            StackAction::Create => ResourceAction::Create,
+            StackAction::Update => ResourceAction::Update,
+            StackAction::Delete => ResourceAction::Delete,
+            StackAction::ImportCreate | StackAction::ImportUpdate => ResourceAction::Import,
         };
         Badge {
             code: status.to_string(),
@@ -60,10 +62,10 @@ impl Messages {
             ResourceAction::Import => [self.importing, self.imported, self.import_failed],
         };
         let label = match status.1 {
-            Progress::InProgress => (doing, "busy"),
-            Progress::Complete if status.0 == ResourceAction::Delete => (done, "idle"),
-            Progress::Complete => (done, "good"),
-            Progress::Failed => (failed, "bad"),
+            ActionProgress::InProgress => (doing, "busy"),
+            ActionProgress::Complete if status.0 == ResourceAction::Delete => (done, "idle"),
+            ActionProgress::Complete => (done, "good"),
+            ActionProgress::Failed => (failed, "bad"),
         };
         Badge::new(label, status)
     }
@@ -110,27 +112,27 @@ impl Messages {
     }
 
     /// A change whose action is `None` only moves the resource to another address.
-    pub(crate) fn change(&self, action: Change) -> Badge {
+    pub(crate) fn change(&self, action: ChangeAction) -> Badge {
         let label = match action {
-            Change::Create => (self.will_add, "good"),
-            Change::Update => (self.will_change, "warn"),
-            Change::Replace => (self.will_replace, "bad"),
-            Change::Delete => (self.will_remove, "bad"),
-            Change::Import => (self.will_import, "good"),
-            Change::Forget => (self.will_forget, "idle"),
-            Change::None => (self.will_move, "idle"),
+            ChangeAction::Create => (self.will_add, "good"),
+            ChangeAction::Update => (self.will_change, "warn"),
+            ChangeAction::Replace => (self.will_replace, "bad"),
+            ChangeAction::Delete => (self.will_remove, "bad"),
+            ChangeAction::Import => (self.will_import, "good"),
+            ChangeAction::Forget => (self.will_forget, "idle"),
+            ChangeAction::None => (self.will_move, "idle"),
         };
         Badge::new(label, "")
     }
 
-    pub(crate) fn field_error(&self, error: &Fault) -> String {
+    pub(crate) fn field_error(&self, error: &FieldError) -> String {
         match error {
-            Fault::Missing => self.field_required.to_owned(),
-            Fault::Unconfirmed => self.field_unconfirmed.to_owned(),
-            Fault::Mistyped => self.field_mistyped.to_owned(),
-            Fault::SameAs(label) => self.field_same_as.replace("{}", label),
-            Fault::RepeatedKey => self.field_repeated_key.to_owned(),
-            Fault::Refused(message) => capitalize(message),
+            FieldError::Missing => self.field_required.to_owned(),
+            FieldError::Unconfirmed => self.field_unconfirmed.to_owned(),
+            FieldError::Mistyped => self.field_mistyped.to_owned(),
+            FieldError::SameAs(label) => self.field_same_as.replace("{}", label),
+            FieldError::RepeatedKey => self.field_repeated_key.to_owned(),
+            FieldError::Refused(message) => capitalize(message),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The list of stacks.
 
 use askama::Template;
-use rostf_stacks::{Progress, Stack, StackFilter, StackStatus};
+use rostf_stacks::{ActionProgress, Stack, StackFilter, StackStatus};
 
 use crate::console::extract::Query;
 use crate::console::html::Html;
@@ -29,9 +29,9 @@ pub(crate) async fn list(Session { account, layout }: Session, query: Query) -> 
         }));
     let is_wanted = |status: &StackStatus| match (query.text("status"), status.progress()) {
         (wanted, _) if *status == StackStatus::DELETED => wanted == "deleted",
-        ("running", Some(Progress::InProgress))
-        | ("complete", Some(Progress::Complete))
-        | ("failed", Some(Progress::Failed))
+        ("running", Some(ActionProgress::InProgress))
+        | ("complete", Some(ActionProgress::Complete))
+        | ("failed", Some(ActionProgress::Failed))
         | ("review", None) => true,
         _ => false,
     };
@@ -72,7 +72,8 @@ impl ListPage {
     }
 
     fn is_busy(&self) -> bool {
-        let is_running = |stack: &Stack| stack.status.progress() == Some(Progress::InProgress);
+        let is_running =
+            |stack: &Stack| stack.status.progress() == Some(ActionProgress::InProgress);
         self.stacks.iter().any(is_running)
     }
 }

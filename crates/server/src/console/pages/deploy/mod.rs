@@ -9,10 +9,11 @@ use askama::Template;
 use axum::extract::State;
 use axum::response::IntoResponse;
 use rostf_stacks::{
-    Account, DeployAction, LibraryTemplate, NewChangeSet, Origin, Page, Proposal, Stack,
+    Account, DeployAction, DeployRequest, LibraryTemplate, NewChangeSet, Page, Stack,
+    TemplateOrigin,
 };
-use rostf_stacks::{StackDetails, Target, TemplateFilter, Timestamp};
-use rostf_template::form::{Entries, Form, Setting};
+use rostf_stacks::{StackDetails, StackTarget, TemplateFilter, Timestamp};
+use rostf_template::form::{Entries, Form, FormContext};
 
 use self::stack_fields::StackFields;
 use crate::console::components::form_result::FormResult;
@@ -91,7 +92,7 @@ impl DeployForm {
         let region = fields.region.value.clone().unwrap_or_default();
         let mut identity = account.identity(&region, stack);
         identity.name.clone_from(&fields.name.text);
-        let context = Setting {
+        let context = FormContext {
             language: layout.messages.language,
             stack: &identity,
             pickers: &state.settings().pickers,
@@ -121,17 +122,17 @@ impl DeployForm {
     }
 
     /// The deployment that the form describes, or `None` if a field has an error.
-    fn request(&self) -> Option<(Target, Proposal)> {
+    fn request(&self) -> Option<(StackTarget, DeployRequest)> {
         let (name, region, mut proposal) = self.fields.request()?;
         proposal.template = Some(self.template.clone());
         proposal.values = self.form.values.clone();
         proposal.keep_values = true;
         proposal.reset_values.clone_from(&self.form.reset);
         let target = match self.stack() {
-            Some(stack) => Target::Existing(stack.id),
-            None => Target::New { name, region },
+            Some(stack) => StackTarget::Existing(stack.id),
+            None => StackTarget::New { name, region },
         };
-        self.form.is_sound().then_some((target, proposal))
+        self.form.is_valid().then_some((target, proposal))
     }
 }
 
@@ -144,7 +145,7 @@ pub(crate) async fn form(
     let draft = DeployForm::read(&state, &session, &query, &Entries::default()).await?;
     let Session { account, layout } = session;
     let mut source = None;
-    if let (Some(Origin::Library { id, version }), Some(_)) =
+    if let (Some(TemplateOrigin::Library { id, version }), Some(_)) =
         (&draft.template.origin, query.get("template"))
     {
         // Pin the version in the URL, so that the form does not change if someone saves a new
@@ -221,8 +222,8 @@ pub(crate) async fn submit(
 /// Creates a change set, and returns the path of its page.
 async fn create_change_set(
     account: &Account,
-    target: Target,
-    proposal: Proposal,
+    target: StackTarget,
+    proposal: DeployRequest,
 ) -> rostf_stacks::Result<String> {
     let time = Timestamp::now().to_string().replace(['-', ':'], "");
     let name = format!("console-{}", time.replace('T', "-")).parse()?;

@@ -3,7 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use rostf_stacks::{Proposal, Region, Stack, StackName, Tags};
+use rostf_stacks::{DeployRequest, Region, Stack, StackName, Tags};
 use rostf_template::form::Entries;
 
 use crate::console::i18n::Messages;
@@ -78,8 +78,8 @@ impl StackFields {
 
     /// Builds a request that has no template or parameter values yet. Returns `None` if a field has
     /// an error.
-    pub(super) fn request(&self) -> Option<(StackName, Region, Proposal)> {
-        let mut proposal = Proposal::default();
+    pub(super) fn request(&self) -> Option<(StackName, Region, DeployRequest)> {
+        let mut proposal = DeployRequest::default();
         proposal.tags = self.tags.value.clone().ok()?;
         proposal.options.timeout_seconds = self.timeout_seconds.value.clone().ok()?;
         proposal.protected = Some(self.protected);

@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
-use rostf_stacks::{Cancel, Deletion, Retain, StackDetails, StackId};
+use rostf_stacks::{CancelMode, DeleteRequest, Retain, StackDetails, StackId};
 
 use crate::console::extract::Id;
 use crate::console::html::Html;
@@ -23,7 +23,7 @@ struct DeletePage {
 
 pub(crate) async fn cancel(Id(id): Id<StackId>, submission: Submission) -> PageResult {
     let account = submission.account();
-    account.cancel(id, Cancel::Safe, |_| true).await?;
+    account.cancel(id, CancelMode::Safe, |_| true).await?;
     submission.redirect(&paths::stack(id))
 }
 
@@ -60,7 +60,7 @@ pub(crate) async fn delete(Id(id): Id<StackId>, submission: Submission) -> PageR
         };
         return Ok((StatusCode::BAD_REQUEST, Html::render(&page)).into_response());
     }
-    let mut deletion = Deletion::default();
+    let mut deletion = DeleteRequest::default();
     if retains {
         deletion.retain = Retain::Everything;
     }

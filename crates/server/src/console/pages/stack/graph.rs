@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rostf_engine::Address;
-use rostf_stacks::{Progress, Resource, ResourceAction};
+use rostf_stacks::{ActionProgress, Resource, ResourceAction};
 
 use crate::console::i18n::{Badge, Messages};
 
@@ -93,10 +93,10 @@ impl Node {
         messages: &Messages,
     ) -> Option<Self> {
         let most_urgent = instances.iter().min_by_key(|it| match it.status.1 {
-            Progress::Failed => 0,
+            ActionProgress::Failed => 0,
             _ if it.status.0 == ResourceAction::Init => 2,
-            Progress::InProgress => 1,
-            Progress::Complete => 3,
+            ActionProgress::InProgress => 1,
+            ActionProgress::Complete => 3,
         })?;
         let count = match instances.len() {
             1 => String::new(),

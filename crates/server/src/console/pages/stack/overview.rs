@@ -1,7 +1,7 @@
 //! The overview tab of a stack: its resource graph, outputs and parameters.
 
 use askama::Template;
-use rostf_stacks::{Account, Event, EventFilter, Page, Progress, Result, StackDetails};
+use rostf_stacks::{Account, ActionProgress, Event, EventFilter, Page, Result, StackDetails};
 use rostf_template::{Compiled, ShownParameter, StackOutput, Text};
 use serde_json::Value;
 use url::Url;
@@ -42,7 +42,7 @@ pub(super) async fn render(
     let id = details.stack.id;
     let dependencies = account.dependencies(id).await?;
     let events = match details.stack.status.progress() {
-        Some(Progress::InProgress | Progress::Failed) => {
+        Some(ActionProgress::InProgress | ActionProgress::Failed) => {
             let all = EventFilter::default();
             account.events(id, &all, LATEST_EVENTS).await?.items
         }

@@ -1,7 +1,9 @@
 //! The page of one stack: its heading, its buttons and the selected tab.
 
 use askama::Template;
-use rostf_stacks::{Action, DeployAction, Operation, OperationKind, Page, Progress, Stack};
+use rostf_stacks::{
+    ActionProgress, DeployAction, Operation, OperationKind, Page, Stack, StackAction,
+};
 use rostf_stacks::{StackId, StackStatus};
 
 use super::{overview, tabs};
@@ -66,7 +68,7 @@ impl StackPage<'_> {
     }
 
     fn is_busy(&self) -> bool {
-        self.running.is_some() || self.stack.status.progress() == Some(Progress::InProgress)
+        self.running.is_some() || self.stack.status.progress() == Some(ActionProgress::InProgress)
     }
 
     fn is_deleted(&self) -> bool {
@@ -74,12 +76,12 @@ impl StackPage<'_> {
     }
 
     fn has_failed(&self) -> bool {
-        self.stack.status.progress() == Some(Progress::Failed)
+        self.stack.status.progress() == Some(ActionProgress::Failed)
     }
 
     /// After a failed deletion, a stack can only be deleted again.
     fn is_deployable(&self) -> bool {
-        !matches!(self.stack.status, StackStatus::Of(Action::Delete, _))
+        !matches!(self.stack.status, StackStatus::Of(StackAction::Delete, _))
     }
 
     fn deploy_label(&self) -> &str {

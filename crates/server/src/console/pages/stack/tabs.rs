@@ -2,7 +2,7 @@
 
 use askama::Template;
 use rostf_stacks::{Account, ChangeSet, Event, EventFilter, LogLine, Operation, OperationId};
-use rostf_stacks::{OperationKind, Phase, Resource, Result, Stack, StackId};
+use rostf_stacks::{OperationKind, OperationPhase, Resource, Result, Stack, StackId};
 
 use crate::console::components::changes;
 use crate::console::extract::Query;
@@ -127,7 +127,7 @@ pub(super) async fn drift(
 ) -> Result<Html> {
     let found = account.latest_drift(stack.id).await?;
     let latest = operations.iter().find(|it| it.kind == OperationKind::Drift);
-    let failed = latest.filter(|operation| operation.phase == Phase::Failed);
+    let failed = latest.filter(|operation| operation.phase == OperationPhase::Failed);
     Ok(Html::render(&Drift {
         layout,
         stack,

@@ -9,7 +9,7 @@ use crate::rules::engine;
 
 /// A diagnostic from Terraform or OpenTofu. The caller must have masked any secrets in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct EngineDiagnostic {
+pub struct ReportedDiagnostic {
     /// Whether the engine reported an error or a warning.
     pub severity: Severity,
     /// What is wrong, in one line.
@@ -26,7 +26,7 @@ impl Compiled {
     #[doc(hidden)]
     pub fn engine_diagnostics(
         &self,
-        messages: impl IntoIterator<Item = EngineDiagnostic>,
+        messages: impl IntoIterator<Item = ReportedDiagnostic>,
     ) -> Diagnostics {
         let diagnostics = messages
             .into_iter()
@@ -37,7 +37,7 @@ impl Compiled {
     /// The location at which a resource sets `argument`, or the location of the resource's name if
     /// it does not set it. `module` is the dot-separated path of module calls.
     ///
-    /// Use this for an [`EngineDiagnostic`] that has no location.
+    /// Use this for an [`ReportedDiagnostic`] that has no location.
     #[doc(hidden)]
     pub fn argument_location(
         &self,
@@ -61,7 +61,7 @@ impl Compiled {
         Some((self.sources().name(span.source())?.to_owned(), span.range()))
     }
 
-    fn engine_diagnostic(&self, message: EngineDiagnostic) -> Diagnostic {
+    fn engine_diagnostic(&self, message: ReportedDiagnostic) -> Diagnostic {
         let mut diagnostic = Diagnostic::new(engine::RULE.name, message.severity, message.summary);
         diagnostic.help = Some(message.detail).filter(|detail| !detail.is_empty());
         let Some((path, range)) = message.place else {
