@@ -202,7 +202,8 @@ pub(crate) fn read_json<T: DeserializeOwned>(
         .map_err(|_| RpcError::malformed(url, "it is not JSON with the expected fields"))
 }
 
-/// A signature error repeats the request, in which each value is percent-encoded twice.
+/// Masks `secrets` in an error message, and shortens it. The message of a signature error quotes
+/// the request with each value percent-encoded twice, so the encoded forms are masked too.
 fn printable_message(message: &str, secrets: &[&str]) -> String {
     let mut message = message.to_owned();
     for secret in secrets.iter().filter(|secret| !secret.is_empty()) {

@@ -12,16 +12,16 @@ use rostf_engine::Difference;
 use rostf_template::Deployment;
 use serde_json::Value;
 
-/// A shorter form of a secret also occurs inside ordinary words, so it is masked only where it is a
-/// whole word.
+/// A secret, or an encoding of it, that is shorter than this is masked only where it is a whole
+/// word, because such short text also occurs inside ordinary words.
 const MIN_LENGTH_INSIDE_WORD: usize = 4;
 
 /// A part of a secret (one of its lines, or a part of its base64) is masked only if it has at least
 /// this length.
 const MIN_PART_LENGTH: usize = 8;
 
-/// A value that the engine marks as sensitive is masked in other text only from this length,
-/// because a sensitive object also holds ordinary values such as `true` and `admin`.
+/// A value that the engine marks as sensitive is masked in other text only if it has at least this
+/// length, because a sensitive object also holds ordinary values such as `true` and `admin`.
 const MIN_DERIVED_SECRET_LENGTH: usize = 8;
 
 /// Replaces secrets with `******` in each form that an engine or a provider may print: plain,

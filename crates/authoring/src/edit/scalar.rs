@@ -32,7 +32,8 @@ pub(super) fn fits_plain(text: &str) -> bool {
         && !WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
-/// The shortest safe form of `text` on one line, for a block mapping.
+/// `text` on one line, for a block mapping. It has no quotes if that is certainly safe, double
+/// quotes if it needs escapes, and otherwise single quotes.
 pub(super) fn one_line(text: &str) -> String {
     // A name such as `.metadata` needs no quotes. `.inf` and `.nan` are numbers, so short names
     // that start with a dot are quoted.

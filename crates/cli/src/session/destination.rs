@@ -91,7 +91,7 @@ fn identity_with_role(
     template: &Compiled,
     role: Option<RoleName>,
 ) -> Result<Option<CloudIdentity>, Error> {
-    // No cloud is called for this, so every error is one in the user's settings.
+    // This makes no network request, so any error is a mistake in the user's settings.
     CloudIdentity::new(&account.settings(), template, role).map_err(|error| Error {
         status: ExitStatus::Usage,
         ..error.into()

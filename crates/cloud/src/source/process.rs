@@ -64,7 +64,8 @@ fn wait_for_output(child: &mut Child) -> io::Result<String> {
 
 fn parse(text: &str) -> Result<Credential, &'static str> {
     let output: Output = serde_json::from_str(text).map_err(|_| "did not print a JSON object")?;
-    // In a mode such as RamRoleArn, the key is only the base for another identity.
+    // Other modes are refused. In a mode such as RamRoleArn, the key is meant only for assuming a
+    // role, so using it directly would act as the wrong identity.
     let is_mode = |mode: &str| output.mode.eq_ignore_ascii_case(mode);
     if !["", "AK", "StsToken"].into_iter().any(is_mode) {
         return Err("printed a mode other than AK or StsToken");

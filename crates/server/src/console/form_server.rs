@@ -1,5 +1,5 @@
-//! The server of `rostf form`, which shows a template author the form of one file. It has no
-//! database and deploys nothing.
+//! The server of `rostf form`, which lets an author preview the parameter form of one template
+//! file. It has no database and deploys nothing.
 
 use std::net::Ipv4Addr;
 use std::sync::Arc;

@@ -1,7 +1,7 @@
 //! The public methods of [`Service`] and [`Account`], in one file for each kind of record.
 //!
-//! A method either passes its request to `admission`, or opens a connection or a transaction and
-//! calls `store`.
+//! A request that runs an engine or changes a state goes to `admission`. Any other method opens a
+//! connection or a transaction and calls `store`.
 
 mod access;
 mod change_set;

@@ -75,8 +75,8 @@ fn leave_to_recovery(service: &ServiceContext, lease: Lease, error: &dyn std::er
     (service.settings().notify)(Notice::Trouble(message));
 }
 
-/// Lets the engine run for two thirds of the lease after `renewed`. The last third is the time that
-/// the engine has to stop.
+/// Lets the engine run for two thirds of the lease after `renewed`. The last third gives the engine
+/// time to stop before the lease expires.
 ///
 /// SQLite needs no deadline. All of its processes are on this machine, where the folder's lock
 /// shows whether the owner is alive. So an owner that is paused keeps its operation.

@@ -78,8 +78,9 @@ async fn recover_folder(service: &ServiceContext, stack: StackId) -> Result<()> 
     };
     let engine = folder.engine();
     if lease.is_some() && operation.is_none() && engine.exists() {
-        // This home folder is also used with another database, and the state in the folder belongs
-        // to that database.
+        // This database does not have the operation, so the working folder was created with another
+        // database that uses the same `ROSTF_HOME`. Keep the folder, because its state belongs to
+        // that database.
         return Ok(());
     }
     let runner = service.runner().clone();
@@ -266,8 +267,8 @@ async fn revision_mask(account: &AccountContext, operation: &Operation) -> Resul
         .unwrap_or_default())
 }
 
-/// Whether the stack has had no state push and no newer change since `operation`, which has been
-/// marked as failed. The stack must also have no unfinished operation.
+/// True if all of these hold: no state was pushed since the failed `operation` was created, the
+/// stack has no unfinished operation, and every later operation was a plan or a drift detection.
 async fn is_latest_change(
     db: &mut Connection,
     stack: &Stack,

@@ -51,7 +51,7 @@ pub fn decode(bytes: &[u8]) -> Result<&str, DecodeError> {
         | [1..=255, 0, 1..=255, 0, ..]
         | [0, 1..=255, 0, 1..=255, ..] => (Cause::Utf16, ""),
         _ if memchr::memchr(0, bytes).is_some() => (Cause::Binary, ""),
-        _ => match str::from_utf8(bytes) {
+        _ => match simdutf8::basic::from_utf8(bytes) {
             Ok(text) => return Ok(text),
             Err(_) => {
                 let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());

@@ -11,9 +11,9 @@ use crate::diagnostic::DiagnosticSink;
 /// without parsing them.
 pub fn is_terraform_template(bytes: &[u8]) -> bool {
     // `from_utf8` is several times faster than `from_utf8_lossy` on valid text.
-    let mut text =
-        str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into);
-    if text.contains('\0') {
+    let mut text = simdutf8::basic::from_utf8(bytes)
+        .map_or_else(|_| String::from_utf8_lossy(bytes), Into::into);
+    if memchr::memchr(0, bytes).is_some() {
         // Removing NUL bytes is enough to recognize a UTF-16 template. The check then reports the
         // encoding.
         text = text.replace('\0', "").into();

@@ -79,7 +79,7 @@ impl<'a> Selection<'a> {
         &self.origins[candidate.origin]
     }
 
-    /// Queries the first stages, up to the first one that contains a network source.
+    /// Queries the stages in order, and stops before the first one that contains a network source.
     pub(super) fn ask_local_stages(&mut self) -> Result<(), InstallError> {
         while let Some(stage) = self.next_stage()
             && stage.iter().all(|origin| origin.remote().is_none())

@@ -164,7 +164,7 @@ static EXTENSIONS: &[ApiAction] = &[
     action!("GetStackOperation", read region_optional, extension::get_stack_operation),
     action!("GetStackLogs", read, extension::get_stack_logs),
     action!("ListStackStates", read, extension::list_stack_states),
-    // A support contains secrets in plain text, so reading it needs a read-write key.
+    // A Terraform state contains secrets in plain text, so reading it needs a read-write key.
     action!("GetStackState", write, extension::get_stack_state),
     action!("PutStackState", write, extension::put_stack_state),
 ];

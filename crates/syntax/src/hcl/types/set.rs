@@ -30,8 +30,8 @@ impl Key {
     }
 }
 
-/// A sort key. Lists and maps have no natural order, so Terraform sorts them by a similar text
-/// form.
+/// Text to sort by. Lists and maps have no natural order, so Terraform converts them to text and
+/// sorts that. This text is similar to Terraform's.
 fn sort_text(value: &Value) -> String {
     match value {
         Value::Null => "~".to_owned(),
