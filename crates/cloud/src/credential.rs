@@ -6,7 +6,8 @@ use jiff::Timestamp;
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 
-/// How far the local clock may be ahead of the cloud's before a token seems too short-lived.
+/// The time that `lasts` adds to a token's remaining time, because the local clock may be ahead of
+/// the cloud's clock.
 const CLOCK_TOLERANCE: Duration = Duration::from_secs(60);
 
 /// An AccessKey pair that signs requests. Its secret parts do not print.
@@ -14,7 +15,7 @@ const CLOCK_TOLERANCE: Duration = Duration::from_secs(60);
 pub struct Credential {
     pub(crate) key_id: String,
     pub(crate) secret: SecretString,
-    /// Present exactly if the credential is temporary.
+    /// `Some` for a temporary credential, and `None` for a long-term key.
     pub(crate) token: Option<SecretString>,
     /// `None` for a long-term key, and for a token whose source does not say when it expires.
     pub(crate) expires_at: Option<Timestamp>,

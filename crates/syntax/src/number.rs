@@ -27,7 +27,7 @@ pub struct Number(BigDecimal);
 /// Why a text is not a valid [`Number`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NumberError {
-    /// The text does not consist of a sign, digits, a fraction and an exponent.
+    /// The text is not a decimal number such as `12`, `-.5` or `1e3`.
     #[error("not a number")]
     Malformed,
     /// It needs more than [`MAX_DIGITS`].

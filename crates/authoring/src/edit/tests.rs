@@ -137,7 +137,8 @@ json.dump([yaml.safe_load(text) for text in texts], sys.stdout)";
             for (path, content) in changes {
                 match content {
                     Some(content) => _ = files.insert(path.into(), content),
-                    // The only key of a merge, or of a Workspace, cannot be removed.
+                    // Skip the removal if the template uses a YAML merge (`<<`) or has only one
+                    // file. The last key of a merged mapping or of a Workspace cannot be removed.
                     None if template.contains("<<") || files.len() == 1 => {}
                     None => _ = files.remove(path),
                 }

@@ -76,7 +76,9 @@ pub fn unpack(
         has_errors,
     };
     files.insert(unpacked.outline.into(), outline.text);
-    // An old copy is always replaced. Otherwise `pack` would use the quoting of another template.
+    // If the folder has an `ORIGINAL_FILE` from an earlier unpack, replace it even when this
+    // template needs none. `pack` copies its quoting from that file, so it would use the earlier
+    // template's quoting.
     if outline.needs_original || folder.join(ORIGINAL_FILE).exists() {
         files.insert(ORIGINAL_FILE.into(), template.text());
     }

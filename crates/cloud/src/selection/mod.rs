@@ -224,8 +224,9 @@ impl Selector<'_> {
         })
     }
 
-    /// The role to assume with the chosen credential. Beside OIDC variables, a role belongs to
-    /// them: Kubernetes sets all of them together, whichever source the user prefers.
+    /// The role to assume with the chosen credential. A role that is set in the same place as OIDC
+    /// variables is skipped, because it is only for OIDC. Kubernetes sets the role and the OIDC
+    /// variables together, even if the user has chosen another source.
     fn role_on_top(&self) -> Result<Option<(&Variables, Role)>, CredentialError> {
         for layer in self.layers.iter().filter(|it| oidc_variable(it).is_none()) {
             if let Some(role) = role(layer).map_err(|cause| cause.in_origin(layer.origin()))? {

@@ -64,7 +64,8 @@ pub(super) struct SourceSettings {
 }
 
 impl SourceSettings {
-    /// `name` is the value of the setting `setting`.
+    /// The source for the ECS role `name`. `setting` says where the name came from, for the error
+    /// message.
     pub(super) fn ecs_role(&self, setting: &str, name: Option<&str>) -> Result<Source, Cause> {
         if self.is_metadata_disabled {
             return Err(Cause::MetadataDisabled);
@@ -178,7 +179,8 @@ impl ProfileFile {
             }),
             "external" => profile.process(),
             "cloudsso" => profile.cloud_sso(),
-            // Refreshing an OAuth sign-in rewrites the file, which is left to the aliyun CLI.
+            // Use the saved token. Refreshing an OAuth sign-in would rewrite the profile file, and
+            // only the aliyun CLI writes that file.
             "oauth" => profile.token_of_sign_in(),
             _ => Err(Cause::UnsupportedMode {
                 profile: name.to_owned(),

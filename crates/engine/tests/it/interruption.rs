@@ -156,7 +156,7 @@ fn an_incomplete_or_older_state_file_is_ignored() {
         assert!(workdir.state_if_changed().is_none());
     }
 
-    // The next run must not take the empty file for an empty stack.
+    // The next run must not treat the empty state file as a state with no resources.
     let again = FinishedRun::of(workdir.start(APPLY, &fixture.settings).unwrap());
     assert_eq!(again.outcome, RunOutcome::Succeeded);
     assert!(resources_in_phase(&again.events, ResourcePhase::Started).is_empty());

@@ -1,4 +1,4 @@
-//! The shared resources that the modules below `service` receive as their first argument.
+//! The shared resources that `admission`, `worker` and `inputs` receive as their first argument.
 //!
 //! The contexts only give access to things. They contain no logic about stacks.
 

@@ -40,7 +40,8 @@ pub struct Operation {
 }
 
 impl Operation {
-    /// The value with which the operation can be followed.
+    /// The ids of this operation and its stack. A caller uses them to read the operation's
+    /// progress.
     pub fn started(&self) -> StartedOperation {
         StartedOperation {
             stack: self.stack,

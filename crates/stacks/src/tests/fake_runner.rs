@@ -195,7 +195,8 @@ impl FakeFolder {
 
 struct FakeWorkdir {
     folder: FakeFolder,
-    /// The serial of the state that the session already has.
+    /// The serial of the newest state that the caller already has. That state is not returned
+    /// again.
     returned_serial: Option<u64>,
 }
 

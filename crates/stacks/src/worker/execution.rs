@@ -220,7 +220,8 @@ impl<'a> Execution<'a> {
             recorder.begin_applying().await?;
         }
         let outcome = run_task(session.recorded_by(recorder), task, approved, &deployment).await?;
-        // Only a successful apply shows that the credential's account has the resources.
+        // Record which cloud account has the resources. Do this only now, because only a successful
+        // run shows that they are in the credential's account.
         let state = transcript.state.as_ref();
         let is_unchanged = is_account_checked && has_alicloud_resources(state);
         if self.operation.kind.changes_stack() && !is_unchanged {

@@ -53,7 +53,9 @@ impl WorkFolder {
             .collect())
     }
 
-    /// Locks the folder of `stack` if its owner is dead.
+    /// Locks the folder of `stack` if its owner is dead. If another process is recovering the
+    /// folder, this waits until the recovery ends and returns `None`. Without that wait, the caller
+    /// would find the stack still busy.
     ///
     /// If another process is recovering the folder, this waits for that process and returns `None`.
     /// Otherwise the caller would find the stack still busy.

@@ -16,7 +16,8 @@ use crate::runner::{StopControl, StopReason};
 use crate::settings::Notice;
 use crate::store;
 
-/// How often the database is checked for a cancellation request if no signal arrives.
+/// How often the database is checked for a cancellation request when no `Signal::Cancel`
+/// notification arrives.
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 /// When dropped, stops the heartbeat and removes the operation from the list of running operations.

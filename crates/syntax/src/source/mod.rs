@@ -146,7 +146,9 @@ impl Sources {
         span
     }
 
-    /// Escapes one line of `text` for writing in the file, so that the source `id` contains `text`.
+    /// Escapes `text`, which is one line, for insertion into the outermost file. After the file is
+    /// decoded, the embedded source `id` contains `text`. Returns `None` for a computed source,
+    /// because no part of such a source can be edited.
     ///
     /// Returns `None` for a computed source, because no part of such a source can be edited.
     pub fn spell(&self, mut id: SourceId, text: &str) -> Option<String> {

@@ -13,7 +13,8 @@ pub struct Span {
 }
 
 impl Span {
-    /// The bytes `range` of `source`. Offsets stop at 4 GiB, and a reversed range is empty.
+    /// The span of `range` in `source`. An offset above `u32::MAX` becomes `u32::MAX`. If the end
+    /// is before the start, the span is empty.
     #[inline]
     pub fn new(source: SourceId, range: Range<usize>) -> Self {
         let narrow = |offset| u32::try_from(offset).unwrap_or(u32::MAX);

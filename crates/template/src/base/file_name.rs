@@ -1,4 +1,4 @@
-//! Tests for one name in a path.
+//! Functions that check one component of a path.
 
 /// Whether `name` is a normal path component: not empty, `.` or `..`.
 pub(crate) fn is_normal_name(name: &str) -> bool {

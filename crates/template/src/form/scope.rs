@@ -1,4 +1,5 @@
-//! Evaluates links and form conditions with the current values.
+//! Evaluates links and form conditions with the current values. A link is a reference, such as
+//! `${Name}`, from a field's settings to a parameter's value.
 
 use std::cell::Cell;
 use std::collections::HashMap;

@@ -23,7 +23,8 @@ fn the_example_is_created_updated_found_drifted_and_destroyed() {
         let reason = format!("set {PROVIDER_VARIABLE} to the path of the alicloud provider");
         return announce_skip(&Unavailable::new(reason));
     };
-    // The engine may have to be downloaded, which is not possible inside the namespace.
+    // Get the engine first, because it may have to be downloaded. `with_only_loopback` runs the
+    // test in a network namespace that has only loopback.
     let engine = require!(Engine::TERRAFORM_1_5.binary());
     with_only_loopback(|| {
         let user = User::new(&PathBuf::from(provider), &engine);
@@ -251,7 +252,8 @@ impl User {
         assert!(!(shown + &log).contains("MockSecurityToken"), "{log}");
     }
 
-    /// The provider would take the cloud's 404 for the key to mean that the resources are gone.
+    /// The cloud answers 404 for an unknown access key. The provider would misread that answer as
+    /// "the resources no longer exist".
     fn loses_nothing_with_an_unknown_key(&self) {
         let mut command = self.rostf.command(["destroy", "net", "--yes"]);
         command

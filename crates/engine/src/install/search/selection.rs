@@ -1,4 +1,6 @@
-//! Queries the origins one stage at a time, and sorts the releases that they have by rank.
+//! Queries the origins one stage at a time, and sorts their releases by rank. An origin is a place
+//! that may have the package, such as the cache or a mirror. A stage is a group of origins that are
+//! queried together.
 
 use std::cmp::Reverse;
 use std::path::Path;

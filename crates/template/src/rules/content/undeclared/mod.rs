@@ -32,8 +32,8 @@ Workspace:
           names. It receives only the variables that the call sets.",
 };
 
-/// The maximum number of missing variables in one message, and of unknown arguments that are
-/// compared with each.
+/// The maximum number of missing variables that one message lists. It also limits how many unknown
+/// arguments are compared with each missing variable to find a misspelling.
 const MAX_LISTED: usize = 20;
 
 pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
