@@ -72,7 +72,8 @@ impl Server {
     }
 }
 
-/// Deletes expired signature nonces and client tokens from the database, at intervals.
+/// Deletes expired signature nonces, client tokens and console sessions from the database, at
+/// intervals.
 async fn delete_expired_requests(service: &Service) -> Infallible {
     loop {
         if let Err(error) = service.delete_expired_records().await {

@@ -8,7 +8,8 @@ use std::net::IpAddr;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-/// A client may send this many seconds of its allowance at once.
+/// A client may send at once as many requests as the rate allows in this time. That number of
+/// requests is the client's allowance.
 const BURST: Duration = Duration::from_secs(2);
 
 /// When the map has at least this many addresses and is full, the addresses that have their whole

@@ -34,7 +34,8 @@ impl Parameters {
             .map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
-    /// The value even if it is empty. Use this where an empty value has a value.
+    /// The value, even if it is empty. Use this where an empty value means something different from
+    /// a missing parameter.
     pub(crate) fn raw(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(String::as_str)
     }

@@ -11,7 +11,8 @@ use super::parameters::Parameters;
 use crate::limits::{CLIENT_TIMEOUT, MAX_REQUEST_BYTES};
 use crate::transport::raw_query;
 
-/// This is several times the number that the largest action needs.
+/// The limit on the number of parameters in one request. It is several times the number that any
+/// action needs.
 const MAX_PARAMETERS: usize = 4000;
 
 pub(crate) struct Request {

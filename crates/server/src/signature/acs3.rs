@@ -49,8 +49,8 @@ pub(super) fn parse(request: &Request) -> Result<ParsedSignature<'_>, ApiError> 
             format!("{BODY_HASH_HEADER} is not the hash of the body, which is:{body_hash}");
         return Err(ApiError::bad_request("SignatureDoesNotMatch", message));
     }
-    // The `Content-Type` header need not be signed. Without this check, an attacker could remove
-    // it, and the server would ignore the parameters in the body.
+    // A client is not required to sign the `Content-Type` header. Without this check, an attacker
+    // could remove that header, and the server would ignore the parameters in the body.
     if !request.body.is_empty() && request.parameters.iter().count() == request.query.len() {
         return Err(ApiError::invalid(
             "The body must be a form, of type application/x-www-form-urlencoded.",

@@ -10,8 +10,8 @@ use crate::rpc::{ApiError, Request};
 
 /// The maximum difference between the timestamp of a request and the server's clock.
 const MAX_CLOCK_SKEW: Duration = Duration::from_mins(15);
-/// How long a used nonce is stored. A request dated in the future stays valid for twice
-/// `MAX_CLOCK_SKEW`, and its nonce must be stored for longer than that.
+/// How long a used nonce is stored. A request dated in the future can stay valid for as long as
+/// twice `MAX_CLOCK_SKEW`, and its nonce must be stored for longer than that.
 const NONCE_LIFETIME: Duration = Duration::from_mins(31);
 
 /// Returns the access key that signed `request`. Rejects an expired or replayed request.

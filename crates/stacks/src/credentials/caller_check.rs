@@ -38,8 +38,9 @@ impl CloudAccess {
         }
     }
 
-    /// The account that owns the alicloud resources in `state`, which this credential has just
-    /// applied successfully. Returns `None` if there are none, or if STS does not say.
+    /// The account that owns the alicloud resources in `state`. Call this after an apply with this
+    /// credential has succeeded. Returns `None` if `state` has no such resources, or if STS does
+    /// not return the account.
     pub(crate) async fn owner_of(&self, stack: &Stack, state: Option<&State>) -> Option<String> {
         let resolved = self.credential_for(stack, state).await.ok()??;
         account_id(resolved).await.ok()?

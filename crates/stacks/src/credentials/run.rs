@@ -171,8 +171,9 @@ fn renewal_program(
         .ok_or_else(|| "renewing it needs a /bin/cat that is a program of its own".into())
 }
 
-/// BusyBox and similar systems make `cat` a link to a program that is also a shell. The sandbox
-/// must not allow that program.
+/// Whether `path` is a separate `cat` program, and not a link to another program. BusyBox and
+/// similar systems make `cat` a link to a program that is also a shell. The sandbox must not allow
+/// that program.
 fn is_only_cat(path: &Path) -> bool {
     fs::canonicalize(path).is_ok_and(|target| target.ends_with("cat"))
         && fs::metadata(path).is_ok_and(|metadata| metadata.nlink() == 1)

@@ -180,8 +180,9 @@ pub(super) struct RunVariables {
 /// Whether a `provider "alicloud"` block names its own source of credentials, or leaves its
 /// `assume_role` block to be filled in from variables.
 ///
-/// The provider prefers a key in variables to all of these. A key from a profile that the user did
-/// not ask for would therefore change the identity that the template runs as.
+/// If the provider finds an access key in its variables, it prefers that key to these settings. So
+/// if rostf passed it a key from a profile that the user did not ask for, the template would run as
+/// a different identity.
 pub(super) fn chooses_own_identity(template: &Compiled) -> bool {
     const SOURCES: [&str; 4] = [
         "credentials_uri",

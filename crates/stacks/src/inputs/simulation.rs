@@ -8,8 +8,8 @@ use crate::context::AccountContext;
 use crate::model::{Error, RecordedSimulation, Result, Stack};
 use crate::store;
 
-/// Returns the simulation that a request has `asked` for. Fails if a simulated stack gets none, or
-/// a real stack gets one.
+/// Returns the simulation that a request has `asked` for. Fails if the stack is simulated and
+/// `asked` is `None`, or if the stack is real and `asked` is `Some`.
 ///
 /// The schemas of the `earlier` revision are added, for the providers whose schemas the request
 /// does not give.

@@ -208,7 +208,8 @@ impl From<Diagnostics> for Error {
     }
 }
 
-/// When the disk is full and its shared-memory file cannot grow, SQLite reports only an I/O error.
+/// A hint to add to the message of `error`. When the disk is full and SQLite's shared-memory file
+/// cannot grow, SQLite reports only an I/O error.
 fn disk_hint(error: &sqlx::Error) -> &'static str {
     const IOERR_SHMSIZE: &str = "4874";
     match error.as_database_error().and_then(|cause| cause.code()) {

@@ -101,8 +101,8 @@ impl Stack {
 #[serde(default)]
 #[non_exhaustive]
 pub struct StackOptions {
-    /// How long one creation or update may take. Unlike the other options, a later update does not
-    /// keep it.
+    /// How long one creation or update may take. Unlike the other options, the timeout is not kept
+    /// by a later update.
     pub timeout_seconds: Option<u64>,
     /// How many resources the engine works on at once; by default ten.
     pub parallelism: Option<NonZeroU32>,

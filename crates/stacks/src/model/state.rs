@@ -18,8 +18,8 @@ pub enum StateOrigin {
     /// expired.
     Recovered,
     Pushed,
-    /// Stored only for manual recovery, and never the current state. It arrived too late, or it was
-    /// older than the state that it would have replaced.
+    /// Stored only for manual recovery, and never the current state. This version arrived too late,
+    /// or was older than the state that it would have replaced.
     Rejected,
 }
 

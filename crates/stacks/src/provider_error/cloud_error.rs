@@ -9,7 +9,7 @@ const MAX_MESSAGE_CHARS: usize = 1000;
 
 /// How each of the provider's SDKs prints an error. Each has the groups `code` and `message`.
 static TEXT_FORMATS: [Pattern; 11] = [
-    // tea, which most resources use. Old releases print no status code.
+    // The SDK named tea, which most resources use. Its old releases print no status code.
     Pattern::new(
         r"(?s)SDKError:\s+(?:StatusCode: \d+\s+)?Code: (?<code>\w\S*)\s+Message: (?:code: \d+, )?(?<message>.*?)(?: request id: \S*)?\s+Data:",
     ),

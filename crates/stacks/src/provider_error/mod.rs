@@ -52,8 +52,9 @@ pub(crate) fn explain(text: &str) -> Option<Explanation> {
     })
 }
 
-/// Whether `detail` is the engine's advice to add a `provider "alicloud"` block. The engine adds
-/// that to any failure to configure the provider, although the provider has no required argument.
+/// Whether `detail` is the engine's advice to add a `provider "alicloud"` block. The engine gives
+/// this advice whenever it fails to configure the provider, although the provider has no required
+/// argument.
 pub(crate) fn is_advice_to_add_provider_block(detail: &str) -> bool {
     detail.contains(r#"/alicloud" requires explicit configuration"#)
 }

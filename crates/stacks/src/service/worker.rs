@@ -63,7 +63,7 @@ impl Service {
         store::notification::claim(db, self.sealer(), duration).await
     }
 
-    /// Removes a message from the outbox.
+    /// Removes a delivered message from the queue of notifications.
     pub async fn notification_delivered(&self, message: &Notification) -> Result<()> {
         store::notification::delete(&mut *self.database().read().await?, message).await
     }

@@ -1,7 +1,7 @@
 //! All SQL statements on rostf's tables, in one file for each kind of record.
 //!
 //! The caller passes in the connection, and so decides where a transaction begins and ends. The
-//! functions here seal secret values when they write them, and open them when they read them.
+//! functions here seal secret values when they write them, and decrypt them when they read them.
 
 pub(crate) mod access_key;
 pub(crate) mod audit;

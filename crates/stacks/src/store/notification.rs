@@ -1,4 +1,4 @@
-//! The `notifications` table: the outbox of messages to the notification URLs of stacks.
+//! The `notifications` table: the queue of messages to send to the notification URLs of stacks.
 //!
 //! A message is delivered at least once, or dropped after its last failed attempt. The messages of
 //! one stack reach each URL in order.
@@ -84,7 +84,7 @@ pub(crate) async fn claim(
     }))
 }
 
-/// Removes a message from the outbox.
+/// Removes a message from the queue.
 pub(crate) async fn delete(db: &mut Connection, message: &Notification) -> Result<()> {
     let delete = sqlx::query("DELETE FROM notifications WHERE id = $1").bind(&message.id);
     delete.execute(db).await?;

@@ -333,8 +333,9 @@ async fn destroy(session: &mut EngineSession<'_>) -> Result<(), SessionError> {
     }
     session.transcript.touched_resources = false;
     match session.run(Command::Destroy).await {
-        // A destroy first evaluates the configuration, so the error that made the apply fail can
-        // also make the destroy fail.
+        // A destroy first evaluates the configuration, so an error that made an earlier apply fail
+        // can also make the destroy fail. If the engine has not begun work on any resource, try
+        // again without a refresh.
         Err(SessionError::Failed) if !session.transcript.touched_resources => {
             session.run(Command::DestroyUnrefreshed).await.map(drop)
         }

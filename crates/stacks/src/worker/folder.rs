@@ -56,9 +56,6 @@ impl WorkFolder {
     /// Locks the folder of `stack` if its owner is dead. If another process is recovering the
     /// folder, this waits until the recovery ends and returns `None`. Without that wait, the caller
     /// would find the stack still busy.
-    ///
-    /// If another process is recovering the folder, this waits for that process and returns `None`.
-    /// Otherwise the caller would find the stack still busy.
     pub(crate) fn take_over(work: &Path, stack: StackId) -> Result<Option<Self>> {
         let path = work.join(stack.to_string());
         let directory_lock = lock_file(&work.join(DIRECTORY_LOCK))?;

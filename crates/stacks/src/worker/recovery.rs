@@ -22,8 +22,8 @@ use crate::runner::{EngineEvent, RecoveredRun};
 use crate::settings::Notice;
 use crate::store;
 
-/// An engine begins to stop when its owner dies. Recovery waits this long before it kills the
-/// engine.
+/// An engine begins to stop when the rostf process that started it dies. Recovery waits this long
+/// before it kills the engine.
 const ENGINE_GRACE_PERIOD: Duration = Duration::from_secs(120);
 
 /// How many times an operation may be claimed. An operation that crashes each of its workers must

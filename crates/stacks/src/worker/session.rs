@@ -88,8 +88,10 @@ impl<'a> EngineSession<'a> {
             return Err(SessionError::Stopped(stop));
         }
         self.transcript.errors.clear();
-        // Only an apply can show that unfinished creations did not happen. An import runs after a
-        // kill, and tells nothing about what the killed engine had started.
+        // After an apply that was not killed, the unfinished creations are removed from the
+        // journal, because that apply shows that they did not happen. Other commands do not show
+        // this. For example, an import runs after an engine was killed, and tells nothing about the
+        // creations that the killed engine had started.
         let creates = matches!(command, Command::Apply { .. } | Command::ApplyPlan(_));
         let mut run = self.workdir.start(command, &self.settings)?;
         let exit = loop {

@@ -96,7 +96,8 @@ impl Transcript {
 
     fn log_line(&self, command: &str, stream: Stream, line: &str) -> LogLine {
         let text = strip_escapes(self.mask.text(line));
-        // Only errors repeat requests, and every error is printed to standard error.
+        // Only error messages contain copies of signed requests, and every error is printed to
+        // standard error. So standard output needs no `redact_requests`.
         let (stream, text) = match stream {
             Stream::Stdout => (LogStream::Stdout, text),
             Stream::Stderr => (LogStream::Stderr, redact_requests(&text)),

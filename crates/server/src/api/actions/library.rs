@@ -52,8 +52,8 @@ pub(super) async fn delete_template(call: Call) -> ApiResult {
 
 pub(super) async fn get_template(call: Call) -> ApiResult {
     const SELECTORS: &[&str] = &["StackId", "ChangeSetId", "TemplateId", "StackGroupName"];
-    // A Terraform template is deployed without any processing, so both stages have the same text.
-    // The parameter is only validated.
+    // A Terraform template is deployed without any processing, so the stages `Original` and
+    // `Processed` have the same text. `TemplateStage` is validated, but has no effect.
     call.parameters
         .choice("TemplateStage", &[("Processed", ()), ("Original", ())])?;
     let (selector, value) = call.parameters.exactly_one(SELECTORS)?;

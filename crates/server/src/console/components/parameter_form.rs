@@ -41,8 +41,8 @@ pub(crate) struct ParameterForm {
 }
 
 impl ParameterForm {
-    /// Evaluates the form. A large template can make this slow, although there is a limit, so the
-    /// work runs in `block_in_place`.
+    /// Evaluates the form. The amount of work is limited, but a large template can still make the
+    /// evaluation slow, so it runs in `block_in_place`.
     pub(crate) fn new(
         template: &Compiled,
         entries: &Entries,

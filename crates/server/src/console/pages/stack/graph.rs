@@ -137,7 +137,8 @@ fn direct_dependencies(depends_on: &[BTreeSet<usize>]) -> Vec<BTreeSet<usize>> {
 /// Computes the position of each node.
 ///
 /// The column of a node is the length of its longest chain of dependencies. Within a column, nodes
-/// are sorted by the average height of their dependencies. Nodes without edges go below all others.
+/// are sorted by the average vertical position of their dependencies. Nodes without edges go below
+/// all others.
 fn positions(depends_on: &[BTreeSet<usize>]) -> Vec<(usize, usize)> {
     let mut columns = vec![0; depends_on.len()];
     // The number of rounds is limited, because a manually edited state can contain a cycle.
