@@ -7,7 +7,7 @@ use crate::imports::{self, Import};
 /// The names that lead to a module from the crate root.
 type ModulePath = Vec<String>;
 
-/// For each module, the siblings that it depends on, each with one import that shows it.
+/// For each module, the sibling modules that it depends on, each with one import as an example.
 type Dependencies = BTreeMap<ModulePath, BTreeMap<ModulePath, String>>;
 
 const UNCHECKED_MODULES: [&str; 3] = ["compat", "testing", "tests"];
@@ -97,7 +97,8 @@ fn module_path(file: &str) -> ModulePath {
         .collect()
 }
 
-/// The ancestors of two modules that have the same parent. `None` if one module contains the other.
+/// The two children of the nearest common ancestor of `a` and `b` that are, or contain, `a` and
+/// `b`. `None` if one module contains the other.
 fn siblings(a: &[String], b: &[String]) -> Option<(ModulePath, ModulePath)> {
     let depth = a.iter().zip(b).position(|(a, b)| a != b)?;
     Some((a[..=depth].to_vec(), b[..=depth].to_vec()))

@@ -90,7 +90,7 @@ pub struct ProviderPackage {
 impl Provider {
     /// A provider whose resources need no external service.
     pub const RANDOM: Self = Self::new("random", "3.9.0");
-    /// A provider whose resources can take any time to create.
+    /// A provider whose resources take a configurable time to create.
     pub const TIME: Self = Self::new("time", "0.14.0");
     /// An old provider. It reads files in its own process, which the sandbox tests need.
     pub const TEMPLATE: Self = Self::new("template", "2.2.0");

@@ -42,8 +42,9 @@ impl PackedFolder {
         Ok(PackOutput { path, text })
     }
 
-    /// The format to convert to, if `file` needs a conversion. There is none when the sections
-    /// came from a file with the same kind of suffix, even if they are JSON in a `.yml` file.
+    /// The format to convert to, if `file` needs a conversion. No conversion is needed if the
+    /// suffixes of `file` and of the sections file indicate the same format, even if the sections
+    /// are JSON in a `.yml` file.
     fn conversion_for(&self, file: &Path) -> Option<FileFormat> {
         FileFormat::of_path(file).filter(|&format| {
             self.template.format() != format && self.sections_format != Some(format)

@@ -33,7 +33,8 @@ impl UnpackedTemplate {
 }
 
 /// Writes a template into `folder`. The template may have errors, except errors in its paths or its
-/// document structure, which could put a file in the wrong location.
+/// document structure, which could put a file in the wrong location. If its Workspace has no file
+/// contents, it is refused for any error.
 pub fn unpack(
     input: &Input,
     folder: &Path,

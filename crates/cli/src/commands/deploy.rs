@@ -41,7 +41,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
                 .plan_and_apply(&target, request, Vec::new(), &args.approval, &destination)
                 .await;
         }
-        // An incomplete request is refused before it uses the account, so only the error is shown.
+        // A request that lacks a required value is refused before the account is used. In that case
+        // the destination is not printed, and the user sees only the error.
         if is_complete {
             session.output.note(destination);
         }

@@ -55,11 +55,11 @@ fn descriptor(rule: &Rule) -> Value {
     })
 }
 
-/// The file that gets the results with no location of their own. GitHub rejects a whole log if one
-/// result has no location.
+/// The file to use as the location of each result that has no location. GitHub rejects a whole log
+/// if one result has no location.
 ///
 /// A folder is checked as a packed template that exists only in memory, so the first file on disk
-/// is preferred. Standard input has none, and keeps its name `<stdin>`.
+/// is preferred. Standard input has no file on disk, so its name `<stdin>` is used.
 fn main_file(checked: &Diagnostics) -> &str {
     let names = || checked.sources().file_names();
     let on_disk = names().find(|name| Path::new(name).is_file());

@@ -39,9 +39,9 @@ impl Session<'_> {
         Ok(DeployTarget::New { name, region })
     }
 
-    /// Finds the required parameters that have no value in `request` and keep none from the stack.
-    /// With `may_ask`, asks the user for each one. Returns whether every required value is then
-    /// available. If not, the service will refuse the request.
+    /// Finds the required parameters that have no value in `request` and do not keep the stack's
+    /// current value. With `may_ask`, asks the user for each one. Returns whether every required
+    /// value is then available. If one is missing, the service will refuse the request.
     pub(crate) async fn complete_values(
         &self,
         template: &Compiled,
@@ -84,8 +84,9 @@ impl Session<'_> {
     ) -> Result<ExitStatus, Error> {
         let api = &self.api;
         if let Some(stack) = target.stack() {
-            // Delete the plans of earlier commands that were never answered. If such a command is
-            // still waiting and is approved later, it fails because its plan is gone.
+            // Delete the plans of earlier commands whose question the user never answered. If such
+            // a command is still waiting and the user approves later, the command fails because its
+            // plan is gone.
             for set in api.list_change_sets(stack).await? {
                 if set.change_set_name.starts_with(APPROVAL_PREFIX) && set.is_idle() {
                     api.delete_change_set(&(&set).try_into()?).await?;

@@ -382,7 +382,7 @@ resource "time_sleep" "slow" {
   depends_on      = [AFTER]
 }"#;
 
-/// When an update deletes the old `importable`.
+/// The point in an update at which the old `importable` is deleted.
 #[derive(Clone, Copy, PartialEq)]
 enum Deletion {
     First,

@@ -214,7 +214,7 @@ fn line_length(bytes: &[u8]) -> usize {
     }
 }
 
-/// The length of template text, up to a sequence, the end of the line or the closing quote.
+/// The length of the template text before the next `${`, `%{`, line break or closing quote.
 fn text_length(bytes: &[u8], is_quoted: bool) -> usize {
     let is_special = |byte: &u8| IS_SPECIAL_IN_TEXT[usize::from(*byte)];
     let mut length = 0;

@@ -147,8 +147,7 @@ impl Sources {
     }
 
     /// Escapes `text`, which is one line, for insertion into the outermost file. After the file is
-    /// decoded, the embedded source `id` contains `text`. Returns `None` for a computed source,
-    /// because no part of such a source can be edited.
+    /// decoded, the embedded source `id` contains `text`.
     ///
     /// Returns `None` for a computed source, because no part of such a source can be edited.
     pub fn spell(&self, mut id: SourceId, text: &str) -> Option<String> {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::harness::{document, expression, file};
 
-/// The stack of a thread that Rust or Tokio spawns.
+/// Runs `work` with a 2 MiB stack, the default for a thread that Rust or Tokio spawns.
 fn on_a_small_stack(work: impl FnOnce() + Send + 'static) {
     let builder = std::thread::Builder::new().stack_size(2 << 20);
     builder

@@ -1,6 +1,7 @@
-//! Every place that shows a failure leads with the cloud's error.
+//! Every place that shows a failure shows the cloud's error first.
 //!
-//! A failed condition stands in for the provider: its message has the form of the provider's errors.
+//! These tests use a failed condition instead of the provider. The condition's message has the same
+//! form as the provider's errors.
 
 use serde_json::Value;
 

@@ -76,7 +76,8 @@ impl Cloud {
         )
     }
 
-    /// A user whose `app.yml` has a VPC, with `credentials` in the config file and `shell` set.
+    /// A user whose `app.yml` has a VPC. The config file has `credentials`, and the environment has
+    /// the variables in `shell`.
     fn user(&self, credentials: &str, shell: &[(&str, impl AsRef<OsStr>)]) -> Rostf {
         let rostf = Rostf::with_app(VPC);
         rostf.write(".home/config.toml", self.config(credentials));

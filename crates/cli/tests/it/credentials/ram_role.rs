@@ -80,7 +80,8 @@ fn every_action_assumes_the_role_that_it_names_or_else_the_stacks() {
     assert_eq!(role_of_launch(&cloud), "delete");
     cloud.assert_no_secret(&format!("{failed}{}", served.log()));
 
-    // A role alone is a change, and it also applies to the look-up of an OOS parameter.
+    // An update that changes only the role is accepted. The new role is also used to look up an OOS
+    // parameter.
     let plain = served.create("plain", r#"output "a" { value = 1 }"#, &[]);
     served.settled(&plain);
     let update = [("StackId", &*plain), ("RamRoleName", "update")];

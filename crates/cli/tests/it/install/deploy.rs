@@ -14,7 +14,7 @@ pub(super) const V1_5: &str = "Aliyun::Terraform-v1.5";
 pub(super) const PET: &str = "resource \"random_pet\" \"a\" { prefix = \"cat\" }\n\
                    output \"name\" { value = random_pet.a.id }\n";
 
-/// The `engines` setting, which spares a test the download of its engines.
+/// The `engines` setting, which lists installed engines so that a test need not download them.
 pub(super) fn engines_setting(engines: &[Engine]) -> Result<String, Unavailable> {
     let paths: Result<Vec<PathBuf>, _> = engines.iter().map(|engine| engine.binary()).collect();
     Ok(format!("engines = {}", json!(paths?)))
@@ -42,7 +42,8 @@ fn refusal(rostf: &Rostf, flags: &[&str]) -> Ran {
 fn all_eleven_transforms_deploy() {
     let rostf = Rostf::new();
     for (index, transform) in Transform::ALL.into_iter().enumerate() {
-        // Whatever stands in must run a template that insists on its own minor version.
+        // The template requires the Transform's minor version. It must run even if an engine of
+        // another version is used instead.
         let (major, minor) = transform.minor();
         let required = format!("terraform {{ required_version = \"~> {major}.{minor}.0\" }}\n");
         write_app(&rostf, transform.name(), &(required + PET));

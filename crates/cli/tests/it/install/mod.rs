@@ -1,4 +1,4 @@
-//! Engines, providers and modules arriving: by `rostf install`, and on the way to a deployment.
+//! Installing engines, providers and modules, with `rostf install` and during a deployment.
 
 mod command;
 mod deploy;

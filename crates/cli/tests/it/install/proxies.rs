@@ -1,4 +1,5 @@
-//! Downloads through proxies. The test proxy leads to the registry whichever host is asked for.
+//! Downloads through proxies. The test proxy connects to the registry, whichever host the client
+//! asks for.
 
 use rostf_testbed::{Registry, Reply};
 
@@ -8,7 +9,7 @@ use crate::harness::{Ran, Rostf};
 /// Nothing listens here, so a download from this address works only through the proxy.
 const REMOTE: &str = "127.0.0.2:9";
 
-/// Also gives the path of its one engine's archive.
+/// Starts a registry on `host` with one engine. Also returns the path of that engine's archive.
 fn registry_on(host: &str) -> (Registry, String) {
     let registry = Registry::start_on(host);
     let archive = registry.add_engine_as("terraform", "1.5.7", b"-");

@@ -36,7 +36,8 @@ fn a_stack_is_accepted_while_its_engine_is_still_being_fetched() {
     registry.resume();
     let stack = served.settled(&web);
     assert_eq!(stack["Status"], "CREATE_COMPLETE", "{stack}");
-    // 1.2 was expected, and could not be had.
+    // While the stack waited, it showed the expected engine, 1.2. That version was not available,
+    // so 1.3.9 ran.
     assert_has(&waiting["Engine"].to_string(), &["1.2."]);
     assert_has(&stack["Engine"].to_string(), &["1.3.9"]);
 }

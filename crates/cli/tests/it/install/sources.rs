@@ -1,4 +1,4 @@
-//! Mirrors, conda-forge and their warnings, as a user of the command line meets them.
+//! Mirrors, conda-forge and their warnings, tested through the command line.
 
 use std::fs;
 

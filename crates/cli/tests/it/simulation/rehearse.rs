@@ -221,7 +221,8 @@ resource "alicloud_instance" "i" {
     assert!(shown.contains("The rehearsal passed"), "{shown}");
 }
 
-/// The real provider would need a cluster.
+/// The real helm provider would need a Kubernetes cluster, so this test passes only if the provider
+/// is simulated.
 #[test]
 fn the_schema_can_come_from_an_installed_provider() {
     require!(Engine::TERRAFORM_1_5.binary());

@@ -18,7 +18,8 @@ impl Parser<'_> {
         body
     }
 
-    /// Reads up to the `}` of a body that has `depth` blocks around it, or to the end of the file.
+    /// Reads the items of a body that has `depth` blocks around it. Stops before the body's `}`, or
+    /// at the end of the file.
     fn items(&mut self, body: &mut Body, depth: usize) {
         loop {
             self.skip_newlines();
@@ -106,7 +107,7 @@ impl Parser<'_> {
         })
     }
 
-    /// Reads up to the `{`.
+    /// Reads a block's labels, and stops before the `{`.
     fn labels(&mut self) -> Parsed<Vec<Ident>> {
         let mut labels = Vec::new();
         loop {

@@ -65,7 +65,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Reads up to the token that closes the template.
+    /// Reads a template's pieces, and stops before the token that closes the template.
     fn pieces(&mut self, form: TemplateForm, open: Span) -> Parsed<Pieces<'a>> {
         let outer_depth = self.depth;
         let mut pieces = Pieces::new();
@@ -202,7 +202,8 @@ fn unindent(pieces: &mut Pieces) {
 
 type Remaining<'a> = std::iter::Peekable<std::vec::IntoIter<(Piece<'a>, Span)>>;
 
-/// Takes pieces up to an `else`, `endif` or `endfor` that belongs to an outer directive.
+/// Nests pieces by their directives. Stops before an `else`, `endif` or `endfor` that belongs to an
+/// outer directive.
 fn nest(pieces: &mut Remaining) -> Parsed<Vec<TemplatePart>> {
     let is_inner = |(piece, _): &_| !matches!(piece, Piece::Else | Piece::EndIf | Piece::EndFor);
     let mut parts = Vec::new();

@@ -4,10 +4,12 @@ use serde_json::{Map, Value};
 
 use super::{Field, Type};
 
-/// The common type of `values`. A number and a bool have one only if there is also a string.
+/// The common type of `values`. A number and a bool have one only if there is also a string or a
+/// null.
 ///
-/// Null is compatible with strings, numbers and bools. Together with any other value it gives
-/// `any`.
+/// Null does not change the common type of strings, numbers or bools. Null gives `any` together
+/// with a list, with a map, or with a number and a bool but no string. A list and a map have no
+/// common type.
 pub(super) fn common_type(values: Vec<&Value>) -> Option<Type> {
     let any = |test: fn(&Value) -> bool| values.iter().copied().any(test);
     if !any(Value::is_array) && !any(Value::is_object) {

@@ -14,7 +14,8 @@ pub(super) struct Oracle {
 }
 
 impl Oracle {
-    /// The newest Terraform that a template can ask for, and OpenTofu, each in a folder of `files`.
+    /// The newest Terraform that a template can ask for, and OpenTofu. Each engine gets its own
+    /// folder that contains `files`.
     pub(super) fn each(files: &[String]) -> impl Iterator<Item = Self> {
         let engines = [Engine::TERRAFORM_1_5, Engine::TOFU_1_9].into_iter();
         engines.filter_map(move |engine| {
