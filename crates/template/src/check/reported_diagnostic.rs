@@ -35,9 +35,9 @@ impl Compiled {
     }
 
     /// The location at which a resource sets `argument`, or the location of the resource's name if
-    /// it does not set it. `module` is the dot-separated path of module calls.
+    /// the resource does not set that argument. `module` is the dot-separated path of module calls.
     ///
-    /// Use this for an [`ReportedDiagnostic`] that has no location.
+    /// Use the result as the `place` of a [`ReportedDiagnostic`] that has no location.
     #[doc(hidden)]
     pub fn argument_location(
         &self,

@@ -101,9 +101,9 @@ impl Wiring {
     /// need not be. So the generated output is always marked, and has a flag beside the value that
     /// says whether the value is really sensitive.
     ///
-    /// `jsonencode` makes the whole result sensitive if any nested value is. Engines without
-    /// `issensitive` use `nonsensitive` as the test, because in them it fails on a value that is
-    /// not sensitive.
+    /// `jsonencode` makes the whole result sensitive if any nested value is sensitive. In an engine
+    /// without `issensitive`, the test uses `nonsensitive` instead, because in such an engine
+    /// `nonsensitive` fails on a value that is not sensitive.
     fn forward(&self, name: &str, call: &str) -> String {
         let prefix = &self.prefix;
         let value = format!("module.{call}.{name}");

@@ -129,8 +129,8 @@ impl DiagnosticSink {
         }
         let forbidden = self.forbidden_spans();
         let is_suppressed = |entry: &Recorded| match (entry.forbidden, entry.diagnostic.span()) {
-            // A forbidden construct is dropped only inside a larger one, so the outermost is always
-            // reported.
+            // The diagnostic for a forbidden construct is dropped only if the construct is inside a
+            // larger forbidden one. So the outermost construct is always reported.
             (Some(own), _) => forbidden
                 .iter()
                 .any(|outer| *outer != own && span_contains(*outer, own)),

@@ -138,8 +138,8 @@ fn parse_around(mut text: String, offset: usize) -> Option<(DiagnosticSink, Sour
             Err(error) if error.is_limit() => return None,
             Err(error) => error.span().start(),
         };
-        // The parser reports an error at or after its cause, so the last line up to the error is
-        // removed.
+        // The parser reports an error at or after its cause. So blank out the last non-empty line
+        // that starts at or before the error and is not the cursor's line.
         let mut start = 0;
         let lines = text.split_inclusive('\n').map(|line| {
             start += line.len();

@@ -57,7 +57,8 @@ impl Compiled {
 
 /// The parameter groups in order, followed by one group for the remaining parameters.
 pub(super) fn groups<'a>(template: &'a Compiled, context: FormContext<'_>) -> Vec<Section<'a>> {
-    // A parameter is hidden only if it has a value. Otherwise the form could never be submitted.
+    // A parameter listed in `Hidden` is hidden only if it has a value. Hiding one without a value
+    // would make the form impossible to submit.
     let has_value = |name: &&str| {
         let has_default = template.parameter(name).is_some_and(|it| !it.is_required());
         has_default || context.previous.iter().any(|shown| shown.name == *name)

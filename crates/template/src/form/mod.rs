@@ -151,7 +151,8 @@ fn submission(slots: &[ParameterField<'_>]) -> (Values, Vec<String>) {
     (values, reset)
 }
 
-/// Adds an error to each visible field that it concerns, or to `others` if there is no such field.
+/// Adds `fault` as an error to each visible field that the fault concerns, or to `others` if there
+/// is no such field.
 fn attach_fault(
     fault: &ValueFault,
     fields: &mut HashMap<&str, Field>,

@@ -7,7 +7,8 @@ use super::usage::{EvaluationMode, FunctionCall, Reference, Usage};
 use super::{Module, ResourceMode, functions};
 use crate::base::transform::Transform;
 
-/// The experiment that provided `optional()`, without a default value, before that was released.
+/// The language experiment that provided `optional()` before `optional()` became a stable feature.
+/// The experimental form takes no default value.
 pub(crate) const OPTIONAL_EXPERIMENT: &str = "module_variable_optional_attrs";
 
 /// Marks a feature that is newer than every Transform.
@@ -158,7 +159,8 @@ impl Finder {
 
     fn providers(&mut self, module: &Module) {
         for (name, required) in &module.required_providers {
-            // Terraform 0.12 ignores `source`, and would use the provider that has the local name.
+            // Terraform 0.12 ignores `source`, and would treat the local name as the provider's
+            // name.
             if required
                 .source
                 .as_ref()

@@ -11,8 +11,8 @@ use crate::base::pattern::Pattern;
 use crate::language::parameter::Parameter;
 use crate::language::parameter_type::ParameterType;
 
-/// Texts for patterns that generated text does not match: lower case, a password, mixed case,
-/// digits and a host name.
+/// Texts to try when the generated text does not match a pattern. They are, in order: lower case, a
+/// password, mixed case, digits and a host name.
 const SAMPLE_TEXTS: [&str; 5] = [
     "sample",
     "Sample_Pw_26",

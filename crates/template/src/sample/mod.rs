@@ -126,8 +126,8 @@ impl Sampler<'_> {
         }
     }
 
-    /// Changes the values of one failed rule at a time, as long as that reduces the number of
-    /// errors.
+    /// Takes one failed rule at a time, and tries other values for the parameters that the rule
+    /// reads. Repeats while a change reduces the number of errors.
     fn satisfy_rules(&mut self, stack: &StackIdentity) {
         let mut reviews = 0..MAX_COMBINATIONS;
         let mut faults = self.compiled.review(&self.values, stack);

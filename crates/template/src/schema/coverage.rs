@@ -11,8 +11,9 @@ use crate::base::address::ProviderSource;
 use crate::module::Module;
 use crate::module::inventory::{Inventory, ProviderRequirement};
 
-/// The schema of the built-in `terraform` provider. It has no plugin to ask, and `terraform_data`
-/// is the same in every engine that has it.
+/// The schema of the built-in `terraform` provider. It is written here because that provider has no
+/// plugin from which to read a schema. `terraform_data` is the same in every engine that supports
+/// it.
 static BUILT_IN: LazyLock<Schemas> = LazyLock::new(|| {
     let json = r#"{"format_version": "1.0", "provider_schemas": {"terraform": {
         "resource_schemas": {"terraform_data": {"block": {"attributes": {

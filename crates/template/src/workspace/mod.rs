@@ -152,8 +152,8 @@ impl Workspace {
     }
 }
 
-/// Adds a file that is not part of a template to the sources. Returns the span of its start, and
-/// its source id if the file is valid UTF-8.
+/// Adds a file from outside the template to the sink's sources. Returns the span of the file's
+/// start, and the file's source id if the file is valid UTF-8.
 pub(crate) fn add_external_file(
     name: &str,
     bytes: &[u8],

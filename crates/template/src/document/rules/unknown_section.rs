@@ -23,8 +23,8 @@ Workspace:
     fix: "Correct the spelling. Keep data of your own under `Metadata`.",
 };
 
-/// Reports unknown sections. Returns the sections that are missing because of those errors, so that
-/// the caller does not report them again.
+/// Reports unknown sections. Returns the missing sections that those errors already explain, such
+/// as a section whose name is misspelled, so that the caller does not also report them as missing.
 pub(crate) fn check(root: &Mapping, sink: &mut DiagnosticSink) -> Vec<&'static str> {
     let mut explained = Vec::new();
     for entry in root.iter().filter(|entry| !SECTIONS.contains(&entry.key())) {

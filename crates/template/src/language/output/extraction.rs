@@ -72,8 +72,8 @@ fn find(
             );
         }
     }
-    // A registry module's outputs are unknown here. Assume that the output exists; the engine
-    // reports it if not.
+    // A registry module's outputs are unknown here, so assume that the output exists. If it does
+    // not, the engine reports the error.
     if let ([], [call]) = (holders.as_slice(), children.remote.as_slice())
         && rostf_syntax::hcl::is_identifier(name)
     {

@@ -92,7 +92,8 @@ impl Parameters {
 }
 
 /// The variables of directly called modules that can become parameters. Such a variable has a
-/// default, is not set by any call, and has a name that no other of these modules or the root uses.
+/// default and is not set by any call. Also, neither the root module nor another directly called
+/// module has a variable of the same name.
 fn free_child_variables<'a>(
     template: &'a Template,
     children: &ChildModules<'a>,

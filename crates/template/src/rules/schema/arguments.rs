@@ -100,8 +100,9 @@ impl<'a> Arguments<'a> {
         let path = format!("provider \"{name}\"");
         let container = Container {
             meta: PROVIDER_META,
-            // A provider's schema marks an argument as required if no environment variable supplied
-            // it, and one may supply it at run time. So only blocks are enforced.
+            // A provider marks an argument as required if no environment variable supplied its
+            // value when the schema was read. Such a variable may still be set at run time. So only
+            // missing blocks are reported, and missing arguments are not.
             is_required_here: |field| field.syntax == Syntax::Block,
             ..Container::new(&path, name.span, Fields::Block(schema))
         };

@@ -89,7 +89,7 @@ impl<'a> References<'a> {
                 }
                 (Step::AttributeSplat(_) | Step::FullSplat(_), _) => {
                     in_splat = matches!(step, Step::AttributeSplat(_));
-                    // A splat treats any other value as a list with one element.
+                    // A splat treats a value that is not a sequence as a list with one element.
                     if let ValueShape::Sequence(element) = shape {
                         shape = element.shape();
                     }

@@ -40,7 +40,8 @@ pub(crate) fn parse(source: SourceId, sink: &mut DiagnosticSink) -> Option<Body>
     body
 }
 
-/// Like [`parse`], for a `.tfvars` file. Also reports blocks and values that are not constant.
+/// Like [`parse`], for a `.tfvars` file. Also reports every block, and each value that is not
+/// constant.
 pub(crate) fn parse_values(source: SourceId, sink: &mut DiagnosticSink) -> Option<Body> {
     let body = parse(source, sink)?;
     for block in &body.blocks {

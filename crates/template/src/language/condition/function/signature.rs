@@ -62,7 +62,7 @@ impl fmt::Display for TypeSet {
 
 #[derive(Debug)]
 pub(crate) enum Signature {
-    /// The value under the function's name is its only argument.
+    /// The value under the function's name is the function's only argument.
     Single(TypeSet),
     /// A list of arguments: the required ones, then the optional ones.
     Positional(&'static [TypeSet], &'static [TypeSet]),

@@ -100,8 +100,8 @@ fn meter_parts(script: &mut Script<'_>) {
         Term::Arr(items) => items.iter_mut().for_each(|items| meter(items)),
         Term::Obj(entries) => {
             for (key, value) in entries {
-                // The syntax of a key decides what `{$a}` and `{a}` mean, so these keys are not
-                // wrapped.
+                // The syntax of a key decides what `{$a}` and `{a}` mean. So a key that is a
+                // variable or a string is not wrapped in a call to the meter.
                 match key {
                     Term::Var(_) | Term::Str(..) => meter_parts(key),
                     _ => meter(key),
