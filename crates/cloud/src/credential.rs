@@ -47,8 +47,9 @@ impl Credential {
         Some(left.try_into().unwrap_or_default())
     }
 
-    /// Whether the credential is known to stay valid for `duration` from now. It may expire up to
-    /// `CLOCK_TOLERANCE` earlier, because the local clock may be ahead.
+    /// Whether the credential is known to stay valid for `duration` from now. A credential that
+    /// expires at most `CLOCK_TOLERANCE` too early also counts, because the local clock may be
+    /// ahead.
     pub fn lasts(&self, duration: Duration) -> bool {
         match self.time_left() {
             Some(left) => left + CLOCK_TOLERANCE >= duration,

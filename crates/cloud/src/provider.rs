@@ -1,7 +1,8 @@
 //! The forms in which the alicloud Terraform provider takes a credential.
 //!
-//! It reads a key in variables once. From release 1.266 it also accepts an `External` profile, and
-//! runs that profile's command again three minutes before the token expires.
+//! The provider reads a key from environment variables only once. From release 1.266 it also
+//! accepts an `External` profile, and runs that profile's command again three minutes before the
+//! token expires.
 
 use secrecy::ExposeSecret;
 use serde_json::json;
@@ -14,7 +15,8 @@ pub const EXTERNAL_PROFILE_SINCE: (u64, u64, u64) = (1, 266, 0);
 
 const PROFILE_NAME: &str = "rostf";
 
-/// `credential` as variables, in every spelling, so that every release finds it.
+/// `credential` as environment variables, under all their alternative names, so that every release
+/// of the provider finds it.
 pub fn key_variables(credential: &Credential) -> Vec<(String, String)> {
     let mut variables = Vec::new();
     for names in &KEY {

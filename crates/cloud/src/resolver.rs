@@ -1,4 +1,4 @@
-//! Getting a credential from the selected source, and from the stack's role on top of it.
+//! Gets a credential from the selected source, and uses it to assume the stack's role, if any.
 
 use std::time::Duration;
 
@@ -35,8 +35,9 @@ impl Resolver {
         }
     }
 
-    /// Makes every credential one of the role `name`, assumed with the selected credential.
-    /// Without `account_id`, STS is asked for the selected credential's account.
+    /// Returns a resolver that uses the selected credential to assume the role `name`, and gives
+    /// that role's credentials. Without `account_id`, STS is asked for the selected credential's
+    /// account.
     pub fn assuming(self, name: RoleName, account_id: Option<String>) -> Self {
         let role = Some(AccountRole { name, account_id });
         Self { role, ..self }
@@ -66,7 +67,7 @@ impl Resolver {
         result.map_err(|cause| cause.in_origin(&self.selection.origin))
     }
 
-    /// Asks STS whose `credential` is, which also shows that the cloud accepts it.
+    /// Asks STS who owns the credential `of`. Success also shows that the cloud accepts it.
     pub fn caller_identity(&self, of: &Credential) -> Result<CallerIdentity, CredentialError> {
         let result = self.sts().caller_identity(of);
         result.map_err(|error| Cause::from(error).in_origin(&self.selection.origin))

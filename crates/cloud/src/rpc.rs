@@ -110,7 +110,8 @@ impl Client {
     ) -> Result<T, RpcError> {
         with_retries(|| {
             let form = request.form(credential);
-            // In the body, tokens stay out of URLs and so out of proxies' logs.
+            // Send the parameters in the body, because a token in a URL could appear in a proxy's
+            // log.
             let response = (self.agent.post(request.endpoint.as_str()).config())
                 .max_redirects(0)
                 .build()

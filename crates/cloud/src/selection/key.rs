@@ -9,8 +9,9 @@ const TEMPORARY_KEY_PREFIX: &str = "STS.";
 
 /// The key in `variables`, and the name of the variable that holds its ID.
 ///
-/// The provider picks each part of a key on its own, so it can pair one key's ID with another
-/// key's secret. Here a part comes from another spelling only if that spelling names no other key.
+/// The provider picks each part of a key separately, so it can pair one key's ID with another key's
+/// secret. This function takes a part from another set of names in `KEY` only if that set's ID
+/// variable is unset or holds the same ID.
 pub(super) fn find(variables: &Variables) -> Result<Option<(&'static str, Credential)>, Cause> {
     let value = |name| variables.get(&[name]).map(|variable| variable.value);
     let missing = |set: &str, missing: &str| Cause::MissingVariable {

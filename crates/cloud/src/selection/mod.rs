@@ -88,7 +88,8 @@ impl Selection {
         };
         let ignored = selector.ignored(&choice);
         let source = match role {
-            // A role cannot usually assume itself, and naming it twice does not ask for that.
+            // If the source already gives this role's credential, do not assume the role again. A
+            // role usually cannot assume itself.
             Some((_, role)) if choice.source.role().is_none_or(|it| it.arn != role.arn) => {
                 Source::AssumeRole {
                     base: Box::new(choice.source),

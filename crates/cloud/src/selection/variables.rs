@@ -8,14 +8,15 @@ use secrecy::{ExposeSecret, SecretString};
 /// One setting, as the names that it can have. The first name that is set wins.
 pub(super) type Names = &'static [&'static str];
 
-/// The names of a key's three parts in one spelling.
+/// One set of variable names for a key's ID, secret and token.
 pub(crate) struct KeyNames {
     pub(crate) id: &'static str,
     pub(crate) secret: &'static str,
     pub(crate) token: &'static str,
 }
 
-/// In the provider's order. Releases before 1.189 read only the first spelling.
+/// The alternative sets of names, in the order in which the provider reads them. Provider releases
+/// before 1.189 read only the first set.
 pub(crate) static KEY: [KeyNames; 3] = [
     KeyNames {
         id: "ALICLOUD_ACCESS_KEY",

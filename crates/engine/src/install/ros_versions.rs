@@ -47,9 +47,9 @@ impl RosRange {
 
     /// Ranks a release that `constraint` allows; 0 is best.
     ///
-    /// Rank 0 covers ROS's oldest release up to the end of ROS's newest major version. Later major
-    /// versions come next, and older releases come last. A release outside that range also gets
-    /// rank 0 if the constraint requires such a release.
+    /// Rank 0 starts at ROS's oldest release, and ends with the last release that has the same
+    /// major version as ROS's newest. Later major versions come next, and older releases come last.
+    /// A release outside that range also gets rank 0 if the constraint requires such a release.
     pub(super) fn rank(&self, version: &Version, constraint: &VersionConstraint) -> u64 {
         if self.is_unwanted_old(version, constraint) {
             u64::MAX

@@ -7,7 +7,8 @@ use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 pub(super) struct ZstdReader<'a> {
     input: BufReader<Box<dyn Read + 'a>>,
-    /// `is_finished` also returns true before the first frame has started.
+    /// The decoder of the current frame. Its `is_finished` method also returns true before the
+    /// first frame has started.
     frame: FrameDecoder,
 }
 

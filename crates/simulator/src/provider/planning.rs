@@ -49,8 +49,8 @@ fn plan_blocks(nested: &NestedBlock, config: &Value, prior: &Value) -> Value {
     }
 }
 
-/// The elements of a set have no key. An element is matched with a prior element if planning it
-/// would leave that element unchanged. Otherwise it is new.
+/// Plans a set, whose elements have no key. A configured element is matched with a prior element if
+/// the plan for that pair equals the prior element. A configured element without a match is new.
 fn plan_set(block: &Block, elements: &[Value], prior: &[Value]) -> Vec<Value> {
     let mut unmatched: Vec<_> = prior.iter().map(|it| (it, it.sorted())).collect();
     // An element with more unset attributes can match more prior elements, so it is matched later.

@@ -9,7 +9,7 @@ pub(in crate::install) fn join(base: &str, path: &str) -> String {
     format!("{}/{path}", base.trim_end_matches('/'))
 }
 
-/// Makes absolute a URL that the document at `base` gives.
+/// Converts `reference`, a URL in the document at `base`, to an absolute URL.
 pub(in crate::install) fn resolve(base: &str, reference: &str) -> Result<String, FetchError> {
     let url = Url::parse(base).and_then(|base| base.join(reference));
     url.map(String::from).map_err(|error| {

@@ -48,7 +48,8 @@ pub(super) fn obtain(
     Ok(source::usable_path(package, folder))
 }
 
-/// The plugin cache's copy of a release that a network source listed, if it can replace the download.
+/// Returns the plugin cache's copy of a release that a network source listed, if that copy can be
+/// used instead of a download.
 fn copy_in_plugin_cache(
     wanted: &PackageQuery,
     candidate: &Candidate,

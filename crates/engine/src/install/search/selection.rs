@@ -127,7 +127,8 @@ impl<'a> Selection<'a> {
     }
 
     /// Returns the best candidate, using each network source's cached list. A source with no cached
-    /// list is assumed to have the version `assumed`, unless the official site's list is cached.
+    /// list is assumed to have the version `assumed`, unless the official site comes earlier in the
+    /// search and its cached list is not empty.
     pub(super) fn predict(mut self, assumed: &Version) -> Option<Candidate> {
         let mut assumed = vec![assumed.clone()];
         while self.next_stage().is_some() {

@@ -91,8 +91,9 @@ impl<'a> SearchOrder<'a> {
         let implied = mirrors.map(|folder| self.filesystem_mirror(source, folder, None));
         self.add_stage(Precedence::AnyRank, implied.collect::<Vec<_>>());
 
-        // Search filesystem mirrors before the cache, unless a network source could supply a newer
-        // release than theirs.
+        // Search filesystem mirrors before the cache if the version is pinned or there are no other
+        // installation methods. In all other cases, a network source may have a newer release than
+        // the mirrors have.
         let mut methods = self.installation_methods(source);
         let is_folder = |origin: &Origin| origin.source == SourceKind::FilesystemMirror;
         if let Some(methods) = &mut methods

@@ -17,7 +17,7 @@ fn installed_client() -> Option<PathBuf> {
         .find(|client| client.is_file())
 }
 
-/// It reads the real channel directly, and also through the user's client if there is one.
+/// This test reads the real channel directly, and also through the user's client if there is one.
 #[test]
 fn terraform_0_12_runs_providers_of_both_package_layouts() {
     let mut direct = Machine::new();

@@ -73,7 +73,8 @@ fn terraform_0_12_gets_a_release_that_supports_its_protocol() {
     machine.publish("hashicorp/random", "4.0.0", "6.0");
     machine.publish("hashicorp/helm", "2.17.0", "5.0");
     machine.publish("hashicorp/helm", "3.0.0", "6.0");
-    // The cache does not know a release's protocol.
+    // First put helm 3.0.0 into the cache, which does not record a release's protocol. Terraform
+    // 0.12 must still not get that release.
     let helm = "provider \"helm\" {}";
     assert_eq!(chosen(&machine, helm, |_| {}), "hashicorp/helm 3.0.0");
 

@@ -87,7 +87,7 @@ impl<'a> CondaClient<'a> {
         }
     }
 
-    /// Returns the last words of a failed client's output, on one line.
+    /// Returns an error message that has the end of a failed client's output, on one line.
     fn failure_message(&self, output: &ProcessOutput) -> String {
         let message = match output.stderr.trim() {
             "" => &output.stdout,
@@ -116,8 +116,8 @@ impl Remote for CondaClient<'_> {
 
     fn fetch(&self, version: &Version, folder: &Path, _: &Reporter) -> Result<(), FetchError> {
         let lock = self.lock()?;
-        // Always use the same prefix path, because conda clients keep a list of every prefix that
-        // they have created.
+        // Always use the same path for the prefix (the folder of a conda environment), because
+        // conda clients keep a list of every prefix that they have created.
         let prefix = lock.empty_folder()?.join("prefix");
         let mut command = self.command(&lock, "create")?;
         command

@@ -48,7 +48,8 @@ impl Checksums {
         self.accept_unsigned(client, &absence, settings)
     }
 
-    /// Refuses a file that has no signature or no key, unless `allow-unsigned` is set.
+    /// Decides about a file that cannot be verified because its signature or the signing key is
+    /// missing. Accepts it with a warning if `allow-unsigned` is set, and otherwise refuses it.
     pub(super) fn accept_unsigned(
         &self,
         client: &Client,

@@ -24,7 +24,8 @@ pub(super) struct ProviderRegistry<'a> {
     /// The URL below which the provider's releases are.
     url: String,
     newest_protocol: u32,
-    /// OpenTofu's registry lists no key for some providers, and `tofu init` then checks none.
+    /// Whether a release is accepted when the registry lists no signing key. OpenTofu's registry
+    /// lists none for some providers, and `tofu init` then checks no signature.
     may_lack_keys: bool,
     settings: &'a InstallSettings,
 }
