@@ -77,7 +77,7 @@ impl Server {
 async fn delete_expired_requests(service: &Service) -> Infallible {
     loop {
         if let Err(error) = service.delete_expired_records().await {
-            tracing::warn!(%error, "cannot remove old nonces and client tokens; trying again");
+            tracing::warn!(%error, "cannot remove old nonces, client tokens and sessions; trying again");
         }
         tokio::time::sleep(CLEANUP_INTERVAL).await;
     }
