@@ -4,7 +4,7 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use rostf_template::{Policy, FileAnalysis, check};
+use rostf_template::{FileAnalysis, Policy, check};
 
 fuzz_target!(|bytes: &[u8]| {
     let policy = Policy::default();
