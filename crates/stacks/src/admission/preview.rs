@@ -38,19 +38,15 @@ async fn run_preview(account: &AccountContext, validated: ValidatedRequest) -> R
         replace,
         ..
     } = validated;
+    let current = state.as_ref().map(|saved| &saved.state);
     let toolchain = match toolchain {
         Some(toolchain) => toolchain,
-        None => {
-            let state = state.as_ref().map(|saved| &saved.state);
-            revision_toolchain(account, &revision, deployment.compiled(), state).await?
-        }
+        None => revision_toolchain(account, &revision, deployment.compiled(), current).await?,
     };
     revision
         .summary
         .set_versions(toolchain.engine(), toolchain.pins());
-    let credentials = RunCredentials::new(&access, &stack, &*toolchain).await?;
-    let current = state.as_ref().map(|saved| &saved.state);
-    access.check_caller(&stack, current).await?;
+    let credentials = RunCredentials::new(&access, &stack, current, &*toolchain).await?;
     let folder = lock_idle_folder(account, &stack).await?;
     let journal = store::journal::load(
         &mut *account.database().read().await?,

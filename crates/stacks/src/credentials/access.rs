@@ -72,9 +72,9 @@ impl CloudAccess {
         let (role, account_id, timeout) =
             (self.role.clone(), self.account_id.clone(), self.timeout);
         blocking(move || {
-            let resolver = match (credentials.resolver(template.as_ref())?, role) {
-                (None, None) => return Ok(None),
-                (None, Some(_)) => return Err(credentials.not_configured().into()),
+            let base = base_resolver(&credentials, template.as_ref(), role.as_ref())?;
+            let resolver = match (base, role) {
+                (None, _) => return Ok(None),
                 (Some(resolver), None) => resolver,
                 (Some(resolver), Some(role)) => resolver.assuming(role, account_id),
             };
@@ -84,5 +84,18 @@ impl CloudAccess {
             }))
         })
         .await
+    }
+}
+
+/// The resolver for the configured source, before `role` is assumed. Having no source is an error
+/// only if there is a role, because assuming a role needs a credential.
+pub(super) fn base_resolver(
+    credentials: &Credentials,
+    self_authenticating: Option<&Compiled>,
+    role: Option<&RoleName>,
+) -> Result<Option<Resolver>> {
+    match credentials.resolver(self_authenticating)? {
+        None if role.is_some() => Err(credentials.not_configured().into()),
+        resolver => Ok(resolver),
     }
 }

@@ -17,7 +17,7 @@ use crate::model::{Error, Result, Stack};
 impl CloudAccess {
     /// Fails if `state` has alicloud resources, and the key does not exist or belongs to another
     /// account than the one that is recorded for `stack`.
-    pub(crate) async fn check_caller(&self, stack: &Stack, state: Option<&State>) -> Result<()> {
+    pub(super) async fn check_caller(&self, stack: &Stack, state: Option<&State>) -> Result<()> {
         let Some(resolved) = self.credential_for(stack, state).await? else {
             return Ok(());
         };

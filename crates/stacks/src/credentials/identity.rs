@@ -6,6 +6,7 @@ use std::fmt;
 use rostf_cloud::{RoleName, Selection};
 use rostf_template::{Compiled, ModuleTarget};
 
+use super::access::base_resolver;
 use super::account::AccountSettings;
 use super::variables::{ALICLOUD, chooses_own_identity};
 use crate::model::Result;
@@ -30,11 +31,8 @@ impl CloudIdentity {
             return Ok(None);
         }
         let is_self_authenticating = role.is_none() && chooses_own_identity(template);
-        let resolver =
-            (account.credentials).resolver(is_self_authenticating.then_some(template))?;
-        if resolver.is_none() && role.is_some() {
-            return Err(account.credentials.not_configured().into());
-        }
+        let self_authenticating = is_self_authenticating.then_some(template);
+        let resolver = base_resolver(&account.credentials, self_authenticating, role.as_ref())?;
         Ok(Some(Self {
             selection: resolver.map(|resolver| resolver.selection().clone()),
             role,

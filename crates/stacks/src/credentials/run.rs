@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use jiff::SignedDuration;
 use rostf_cloud::{Credential, provider};
-use rostf_engine::RunSettings;
+use rostf_engine::{RunSettings, State};
 use rostf_template::Version;
 
 use super::access::{CloudAccess, ResolvedCredential};
@@ -46,12 +46,15 @@ enum Handover {
 pub(crate) struct RenewedToken(Renewal);
 
 impl RunCredentials {
-    /// Resolves the Alibaba Cloud credential if `toolchain` has a provider that needs it.
+    /// Resolves the Alibaba Cloud credential if `toolchain` has a provider that needs it. Fails if
+    /// the credential cannot see the resources in `state`.
     pub(crate) async fn new(
         access: &CloudAccess,
         stack: &Stack,
+        state: Option<&State>,
         toolchain: &dyn Toolchain,
     ) -> Result<Self> {
+        access.check_caller(stack, state).await?;
         let providers = toolchain.providers();
         let names: Vec<_> = providers.iter().map(|&(name, _)| name).collect();
         let keep_roles = access.self_authenticating.is_some();

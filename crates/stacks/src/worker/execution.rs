@@ -184,14 +184,11 @@ impl<'a> Execution<'a> {
         {
             recorder.record_versions(&self.revision).await?;
         }
+        let resolve = RunCredentials::new(&access, &self.stack, state, &*toolchain);
         let credentials = tokio::select! {
-            credentials = RunCredentials::new(&access, &self.stack, &*toolchain) => credentials?,
+            credentials = resolve => credentials?,
             stop = self.control.stopped() => return Err(SessionError::Stopped(stop)),
         };
-        tokio::select! {
-            checked = access.check_caller(&self.stack, state) => checked?,
-            stop = self.control.stopped() => return Err(SessionError::Stopped(stop)),
-        }
         // A caller of the API can see events, but not the warnings that the worker's process
         // prints.
         if let Some(warning) = credentials.warning()
