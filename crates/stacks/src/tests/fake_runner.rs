@@ -1,7 +1,10 @@
 //! A runner that follows scripts, and needs no engine and no download.
 //!
-//! A test queues one script for each engine command that it expects. Like a real engine, a run
-//! keeps the resources in memory, and they reach the state file only at [`Step::WriteState`].
+//! A test queues one script for each engine command that it expects, or gives the runner a
+//! [`ScriptSource`] that writes the scripts. Like a real engine, a run keeps the resources in
+//! memory, and they reach the state file only at [`Step::WriteState`].
+
+#![allow(dead_code, reason = "not every step has a test yet")]
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::path::{Path, PathBuf};
@@ -15,13 +18,17 @@ use rostf_engine::{
     Address, ChangeAction, Command, ResourcePhase, RunOutcome, RunSettings, SandboxMode, State,
 };
 use rostf_template::{Compiled, Deployment, Diagnostics, Transform, Version};
-use serde_json::json;
+use serde_json::{Value, json};
+use tokio::sync::Notify;
 
 use crate::model::{EngineInfo, Error, ResourceEvent, Result};
 use crate::runner::{
     EngineEvent, Plan, RecoveredRun, ReportedError, Run, RunExit, RunProgress, Runner, Toolchain,
     ToolchainRequest, Workdir,
 };
+
+/// How long a waiting run sleeps in each poll.
+const WAIT_INTERVAL: Duration = Duration::from_micros(200);
 
 /// One step of a script. Each poll performs one step. A run succeeds when no step is left.
 #[derive(Clone, Debug)]
@@ -32,8 +39,12 @@ pub(crate) enum Step {
     Complete(ChangeAction, Address, String),
     /// Reports that a change has failed with this error message.
     Fail(ChangeAction, Address, String),
+    /// Reports these events, and changes nothing.
+    Report(Vec<EngineEvent>),
     /// Writes the resources that the run has in memory to the state file.
     WriteState,
+    /// Writes this state to the state file.
+    WriteThisState(State),
     /// Makes these changes the plan that the run returns.
     Plan(Vec<(ChangeAction, Address)>),
     /// Does nothing until the run is asked to stop.
@@ -44,6 +55,34 @@ pub(crate) enum Step {
     Exit(RunOutcome),
     /// Ends the operation's thread with no further write, as if rostf and the engine were killed.
     KillProcess,
+    /// Like [`Step::KillProcess`], but the engine has stopped gracefully.
+    KillWorker,
+    /// Panics on the operation's thread.
+    Panic,
+}
+
+/// What a run does.
+#[derive(Default)]
+pub(crate) struct Script {
+    pub(crate) steps: Vec<Step>,
+    /// The plan that the run returns when it ends.
+    pub(crate) plan: Option<Plan>,
+}
+
+/// Writes the script for a command when the command starts.
+pub(crate) trait ScriptSource: Send + Sync {
+    fn script(&self, command: &Command, folder: &Folder) -> Script;
+}
+
+/// The content of a working folder.
+#[derive(Clone)]
+pub(crate) struct Folder {
+    /// The text of each file, by path.
+    pub(crate) files: BTreeMap<String, String>,
+    /// The values of the input variables, as a JSON object.
+    pub(crate) variables: Value,
+    /// What a real engine would have left in the folder.
+    pub(crate) run: RecoveredRun,
 }
 
 /// Clones share their scripts and records.
@@ -53,12 +92,27 @@ pub(crate) struct FakeRunner(Arc<Mutex<Shared>>);
 #[derive(Default)]
 struct Shared {
     scripts: VecDeque<Vec<Step>>,
+    source: Option<Arc<dyn ScriptSource>>,
     commands: Vec<String>,
-    /// What a real engine would have left in each working folder.
-    folders: HashMap<PathBuf, RecoveredRun>,
+    folders: HashMap<PathBuf, Folder>,
+    waiting: Arc<Notify>,
 }
 
 impl FakeRunner {
+    /// A runner that gets every script from `source`.
+    pub(crate) fn with_source(source: Arc<dyn ScriptSource>) -> Self {
+        let runner = Self::default();
+        runner.lock().source = Some(source);
+        runner
+    }
+
+    /// Returns when a run has reached [`Step::WaitForStop`] or [`Step::WaitForKill`]. It returns
+    /// once for each such run.
+    pub(crate) async fn run_is_waiting(&self) {
+        let waiting = self.lock().waiting.clone();
+        waiting.notified().await;
+    }
+
     /// Queues the script for the next command. A command that finds no script fails.
     pub(crate) fn push_script(&self, steps: impl IntoIterator<Item = Step>) {
         self.lock().scripts.push_back(steps.into_iter().collect());
@@ -89,7 +143,7 @@ impl Runner for FakeRunner {
     }
 
     fn recover(&self, path: &Path, _: Duration) -> Result<RecoveredRun> {
-        let content = self.lock().folders.get(path).cloned();
+        let content = self.lock().folders.get(path).map(|it| it.run.clone());
         Ok(content.filter(|_| path.exists()).unwrap_or_default())
     }
 }
@@ -119,13 +173,18 @@ impl Toolchain for FakeRunner {
     fn create_workdir(
         &self,
         path: &Path,
-        _: &Deployment,
+        deployment: &Deployment,
         state: Option<&State>,
     ) -> Result<Box<dyn Workdir>> {
         fs::create_dir(path).map_err(Error::io("create", path))?;
-        let content = RecoveredRun {
-            state: state.cloned(),
-            ..<_>::default()
+        let files = deployment.files();
+        let content = Folder {
+            files: (files.map(|(path, text)| (path.to_string(), text.into()))).collect(),
+            variables: deployment.variables().expose().parse().unwrap(),
+            run: RecoveredRun {
+                state: state.cloned(),
+                ..<_>::default()
+            },
         };
         self.lock().folders.insert(path.into(), content);
         Ok(Box::new(FakeWorkdir {
@@ -154,6 +213,10 @@ struct FakeFolder {
 
 impl FakeFolder {
     fn with<T>(&self, change: impl FnOnce(&mut RecoveredRun) -> T) -> T {
+        self.with_folder(|folder| change(&mut folder.run))
+    }
+
+    fn with_folder<T>(&self, change: impl FnOnce(&mut Folder) -> T) -> T {
         change(self.runner.lock().folders.get_mut(&self.path).unwrap())
     }
 
@@ -208,17 +271,22 @@ impl Workdir for FakeWorkdir {
     fn start(&mut self, command: Command, _: &RunSettings) -> Result<Box<dyn Run>> {
         let resources = self.folder.resources();
         let ids: Vec<_> = resources.values().map(String::as_str).collect();
-        let command = format!("{} [{}]", describe(&command), ids.join(", "));
+        let described = format!("{} [{}]", describe(&command), ids.join(", "));
         let mut shared = self.folder.runner.lock();
-        shared.commands.push(command.clone());
-        let Some(script) = shared.scripts.pop_front() else {
-            return Err(Error::Invalid(format!("no script is left for {command}")));
+        shared.commands.push(described.clone());
+        let script = match &shared.source {
+            Some(source) => source.script(&command, &shared.folders[&self.folder.path]),
+            None => match shared.scripts.pop_front() {
+                Some(steps) => Script { steps, plan: None },
+                None => return Err(Error::Invalid(format!("no script is left for {described}"))),
+            },
         };
         Ok(Box::new(FakeRun {
             folder: self.folder.clone(),
-            steps: script.into(),
+            steps: script.steps.into(),
             resources,
-            plan: None,
+            plan: script.plan,
+            waiting: Some(shared.waiting.clone()),
             is_stopping: false,
         }))
     }
@@ -230,12 +298,14 @@ impl Workdir for FakeWorkdir {
     }
 
     fn forget(&mut self, address: &Address, id: &str) -> Result<()> {
-        let mut resources = self.folder.resources();
-        if resources
-            .remove(address)
-            .is_some_and(|removed| removed == id)
+        if self
+            .folder
+            .resources()
+            .get(address)
+            .is_some_and(|it| it == id)
         {
-            self.folder.write_state(&resources);
+            self.folder
+                .with(|run| run.state = run.state.as_ref().map(|it| without_object(it, id)));
         }
         Ok(())
     }
@@ -250,6 +320,17 @@ impl Workdir for FakeWorkdir {
     fn allow_program(&mut self, _: PathBuf) -> Result<()> {
         Ok(())
     }
+}
+
+/// The next version of `state`, without the object whose id is `id`.
+fn without_object(state: &State, id: &str) -> State {
+    let mut document: Value = serde_json::from_slice(state.bytes()).unwrap();
+    document["serial"] = (state.serial() + 1).into();
+    for block in document["resources"].as_array_mut().unwrap() {
+        let objects = block["instances"].as_array_mut().unwrap();
+        objects.retain(|object| object["attributes"]["id"] != id);
+    }
+    State::parse(document.to_string()).unwrap()
 }
 
 fn describe(command: &Command) -> String {
@@ -270,6 +351,8 @@ struct FakeRun {
     steps: VecDeque<Step>,
     resources: Resources,
     plan: Option<Plan>,
+    /// Notified, and then removed, when the run first waits.
+    waiting: Option<Arc<Notify>>,
     is_stopping: bool,
 }
 
@@ -311,12 +394,17 @@ impl Run for FakeRun {
                     EngineEvent::Error(error),
                 ];
             }
+            Step::Report(events) => progress.events = events,
             Step::WriteState => self.folder.write_state(&self.resources),
+            Step::WriteThisState(state) => self.folder.with(|run| run.state = Some(state)),
             Step::Plan(changes) => self.plan = Some(plan(changes)),
             Step::WaitForStop if self.is_stopping => {}
             wait @ (Step::WaitForStop | Step::WaitForKill) => {
                 self.steps.push_front(wait);
-                thread::sleep(timeout);
+                if let Some(waiting) = self.waiting.take() {
+                    waiting.notify_one();
+                }
+                thread::sleep(timeout.min(WAIT_INTERVAL));
             }
             Step::Exit(outcome) => {
                 self.folder
@@ -324,12 +412,14 @@ impl Run for FakeRun {
                 let plan = self.plan.take();
                 progress.exit = Some(RunExit { outcome, plan });
             }
-            Step::KillProcess => {
-                self.folder.with(|content| content.killed = true);
+            death @ (Step::KillProcess | Step::KillWorker) => {
+                self.folder
+                    .with(|content| content.killed = matches!(death, Step::KillProcess));
                 // Unwinding releases the lock of the working folder, as the death of a process
                 // does.
                 panic::resume_unwind(Box::new("the script killed the process"));
             }
+            Step::Panic => panic!("the script panicked"),
         }
         self.folder
             .with(|content| content.events.extend_from_slice(&progress.events));
