@@ -51,7 +51,7 @@ pub use {
     base::secret::{MASK, Secret},
     check::{FetchedModule, FileAnalysis, ReportedDiagnostic, check_fetched_module, check_packed},
     compat::root::*,
-    deployment::{Deployment, ShownParameter, StackOutput, TerraformOutput},
+    deployment::{Deployment, Replay, ShownParameter, StackOutput, TerraformOutput},
     diagnostic::suggest::nearest,
     document::Origins,
     language::values::{OosReference, OosValue, OosValues},

@@ -33,7 +33,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use rostf_template::schema::Schemas;
-use rostf_template::{Compiled, ProviderSource, Transform, VersionConstraint};
+use rostf_template::{Compiled, Policy, ProviderSource, Transform, VersionConstraint};
 
 use self::cli_config::CliConfig;
 pub use self::cli_config::CliEnvironment;
@@ -76,12 +76,21 @@ pub struct InstallRequest {
     /// The providers in the stack's state. They are needed to delete resources that are no longer
     /// in the template.
     pub state_providers: Vec<ProviderSource>,
+    /// The policy under which the template was admitted. It applies in place of the installer's
+    /// policy, so that a stricter policy does not prevent a deletion.
+    pub admitted_policy: Option<Policy>,
+    /// If no source has a pinned provider, take another release of the same major version.
+    pub replace_unavailable_pins: bool,
     /// The schemas supplied for a simulation. A cloud provider whose schema is here is not
     /// installed.
     pub(crate) schemas: Schemas,
 }
 
 impl InstallRequest {
+    fn policy<'a>(&'a self, settings: &'a InstallSettings) -> &'a Policy {
+        self.admitted_policy.as_ref().unwrap_or(&settings.policy)
+    }
+
     fn omits(&self, source: &ProviderSource) -> bool {
         crate::simulator::is_simulated(source) && self.schemas.get(source).is_some()
     }
@@ -109,7 +118,7 @@ impl Installer {
         let finder = self.finder(request.refresh, progress);
         let (transform, required) = (template.transform(), template.required_version());
         let engine = engines::find(finder, transform, required, request)?;
-        let tree = ModuleTree::fetch(finder, &engine, &request.pins, template.module_calls())?;
+        let tree = ModuleTree::fetch(finder, &engine, request, template.module_calls())?;
         let required = [template.providers(), &tree.providers].concat();
         let any = VersionConstraint::default();
         let of_template = required.iter().map(|r| (&r.source, &r.constraint));

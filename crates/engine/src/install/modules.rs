@@ -15,7 +15,7 @@ use super::release_query::ReleaseQuery;
 use super::search::PackageFinder;
 use super::source::module_root;
 use super::toolchain::newest_protocol;
-use super::{Engine, InstallError, Module, Pins};
+use super::{Engine, InstallError, InstallRequest, Module};
 
 /// Limits the nesting of calls, because registry modules can call each other in a cycle.
 const MAX_DEPTH: usize = 16;
@@ -26,7 +26,7 @@ const CONFIGURATION_SUFFIXES: [&str; 4] = [".tf", ".tofu", ".tf.json", ".tofu.js
 pub(super) struct ModuleTree<'a> {
     finder: PackageFinder<'a>,
     engine: &'a Engine,
-    pins: &'a Pins,
+    request: &'a InstallRequest,
     pub(super) modules: Vec<Module>,
     /// The providers that the fetched modules require.
     pub(super) providers: Vec<ProviderRequirement>,
@@ -36,13 +36,13 @@ impl<'a> ModuleTree<'a> {
     pub(super) fn fetch(
         finder: PackageFinder<'a>,
         engine: &'a Engine,
-        pins: &'a Pins,
+        request: &'a InstallRequest,
         calls: &[ModuleCall],
     ) -> Result<Self, InstallError> {
         let mut tree = Self {
             finder,
             engine,
-            pins,
+            request,
             modules: Vec::new(),
             providers: Vec::new(),
         };
@@ -69,7 +69,7 @@ impl<'a> ModuleTree<'a> {
         let release = ReleaseQuery {
             package: Package::Module(address),
             constraint,
-            pinned: self.pins.of_module(key, address),
+            pinned: self.request.pins.of_module(key, address),
             product: self.engine.product,
             protocol: newest_protocol(&self.engine.version),
             cli_config: &CliConfig::default(),
@@ -136,7 +136,8 @@ impl<'a> ModuleTree<'a> {
             let folder = Path::new(".").join(directory);
             return Err(unusable(format!("it has no configuration in {folder:?}")));
         }
-        let (directory, policy) = (directory.to_string_lossy(), &self.finder.settings.policy);
+        let directory = directory.to_string_lossy();
+        let policy = self.request.policy(self.finder.settings);
         let fetched =
             check_fetched_module(name, &files, &directory, policy).map_err(|diagnostics| {
                 InstallError::ModuleRefused {

@@ -70,6 +70,23 @@ impl ProviderQuery<'_> {
         Ok(found)
     }
 
+    /// Installs another release with the major version of the pinned one, and warns about it.
+    /// Returns `None` if nothing is pinned, or if no such release can be installed.
+    pub(super) fn find_in_place_of_pin(&self) -> Option<InstalledRelease> {
+        let pinned = self.pinned?;
+        let same_major = format!("~> {}.0", pinned.major()).parse().ok()?;
+        let unpinned = ProviderQuery {
+            pinned: None,
+            constraint: &self.constraint.and(&same_major),
+            ..*self
+        };
+        let found = unpinned.find().ok()?;
+        let (package, version) = (Package::Provider(self.source), &found.version);
+        let message = format!("{package} {pinned} is not available, so {version} is used");
+        (self.finder.progress)(InstallProgress::Warning { message });
+        Some(found)
+    }
+
     pub(super) fn expect(&self) -> Result<ExpectedProvider, InstallError> {
         self.search(|wanted| {
             let choice = self.finder.choose(wanted)?;

@@ -69,7 +69,12 @@ pub(super) fn find(
             protocol: newest_protocol(&engine.version),
             cli_config: &cli_config,
         };
-        let InstalledRelease { version, path } = query.find()?;
+        let InstalledRelease { version, path } = match query.find() {
+            Err(error @ InstallError::Unavailable { .. }) if request.replace_unavailable_pins => {
+                query.find_in_place_of_pin().ok_or(error)?
+            }
+            found => found?,
+        };
         let cause = io::ErrorKind::NotFound.into();
         let provider =
             installed(first, version, path.clone()).ok_or(InstallError::Io { path, cause })?;
@@ -91,8 +96,9 @@ fn may_come_from_state(
     request: &InstallRequest,
 ) -> bool {
     let without_public_host = provider_key(source).parse();
+    let policies = [&settings.policy, request.policy(settings)];
     request.pins.of_provider(source).is_some()
-        || without_public_host.is_ok_and(|source| settings.policy.allows_provider(&source))
+        || without_public_host.is_ok_and(|it| policies.iter().any(|by| by.allows_provider(&it)))
 }
 
 fn installed(source: &ProviderSource, version: Version, directory: PathBuf) -> Option<Provider> {

@@ -7,7 +7,7 @@ use super::validation::{ValidatedRequest, validate};
 use crate::blocking::blocking;
 use crate::context::AccountContext;
 use crate::credentials::RunCredentials;
-use crate::inputs::revision_toolchain;
+use crate::inputs::{Purpose, revision_toolchain};
 use crate::model::{ChangeSetKind, DeployRequest, Preview, Result, Stack, StackTarget};
 use crate::runner::StopControl;
 use crate::store;
@@ -41,7 +41,10 @@ async fn run_preview(account: &AccountContext, validated: ValidatedRequest) -> R
     let current = state.as_ref().map(|saved| &saved.state);
     let toolchain = match toolchain {
         Some(toolchain) => toolchain,
-        None => revision_toolchain(account, &revision, deployment.compiled(), current).await?,
+        None => {
+            let template = deployment.compiled();
+            revision_toolchain(account, &revision, template, current, Purpose::Deploy).await?
+        }
     };
     revision
         .summary

@@ -91,13 +91,14 @@ pub(super) async fn validate(
     let mut definition = Definition {
         template,
         values: request.values,
+        oos_values: Vec::new(),
         tags: stack.tags.clone(),
         resource_group_id: stack.options.resource_group_id.clone().unwrap_or_default(),
         exact_engine: request.exact_engine,
         policy: account.service().settings().install.policy.clone(),
         simulation: None,
     };
-    let compiled = definition.compile().await?;
+    let compiled = definition.template.compile(&definition.policy).await?;
     if let Some(earlier) = &earlier {
         if let Ok(transform) = earlier.summary.transform.parse() {
             compiled.check_transform_change(transform)?;
@@ -111,7 +112,7 @@ pub(super) async fn validate(
         }
     }
     let access = cloud_access(account, &stack.options, &compiled);
-    let deployment = bind(account, &stack, &definition, &compiled, &access).await?;
+    let deployment = bind(account, &stack, &mut definition, &compiled, &access).await?;
     let replace = resolve_addresses(state.as_ref(), &request.replace)?;
 
     // The value behind an OOS reference may have changed, so a request that has such a reference

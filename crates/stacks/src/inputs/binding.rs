@@ -1,13 +1,12 @@
 //! Binding a revision's values and the stack's pseudo parameters to its template.
 
-use rostf_template::{Compiled, Deployment, StackIdentity};
+use rostf_template::{Compiled, Deployment, OosValues, StackIdentity};
 
-use super::oos::resolve_oos;
+use super::oos::look_up;
 use crate::blocking::blocking;
 use crate::context::AccountContext;
 use crate::credentials::CloudAccess;
-use crate::model::{Definition, Region, Result, RevisionId, Stack, StackOptions};
-use crate::store;
+use crate::model::{Definition, Region, Result, Stack, StackOptions};
 
 /// The pseudo parameters of `stack`. With `None`, they are those of a future stack in `region`,
 /// with an empty name and id.
@@ -41,39 +40,38 @@ pub(crate) fn cloud_access(
     CloudAccess::new(account.settings(), role, template, options.timeout())
 }
 
-/// Looks up the OOS references, checks the values, and binds the values and the pseudo parameters
-/// to `template`.
-pub(crate) async fn bind(
+/// The pseudo parameters of `stack` while it runs `definition`.
+pub(super) fn revision_identity(
     account: &AccountContext,
     stack: &Stack,
     definition: &Definition,
-    template: &Compiled,
-    access: &CloudAccess,
-) -> Result<Deployment> {
+) -> StackIdentity {
     let mut identity = stack_identity(account, &stack.region, Some(stack));
     identity
         .resource_group_id
         .clone_from(&definition.resource_group_id);
     identity.tags = definition.tags.as_map().clone();
-
-    let (template, values) = (template.clone(), definition.values.clone());
-    let resolved = resolve_oos(account, stack, access, template.oos_references(&values)).await?;
-    Ok(blocking(move || template.bind_resolved(&values, &identity, &resolved)).await?)
+    identity
 }
 
-/// Loads a stored revision, and compiles and binds it again.
-pub(crate) async fn replay(
+/// Checks the values of a new `definition`, and binds them and the pseudo parameters to `template`.
+/// The OOS references are looked up, and their values are recorded in `definition`.
+pub(crate) async fn bind(
     account: &AccountContext,
     stack: &Stack,
-    revision: RevisionId,
+    definition: &mut Definition,
+    template: &Compiled,
+    access: &CloudAccess,
 ) -> Result<Deployment> {
-    let stored = store::revision::load(
-        &mut *account.database().read().await?,
-        account.sealer(),
-        revision,
-    )
-    .await?;
-    let template = stored.definition.compile().await?;
-    let access = cloud_access(account, &stack.options, &template);
-    bind(account, stack, &stored.definition, &template, &access).await
+    let mut entries = OosValues::new();
+    for reference in template.oos_references(&definition.values) {
+        // Binding reports an entry that does not exist.
+        let found = look_up(account, stack, access, &reference).await?;
+        entries.extend(found.map(|value| (reference, value)));
+    }
+    definition.oos_values = entries.clone().into_iter().collect();
+
+    let identity = revision_identity(account, stack, definition);
+    let (template, values) = (template.clone(), definition.values.clone());
+    Ok(blocking(move || template.bind_resolved(&values, &identity, &entries)).await?)
 }

@@ -1,24 +1,31 @@
 //! Checking and compiling the text of a template.
 
-use rostf_template::{Compiled, Policy};
+use rostf_template::{Analysis, Compiled, Policy};
 
 use crate::blocking::blocking;
 use crate::model::{Definition, Result, Template};
 
 impl Template {
-    /// Checks the template against `policy` and compiles it, on a thread that may block.
+    /// Checks the template against today's rules and `policy`, and compiles it.
     pub(crate) async fn compile(&self, policy: &Policy) -> Result<Compiled> {
+        Ok(self.analyze(policy).await.compile()?)
+    }
+
+    async fn analyze(&self, policy: &Policy) -> Analysis {
         let (template, policy) = (self.clone(), policy.clone());
-        let check = move || {
+        blocking(move || {
             let (name, text) = (&template.name, template.text.as_bytes());
-            rostf_template::check_packed(name, text, &template.packed_from, &policy).compile()
-        };
-        Ok(blocking(check).await?)
+            rostf_template::check_packed(name, text, &template.packed_from, &policy)
+        })
+        .await
     }
 }
 
 impl Definition {
+    /// Compiles the template of a stored revision, even if today's rules would refuse it. The
+    /// revision is sealed, so its text is the one that passed the check at admission.
     pub(crate) async fn compile(&self) -> Result<Compiled> {
-        self.template.compile(&self.policy).await
+        let analysis = self.template.analyze(&self.policy).await;
+        Ok(analysis.compile_admitted()?)
     }
 }

@@ -1,12 +1,16 @@
 //! Turns a revision into the inputs of an engine run: the compiled template, its values, the
 //! simulation and the toolchain.
+//!
+//! `binding` checks the values of a new request. `replay` binds a stored revision without checks.
 
 mod binding;
 mod compile;
 mod oos;
+mod replay;
 mod simulation;
 mod toolchain;
 
-pub(crate) use self::binding::{bind, cloud_access, replay, stack_identity};
+pub(crate) use self::binding::{bind, cloud_access, stack_identity};
+pub(crate) use self::replay::{Purpose, rebind, replay};
 pub(crate) use self::simulation::{check_simulation_mode, check_state_kind, resolve_simulation};
 pub(crate) use self::toolchain::{install_toolchain, revision_toolchain};

@@ -2,7 +2,7 @@
 //! from the built-in store or from the OOS API.
 
 use rostf_cloud::oos::{self, ParameterQuery};
-use rostf_template::{OosReference, OosValue, OosValues};
+use rostf_template::{OosReference, OosValue};
 use secrecy::ExposeSecret;
 
 use crate::blocking::blocking;
@@ -11,33 +11,24 @@ use crate::credentials::{CloudAccess, ResolvedCredential};
 use crate::model::{Error, ParameterKind, Region, Result, Stack};
 use crate::store;
 
-/// Looks up `references`. A reference that does not exist is left out of the result, and binding
-/// reports it later.
-pub(super) async fn resolve_oos(
+/// The present value of `reference`, or `None` if the entry does not exist.
+pub(super) async fn look_up(
     account: &AccountContext,
     stack: &Stack,
     access: &CloudAccess,
-    references: Vec<OosReference>,
-) -> Result<OosValues> {
+    reference: &OosReference,
+) -> Result<Option<OosValue>> {
     let (region, settings) = (&stack.region, &account.service().settings().oos);
-    // A simulated stack uses no credentials, so it reads only the built-in store.
-    let endpoint = settings.endpoint.as_ref().filter(|_| !stack.simulated);
-    let mut values = OosValues::new();
-    for reference in references {
-        let found = match endpoint.cloned() {
-            _ if settings.preset.contains_key(&reference) => {
-                settings.preset.get(&reference).cloned()
-            }
-            None => stored_value(account, region, &reference).await?,
-            Some(endpoint) => {
-                let identity = access.required().await?;
-                let (region, reference) = (region.clone(), reference.clone());
-                blocking(move || fetch(&endpoint, &identity, &region, &reference)).await?
-            }
-        };
-        values.extend(found.map(|value| (reference, value)));
+    if let Some(preset) = settings.preset.get(reference) {
+        return Ok(Some(preset.clone()));
     }
-    Ok(values)
+    // A simulated stack uses no credentials, so it reads only the built-in store.
+    let Some(endpoint) = settings.endpoint.clone().filter(|_| !stack.simulated) else {
+        return stored_value(account, region, reference).await;
+    };
+    let identity = access.required().await?;
+    let (region, reference) = (region.clone(), reference.clone());
+    blocking(move || fetch(&endpoint, &identity, &region, &reference)).await
 }
 
 /// Reads a value from the built-in store. As in OOS, a plain reference cannot read a secret

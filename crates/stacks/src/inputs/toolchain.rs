@@ -5,6 +5,7 @@ use rostf_engine::install::{InstallRequest, Pins};
 use rostf_engine::simulation::Simulation;
 use rostf_template::Compiled;
 
+use super::replay::Purpose;
 use super::simulation::load_simulation;
 use crate::blocking::blocking;
 use crate::context::AccountContext;
@@ -19,19 +20,16 @@ pub(crate) async fn revision_toolchain(
     revision: &Revision,
     template: &Compiled,
     state: Option<&State>,
+    purpose: Purpose,
 ) -> Result<Box<dyn Toolchain>> {
     let (definition, pins) = (&revision.definition, revision.summary.pins.clone());
-    let recorded = definition.simulation.as_ref();
-    let simulation = load_simulation(account, recorded).await?;
-    install_toolchain(
-        account,
-        template,
-        definition.exact_engine,
-        pins,
-        state,
-        simulation,
-    )
-    .await
+    let simulation = load_simulation(account, definition.simulation.as_ref()).await?;
+    let mut versions = install_request(definition.exact_engine, pins, state);
+    if purpose != Purpose::Deploy {
+        versions.admitted_policy = Some(definition.policy.clone());
+        versions.replace_unavailable_pins = true;
+    }
+    install(account, template, versions, simulation).await
 }
 
 /// Finds or downloads the toolchain that runs `template` on `state`. The versions in `pins` are
@@ -44,12 +42,25 @@ pub(crate) async fn install_toolchain(
     state: Option<&State>,
     simulation: Option<Simulation>,
 ) -> Result<Box<dyn Toolchain>> {
+    let versions = install_request(exact_engine, pins, state);
+    install(account, template, versions, simulation).await
+}
+
+fn install_request(exact_engine: bool, pins: Pins, state: Option<&State>) -> InstallRequest {
     let mut versions = InstallRequest::default();
     versions.exact_engine = exact_engine;
     versions.pins = pins;
     let named = state.into_iter().flat_map(State::providers);
     versions.state_providers = named.filter_map(|source| source.parse().ok()).collect();
+    versions
+}
 
+async fn install(
+    account: &AccountContext,
+    template: &Compiled,
+    versions: InstallRequest,
+    simulation: Option<Simulation>,
+) -> Result<Box<dyn Toolchain>> {
     let service = account.service().clone();
     let request = ToolchainRequest {
         template: template.clone(),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use rostf_engine::install::Toolchain;
 use rostf_engine::install::{ExpectedEngine, Pins};
-use rostf_template::{Deployment, Policy, ShownParameter, Text, Values};
+use rostf_template::{Deployment, OosReference, OosValue, Policy, ShownParameter, Text, Values};
 use serde::{Deserialize, Serialize};
 
 use super::id::RevisionId;
@@ -20,12 +20,15 @@ pub(crate) struct Revision {
     pub(crate) definition: Definition,
 }
 
-/// The inputs that the user gave. For an OOS parameter this holds the reference, and never the
-/// value.
+/// The inputs of a revision, as they were admitted.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Definition {
     pub(crate) template: Template,
+    /// For an OOS parameter this holds the reference.
     pub(crate) values: Values,
+    /// The values that the OOS references had. rostf 0.1 did not record them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) oos_values: Vec<(OosReference, OosValue)>,
     pub(crate) tags: Tags,
     pub(crate) resource_group_id: String,
     pub(crate) exact_engine: bool,

@@ -15,7 +15,7 @@ use super::session::EngineSession;
 use super::transcript::Transcript;
 use crate::context::{AccountContext, ServiceContext};
 use crate::credentials::{RunCredentials, has_alicloud_resources};
-use crate::inputs::{bind, cloud_access, revision_toolchain};
+use crate::inputs::{cloud_access, rebind, revision_toolchain};
 use crate::model::{
     ActionProgress, Dispatch, Error, Lease, Operation, OperationKind, Planned, Result, Revision,
     STATE_CHANGED, SavedPlan, Stack, StackOptions, Task,
@@ -167,9 +167,18 @@ impl<'a> Execution<'a> {
         let definition = &self.revision.definition;
         let template = definition.compile().await?;
         let access = cloud_access(&self.account, &self.options, &template);
-        let deployment = bind(&self.account, &self.stack, definition, &template, &access).await?;
+        let (account, purpose) = (&self.account, self.operation.kind.into());
+        let deployment = rebind(
+            account,
+            &self.stack,
+            definition,
+            &template,
+            &access,
+            purpose,
+        )
+        .await?;
         let state = transcript.state.as_ref();
-        let install = revision_toolchain(&self.account, &self.revision, &template, state);
+        let install = revision_toolchain(account, &self.revision, &template, state, purpose);
         let toolchain = tokio::select! {
             toolchain = install => toolchain?,
             stop = self.control.stopped() => return Err(SessionError::Stopped(stop)),

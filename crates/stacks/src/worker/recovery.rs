@@ -256,9 +256,8 @@ async fn retry_or_fail(
 
 /// A mask with the secrets of an operation's revision.
 ///
-/// The mask is empty if the revision cannot be bound, for example because an OOS parameter was
-/// deleted. Recovery must still work then, and masks only the secrets that are stored with the
-/// stack's state.
+/// The mask is empty if the revision cannot be read. Recovery must still work then, and masks only
+/// the secrets that are stored with the stack's state.
 async fn revision_mask(account: &AccountContext, operation: &Operation) -> Result<Mask> {
     let stack = account.stack(operation.stack).await?;
     let deployment = replay(account, &stack, operation.revision).await;

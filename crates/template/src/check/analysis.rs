@@ -46,6 +46,22 @@ impl Analysis {
             _ => Err(self.diagnostics),
         }
     }
+
+    /// Returns the compiled form of a template that passed its check earlier, perhaps in an older
+    /// rostf. Errors are dropped, because a newer rule must not prevent the deletion of a stack.
+    ///
+    /// Call this only for a text that cannot have changed since it passed.
+    ///
+    /// # Errors
+    ///
+    /// Returns the diagnostics if the text cannot be read as a template at all.
+    #[doc(hidden)]
+    pub fn compile_admitted(mut self) -> Result<Compiled, Diagnostics> {
+        if (self.parsed.as_ref()).is_some_and(|(_, parsed)| parsed.template.transform.is_some()) {
+            self.diagnostics.retain(|found, _| !found.is_error());
+        }
+        self.compile()
+    }
 }
 
 /// Checks one Terraform-type template. `name` is the file name that diagnostics show.

@@ -21,6 +21,9 @@ use crate::workspace::{FileRole, add_external_file};
 
 /// The checks for a downloaded module. The rules about paths and file functions are omitted,
 /// because the sandbox restricts file access.
+///
+/// A module's files are not stored with a stack, so these checks also run when the stack is
+/// deleted. They must therefore never refuse a module that an earlier release accepted.
 static CHECKS: [Check; 10] = [
     duplicate_declaration::check_names,
     undeclared::check_overrides,

@@ -3,6 +3,7 @@
 use rostf_syntax::hcl::Body;
 
 use super::Compiled;
+use crate::module::inventory::ModuleTarget;
 
 impl Compiled {
     /// The bodies of the `provider` blocks for the provider type `name`, in every local module.
@@ -15,5 +16,27 @@ impl Compiled {
             });
             blocks.map(|block| &block.body)
         })
+    }
+
+    /// Whether the variable `name` may affect the configuration of a provider.
+    ///
+    /// The answer is false only if every `provider` block uses nothing but constants and the root
+    /// module's other variables. A registry module counts as having a block that uses `name`.
+    pub(crate) fn provider_may_read(&self, name: &str) -> bool {
+        let mut calls = self.module_calls().iter();
+        let mut may_read = calls.any(|call| matches!(call.target, ModuleTarget::Registry { .. }));
+        for module in self.template().modules.iter() {
+            for block in module.merged_of("provider") {
+                block.body.walk_expressions(&mut |expression| {
+                    expression.references(&mut |reference| {
+                        let is_other_root_variable = module.directory.is_empty()
+                            && &**reference.root == "var"
+                            && reference.attribute(0).is_some_and(|it| &**it != name);
+                        may_read |= !is_other_root_variable;
+                    });
+                });
+            }
+        }
+        may_read
     }
 }

@@ -35,6 +35,40 @@ pub(super) struct BoundParameter<'a> {
     pub(super) reference: Option<OosReference>,
 }
 
+impl<'a> BoundParameter<'a> {
+    /// `typed` is `given` converted to the parameter's `Type`, or the content of the entry that
+    /// `given` names.
+    pub(super) fn new(
+        parameter: &'a Parameter,
+        given: Option<Value>,
+        typed: Option<Value>,
+        passed: Option<Value>,
+        reference: Option<OosReference>,
+    ) -> Self {
+        let fallbacks = &parameter.fallbacks;
+        let from_terraform = |value: &Option<Value>| {
+            value.as_ref().map(|value| {
+                parameter
+                    .kind()
+                    .convert(value)
+                    .unwrap_or_else(|_| value.clone())
+            })
+        };
+        let effective = from_terraform(&fallbacks.auto_tfvars)
+            .or(typed)
+            .or_else(|| from_terraform(&fallbacks.terraform_tfvars))
+            .or_else(|| from_terraform(&fallbacks.variable_default))
+            .unwrap_or_default();
+        Self {
+            parameter,
+            effective,
+            given,
+            passed,
+            reference,
+        }
+    }
+}
+
 /// The user's value, or else the ROS `Default`, which has the same precedence.
 pub(super) fn ros_value(parameter: &Parameter, values: &Values) -> Option<Value> {
     let given = values.get(parameter.name()).map(Given::to_json);
@@ -193,26 +227,7 @@ fn bind<'a>(
         .as_ref()
         .map(|typed| parameter.convert_for_variable(typed))
         .transpose()?;
-
-    let fallbacks = &parameter.fallbacks;
-    let from_terraform = |value: &Option<Value>| {
-        value.as_ref().map(|value| {
-            parameter
-                .kind()
-                .convert(value)
-                .unwrap_or_else(|_| value.clone())
-        })
-    };
-    let effective = from_terraform(&fallbacks.auto_tfvars)
-        .or(typed)
-        .or_else(|| from_terraform(&fallbacks.terraform_tfvars))
-        .or_else(|| from_terraform(&fallbacks.variable_default))
-        .unwrap_or_default();
-    Ok(Some(BoundParameter {
-        parameter,
-        effective,
-        given,
-        passed,
-        reference,
-    }))
+    Ok(Some(BoundParameter::new(
+        parameter, given, typed, passed, reference,
+    )))
 }

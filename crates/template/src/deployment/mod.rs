@@ -5,6 +5,7 @@ mod binding;
 mod files;
 mod masking;
 mod outputs;
+mod replay;
 mod terraform_output;
 mod value_fault;
 mod wiring;
@@ -19,6 +20,7 @@ use serde_json::{Map, Value};
 
 use self::binding::{Binding, BoundParameter};
 pub use self::outputs::StackOutput;
+pub use self::replay::Replay;
 pub use self::terraform_output::TerraformOutput;
 pub use self::value_fault::{ValueFault, ValueFaultKind};
 use self::wiring::Wiring;
@@ -61,10 +63,7 @@ impl Compiled {
     /// The parameter store entries that [`Compiled::bind_resolved`] needs for these values.
     #[doc(hidden)]
     pub fn oos_references(&self, values: &Values) -> Vec<OosReference> {
-        let reference = |parameter| {
-            let value = binding::ros_value(parameter, values)?;
-            parameter.oos_reference(&value).ok()?
-        };
+        let reference = |parameter| replay::reference_of(parameter, values);
         let mut references: Vec<_> = self.parameters().iter().filter_map(reference).collect();
         references.sort();
         references.dedup();

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::secret::MASK;
 
 /// A reference to an entry of the parameter store.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct OosReference {
     /// The entry's name.
@@ -18,7 +20,7 @@ pub struct OosReference {
 }
 
 /// The content of a parameter store entry.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum OosValue {
     /// A `String`, or a decrypted secret.
     String(String),
