@@ -61,7 +61,7 @@ impl PlanDocument {
                 changes.push(change.to_resource_change(address, dependencies)?);
             }
         }
-        changes.sort_by(|a, b| a.address.cmp(&b.address));
+        changes.sort_by(|a, b| (&a.address, &a.deposed).cmp(&(&b.address, &b.deposed)));
 
         let mut drift = Vec::new();
         for entry in self.entries("resource_drift") {
@@ -106,6 +106,7 @@ impl PlanDocument {
             change.moved_from = entry["previous_address"]
                 .as_str()
                 .and_then(|at| at.parse().ok());
+            change.deposed = entry["deposed"].as_str().filter(|key| !key.is_empty());
             for side in [&change.json["before"], &change.json["after"]] {
                 change
                     .sensitive
@@ -125,6 +126,7 @@ impl PlanDocument {
 struct Change<'a> {
     json: &'a Value,
     moved_from: Option<Address>,
+    deposed: Option<&'a str>,
     unknown: Marks,
     /// The sensitive marks of the old and the new value together. If only one were masked, the
     /// other could reveal the secret.
@@ -144,6 +146,7 @@ impl<'a> Change<'a> {
         Self {
             json,
             moved_from: None,
+            deposed: None,
             unknown,
             sensitive,
             replace_paths,
@@ -165,11 +168,19 @@ impl<'a> Change<'a> {
         self.sensitive.collect(&self.json["after"], secrets);
     }
 
+    fn action_words(&self) -> Vec<&str> {
+        let words = children(&self.json["actions"]).into_iter();
+        words.filter_map(|(_, word)| word.as_str()).collect()
+    }
+
+    fn is_importing(&self) -> bool {
+        self.json["importing"].is_object()
+    }
+
     fn action(&self) -> Result<ChangeAction, PlanError> {
-        let words = children(&self.json["actions"]);
-        let words: Vec<_> = words.iter().filter_map(|(_, word)| word.as_str()).collect();
+        let words = self.action_words();
         Ok(match words[..] {
-            ["no-op" | "update"] if self.json["importing"].is_object() => ChangeAction::Import,
+            ["no-op" | "update"] if self.is_importing() => ChangeAction::Import,
             ["no-op"] => ChangeAction::None,
             ["create"] => ChangeAction::Create,
             ["update"] => ChangeAction::Update,
@@ -189,8 +200,10 @@ impl<'a> Change<'a> {
     ) -> Result<ResourceChange, PlanError> {
         let comparison = self.comparison();
         let before = comparison.masked_before();
+        let action = self.action()?;
+        let replaces = action == ChangeAction::Replace;
         Ok(ResourceChange {
-            action: self.action()?,
+            action,
             id: id_of(&before),
             moved_from: self
                 .moved_from
@@ -201,6 +214,9 @@ impl<'a> Change<'a> {
             after: comparison.masked_after(),
             differences: comparison.differences(),
             dependencies,
+            deposed: self.deposed.map(str::to_owned),
+            imported_then_replaced: replaces && self.is_importing(),
+            old_object_forgotten: replaces && self.action_words().contains(&"forget"),
         })
     }
 
@@ -233,5 +249,48 @@ impl<'a> Change<'a> {
             after: self.comparison().masked_after(),
             sensitive: !self.sensitive.is_empty(),
         }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_change_says_what_happens_to_each_object() {
+        let (plain, importing) = (Value::Null, json!({"id": "old"}));
+        for (actions, importing, expected) in [
+            (json!(["delete"]), &plain, "destroys"),
+            (json!(["forget"]), &plain, "forgets"),
+            (json!(["create", "delete"]), &plain, "creates destroys"),
+            (json!(["forget", "create"]), &plain, "creates forgets"),
+            (json!(["update"]), &importing, "imports"),
+            (
+                json!(["delete", "create"]),
+                &importing,
+                "imports creates destroys",
+            ),
+        ] {
+            let change = json!({"actions": actions, "importing": importing});
+            let document = json!({"resource_changes": [
+                {"address": "a_b.c", "deposed": "0001", "change": {"actions": ["delete"]}},
+                {"address": "a_b.c", "change": change},
+            ]});
+            let plan = PlanDocument::new(document).into_plan(Vec::new()).unwrap();
+            let [current, deposed] = plan.changes() else {
+                panic!("two changes are expected");
+            };
+            let effects = [
+                current.imports().then_some("imports"),
+                current.creates().then_some("creates"),
+                current.destroys().then_some("destroys"),
+                current.forgets().then_some("forgets"),
+            ];
+            let effects: Vec<_> = effects.into_iter().flatten().collect();
+            assert_eq!(effects.join(" "), expected);
+            assert_eq!(deposed.deposed.as_deref(), Some("0001"));
+        }
     }
 }

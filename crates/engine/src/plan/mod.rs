@@ -53,7 +53,7 @@ pub enum ChangeAction {
     Forget,
 }
 
-/// The plan for one resource instance.
+/// The plan for one object of a resource instance.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ResourceChange {
@@ -75,6 +75,40 @@ pub struct ResourceChange {
     /// The resource blocks that the instance refers to, directly or through variables and outputs.
     /// References through local values are missing, because a plan does not include local values.
     pub dependencies: Vec<Address>,
+    /// The engine's key for the object, if the object is deposed. A deposed object was replaced
+    /// under `create_before_destroy` and is not destroyed yet. It has the same address as the
+    /// instance's current object, which has its own change.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deposed: Option<String>,
+    /// Whether an `import` block adds the object to the state before the plan replaces it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    imported_then_replaced: bool,
+    /// Whether a replacement forgets the old object instead of destroying it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    old_object_forgotten: bool,
+}
+
+impl ResourceChange {
+    /// Whether a new object is created, alone or as a replacement.
+    pub fn creates(&self) -> bool {
+        matches!(self.action, ChangeAction::Create | ChangeAction::Replace)
+    }
+
+    /// Whether the existing object is destroyed, alone or in a replacement.
+    pub fn destroys(&self) -> bool {
+        matches!(self.action, ChangeAction::Delete | ChangeAction::Replace) && !self.forgets()
+    }
+
+    /// Whether the existing object is removed from the state and continues to exist.
+    pub fn forgets(&self) -> bool {
+        self.action == ChangeAction::Forget || self.old_object_forgotten
+    }
+
+    /// Whether an existing object is added to the state. The same change may then update or
+    /// replace that object.
+    pub fn imports(&self) -> bool {
+        self.action == ChangeAction::Import || self.imported_then_replaced
+    }
 }
 
 /// A root output that the plan changes.
@@ -117,7 +151,8 @@ impl Plan {
         &self.bytes
     }
 
-    /// One entry for each managed instance, including unchanged ones, sorted by address.
+    /// One entry for each managed instance, including unchanged ones, and one for each deposed
+    /// object. They are sorted by address.
     pub fn changes(&self) -> &[ResourceChange] {
         &self.changes
     }

@@ -1,4 +1,4 @@
-//! The errors of an engine, as they are stored with a failed operation.
+//! The errors and warnings of an engine, as they are stored with an operation.
 
 use std::ops::Range;
 
@@ -10,14 +10,16 @@ use serde::{Deserialize, Serialize};
 /// log have the whole text.
 const MAX_REASON_CHARS: usize = 2000;
 
-/// An error of the engine, with secrets masked. An error of the alicloud provider is rewritten for
-/// users; the log has the original text.
+/// An error or a warning of the engine, with secrets masked. An error of the alicloud provider is
+/// rewritten for users; the log has the original text.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct EngineError {
     pub(crate) address: Option<Address>,
     pub(crate) summary: String,
     pub(crate) detail: String,
     pub(crate) place: Option<(String, Range<usize>)>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_warning: bool,
 }
 
 impl EngineError {

@@ -26,12 +26,14 @@ mod resource;
 mod revision;
 mod simulation;
 mod stack;
+mod stack_change;
 mod state;
 mod status;
 mod tag;
 mod template;
 mod time;
 mod validation;
+mod warning;
 
 pub(crate) use self::access_key::random_bytes;
 pub use self::access_key::{AccessKey, AccessLevel};
@@ -70,6 +72,7 @@ pub(crate) use self::revision::{Definition, Revision};
 pub use self::revision::{EngineInfo, RevisionSummary};
 pub(crate) use self::simulation::{RecordedSimulation, StoredSchema};
 pub use self::stack::{Stack, StackDetails, StackFilter, StackOptions};
+pub use self::stack_change::{StackChange, StackChangeKind};
 pub(crate) use self::state::{SavedState, ambiguous_name, replacement_conflict, resolve_addresses};
 pub use self::state::{StateOrigin, StateVersion};
 pub(crate) use self::status::Transition;
@@ -83,3 +86,4 @@ pub use self::template::{
 };
 pub use self::time::Timestamp;
 pub use self::validation::{Validation, ValidationLevel};
+pub use self::warning::Warning;

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::error::{Error, Result};
 use super::id::ChangeSetId;
+use super::stack_change::StackChange;
+use super::warning::Warning;
 
 /// An existing object to import as a resource of the template.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,10 +22,16 @@ pub struct Import {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Changes {
-    /// Every resource, including those that do not change.
+    /// Every resource, including those that do not change, and every deposed object.
     pub resources: Vec<ResourceChange>,
     /// The outputs that change.
     pub outputs: Vec<OutputChange>,
+    /// The changes to the stack's own record. Empty for a stack that was never deployed.
+    #[serde(default)]
+    pub stack: Vec<StackChange>,
+    /// The warnings that the engine gave while it planned.
+    #[serde(default)]
+    pub warnings: Vec<Warning>,
 }
 
 impl Changes {

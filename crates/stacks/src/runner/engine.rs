@@ -156,11 +156,11 @@ impl Run for rostf_engine::Run {
 }
 
 fn convert_events(events: Vec<Event>) -> Vec<EngineEvent> {
-    events.into_iter().filter_map(convert_event).collect()
+    events.into_iter().map(convert_event).collect()
 }
 
-fn convert_event(event: Event) -> Option<EngineEvent> {
-    Some(match event {
+fn convert_event(event: Event) -> EngineEvent {
+    match event {
         Event::Planned { address, action } => EngineEvent::Planned { address, action },
         Event::Resource(event) => EngineEvent::Resource(ResourceEvent {
             address: event.address,
@@ -168,13 +168,18 @@ fn convert_event(event: Event) -> Option<EngineEvent> {
             phase: event.phase,
             id: event.id,
         }),
-        Event::Diagnostic(warning) if warning.severity != Severity::Error => return None,
-        Event::Diagnostic(error) => EngineEvent::Error(ReportedError {
-            summary: error.summary,
-            detail: error.detail,
-            address: error.address,
-            location: error.location,
-        }),
+        Event::Diagnostic(diagnostic) => {
+            let reported = ReportedError {
+                summary: diagnostic.summary,
+                detail: diagnostic.detail,
+                address: diagnostic.address,
+                location: diagnostic.location,
+            };
+            match diagnostic.severity {
+                Severity::Error => EngineEvent::Error(reported),
+                Severity::Warning => EngineEvent::Warning(reported),
+            }
+        }
         Event::Log {
             command,
             stream,
@@ -184,7 +189,7 @@ fn convert_event(event: Event) -> Option<EngineEvent> {
             stream,
             line,
         },
-    })
+    }
 }
 
 fn convert_plan(plan: &rostf_engine::Plan) -> Plan {

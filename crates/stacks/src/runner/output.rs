@@ -20,7 +20,8 @@ pub(crate) enum EngineEvent {
     },
     Resource(ResourceEvent),
     Error(ReportedError),
-    /// A line of output. The engine's warnings appear only as such lines.
+    Warning(ReportedError),
+    /// A line of output.
     Log {
         command: &'static str,
         stream: Stream,
@@ -28,7 +29,7 @@ pub(crate) enum EngineEvent {
     },
 }
 
-/// An error from the engine or from a provider.
+/// An error or a warning from the engine or from a provider.
 #[derive(Clone, Debug)]
 pub(crate) struct ReportedError {
     pub(crate) summary: String,
@@ -56,7 +57,7 @@ pub(crate) struct RunExit {
 #[derive(Default)]
 pub(crate) struct Plan {
     pub(crate) file: Vec<u8>,
-    /// Every resource, including those that do not change.
+    /// Every resource, including those that do not change, and every deposed object.
     pub(crate) changes: Vec<ResourceChange>,
     pub(crate) output_changes: Vec<OutputChange>,
     pub(crate) drift: Vec<Drift>,

@@ -2,14 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use rostf_template::Diagnostics;
+use rostf_template::{Compiled, Diagnostics};
 
 use super::handles::Account;
 use crate::admission::cancel_operation;
 use crate::database::Signal;
 use crate::model::{
-    CancelMode, Event, LogLine, Operation, OperationId, OperationKind, Page, Result, StackId,
-    StartedOperation, locate_errors,
+    CancelMode, EngineError, Event, LogLine, Operation, OperationId, OperationKind, Page, Result,
+    StackId, StartedOperation, Warning, locate_errors,
 };
 use crate::store;
 use crate::worker::recover;
@@ -137,24 +137,37 @@ impl Account {
     /// The errors that an operation's engine reported, as diagnostics that point at lines of its
     /// template.
     pub async fn engine_errors(&self, operation: &Operation) -> Result<Option<Diagnostics>> {
-        let Operation { id, revision, .. } = self.operation(operation.id).await?;
-        let (engine_errors, definition) = {
-            let db = &mut *self.database().read().await?;
-            let Some(engine_errors) =
-                store::operation::engine_errors(db, self.sealer(), id).await?
-            else {
-                return Ok(None);
-            };
-            (
-                engine_errors,
-                store::revision::load(db, self.sealer(), revision)
-                    .await?
-                    .definition,
-            )
+        let found = self.engine_messages(operation, |it| !it.is_warning).await?;
+        Ok(found.map(|(errors, template)| locate_errors(errors, &template)))
+    }
+
+    /// The warnings that an operation's engine reported. The list is empty until the operation has
+    /// ended.
+    pub async fn engine_warnings(&self, operation: &Operation) -> Result<Vec<Warning>> {
+        let found = self.engine_messages(operation, |it| it.is_warning).await?;
+        let Some((warnings, template)) = found else {
+            return Ok(Vec::new());
         };
-        Ok(Some(locate_errors(
-            engine_errors,
-            &definition.compile().await?,
-        )))
+        let locate = |warning| Warning::locate(warning, &template);
+        Ok(warnings.into_iter().map(locate).collect())
+    }
+
+    /// The `wanted` errors or warnings of an operation, and the template that they point into.
+    /// Returns `None` if there are none.
+    async fn engine_messages(
+        &self,
+        operation: &Operation,
+        wanted: fn(&EngineError) -> bool,
+    ) -> Result<Option<(Vec<EngineError>, Compiled)>> {
+        let Operation { id, revision, .. } = self.operation(operation.id).await?;
+        let mut db = self.database().read().await?;
+        let stored = store::operation::engine_errors(&mut db, self.sealer(), id).await?;
+        let messages: Vec<_> = stored.into_iter().flatten().filter(wanted).collect();
+        if messages.is_empty() {
+            return Ok(None);
+        }
+        let revision = store::revision::load(&mut db, self.sealer(), revision).await?;
+        drop(db);
+        Ok(Some((messages, revision.definition.compile().await?)))
     }
 }

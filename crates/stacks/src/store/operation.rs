@@ -164,6 +164,26 @@ pub(crate) async fn end(
     Ok(())
 }
 
+/// Adds the engine's warnings to the errors of an operation that has ended.
+pub(crate) async fn add_warnings(
+    db: &mut Connection,
+    sealer: &Sealer,
+    id: OperationId,
+    warnings: Vec<EngineError>,
+) -> Result<()> {
+    if warnings.is_empty() {
+        return Ok(());
+    }
+    let mut all = engine_errors(db, sealer, id).await?.unwrap_or_default();
+    all.extend(warnings);
+    sqlx::query("UPDATE operations SET faults = $2 WHERE id = $1")
+        .bind(id.to_string())
+        .bind(sealer.seal_json(&errors_label(id), &all))
+        .execute(db)
+        .await?;
+    Ok(())
+}
+
 /// Records a request to cancel, and returns the operation's current phase. A quick request is
 /// never replaced with a safe one.
 pub(crate) async fn request_cancel(
@@ -179,7 +199,7 @@ pub(crate) async fn request_cancel(
         .parsed("phase")
 }
 
-/// The errors that the engine reported, if the operation failed with any.
+/// The errors and warnings that the engine reported, if there were any.
 pub(crate) async fn engine_errors(
     db: &mut Connection,
     sealer: &Sealer,

@@ -63,6 +63,15 @@ impl SessionError {
     }
 }
 
+/// The session's warnings, masked in the same way as its errors.
+pub(super) fn masked_warnings(transcript: &Transcript) -> Vec<EngineError> {
+    let masked = |warning| EngineError {
+        is_warning: true,
+        ..mask_error(&warning, &transcript.mask)
+    };
+    transcript.warnings.shown().map(masked).collect()
+}
+
 /// Masks an engine's error. An error of the alicloud provider is also rewritten for users.
 fn mask_error(error: &ReportedError, mask: &Mask) -> EngineError {
     let [summary, detail] = [&error.summary, &error.detail]
@@ -81,6 +90,7 @@ fn mask_error(error: &ReportedError, mask: &Mask) -> EngineError {
             .location
             .as_ref()
             .map(|at| (at.path.clone(), at.range.clone())),
+        is_warning: false,
     }
 }
 

@@ -18,6 +18,7 @@ mod session;
 #[cfg(test)]
 mod tests;
 mod transcript;
+mod warning;
 
 pub(crate) use self::conclusion::{OperationOutcome, conclude, masked_outputs};
 pub(crate) use self::folder::WorkFolder;

@@ -5,11 +5,13 @@ use base64::engine::general_purpose::STANDARD;
 use rostf_engine::{Address, ChangeAction, Command, PlanMode};
 use rostf_template::{Deployment, TerraformOutput};
 
-use super::failure::SessionError;
+use super::failure::{SessionError, masked_warnings};
 use super::session::EngineSession;
 use super::transcript::Transcript;
 use crate::mask::{Mask, deployment_secrets};
-use crate::model::{Changes, Import, ResourceDrift, ResourceDriftStatus, Result, SavedPlan};
+use crate::model::{
+    Changes, Import, ResourceDrift, ResourceDriftStatus, Result, SavedPlan, Warning,
+};
 use crate::runner::Plan;
 
 /// Makes a plan for `deployment`. The imports change only the session's copy of the state.
@@ -40,10 +42,11 @@ pub(crate) async fn make_plan(
         imports: imports.to_vec(),
         secrets: deployment_secrets(deployment).collect(),
     };
-    Ok((
-        masked_changes(&plan, deployment, imports, &transcript.mask),
-        saved,
-    ))
+    let mut changes = masked_changes(&plan, deployment, imports, &transcript.mask);
+    changes.warnings = (masked_warnings(transcript).into_iter())
+        .map(|warning| Warning::locate(warning, deployment.compiled()))
+        .collect();
+    Ok((changes, saved))
 }
 
 fn masked_changes(
@@ -84,7 +87,11 @@ fn masked_changes(
             };
         }
     }
-    Changes { resources, outputs }
+    Changes {
+        resources,
+        outputs,
+        ..Changes::default()
+    }
 }
 
 /// The drift that `plan` found for each resource in the transcript's state. If `only` is not empty,

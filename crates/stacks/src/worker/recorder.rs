@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use rostf_engine::State;
 
 use super::conclusion::{OperationOutcome, conclude};
+use super::failure::masked_warnings;
 use super::transcript::Transcript;
 use crate::context::AccountContext;
 use crate::database::{Signal, Transaction};
@@ -213,6 +214,9 @@ impl Recorder {
                 refused.as_ref().unwrap_or(outcome),
             )
             .await?;
+            let warnings = masked_warnings(transcript);
+            store::operation::add_warnings(&mut db, account.sealer(), operation.id, warnings)
+                .await?;
         }
         account.database().commit(db, Signal::Progress).await?;
 

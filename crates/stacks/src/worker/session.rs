@@ -88,6 +88,7 @@ impl<'a> EngineSession<'a> {
             return Err(SessionError::Stopped(stop));
         }
         self.transcript.errors.clear();
+        self.transcript.warnings.clear_checks();
         // After an apply that was not killed, the unfinished creations are removed from the
         // journal, because that apply shows that they did not happen. Other commands do not show
         // this. For example, an import runs after an engine was killed, and tells nothing about the

@@ -2,6 +2,7 @@
 
 use rostf_engine::{ChangeAction, ResourcePhase, State, Stream};
 
+use super::warning::Warnings;
 use crate::mask::{Mask, derived_secrets};
 use crate::model::{
     ActionProgress, Journal, LogLine, LogStream, ResourceAction, ResourceStatus, ResourceUpdate,
@@ -26,6 +27,7 @@ pub(crate) struct Transcript {
     /// Masked resource updates that are not stored yet.
     pub(super) resource_updates: Vec<ResourceUpdate>,
     pub(super) errors: Vec<ReportedError>,
+    pub(super) warnings: Warnings,
     /// Whether the engine has begun work on any resource.
     pub(super) touched_resources: bool,
     pending: Vec<(EngineEvent, Timestamp)>,
@@ -41,6 +43,7 @@ impl Transcript {
             logs: Vec::new(),
             resource_updates: Vec::new(),
             errors: Vec::new(),
+            warnings: Warnings::default(),
             touched_resources: false,
             pending: Vec::new(),
         }
@@ -55,6 +58,7 @@ impl Transcript {
                     self.touched_resources = true;
                 }
                 EngineEvent::Error(error) => self.errors.push(error.clone()),
+                EngineEvent::Warning(warning) => self.warnings.add(warning),
                 _ => {}
             }
             self.pending.push((event, now));

@@ -66,6 +66,9 @@ const PLANNED_ACTIONS: [(&str, ChangeAction); 4] = [
     ("will be destroyed", ChangeAction::Delete),
 ];
 
+/// The start of the line with which Terraform 0.12 separates the parts of a plan's output.
+const SEPARATOR: &str = "----------------------------------------";
+
 const IMPORTED: &str = "Import successful!";
 const SUMMARIES: [&str; 5] = [
     "Plan: ",
@@ -117,6 +120,8 @@ impl TextParser {
         } else if line == "Outputs:" || line == "{" {
             self.finish(collector);
             self.section = Section::Values;
+        } else if self.stream == Stream::Stdout && line.starts_with(SEPARATOR) {
+            self.finish(collector);
         } else if collector.detect_interruption(line)
             || self.stream == Stream::Stdout && read_progress(line, collector)
         {
