@@ -4,6 +4,8 @@
 mod batch;
 mod filter;
 mod inspect;
+mod key_fence;
+pub(crate) mod maintenance;
 mod migrate;
 mod row;
 mod signal;
@@ -21,6 +23,7 @@ use sqlx::{Any, AnyPool, Connection as _, Executor};
 pub(crate) use self::batch::{insert_rows, replace_nul};
 pub(crate) use self::filter::Filter;
 pub(crate) use self::inspect::inspect;
+use self::key_fence::KeyFence;
 pub(crate) use self::row::{Columns, Row, to_json};
 pub(crate) use self::signal::{Signal, Signals};
 use crate::blocking::blocking;
@@ -84,6 +87,7 @@ pub(crate) struct Database {
     pool: AnyPool,
     dialect: Dialect,
     signals: Signals,
+    key_fence: KeyFence,
 }
 
 impl Database {
@@ -138,6 +142,7 @@ impl Database {
             pool,
             dialect,
             signals,
+            key_fence: KeyFence::default(),
         })
     }
 
@@ -149,6 +154,10 @@ impl Database {
         &self.signals
     }
 
+    pub(crate) fn key_fence(&self) -> &KeyFence {
+        &self.key_fence
+    }
+
     /// A connection outside a transaction, for reads and for a write of one statement.
     pub(crate) async fn read(&self) -> Result<PoolConnection<Any>> {
         Ok(self.pool.acquire().await?)
@@ -156,11 +165,15 @@ impl Database {
 
     /// Begins a transaction that will write. On SQLite it takes the write lock at once, because
     /// SQLite cannot wait for that lock in the middle of a transaction.
+    ///
+    /// Write every sealed value in such a transaction, because it also checks the [`KeyFence`].
     pub(crate) async fn write(&self) -> Result<Transaction> {
-        Ok(match self.dialect {
+        let mut transaction = match self.dialect {
             Dialect::Sqlite => self.pool.begin_with("BEGIN IMMEDIATE").await?,
             Dialect::Postgres => self.pool.begin().await?,
-        })
+        };
+        self.key_fence.check(&mut transaction).await?;
+        Ok(transaction)
     }
 
     /// Commits, and wakes the tasks that wait for `signal` in this process and in others.

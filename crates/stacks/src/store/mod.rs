@@ -20,6 +20,8 @@ pub(crate) mod parameter;
 pub(crate) mod resource;
 pub(crate) mod revision;
 pub(crate) mod schema;
+#[allow(dead_code)]
+pub(crate) mod sealed;
 pub(crate) mod sealing_key;
 pub(crate) mod session;
 pub(crate) mod stack;

@@ -21,6 +21,7 @@ pub(crate) async fn load_sealer(
         None => record_id(database, &hex::encode(key.id())).await?,
     };
     key.require_id(&recorded, &origin)?;
+    database.key_fence().set(recorded);
     Ok(Sealer::new(&key))
 }
 
