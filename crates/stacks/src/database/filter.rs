@@ -5,8 +5,12 @@
 //! accept that.
 
 use super::batch::{self, Argument};
-use super::{Columns, Connection, Row};
+use super::{Columns, Connection, Dialect, Row};
 use crate::model::{Page, Paged, Result};
+
+/// No row is numbered higher than this. SQLite sorts text and bytes after every number, so a
+/// comparison with this limit also leaves out a damaged value of those types.
+const MAX_ROW_NUMBER: i64 = 1 << 53;
 
 pub(crate) struct Filter {
     table: &'static str,
@@ -96,6 +100,38 @@ impl Filter {
             &format!("ORDER BY {order} LIMIT {limit} OFFSET {offset}"),
         )
         .await
+    }
+
+    /// The rows that match. With `lock`, all other writers of them are blocked until `db` commits.
+    pub(crate) async fn rows_with_lock(
+        &self,
+        db: &mut Connection,
+        columns: &'static str,
+        lock: bool,
+    ) -> Result<Vec<Row>> {
+        let clause = if lock {
+            Dialect::of(db).for_update()
+        } else {
+            ""
+        };
+        self.select(db, columns, clause).await
+    }
+
+    /// Leaves out the rows whose number in `column` is damaged.
+    pub(crate) fn numbered(&mut self, column: &'static str) -> &mut Self {
+        (self.conditions).push(format!("{column} BETWEEN 0 AND {MAX_ROW_NUMBER}"));
+        self
+    }
+
+    /// The number for a new row: one more than the highest `column` of the rows that match.
+    pub(crate) async fn next_number(
+        &mut self,
+        db: &mut Connection,
+        column: &'static str,
+    ) -> Result<i64> {
+        let next = format!("CAST(COALESCE(MAX({column}), 0) AS BIGINT) + 1 AS next");
+        let rows = self.numbered(column).select(db, &next, "").await?;
+        rows.first().map_or(Ok(1), |row| row.integer("next"))
     }
 
     /// How many rows match.

@@ -4,7 +4,7 @@ use rostf_engine::State;
 
 use super::handles::Account;
 use crate::admission::push_state;
-use crate::model::{EntityKind, Result, StackId, StateVersion};
+use crate::model::{EntityKind, Error, Result, StackId, StateVersion};
 use crate::store;
 
 impl Account {
@@ -17,15 +17,21 @@ impl Account {
 
     /// One version of the state, by default the current one. Its secrets are not masked.
     pub async fn pull_state(&self, stack: StackId, version: Option<u64>) -> Result<State> {
+        State::parse(self.pull_state_file(stack, version).await?)
+            .map_err(Error::unreadable("the stored state"))
+    }
+
+    /// Like [`Self::pull_state`], but returns the stored bytes without parsing them. So it also
+    /// returns a state that an engine wrote and that rostf cannot parse.
+    pub async fn pull_state_file(&self, stack: StackId, version: Option<u64>) -> Result<Vec<u8>> {
         let db = &mut *self.database().read().await?;
         let stack = self.context().read_stack(db, stack).await?;
         let wanted = version.unwrap_or(stack.state_version);
-        let saved = store::state::load(db, self.sealer(), stack.id, wanted).await?;
+        let content = store::state::content(db, self.sealer(), stack.id, wanted).await?;
         let which = version
             .map(|version| format!("version {version} "))
             .unwrap_or_default();
-        let missing = || EntityKind::State.named(format!("{which}in stack {}", stack.name));
-        Ok(saved.ok_or_else(missing)?.state)
+        content.ok_or_else(|| EntityKind::State.named(format!("{which}in stack {}", stack.name)))
     }
 
     /// Makes `state` the stack's current state, and returns its version number.

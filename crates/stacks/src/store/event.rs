@@ -13,12 +13,10 @@ pub(crate) async fn append(
     operation: OperationId,
     events: &[NewEvent],
 ) -> Result<()> {
-    let last: i64 =
-        sqlx::query_scalar("SELECT COALESCE(MAX(sequence), 0) FROM events WHERE stack_id = $1")
-            .bind(stack.to_string())
-            .fetch_one(&mut *db)
-            .await?;
-    let rows = events.iter().zip(last + 1..).map(|(event, sequence)| {
+    let mut earlier = Filter::on("events");
+    earlier.require("stack_id = ?", &[&stack.to_string()]);
+    let next = earlier.next_number(db, "sequence").await?;
+    let rows = events.iter().zip(next..).map(|(event, sequence)| {
         [
             stack.to_string().into(),
             operation.to_string().into(),
@@ -50,6 +48,7 @@ pub(crate) async fn since(
             "stack_id = ? AND operation_id = ?",
             &[&stack.to_string(), &operation.to_string()],
         )
+        .numbered("sequence")
         .bound("sequence > ?", Some(after.cast_signed()));
     filter
         .rows(db, COLUMNS, "sequence", Page::ALL)

@@ -1,6 +1,6 @@
 //! The `logs` table: what the engine printed during each operation, masked and then sealed.
 
-use crate::database::{Columns, Connection};
+use crate::database::{Columns, Connection, Filter};
 use crate::model::{LogLine, OperationId, Result};
 use crate::secret::{SealLabel, Sealer};
 
@@ -14,10 +14,9 @@ pub(crate) async fn append(
     if lines.is_empty() {
         return Ok(());
     }
-    let sequence: i64 = sqlx::query_scalar("SELECT COUNT(*) + 1 FROM logs WHERE operation_id = $1")
-        .bind(operation.to_string())
-        .fetch_one(&mut *db)
-        .await?;
+    let mut earlier = Filter::on("logs");
+    earlier.require("operation_id = ?", &[&operation.to_string()]);
+    let sequence = earlier.next_number(db, "sequence").await?;
     sqlx::query("INSERT INTO logs (operation_id, sequence, lines) VALUES ($1, $2, $3)")
         .bind(operation.to_string())
         .bind(sequence)

@@ -103,11 +103,13 @@ fn from_row(row: &Row) -> Result<Operation> {
 /// Adds an operation to a locked stack. The unique column `live_stack` refuses a second operation
 /// that has not ended.
 pub(crate) async fn insert(db: &mut Connection, stack: &Stack, new: &Operation) -> Result<()> {
+    let mut earlier = Filter::on("operations");
+    earlier.require("stack_id = ?", &[&stack.id.to_string()]);
+    let sequence = earlier.next_number(db, "sequence").await?;
     sqlx::query(
         "INSERT INTO operations (id, stack_id, live_stack, sequence, account, kind, revision_id,
              task, dispatch, phase, epoch, reason, created_at)
-         SELECT $1, $2, $2, COUNT(*) + 1, $3, $4, $5, $6, $7, $8, $9, '', $10
-         FROM operations WHERE stack_id = $2",
+         VALUES ($1, $2, $2, $11, $3, $4, $5, $6, $7, $8, $9, '', $10)",
     )
     .bind(new.id.to_string())
     .bind(stack.id.to_string())
@@ -119,6 +121,7 @@ pub(crate) async fn insert(db: &mut Connection, stack: &Stack, new: &Operation) 
     .bind(new.phase.to_string())
     .bind(new.epoch)
     .bind(new.created_at.millis())
+    .bind(sequence)
     .execute(db)
     .await
     .map_err(|error| map_unique_violation(error, || Error::Busy(stack.name.clone())))?;

@@ -4,10 +4,9 @@
 //! row first. Because all of them lock in this order, PostgreSQL has no deadlocks.
 
 use rostf_template::StackOutput;
-use sqlx::AssertSqlSafe;
 
 use super::{event, tag};
-use crate::database::{Columns, Connection, Dialect, Filter, Row, map_unique_violation, to_json};
+use crate::database::{Columns, Connection, Filter, Row, map_unique_violation, to_json};
 use crate::model::{
     AccountName, EntityKind, Error, NewEvent, OperationId, Page, Paged, Region, Result, RevisionId,
     Stack, StackFilter, StackId, StackName, StackStatus, TagSubject, Tags, Timestamp, Transition,
@@ -19,29 +18,22 @@ const COLUMNS: &str = "id, name, region, status, status_reason, options, protect
 
 /// Reads a stack, and blocks all other writers of it until `db` commits.
 pub(crate) async fn lock(db: &mut Connection, owner: &AccountName, id: StackId) -> Result<Stack> {
-    let lock = Dialect::of(db).for_update();
-    select(db, owner, id, lock).await
+    select(db, owner, id, true).await
 }
 
 pub(crate) async fn load(db: &mut Connection, owner: &AccountName, id: StackId) -> Result<Stack> {
-    select(db, owner, id, "").await
+    select(db, owner, id, false).await
 }
 
 async fn select(
     db: &mut Connection,
     owner: &AccountName,
     id: StackId,
-    lock: &str,
+    lock: bool,
 ) -> Result<Stack> {
-    let sql = format!("SELECT {COLUMNS} FROM stacks WHERE id = $1 AND account = $2 {lock}");
-    let query = sqlx::query(AssertSqlSafe(sql))
-        .bind(id.to_string())
-        .bind(owner.as_str());
-    let rows = query.fetch_all(&mut *db).await?;
-    from_rows(db, &rows)
-        .await?
-        .pop()
-        .ok_or_else(|| EntityKind::Stack.named(id))
+    let key = id.to_string();
+    let found = tag::find_subject(db, TagSubject::Stack, COLUMNS, owner, &key, lock).await?;
+    from_row(found.ok_or_else(|| EntityKind::Stack.named(id))?)
 }
 
 /// The stack called `name` that is not deleted, if there is one. Without `region`, it is an error
@@ -59,7 +51,7 @@ pub(crate) async fn find_by_name(
     );
     filter.any("region = ?", region);
     let rows = filter.rows(db, COLUMNS, "region", Page::ALL).await?;
-    let mut stacks = from_rows(db, &rows).await?;
+    let mut stacks = from_rows(db, rows).await?;
     if stacks.len() > 1 {
         let regions: Vec<_> = stacks.iter().map(|stack| stack.region.as_str()).collect();
         return Err(Error::Invalid(format!(
@@ -100,7 +92,7 @@ pub(crate) async fn list(
         .rows(db, COLUMNS, "created_at DESC, id DESC", page)
         .await?;
     Ok(Paged {
-        items: from_rows(db, &rows).await?,
+        items: from_rows(db, rows).await?,
         total: filter.total(db).await?,
     })
 }
@@ -115,19 +107,12 @@ pub(crate) async fn count_by_status(db: &mut Connection) -> Result<Vec<(String, 
 }
 
 /// The stacks of `rows`, with their tags.
-async fn from_rows(db: &mut Connection, rows: &[Row]) -> Result<Vec<Stack>> {
-    let ids = rows
-        .iter()
-        .map(|row| row.text("id"))
-        .collect::<Result<Vec<_>>>()?;
-    let mut tags = tag::load(db, TagSubject::Stack, &ids).await?;
-    let tagged = rows.iter().zip(&ids);
-    tagged
-        .map(|(row, id)| from_row(row, tags.remove(id).unwrap_or_default()))
-        .collect()
+async fn from_rows(db: &mut Connection, rows: Vec<Row>) -> Result<Vec<Stack>> {
+    let tagged = tag::with_tags(db, TagSubject::Stack, rows).await?;
+    tagged.into_iter().map(from_row).collect()
 }
 
-fn from_row(row: &Row, tags: Tags) -> Result<Stack> {
+fn from_row((row, tags): (Row, Tags)) -> Result<Stack> {
     Ok(Stack {
         id: row.parsed("id")?,
         name: row.parsed("name")?,

@@ -3,7 +3,7 @@
 
 use rostf_engine::State;
 
-use crate::database::{Columns, Connection, replace_nul};
+use crate::database::{Columns, Connection, Filter, replace_nul};
 use crate::model::{
     Error, OperationId, Result, SavedState, Stack, StackId, StateOrigin, StateVersion, Timestamp,
 };
@@ -40,6 +40,21 @@ pub(crate) async fn load(
     }))
 }
 
+/// The content of one version as it was stored, even if rostf cannot parse it.
+pub(crate) async fn content(
+    db: &mut Connection,
+    sealer: &Sealer,
+    stack: StackId,
+    version: u64,
+) -> Result<Option<Vec<u8>>> {
+    let query = sqlx::query("SELECT content FROM states WHERE stack_id = $1 AND version = $2");
+    let query = query.bind(stack.to_string()).bind(version.cast_signed());
+    let [_, label] = labels(stack, version);
+    let row = query.fetch_optional(db).await?;
+    row.map(|row| sealer.open(&label, &row.sealed("content")?))
+        .transpose()
+}
+
 /// Stores the next state version of a locked stack. It becomes the current state unless `origin` is
 /// `Rejected`.
 pub(crate) async fn append(
@@ -50,12 +65,9 @@ pub(crate) async fn append(
     origin: StateOrigin,
     operation: Option<OperationId>,
 ) -> Result<u64> {
-    let next = sqlx::query("SELECT COUNT(*) + 1 AS next FROM states WHERE stack_id = $1");
-    let version = next
-        .bind(stack.id.to_string())
-        .fetch_one(&mut *db)
-        .await?
-        .count("next")?;
+    let mut versions = Filter::on("states");
+    versions.require("stack_id = ?", &[&stack.id.to_string()]);
+    let version = versions.next_number(db, "version").await?.cast_unsigned();
     let [secrets_label, content_label] = labels(stack.id, version);
     sqlx::query(
         "INSERT INTO states (stack_id, version, lineage, serial, resources, origin, operation_id,

@@ -2,11 +2,43 @@
 
 use std::collections::HashMap;
 
-use crate::database::{Columns, Connection, Filter};
+use crate::database::{Columns, Connection, Filter, Row};
 use crate::model::{AccountName, Page, Paged, Result, Tag, TagFilter, TagSubject, Tags};
 
+/// The `columns` and the tags of one of `owner`'s stacks or templates. With `lock`, all other
+/// writers of the row are blocked until `db` commits.
+pub(super) async fn find_subject(
+    db: &mut Connection,
+    subject: TagSubject,
+    columns: &'static str,
+    owner: &AccountName,
+    id: &str,
+    lock: bool,
+) -> Result<Option<(Row, Tags)>> {
+    let mut filter = Filter::on(match subject {
+        TagSubject::Stack => "stacks",
+        TagSubject::Template => "templates",
+    });
+    filter.require("id = ? AND account = ?", &[id, owner.as_str()]);
+    let rows = filter.rows_with_lock(db, columns, lock).await?;
+    Ok(with_tags(db, subject, rows).await?.pop())
+}
+
+/// Pairs each row of a stack or template with its tags.
+pub(super) async fn with_tags(
+    db: &mut Connection,
+    subject: TagSubject,
+    rows: Vec<Row>,
+) -> Result<Vec<(Row, Tags)>> {
+    let id = |row: &Row| row.text("id").unwrap_or_default();
+    let ids: Vec<_> = rows.iter().map(id).collect();
+    let mut all = load(db, subject, &ids).await?;
+    let tags = ids.iter().map(|id| all.remove(id).unwrap_or_default());
+    Ok(rows.into_iter().zip(tags).collect())
+}
+
 /// The tags of each of `ids`. An id that has no tags is left out.
-pub(super) async fn load(
+async fn load(
     db: &mut Connection,
     subject: TagSubject,
     ids: &[String],

@@ -1,12 +1,10 @@
 //! The `templates` and `template_versions` tables: the template library of each account.
 
-use sqlx::AssertSqlSafe;
-
 use super::tag;
-use crate::database::{Columns, Connection, Dialect, Filter, Row, replace_nul};
+use crate::database::{Columns, Connection, Filter, Row, replace_nul};
 use crate::model::{
-    AccountName, EntityKind, LibraryTemplate, Page, Paged, Result, TagSubject, TemplateFilter,
-    TemplateId, TemplateVersion, Timestamp,
+    AccountName, EntityKind, LibraryTemplate, Page, Paged, Result, TagSubject, Tags,
+    TemplateFilter, TemplateId, TemplateVersion, Timestamp,
 };
 use crate::secret::{SealLabel, Sealer};
 
@@ -17,7 +15,7 @@ pub(crate) async fn load(
     owner: &AccountName,
     id: TemplateId,
 ) -> Result<LibraryTemplate> {
-    select(db, owner, id, "").await
+    select(db, owner, id, false).await
 }
 
 /// Reads a template, and blocks all other writers of it until `db` commits.
@@ -26,25 +24,18 @@ pub(crate) async fn lock(
     owner: &AccountName,
     id: TemplateId,
 ) -> Result<LibraryTemplate> {
-    let lock = Dialect::of(db).for_update();
-    select(db, owner, id, lock).await
+    select(db, owner, id, true).await
 }
 
 async fn select(
     db: &mut Connection,
     owner: &AccountName,
     id: TemplateId,
-    lock: &str,
+    lock: bool,
 ) -> Result<LibraryTemplate> {
-    let sql = format!("SELECT {COLUMNS} FROM templates WHERE id = $1 AND account = $2 {lock}");
-    let query = sqlx::query(AssertSqlSafe(sql))
-        .bind(id.to_string())
-        .bind(owner.as_str());
-    let rows = query.fetch_all(&mut *db).await?;
-    from_rows(db, &rows)
-        .await?
-        .pop()
-        .ok_or_else(|| EntityKind::Template.named(id))
+    let key = id.to_string();
+    let found = tag::find_subject(db, TagSubject::Template, COLUMNS, owner, &key, lock).await?;
+    from_row(found.ok_or_else(|| EntityKind::Template.named(id))?)
 }
 
 /// The templates that match `wanted`, newest first.
@@ -62,8 +53,9 @@ pub(crate) async fn list(
     let rows = filter
         .rows(db, COLUMNS, "created_at DESC, id DESC", page)
         .await?;
+    let tagged = tag::with_tags(db, TagSubject::Template, rows).await?;
     Ok(Paged {
-        items: from_rows(db, &rows).await?,
+        items: tagged.into_iter().map(from_row).collect::<Result<_>>()?,
         total: filter.total(db).await?,
     })
 }
@@ -150,25 +142,17 @@ pub(crate) async fn remove(db: &mut Connection, id: TemplateId) -> Result<()> {
         .await
 }
 
-async fn from_rows(db: &mut Connection, rows: &[Row]) -> Result<Vec<LibraryTemplate>> {
-    let ids = rows
-        .iter()
-        .map(|row| row.text("id"))
-        .collect::<Result<Vec<_>>>()?;
-    let mut tags = tag::load(db, TagSubject::Template, &ids).await?;
-    let template = |(row, id): (&Row, &String)| {
-        Ok(LibraryTemplate {
-            id: row.parsed("id")?,
-            name: row.text("name")?,
-            description: row.text("description")?,
-            latest: version(row, "latest")?,
-            resource_group_id: row.text("resource_group_id")?,
-            tags: tags.remove(id).unwrap_or_default(),
-            created_at: row.time("created_at")?,
-            updated_at: row.time("updated_at")?,
-        })
-    };
-    rows.iter().zip(&ids).map(template).collect()
+fn from_row((row, tags): (Row, Tags)) -> Result<LibraryTemplate> {
+    Ok(LibraryTemplate {
+        id: row.parsed("id")?,
+        name: row.text("name")?,
+        description: row.text("description")?,
+        latest: version(&row, "latest")?,
+        resource_group_id: row.text("resource_group_id")?,
+        tags,
+        created_at: row.time("created_at")?,
+        updated_at: row.time("updated_at")?,
+    })
 }
 
 fn version(row: &Row, column: &str) -> Result<TemplateVersion> {
