@@ -18,6 +18,7 @@ fn app() -> Rostf {
     let rostf = Rostf::new();
     let hcl = r#"variable "zones" { type = list(string) }
 variable "password" { type = string }
+resource "terraform_data" "zones" { input = var.zones }
 output "zones" { value = var.zones }
 output "echo" { value = "is ${var.password}" }
 output "length" { value = length(var.password) }"#;
@@ -29,7 +30,7 @@ output "length" { value = length(var.password) }"#;
 }
 
 #[test]
-fn references_are_resolved_from_the_store_at_each_operation() {
+fn references_are_resolved_from_the_store_at_each_deployment() {
     let rostf = app();
     assert_eq!(
         rostf.deploy("").exits(1).rules(),
@@ -60,6 +61,27 @@ fn references_are_resolved_from_the_store_at_each_operation() {
         rostf.deploy("-p zones=db").exits(1).rules(),
         ["value-invalid"],
         "a secret is no plain value"
+    );
+    assert_eq!(files_holding(&rostf.home(), "CANARY").len(), 0);
+}
+
+#[test]
+fn a_stack_is_managed_with_the_values_that_its_entries_had() {
+    let rostf = app();
+    rostf.result("param put zones a,b --list");
+    rostf.result("param put db CANARY-one --secret");
+    rostf.deploy("").exits(0);
+    rostf.result("param delete zones");
+    rostf.result("param put zones not-a-list");
+    rostf.result("param delete db");
+
+    rostf.result("drift web");
+    rostf.write("state.json", rostf.line("state pull web").exits(0).stdout);
+    rostf.result("state push web state.json");
+    assert!(!rostf.result("show web").to_string().contains("CANARY"));
+    assert_eq!(
+        rostf.result("destroy web --yes")["Status"],
+        "DELETE_COMPLETE"
     );
     assert_eq!(files_holding(&rostf.home(), "CANARY").len(), 0);
 }

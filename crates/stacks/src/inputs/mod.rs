@@ -8,6 +8,8 @@ mod compile;
 mod oos;
 mod replay;
 mod simulation;
+#[cfg(test)]
+mod tests;
 mod toolchain;
 
 pub(crate) use self::binding::{bind, cloud_access, stack_identity};

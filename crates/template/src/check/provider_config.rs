@@ -27,14 +27,18 @@ impl Compiled {
         let mut may_read = calls.any(|call| matches!(call.target, ModuleTarget::Registry { .. }));
         for module in self.template().modules.iter() {
             for block in module.merged_of("provider") {
-                block.body.walk_expressions(&mut |expression| {
-                    expression.references(&mut |reference| {
+                let mut bodies = vec![&block.body];
+                block
+                    .body
+                    .walk_blocks(&mut |inner| bodies.push(&inner.body));
+                for attribute in bodies.into_iter().flat_map(|body| &body.attributes) {
+                    attribute.value.references(&mut |reference| {
                         let is_other_root_variable = module.directory.is_empty()
                             && &**reference.root == "var"
                             && reference.attribute(0).is_some_and(|it| &**it != name);
                         may_read |= !is_other_root_variable;
                     });
-                });
+                }
             }
         }
         may_read

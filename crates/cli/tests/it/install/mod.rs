@@ -2,6 +2,7 @@
 
 mod command;
 mod deploy;
+mod existing_stack;
 mod proxies;
 mod served;
 mod sources;
