@@ -21,6 +21,33 @@ pub(crate) struct RunContext {
     pub(crate) template: Compiled,
 }
 
+impl RunContext {
+    /// The path, text and syntax of each configuration file of the template's module in
+    /// `directory`. The root module's directory is empty.
+    pub(crate) fn configuration_files(
+        &self,
+        directory: &str,
+    ) -> impl Iterator<Item = (&str, &str, Syntax)> {
+        self.files.iter().filter_map(move |(path, text)| {
+            let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+            let (name, syntax) = match name.strip_suffix(".json") {
+                Some(name) => (name, Syntax::Json),
+                None => (name, Syntax::Native),
+            };
+            let is_read =
+                !name.starts_with('.') && (name.ends_with(".tf") || name.ends_with(".tofu"));
+            (folder == directory && is_read).then_some((path.as_str(), text.as_str(), syntax))
+        })
+    }
+}
+
+/// The two ways to write a configuration file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Syntax {
+    Native,
+    Json,
+}
+
 /// The command-line interface that an engine has.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Dialect {

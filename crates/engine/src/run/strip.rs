@@ -12,7 +12,7 @@ use rostf_template::ModuleTarget;
 use rostf_template::syntax::hcl::{self, Block, Body, Expr};
 use rostf_template::syntax::source::Sources;
 
-use super::context::RunContext;
+use super::context::{RunContext, Syntax};
 use crate::error::RunError;
 use crate::files::write_file;
 use crate::simulator::OVERRIDES_FILE;
@@ -50,27 +50,21 @@ impl RunContext {
             let file = in_file[0].file;
             let mut text = self.files[file].clone().into_bytes();
             for declaration in in_file {
-                let bytes = text[declaration.range.clone()].iter_mut();
-                bytes
-                    .filter(|byte| **byte != b'\n')
-                    .for_each(|byte| *byte = b' ');
+                blank(&mut text[declaration.range.clone()]);
             }
             write_file(&self.layout.workspace().join(file), text)?;
         }
         Ok(())
     }
 
-    /// The configuration files of one module.
+    /// The parsed files of one module. Files in JSON syntax are left out, and are never stripped.
     fn configuration(&self, directory: &str) -> impl Iterator<Item = (&str, Body)> {
-        self.files.iter().filter_map(move |(path, text)| {
-            let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-            let counts =
-                !name.starts_with('.') && (name.ends_with(".tf") || name.ends_with(".tofu"));
-            (folder == directory && counts).then(|| {
-                let mut sources = Sources::default();
-                let id = sources.add_file(path.as_str(), text.as_str());
-                (path.as_str(), hcl::parse(&sources, id).body)
-            })
+        let files = self.configuration_files(directory);
+        let native = files.filter(|&(.., syntax)| syntax == Syntax::Native);
+        native.map(|(path, text, _)| {
+            let mut sources = Sources::default();
+            let id = sources.add_file(path, text);
+            (path, hcl::parse(&sources, id).body)
         })
     }
 
@@ -123,7 +117,8 @@ impl RunContext {
     }
 
     /// Returns true if the module call `name`, or a call nested in it, may contain a `provider`
-    /// block or `prevent_destroy`. Registry modules are assumed to contain one.
+    /// block or `prevent_destroy`. Registry modules, and modules with a file in JSON syntax, are
+    /// assumed to contain one.
     fn is_essential_call(&self, name: &str) -> bool {
         let calls = self.template.module_calls().iter();
         calls
@@ -135,8 +130,17 @@ impl RunContext {
                 let mut blocks = self
                     .configuration(directory)
                     .flat_map(|(_, body)| body.blocks);
-                blocks.any(|block| &*block.kind == "provider" || prevents_destroy(&block))
+                let mut files = self.configuration_files(directory);
+                files.any(|(.., syntax)| syntax == Syntax::Json)
+                    || blocks.any(|block| &*block.kind == "provider" || prevents_destroy(&block))
             })
+    }
+}
+
+/// Overwrites everything except line breaks with spaces.
+pub(crate) fn blank(text: &mut [u8]) {
+    for byte in text.iter_mut().filter(|byte| **byte != b'\n') {
+        *byte = b' ';
     }
 }
 

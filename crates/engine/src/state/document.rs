@@ -46,7 +46,7 @@ impl Document {
                 .as_u64()
                 .ok_or_else(|| shape_error("it has no `serial`"))?,
             instances: Vec::new(),
-            has_deposed: false,
+            deposed: Vec::new(),
             outputs: outputs(json),
             providers: BTreeSet::new(),
             sensitive_values: BTreeSet::new(),
@@ -67,7 +67,7 @@ impl Document {
                     .sensitive
                     .collect(&instance.attributes, &mut state.sensitive_values);
                 if object.get("deposed").is_some() {
-                    state.has_deposed = true;
+                    state.deposed.push(instance);
                 } else if block.is_managed() {
                     state.instances.push(instance);
                 }
@@ -100,6 +100,31 @@ pub(super) fn edit(
             !objects.is_empty()
         });
     }
+    let mut bytes = serde_json::to_vec_pretty(&json).ok()?;
+    bytes.push(b'\n');
+    Some(bytes)
+}
+
+/// Returns a copy of the state file `bytes` that also has the objects of the state file `added`.
+pub(super) fn merge(bytes: &[u8], added: &[u8]) -> Option<Vec<u8>> {
+    let Document(mut json) = Document::parse(bytes).ok()?;
+    let Document(mut added) = Document::parse(added).ok()?;
+    let mut resources = objects(&mut json, "resources").ok()?.to_vec();
+    for resource in objects(&mut added, "resources").ok()? {
+        let block = block_address(resource).ok();
+        match resources
+            .iter_mut()
+            .find(|it| block_address(it).ok() == block)
+        {
+            Some(existing) => {
+                let own = objects(existing, "instances").ok()?;
+                let all = [own, objects(resource, "instances").ok()?].concat();
+                existing["instances"] = all.into();
+            }
+            None => resources.push(resource.take()),
+        }
+    }
+    json["resources"] = resources.into();
     let mut bytes = serde_json::to_vec_pretty(&json).ok()?;
     bytes.push(b'\n');
     Some(bytes)

@@ -22,7 +22,7 @@ struct Parsed {
     lineage: String,
     serial: u64,
     instances: Vec<Instance>,
-    has_deposed: bool,
+    deposed: Vec<Instance>,
     outputs: BTreeMap<String, StateOutput>,
     providers: BTreeSet<String>,
     sensitive_values: BTreeSet<String>,
@@ -120,6 +120,11 @@ impl State {
         &self.0.instances
     }
 
+    /// The [instances](Self::instances), followed by the deposed objects.
+    pub fn objects(&self) -> impl Iterator<Item = &Instance> + Clone {
+        self.0.instances.iter().chain(&self.0.deposed)
+    }
+
     /// The managed object at `address`.
     pub fn instance(&self, address: &Address) -> Option<&Instance> {
         let found = self
@@ -130,7 +135,7 @@ impl State {
 
     /// Returns true if the state has no managed instances and no deposed objects.
     pub fn is_empty(&self) -> bool {
-        self.0.instances.is_empty() && !self.0.has_deposed
+        self.0.instances.is_empty() && self.0.deposed.is_empty()
     }
 
     /// The outputs of the root module.
@@ -154,6 +159,22 @@ impl State {
         self.edited(self.serial().saturating_add(1), |address, _| {
             !addresses.iter().any(|dropped| dropped.contains(address))
         })
+    }
+
+    /// Returns a copy with the same serial, which also has the objects of `source` that match
+    /// `addresses`. This reverses [`without`](Self::without). An address that this state already
+    /// uses is skipped.
+    pub fn with_objects_of(&self, source: Option<&Self>, addresses: &[Address]) -> Self {
+        let Some(source) = source.filter(|_| !addresses.is_empty()) else {
+            return self.clone();
+        };
+        let used: BTreeSet<_> = self.objects().map(|it| &it.address).collect();
+        let is_wanted =
+            |at: &Address| addresses.iter().any(|it| it.contains(at)) && !used.contains(at);
+        document::edit(source.bytes(), source.serial(), |at, _| is_wanted(at))
+            .and_then(|wanted| document::merge(self.bytes(), &wanted))
+            .and_then(|bytes| Self::parse(bytes).ok())
+            .unwrap_or_else(|| self.clone())
     }
 
     /// Returns a copy with the next serial, without the instance at `address`. Returns `None` if

@@ -7,8 +7,8 @@ use std::sync::{Arc, Weak};
 
 use rostf_template::Deployment;
 
-use super::setup;
 use super::state_watcher::StateWatcher;
+use super::{import_blocks, setup};
 use crate::address::Address;
 use crate::error::RunError;
 use crate::files::{create_folder, read_untrusted, replace_file};
@@ -28,6 +28,7 @@ pub struct Workdir {
     /// Whether the state has changed since the last call of `state_if_changed`.
     unreported: bool,
     running: Weak<()>,
+    engine_has_import_blocks: bool,
 }
 
 impl Workdir {
@@ -68,7 +69,9 @@ impl Workdir {
             let _ = context.layout.remove();
             return Err(error);
         }
+        let version = &toolchain.engine.version;
         Ok(Self {
+            engine_has_import_blocks: (version.major(), version.minor()) >= (1, 5),
             state: StateWatcher::new(&context.layout, state),
             context: Arc::new(context),
             unreported: false,
@@ -130,6 +133,31 @@ impl Workdir {
             Some(state) => self.write_state(&state),
             None => Ok(()),
         }
+    }
+
+    /// Makes later commands start from `state`, which must be a later version of the folder's
+    /// state.
+    pub fn replace_state(&mut self, state: &State) -> Result<(), RunError> {
+        self.ensure_idle()?;
+        self.write_state(state)
+    }
+
+    /// Adds an `import` block for each address and id, so that the next plan imports those objects.
+    ///
+    /// Returns false, and adds nothing, if the engine has no `import` blocks or would refuse these.
+    /// Use [`Command::Import`] then.
+    pub fn add_import_blocks(&mut self, imports: &[(&Address, &str)]) -> Result<bool, RunError> {
+        self.ensure_idle()?;
+        Ok(self.engine_has_import_blocks && import_blocks::add(&self.context, imports)?)
+    }
+
+    /// Removes the template's own `import` blocks.
+    ///
+    /// Terraform 1.5 runs these blocks at the start of a destroy. It then destroys the objects that
+    /// they name, although the state did not contain them.
+    pub fn remove_import_blocks(&mut self) -> Result<(), RunError> {
+        self.ensure_idle()?;
+        import_blocks::remove(&self.context)
     }
 
     /// Returns the newest state, if it has changed since the last call or since the folder was

@@ -1,11 +1,15 @@
 //! The requests that create, execute and delete a change set.
 
+use std::collections::BTreeSet;
+
 use super::transaction::{admit, admit_validated};
 use super::validation::validate;
 use crate::context::AccountContext;
+use crate::database::Connection;
 use crate::model::{
-    ChangeSet, ChangeSetId, ChangeSetKind, ChangeSetStage, DeployRequest, Error, NewChangeSet,
-    OperationKind, Result, Stack, StackTarget, StartedOperation, Task, Timestamp, check_limit,
+    ChangeSet, ChangeSetId, ChangeSetKind, ChangeSetStage, DeployRequest, Error, Import,
+    NewChangeSet, OperationKind, PatchBase, Result, Stack, StackPatch, StackStatus, StackTarget,
+    StartedOperation, Tags, Task, Timestamp, check_limit,
 };
 use crate::store;
 
@@ -30,6 +34,7 @@ pub(crate) async fn create_change_set(
         description.len(),
         "bytes in a description",
     )?;
+    check_imports(&imports, &request)?;
     let transition = |stack: &Stack| ChangeSetKind::of(stack, &imports).operation().1;
     let validated = validate(account, target, request, transition).await?;
     let mut admission = admit_validated(account, &validated).await?;
@@ -66,6 +71,28 @@ pub(crate) async fn create_change_set(
     ))
 }
 
+fn check_imports(imports: &[Import], request: &DeployRequest) -> Result<()> {
+    if !imports.is_empty() && !request.replace.is_empty() {
+        return Err(Error::Invalid(
+            "an import cannot replace resources; import first, and replace them in an update"
+                .into(),
+        ));
+    }
+    let mut seen = BTreeSet::new();
+    for Import { address, id } in imports {
+        let problem = match () {
+            () if !address.is_managed() => "it is a data source",
+            () if id.is_empty() => "its id is empty",
+            () if !seen.insert(address) => "it is given twice",
+            () => continue,
+        };
+        return Err(Error::Invalid(format!(
+            "{address} cannot be imported, because {problem}"
+        )));
+    }
+    Ok(())
+}
+
 /// Starts to apply exactly the plan of a change set, and deletes the stack's other change sets.
 pub(crate) async fn execute_change_set(
     account: &AccountContext,
@@ -84,13 +111,48 @@ pub(crate) async fn execute_change_set(
         }
         _ => return Err(set.status_error("executed")),
     }
+    let patch = patch_to_execute(account, db, stack, &set).await?;
     store::change_set::remove_all(db, set.stack, Some(id)).await?;
     store::change_set::begin_execution(db, id).await?;
-    admission.apply_patch(&set.patch).await?;
     let (kind, _) = set.kind.operation();
-    admission
-        .start(kind, set.revision, Task::Execute { change_set: id })
-        .await
+    let task = Task::Execute {
+        change_set: id,
+        patch: Some(patch),
+    };
+    admission.start(kind, set.revision, task).await
+}
+
+/// The patch of `set`. Fails if its tags and those that were added since planning are too many.
+async fn patch_to_execute(
+    account: &AccountContext,
+    db: &mut Connection,
+    stack: &Stack,
+    set: &ChangeSet,
+) -> Result<StackPatch> {
+    let mut patch = set.patch.clone();
+    if patch.base.is_none() {
+        // rostf 0.1 recorded no base. With this one, the change set keeps every tag that was set
+        // since the last deployment, and never turns protection off.
+        let deployed = store::revision::load(db, account.sealer(), stack.revision).await?;
+        let is_deployed = stack.status != StackStatus::Review;
+        patch.base = Some(PatchBase {
+            tags: if is_deployed {
+                deployed.definition.tags
+            } else {
+                Tags::default()
+            },
+            protected: false,
+        });
+    }
+    let mut patched = stack.clone();
+    patch.apply_to(&mut patched);
+    match Tags::new(patched.tags.0) {
+        Ok(_) => Ok(patch),
+        Err(error) => Err(Error::Stale(format!(
+            "change set {} is stale, because stack {} was tagged after it was planned: {error}",
+            set.name, stack.name
+        ))),
+    }
 }
 
 /// Deletes a change set that was not executed. A stack that was created only for this change set is

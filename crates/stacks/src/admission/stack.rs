@@ -7,7 +7,7 @@ use super::validation::validate;
 use crate::context::AccountContext;
 use crate::model::{
     DeleteRequest, DeployRequest, Error, OperationKind, Result, Retain, StackAction, StackId,
-    StackTarget, StartedOperation, Task, Transition, resolve_addresses,
+    StackTarget, StartedOperation, Task, Transition, resolve_addresses, resolve_among,
 };
 use crate::store;
 
@@ -20,17 +20,12 @@ pub(crate) async fn start_apply(
     transition: Transition,
 ) -> Result<StartedOperation> {
     let validated = validate(account, target, request, |_| transition).await?;
-    let mut admission = admit_validated(account, &validated).await?;
-    admission.apply_patch(&validated.patch).await?;
-    admission
-        .start(
-            kind,
-            validated.revision.id,
-            Task::Apply {
-                replace: validated.replace,
-            },
-        )
-        .await
+    let admission = admit_validated(account, &validated).await?;
+    let task = Task::Apply {
+        replace: validated.replace,
+        patch: Some(validated.patch),
+    };
+    admission.start(kind, validated.revision.id, task).await
 }
 
 /// Makes all the checks of a continued creation (for [`StackAction::Create`]) or of an update, but
@@ -69,8 +64,14 @@ pub(crate) async fn delete_stack(
         Retain::Nothing => Task::Destroy { retain: Vec::new() },
         Retain::These(names) => {
             let state = store::state::current(db, account.sealer(), stack).await?;
+            let journal = store::journal::load(db, account.sealer(), stack.id).await?;
+            // A deletion also destroys deposed objects, and the objects that are only in the journal.
+            let objects = state.iter().flat_map(|saved| saved.state.objects());
+            let known = objects
+                .map(|it| &it.address)
+                .chain(journal.creations.keys());
             Task::Destroy {
-                retain: resolve_addresses(state.as_ref(), names)?,
+                retain: resolve_among(known, names)?,
             }
         }
         Retain::Everything => Task::Abandon,

@@ -8,7 +8,7 @@ use crate::database::{Connection, Signal, Transaction};
 use crate::inputs::check_simulation_mode;
 use crate::model::{
     AcceptedRequest, Dispatch, Error, Lease, Operation, OperationId, OperationKind, OperationPhase,
-    Result, RevisionId, Stack, StackId, StackPatch, StartedOperation, Task, Timestamp,
+    Result, RevisionId, Stack, StackId, StartedOperation, Task, Timestamp,
 };
 use crate::store;
 use crate::worker::{WorkFolder, launch, try_lock_folder};
@@ -37,11 +37,6 @@ impl Admission<'_> {
     /// The id that the operation will have.
     pub(crate) fn operation(&self) -> OperationId {
         self.operation
-    }
-
-    pub(crate) async fn apply_patch(&mut self, patch: &StackPatch) -> Result<()> {
-        patch.apply_to(&mut self.stack);
-        store::stack::update_options(&mut self.db, self.account.name(), &self.stack).await
     }
 
     /// Commits the operation. Then this process starts it, or it waits in the queue for a worker.
@@ -83,10 +78,10 @@ impl Admission<'_> {
         if let Some(transition) = kind.transition() {
             store::stack::advance(&mut db, &mut stack, transition, id, "").await?;
             store::change_set::mark_obsolete(&mut db, stack.id).await?;
-            // A stack that has a state keeps its old revision until the engine starts to change a
-            // resource.
+            // A stack that has a state keeps its revision until the engine changes a resource or
+            // the state.
             if stack.state_version == 0 {
-                store::stack::set_revision(&mut db, &mut stack, revision).await?;
+                store::stack::apply_request(&mut db, &mut stack, &operation).await?;
             }
         }
         match folder {
@@ -140,8 +135,13 @@ pub(super) async fn admit_validated<'a>(
     let mut admission = if validated.is_new {
         let folder = folder_for_dispatch(account, seen).await?;
         let mut db = account.database().write().await?;
-        store::stack::insert(&mut db, account.name(), seen).await?;
-        let (stack, operation) = (seen.clone(), OperationId::random());
+        // Protection begins with the creation, so that a stack that was only planned can be deleted.
+        let stack = Stack {
+            protected: false,
+            ..seen.clone()
+        };
+        store::stack::insert(&mut db, account.name(), &stack).await?;
+        let operation = OperationId::random();
         Admission {
             account,
             db,
@@ -181,7 +181,7 @@ async fn audit_request(
 ) -> Result<()> {
     let (action, change_set) = match operation.task {
         Task::Plan { change_set, .. } => ("change-set.create".into(), Some(change_set)),
-        Task::Execute { change_set } => ("change-set.execute".into(), Some(change_set)),
+        Task::Execute { change_set, .. } => ("change-set.execute".into(), Some(change_set)),
         Task::Abandon => ("stack.abandon".into(), None),
         _ => (format!("stack.{}", operation.kind), None),
     };

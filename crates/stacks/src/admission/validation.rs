@@ -12,9 +12,9 @@ use crate::context::AccountContext;
 use crate::credentials::CloudAccess;
 use crate::inputs::{bind, cloud_access, install_toolchain, resolve_simulation};
 use crate::model::{
-    ActionProgress, Definition, DeployRequest, Dispatch, EngineInfo, Error, RecordedSimulation,
-    Result, Revision, RevisionId, RevisionSummary, SavedState, Stack, StackPatch, StackTarget,
-    StoredSchema, Transition, check_limit, resolve_addresses,
+    ActionProgress, Definition, DeployRequest, Dispatch, EngineInfo, Error, PatchBase,
+    RecordedSimulation, Result, Revision, RevisionId, RevisionSummary, SavedState, Stack,
+    StackPatch, StackTarget, StoredSchema, Transition, check_limit, resolve_addresses,
 };
 use crate::runner::Toolchain;
 use crate::store;
@@ -76,6 +76,10 @@ pub(super) async fn validate(
         options,
         tags,
         protected,
+        base: Some(PatchBase {
+            tags: stack.tags.clone(),
+            protected: stack.protected,
+        }),
     };
     let earlier_role = stack.options.ram_role_name.clone();
     patch.apply_to(&mut stack);

@@ -20,6 +20,7 @@ mod operation;
 mod page;
 mod parameter;
 mod parse;
+mod patch;
 mod plan;
 mod request;
 mod resource;
@@ -62,9 +63,9 @@ pub use self::operation::{
 pub use self::page::{Page, Paged};
 pub(crate) use self::parameter::check_parameter;
 pub use self::parameter::{ParameterKind, StoredParameter};
+pub(crate) use self::patch::{PatchBase, StackPatch};
 pub use self::plan::{Changes, Import};
 pub(crate) use self::plan::{Planned, SavedPlan};
-pub(crate) use self::request::StackPatch;
 pub use self::request::{DeleteRequest, DeployAction, DeployRequest, Retain, StackTarget};
 pub use self::resource::{Resource, ResourceAction, ResourceStatus};
 pub(crate) use self::resource::{ResourceUpdate, STATE_CHANGED, final_status};
@@ -73,8 +74,9 @@ pub use self::revision::{EngineInfo, RevisionSummary};
 pub(crate) use self::simulation::{RecordedSimulation, StoredSchema};
 pub use self::stack::{Stack, StackDetails, StackFilter, StackOptions};
 pub use self::stack_change::{StackChange, StackChangeKind};
-pub(crate) use self::state::{SavedState, ambiguous_name, replacement_conflict, resolve_addresses};
+pub(crate) use self::state::{SavedState, ambiguous_name, replacement_conflict};
 pub use self::state::{StateOrigin, StateVersion};
+pub(crate) use self::state::{resolve_addresses, resolve_among};
 pub(crate) use self::status::Transition;
 pub use self::status::{
     ActionProgress, ResourceDriftStatus, StackAction, StackDriftStatus, StackStatus,

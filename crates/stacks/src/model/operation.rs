@@ -6,7 +6,9 @@ use strum::{Display, EnumString};
 
 use super::id::{ChangeSetId, OperationId, RevisionId, StackId};
 use super::name::AccountName;
+use super::patch::StackPatch;
 use super::plan::Import;
+use super::stack::Stack;
 use super::status::Transition;
 use super::time::Timestamp;
 
@@ -47,6 +49,17 @@ impl Operation {
             stack: self.stack,
             operation: self.id,
         }
+    }
+
+    /// `stack` with the options, tags and protection that this operation gives it.
+    pub(crate) fn patched(&self, stack: &Stack) -> Stack {
+        let mut stack = stack.clone();
+        if let Task::Apply { patch, .. } | Task::Execute { patch, .. } = &self.task
+            && let Some(patch) = patch
+        {
+            patch.apply_to(&mut stack);
+        }
+        stack
     }
 }
 
@@ -114,11 +127,15 @@ pub enum CancelMode {
 }
 
 /// What the engine is asked to do.
+///
+/// `patch` is `None` in an operation that rostf 0.1 admitted, which applied the patch at admission.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Task {
     Apply {
         replace: Vec<Address>,
+        #[serde(default)]
+        patch: Option<StackPatch>,
     },
     Plan {
         change_set: ChangeSetId,
@@ -127,6 +144,8 @@ pub(crate) enum Task {
     },
     Execute {
         change_set: ChangeSetId,
+        #[serde(default)]
+        patch: Option<StackPatch>,
     },
     Destroy {
         retain: Vec<Address>,
@@ -136,6 +155,17 @@ pub(crate) enum Task {
     Drift {
         only: Vec<Address>,
     },
+}
+
+impl Task {
+    /// The resources that a deletion keeps. The engine works on a state without them, so they must
+    /// be added to each state that it writes.
+    pub(crate) fn retained(&self) -> &[Address] {
+        match self {
+            Self::Destroy { retain } => retain,
+            _ => &[],
+        }
+    }
 }
 
 /// Who performs the operations that this process accepts.

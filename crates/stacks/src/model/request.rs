@@ -5,11 +5,10 @@ use std::num::NonZeroU32;
 use rostf_cloud::RoleName;
 use rostf_engine::simulation::Simulation;
 use rostf_template::Values;
-use serde::{Deserialize, Serialize};
 
 use super::id::StackId;
 use super::name::{Region, StackName};
-use super::stack::{Stack, StackOptions};
+use super::stack::StackOptions;
 use super::status::StackStatus;
 use super::tag::Tags;
 use super::template::Template;
@@ -51,25 +50,6 @@ pub struct DeployRequest {
     /// Makes a new stack simulated. For an existing stack, it is required if the stack is
     /// simulated, and refused if the stack is real.
     pub simulation: Option<Simulation>,
-}
-
-/// The changes that a request makes to the stack's own record. They take effect when an apply
-/// starts.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct StackPatch {
-    pub(crate) options: StackOptions,
-    pub(crate) tags: Option<Tags>,
-    pub(crate) protected: Option<bool>,
-}
-
-impl StackPatch {
-    pub(crate) fn apply_to(&self, stack: &mut Stack) {
-        stack.options = self.options.clone().or(&stack.options);
-        stack.protected = self.protected.unwrap_or(stack.protected);
-        if let Some(tags) = &self.tags {
-            stack.tags = tags.clone();
-        }
-    }
 }
 
 /// What deploying a template under a stack's name does. The command line, the API and the console

@@ -68,11 +68,19 @@ pub(crate) fn resolve_addresses(
     names: &[String],
 ) -> Result<Vec<Address>> {
     let instances = saved.map_or(&[][..], |saved| saved.state.instances());
+    resolve_among(instances.iter().map(|instance| &instance.address), names)
+}
+
+/// Like [`resolve_addresses`], for any list of instance addresses.
+pub(crate) fn resolve_among<'a>(
+    known: impl Iterator<Item = &'a Address> + Clone,
+    names: &[String],
+) -> Result<Vec<Address>> {
     let mut all = Vec::new();
     for name in names {
         let matching = |name_of: fn(&Address) -> String| -> Vec<Address> {
-            let addresses = instances.iter().map(|instance| &instance.address);
-            addresses
+            known
+                .clone()
                 .filter(|a| name_of(a) == *name || name_of(&a.block()) == *name)
                 .cloned()
                 .collect()

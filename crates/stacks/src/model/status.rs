@@ -67,8 +67,10 @@ impl StackStatus {
         ![Self::Review, Self::DELETED].contains(&self)
     }
 
-    /// The status after `transition`, or `None` if ROS does not allow that transition from this
-    /// status.
+    /// The status after `transition`, or `None` if that transition is not allowed from this status.
+    ///
+    /// Beyond what ROS allows, a failed import into a new stack can be repeated, and a stack whose
+    /// deletion failed can be updated. Only an update can remove `prevent_destroy`.
     pub(crate) fn after(self, transition: Transition) -> Option<Self> {
         use ActionProgress::{Complete, Failed, InProgress};
         use StackAction::{Create, Delete, ImportCreate, ImportUpdate, Update};
@@ -85,8 +87,8 @@ impl StackStatus {
             (Review | Of(Create | ImportCreate, Failed), Transition::Create) => {
                 Of(Create, InProgress)
             }
-            (Review, Transition::Import) => Of(ImportCreate, InProgress),
-            (Review | Of(Create | ImportCreate | Delete, Failed), _) | (_, Transition::Create) => {
+            (Review | Of(ImportCreate, Failed), Transition::Import) => Of(ImportCreate, InProgress),
+            (Review | Of(Create | ImportCreate, Failed), _) | (_, Transition::Create) => {
                 return None;
             }
             (_, Transition::Update) => Of(Update, InProgress),
@@ -175,7 +177,7 @@ mod tests {
     }
 
     #[test]
-    fn creation_and_update_start_where_ros_allows_them() {
+    fn creation_and_update_start_only_from_these_statuses() {
         assert_eq!(
             allowed_from(Transition::Create),
             [
@@ -190,6 +192,7 @@ mod tests {
                 "CREATE_COMPLETE",
                 "UPDATE_FAILED",
                 "UPDATE_COMPLETE",
+                "DELETE_FAILED",
                 "IMPORT_CREATE_COMPLETE",
                 "IMPORT_UPDATE_FAILED",
                 "IMPORT_UPDATE_COMPLETE"

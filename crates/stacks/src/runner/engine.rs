@@ -13,7 +13,7 @@ use rostf_template::{Compiled, Deployment, Diagnostics, Transform, Version};
 
 use super::interface::{Run, Runner, Toolchain, ToolchainRequest, Workdir};
 use super::output::{EngineEvent, Plan, RecoveredRun, ReportedError, RunExit, RunProgress};
-use crate::model::{EngineInfo, ResourceEvent, Result};
+use crate::model::{EngineInfo, Import, ResourceEvent, Result};
 
 pub(crate) struct EngineRunner(pub(crate) Installer);
 
@@ -116,6 +116,19 @@ impl Workdir for rostf_engine::Workdir {
 
     fn forget(&mut self, address: &Address, id: &str) -> Result<()> {
         Ok(self.forget(address, id)?)
+    }
+
+    fn replace_state(&mut self, state: &State) -> Result<()> {
+        Ok(self.replace_state(state)?)
+    }
+
+    fn add_import_blocks(&mut self, imports: &[Import]) -> Result<bool> {
+        let pairs: Vec<_> = imports.iter().map(|it| (&it.address, &*it.id)).collect();
+        Ok(self.add_import_blocks(&pairs)?)
+    }
+
+    fn remove_import_blocks(&mut self) -> Result<()> {
+        Ok(self.remove_import_blocks()?)
     }
 
     fn write_input(&self, name: &'static str, content: &str) -> Result<String> {

@@ -14,7 +14,7 @@ use rostf_engine::{Address, Command, RunSettings, SandboxMode, State};
 use rostf_template::{Compiled, Deployment, Diagnostics, Transform, Version};
 
 use super::output::{RecoveredRun, RunProgress};
-use crate::model::{EngineInfo, Result};
+use crate::model::{EngineInfo, Import, Result};
 
 /// What a toolchain is needed for.
 pub(crate) struct ToolchainRequest {
@@ -86,6 +86,16 @@ pub(crate) trait Workdir {
 
     /// Removes the object at `address` from the state, if its id is `id`.
     fn forget(&mut self, address: &Address, id: &str) -> Result<()>;
+
+    /// Makes later commands start from `state`, which is a later version of the folder's state.
+    fn replace_state(&mut self, state: &State) -> Result<()>;
+
+    /// Adds `import` blocks, so that the next plan imports the objects. Returns false if the engine
+    /// cannot import them in this way.
+    fn add_import_blocks(&mut self, imports: &[Import]) -> Result<bool>;
+
+    /// Removes the template's own `import` blocks.
+    fn remove_import_blocks(&mut self) -> Result<()>;
 
     /// Writes a file that the engine can only read, and returns the path that the engine must use.
     fn write_input(&self, name: &'static str, content: &str) -> Result<String>;

@@ -8,8 +8,9 @@ use rostf_template::StackOutput;
 use super::{event, tag};
 use crate::database::{Columns, Connection, Filter, Row, map_unique_violation, to_json};
 use crate::model::{
-    AccountName, EntityKind, Error, NewEvent, OperationId, Page, Paged, Region, Result, RevisionId,
-    Stack, StackFilter, StackId, StackName, StackStatus, TagSubject, Tags, Timestamp, Transition,
+    AccountName, EntityKind, Error, NewEvent, Operation, OperationId, Page, Paged, Region, Result,
+    RevisionId, Stack, StackFilter, StackId, StackName, StackStatus, TagSubject, Tags, Timestamp,
+    Transition,
 };
 use crate::secret::{SealLabel, Sealer};
 
@@ -206,6 +207,31 @@ pub(crate) async fn advance(
     .execute(&mut *db)
     .await?;
     event::append(db, stack.id, operation, &[NewEvent::of_stack(stack)]).await
+}
+
+/// Gives a locked stack the revision of `operation`, unless it has that revision already. Call this
+/// in the transaction that stores the first result of the operation.
+pub(crate) async fn adopt_revision(
+    db: &mut Connection,
+    stack: &mut Stack,
+    operation: &Operation,
+) -> Result<()> {
+    if stack.revision == operation.revision {
+        return Ok(());
+    }
+    apply_request(db, stack, operation).await
+}
+
+/// Writes the revision of `operation` together with the options, tags and deletion protection of
+/// the same request.
+pub(crate) async fn apply_request(
+    db: &mut Connection,
+    stack: &mut Stack,
+    operation: &Operation,
+) -> Result<()> {
+    *stack = operation.patched(stack);
+    set_revision(db, stack, operation.revision).await?;
+    update_options(db, &operation.account, stack).await
 }
 
 /// Makes `revision` the stack's current revision, which later operations run again.

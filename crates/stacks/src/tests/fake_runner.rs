@@ -21,7 +21,7 @@ use rostf_template::{Compiled, Deployment, Diagnostics, Transform, Version};
 use serde_json::{Value, json};
 use tokio::sync::Notify;
 
-use crate::model::{EngineInfo, Error, ResourceEvent, Result};
+use crate::model::{EngineInfo, Error, Import, ResourceEvent, Result};
 use crate::runner::{
     EngineEvent, Plan, RecoveredRun, ReportedError, Run, RunExit, RunProgress, Runner, Toolchain,
     ToolchainRequest, Workdir,
@@ -81,6 +81,10 @@ pub(crate) struct Folder {
     pub(crate) files: BTreeMap<String, String>,
     /// The values of the input variables, as a JSON object.
     pub(crate) variables: Value,
+    /// The objects for which `import` blocks were added.
+    pub(crate) added_imports: Vec<Import>,
+    /// False once the `import` blocks in `files` count as removed.
+    pub(crate) has_own_imports: bool,
     /// What a real engine would have left in the folder.
     pub(crate) run: RecoveredRun,
 }
@@ -96,6 +100,7 @@ struct Shared {
     commands: Vec<String>,
     folders: HashMap<PathBuf, Folder>,
     waiting: Arc<Notify>,
+    has_import_blocks: bool,
 }
 
 impl FakeRunner {
@@ -111,6 +116,11 @@ impl FakeRunner {
     pub(crate) async fn run_is_waiting(&self) {
         let waiting = self.lock().waiting.clone();
         waiting.notified().await;
+    }
+
+    /// Whether later plans import with `import` blocks. By default, the `import` command is used.
+    pub(crate) fn set_import_blocks(&self, has_import_blocks: bool) {
+        self.lock().has_import_blocks = has_import_blocks;
     }
 
     /// Queues the script for the next command. A command that finds no script fails.
@@ -181,6 +191,8 @@ impl Toolchain for FakeRunner {
         let content = Folder {
             files: (files.map(|(path, text)| (path.to_string(), text.into()))).collect(),
             variables: deployment.variables().expose().parse().unwrap(),
+            added_imports: Vec::new(),
+            has_own_imports: true,
             run: RecoveredRun {
                 state: state.cloned(),
                 ..<_>::default()
@@ -307,6 +319,24 @@ impl Workdir for FakeWorkdir {
             self.folder
                 .with(|run| run.state = run.state.as_ref().map(|it| without_object(it, id)));
         }
+        Ok(())
+    }
+
+    fn replace_state(&mut self, state: &State) -> Result<()> {
+        self.folder.with(|run| run.state = Some(state.clone()));
+        Ok(())
+    }
+
+    fn add_import_blocks(&mut self, imports: &[Import]) -> Result<bool> {
+        let has_import_blocks = self.folder.runner.lock().has_import_blocks;
+        if has_import_blocks {
+            (self.folder).with_folder(|folder| folder.added_imports = imports.to_vec());
+        }
+        Ok(has_import_blocks)
+    }
+
+    fn remove_import_blocks(&mut self) -> Result<()> {
+        (self.folder).with_folder(|folder| folder.has_own_imports = false);
         Ok(())
     }
 

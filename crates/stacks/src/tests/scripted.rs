@@ -307,6 +307,8 @@ async fn a_retained_resource_is_hidden_from_the_destroy_command(test: &Scripted)
     );
     let stack = test.create().await.stack;
 
+    test.runner
+        .push_script([Step::Plan(vec![(ChangeAction::Delete, address("b"))])]);
     test.runner.push_script(saved(ChangeAction::Delete, "b"));
     let request = DeleteRequest {
         retain: Retain::These(vec!["terraform_data.a".into()]),
@@ -315,6 +317,9 @@ async fn a_retained_resource_is_hidden_from_the_destroy_command(test: &Scripted)
     let deletion = test.fixture.account.delete(stack, request).await.unwrap();
     test.fixture.work(deletion).await;
 
-    assert_eq!(test.runner.take_commands(), ["apply []", "destroy [id-b]"]);
+    assert_eq!(
+        test.runner.take_commands(),
+        ["apply []", "plan [id-b]", "apply plan [id-b]"]
+    );
     assert_eq!(test.statuses(stack).await, ["DELETE_COMPLETE"]);
 }

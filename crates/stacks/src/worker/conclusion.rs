@@ -84,7 +84,7 @@ pub(crate) async fn conclude(
     match outcome {
         OperationOutcome::Applied(outputs) => {
             store::stack::save_outputs(db, account.sealer(), stack.id, outputs).await?;
-            store::stack::set_revision(db, stack, operation.revision).await?;
+            store::stack::adopt_revision(db, stack, operation).await?;
             store::drift::reset(db, stack.id).await?;
         }
         OperationOutcome::Deleted => {
@@ -107,7 +107,8 @@ pub(crate) async fn conclude(
             Transition::Fail
         };
         store::stack::advance(db, stack, transition, operation.id, &reason).await?;
-        store::notification::enqueue(db, account.sealer(), stack).await?;
+        // The request's notification URLs also learn of a failure that left the stack as it was.
+        store::notification::enqueue(db, account.sealer(), &operation.patched(stack)).await?;
         let is_created =
             (operation.kind, phase) == (OperationKind::Create, OperationPhase::Complete);
         if is_created && stack.options.abandon_when_created && !stack.protected {
@@ -118,10 +119,10 @@ pub(crate) async fn conclude(
         (Task::Plan { change_set, .. }, OperationPhase::Failed) => {
             Some((change_set, ChangeSetStage::Failed))
         }
-        (Task::Execute { change_set }, OperationPhase::Failed) => {
+        (Task::Execute { change_set, .. }, OperationPhase::Failed) => {
             Some((change_set, ChangeSetStage::ExecutionFailed))
         }
-        (Task::Execute { change_set }, _) => Some((change_set, ChangeSetStage::Executed)),
+        (Task::Execute { change_set, .. }, _) => Some((change_set, ChangeSetStage::Executed)),
         _ => None,
     };
     if let Some((&id, stage)) = stage {

@@ -5,7 +5,9 @@ use std::time::Duration;
 use rostf_engine::{Address, Command, PlanMode};
 use rostf_template::Deployment;
 
+use super::change_set::ApprovedPlan;
 use super::conclusion::{OperationOutcome, masked_outputs};
+use super::deletion::{destroy, has_objects_to_destroy};
 use super::failure::SessionError;
 use super::folder::WorkFolder;
 use super::plan::{make_plan, masked_drift};
@@ -17,8 +19,8 @@ use crate::context::{AccountContext, ServiceContext};
 use crate::credentials::{RunCredentials, has_alicloud_resources};
 use crate::inputs::{cloud_access, rebind, revision_toolchain};
 use crate::model::{
-    ActionProgress, Dispatch, Error, Lease, Operation, OperationKind, Planned, Result, Revision,
-    STATE_CHANGED, SavedPlan, Stack, StackOptions, Task,
+    Dispatch, Error, Lease, Operation, OperationKind, Planned, Result, Revision, Stack,
+    StackOptions, Task,
 };
 use crate::runner::StopControl;
 use crate::store;
@@ -66,6 +68,7 @@ pub(super) async fn run_operation(
 struct Execution<'a> {
     account: AccountContext,
     operation: Operation,
+    /// The stack with the options of the operation's request, which may not be stored yet.
     stack: Stack,
     /// The options that decide the operation's cloud identity.
     options: StackOptions,
@@ -88,7 +91,7 @@ impl<'a> Execution<'a> {
             .filter(|found| found.epoch == lease.epoch)
             .ok_or(Error::LeaseLost)?;
         let account = AccountContext::new(service, operation.account.clone());
-        let stack = account.read_stack(db, operation.stack).await?;
+        let stack = operation.patched(&account.read_stack(db, operation.stack).await?);
         let revision = store::revision::load(db, sealer, operation.revision).await?;
         let saved = store::state::current(db, sealer, &stack).await?;
         let transcript = Transcript::new(
@@ -138,28 +141,13 @@ impl<'a> Execution<'a> {
         let mut approved = None;
         match &task {
             Task::Abandon => return Ok(OperationOutcome::Deleted),
-            Task::Destroy { retain } => {
-                if !retain.is_empty() {
-                    transcript.state = transcript.state.as_ref().map(|state| state.without(retain));
-                }
-                // With no resources, the engine is not started. A template that never created a
-                // resource may be so broken that a destroy would fail too.
-                let is_empty = transcript
-                    .state
-                    .as_ref()
-                    .is_none_or(|state| state.is_empty());
-                if is_empty && transcript.journal.importable().is_empty() {
-                    return Ok(OperationOutcome::Deleted);
-                }
+            // With nothing to destroy, the engine is not started. A template that never created a
+            // resource may be so broken that a destroy would fail too.
+            Task::Destroy { retain } if !has_objects_to_destroy(transcript, retain) => {
+                return Ok(OperationOutcome::Deleted);
             }
-            Task::Execute { change_set } => {
-                let db = &mut *self.account.database().read().await?;
-                let plan = store::change_set::plan(db, self.account.sealer(), *change_set).await?;
-                transcript.mask.add(plan.secrets.iter().cloned());
-                if let Some(state) = plan.starting_state()? {
-                    transcript.record_state(state);
-                }
-                approved = Some(plan);
+            Task::Execute { change_set, .. } => {
+                approved = Some(ApprovedPlan::load(&self.account, *change_set, transcript).await?);
             }
             _ => {}
         }
@@ -258,7 +246,7 @@ impl<'a> Execution<'a> {
 async fn run_task(
     mut session: EngineSession<'_>,
     task: Task,
-    approved: Option<SavedPlan>,
+    approved: Option<ApprovedPlan>,
     deployment: &Deployment,
 ) -> Result<OperationOutcome, SessionError> {
     let applied = match (task, approved) {
@@ -285,26 +273,15 @@ async fn run_task(
                 &only,
             )));
         }
-        (Task::Destroy { .. } | Task::Abandon, _) => {
-            return destroy(&mut session)
-                .await
-                .map(|()| OperationOutcome::Deleted);
+        (Task::Abandon, _) => return Ok(OperationOutcome::Deleted),
+        (Task::Destroy { retain }, _) => {
+            destroy(&mut session, &retain).await?;
+            return Ok(OperationOutcome::Deleted);
         }
-        (Task::Apply { replace }, _) => apply(&mut session, replace).await,
+        (Task::Apply { replace, .. }, _) => apply(&mut session, replace).await,
         (Task::Execute { .. }, approved) => {
             let plan = approved.expect("the plan of an execution is loaded before its session");
-            for import in &plan.imports {
-                session.report_import(
-                    &import.address,
-                    &import.id,
-                    ActionProgress::Complete,
-                    STATE_CHANGED,
-                );
-            }
-            session
-                .run(Command::ApplyPlan(plan.bytes()?))
-                .await
-                .map(drop)
+            plan.apply(&mut session).await
         }
     };
     if matches!(applied, Err(SessionError::Killed)) {
@@ -324,27 +301,4 @@ async fn apply(session: &mut EngineSession<'_>, replace: Vec<Address>) -> Result
         session.transcript.journal.forget(&lost);
     }
     session.run(Command::Apply { replace }).await.map(drop)
-}
-
-async fn destroy(session: &mut EngineSession<'_>) -> Result<(), SessionError> {
-    let journaled = session.transcript.journal.importable();
-    let lost = session.import_journaled().await?;
-    // Remove the imported resources from the journal now. After they are destroyed, no state will
-    // contain them, so nothing else would remove them.
-    for (address, _) in journaled
-        .iter()
-        .filter(|(address, _)| !lost.contains(address))
-    {
-        session.transcript.journal.forget(address);
-    }
-    session.transcript.touched_resources = false;
-    match session.run(Command::Destroy).await {
-        // A destroy first evaluates the configuration, so an error that made an earlier apply fail
-        // can also make the destroy fail. If the engine has not begun work on any resource, try
-        // again without a refresh.
-        Err(SessionError::Failed) if !session.transcript.touched_resources => {
-            session.run(Command::DestroyUnrefreshed).await.map(drop)
-        }
-        result => result.map(drop),
-    }
 }

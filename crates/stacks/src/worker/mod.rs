@@ -3,12 +3,17 @@
 //! `queue` claims an operation, and `launch` gives it a thread and a heartbeat. `execution`
 //! prepares its inputs and drives a `session` with the engine in a `folder`. The `transcript`
 //! collects the engine's output, `recorder` stores it, and `conclusion` makes the last write.
-//! `recovery` ends the operations that no process is running any more.
+//! `change_set`, `deletion` and `import` hold the steps of those operations, and `intent` checks
+//! their plans. `recovery` ends the operations that no process is running any more.
 
+mod change_set;
 mod conclusion;
+mod deletion;
 mod execution;
 mod failure;
 mod folder;
+mod import;
+mod intent;
 mod launch;
 mod plan;
 mod queue;

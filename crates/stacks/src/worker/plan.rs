@@ -2,10 +2,11 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use rostf_engine::{Address, ChangeAction, Command, PlanMode};
+use rostf_engine::{Address, ChangeAction};
 use rostf_template::{Deployment, TerraformOutput};
 
 use super::failure::{SessionError, masked_warnings};
+use super::import::plan_with_imports;
 use super::session::EngineSession;
 use super::transcript::Transcript;
 use crate::mask::{Mask, deployment_secrets};
@@ -22,15 +23,7 @@ pub(crate) async fn make_plan(
     imports: &[Import],
 ) -> Result<(Changes, SavedPlan), SessionError> {
     session.import_journaled().await?;
-    for Import { address, id } in imports {
-        session
-            .run(Command::Import {
-                address: address.clone(),
-                id: id.clone(),
-            })
-            .await?;
-    }
-    let plan = session.plan(PlanMode::Normal, replace).await?;
+    let plan = plan_with_imports(session, replace, imports).await?;
     let transcript = &*session.transcript;
     let changed = transcript
         .state

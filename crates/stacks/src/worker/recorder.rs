@@ -196,8 +196,11 @@ impl Recorder {
                 store::state::append(&mut db, account.sealer(), &mut stack, saved, origin, by)
                     .await?;
             }
-            if transcript.touched_resources {
-                store::stack::set_revision(&mut db, &mut stack, operation.revision).await?;
+            // An import or a `moved` block changes the state without any resource event.
+            let stored_serial = self.stored_state.as_ref().map(State::serial);
+            let has_changed_state = accepted.is_some_and(|it| Some(it.serial()) != stored_serial);
+            if transcript.touched_resources || has_changed_state {
+                store::stack::adopt_revision(&mut db, &mut stack, operation).await?;
             }
         }
         if let Some(outcome) = outcome {

@@ -163,10 +163,12 @@ async fn save_recovered_state(
     let is_latest = !is_late || is_latest_change(db, stack, operation).await?;
     let mut current = store::state::current(db, account.sealer(), stack).await?;
     let old = current.as_ref().map(|saved| &saved.state);
+    let old_serial = old.map(|state| state.serial());
     if let Some(new) = recovered
         .state
         .filter(|new| old.is_none_or(|o| o.bytes() != new.bytes()))
     {
+        let new = new.with_objects_of(old, operation.task.retained());
         let accepted = is_latest
             && old
                 .and_then(|old| replacement_conflict(old, &new))
@@ -211,8 +213,10 @@ async fn save_recovered_state(
     let mut transcript = Transcript::new(current.as_ref(), Journal::default());
     transcript.mask.include(mask);
     transcript.record_events(recovered.events);
-    if transcript.touched_resources {
-        store::stack::set_revision(db, stack, operation.revision).await?;
+    // An import or a `moved` block changes the state without any resource event.
+    let has_changed_state = current.as_ref().map(|saved| saved.state.serial()) != old_serial;
+    if transcript.touched_resources || has_changed_state {
+        store::stack::adopt_revision(db, stack, operation).await?;
     }
     if is_late {
         store::resource::reconcile(db, stack.id, current.as_ref(), Some(operation.id)).await?;
@@ -259,7 +263,7 @@ async fn retry_or_fail(
 /// The mask is empty if the revision cannot be read. Recovery must still work then, and masks only
 /// the secrets that are stored with the stack's state.
 async fn revision_mask(account: &AccountContext, operation: &Operation) -> Result<Mask> {
-    let stack = account.stack(operation.stack).await?;
+    let stack = operation.patched(&account.stack(operation.stack).await?);
     let deployment = replay(account, &stack, operation.revision).await;
     Ok(deployment
         .map(|deployment| Mask::of(deployment_secrets(&deployment)))

@@ -29,6 +29,8 @@ pub(crate) struct EngineSession<'a> {
     pub(crate) transcript: &'a mut Transcript,
     /// `None` for a preview, which stores nothing.
     recorder: Option<&'a mut Recorder>,
+    /// The resources that are in the transcript's state, but not in the engine's.
+    hidden: Vec<Address>,
 }
 
 /// A line of the operation's log that comes from rostf, and not from the engine.
@@ -72,6 +74,7 @@ impl<'a> EngineSession<'a> {
             control,
             transcript,
             recorder: None,
+            hidden: Vec::new(),
         })
     }
 
@@ -79,6 +82,22 @@ impl<'a> EngineSession<'a> {
         Self {
             recorder: Some(recorder),
             ..self
+        }
+    }
+
+    pub(super) fn workdir(&mut self) -> &mut dyn Workdir {
+        &mut *self.workdir
+    }
+
+    /// Gives the engine a state without these resources. The transcript's state keeps them, so a
+    /// deletion that fails leaves them in the stack.
+    pub(super) fn hide_from_engine(&mut self, addresses: &[Address]) -> Result<()> {
+        self.hidden = addresses.to_vec();
+        match &self.transcript.state {
+            Some(state) if !addresses.is_empty() => {
+                self.workdir.replace_state(&state.without(addresses))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -110,16 +129,9 @@ impl<'a> EngineSession<'a> {
             } else if self.control.stop().is_some() {
                 run.stop();
             }
-            if let Some(recorder) = self.recorder.as_mut().filter(|recorder| recorder.is_due()) {
-                if let Some(state) = self.workdir.state_if_changed() {
-                    self.transcript.record_state(state);
-                }
-                recorder.checkpoint(self.transcript, self.control).await;
-            }
+            self.checkpoint_if_due().await;
         };
-        if let Some(state) = self.workdir.state_if_changed() {
-            self.transcript.record_state(state);
-        }
+        self.read_state();
         if creates && exit.outcome != RunOutcome::Killed {
             self.transcript.journal.drop_unfinished();
         }
@@ -128,6 +140,21 @@ impl<'a> EngineSession<'a> {
             (_, Some(stop)) => Err(SessionError::Stopped(stop)),
             (RunOutcome::Failed, None) => Err(SessionError::Failed),
             (RunOutcome::Stopped | RunOutcome::Killed, None) => Err(SessionError::Killed),
+        }
+    }
+
+    async fn checkpoint_if_due(&mut self) {
+        if let Some(recorder) = self.recorder.take_if(|recorder| recorder.is_due()) {
+            self.read_state();
+            recorder.checkpoint(self.transcript, self.control).await;
+            self.recorder = Some(recorder);
+        }
+    }
+
+    fn read_state(&mut self) {
+        if let Some(state) = self.workdir.state_if_changed() {
+            let whole = state.with_objects_of(self.transcript.state.as_ref(), &self.hidden);
+            self.transcript.record_state(whole);
         }
     }
 
@@ -174,6 +201,9 @@ impl<'a> EngineSession<'a> {
         }
         let mut lost = Vec::new();
         for (address, id) in journal.importable() {
+            if self.hidden.contains(&address) {
+                continue;
+            }
             if let Some(replaced) = journal.replaced_at(&address) {
                 self.workdir.forget(&address, replaced)?;
             }

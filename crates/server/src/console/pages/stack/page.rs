@@ -79,9 +79,14 @@ impl StackPage<'_> {
         self.stack.status.progress() == Some(ActionProgress::Failed)
     }
 
-    /// After a failed deletion, a stack can only be deleted again.
     fn is_deployable(&self) -> bool {
-        !matches!(self.stack.status, StackStatus::Of(StackAction::Delete, _))
+        !matches!(
+            self.stack.status,
+            StackStatus::Of(
+                StackAction::Delete,
+                ActionProgress::InProgress | ActionProgress::Complete
+            )
+        )
     }
 
     fn deploy_label(&self) -> &str {
