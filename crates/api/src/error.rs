@@ -28,8 +28,6 @@ pub enum Error {
 
     #[error("the endpoint must be a URL with no path, such as http://127.0.0.1:8080")]
     InvalidEndpoint(#[source] Option<url::ParseError>),
-    #[error("a server takes a timeout in whole minutes, from 10m")]
-    UnsupportedTimeout,
     /// The HTTP API has no parameter that asks for a simulation. If the request were sent, the
     /// server would deploy real resources.
     #[error("--simulate does not go through --endpoint")]
@@ -47,6 +45,8 @@ pub enum Error {
     /// A document has an id, a name, a region or a status that cannot be parsed.
     #[error("the reply is not valid: {0}")]
     InvalidDocument(#[source] rostf_stacks::Error),
+    #[error("the server sent a state that is not valid base64")]
+    InvalidState(#[source] base64::DecodeError),
     /// The progress of an operation could not be read. The operation may still be running.
     #[error(transparent)]
     PollFailed(Box<Self>),
@@ -86,7 +86,6 @@ impl Error {
             Self::Server(error) => error.kind(),
             Self::Service(Service::Invalid(_))
             | Self::InvalidEndpoint(_)
-            | Self::UnsupportedTimeout
             | Self::UnsupportedSimulation => ErrorKind::InvalidArgument,
             Self::Service(Service::NotFound(EntityKind::Stack, _)) => ErrorKind::StackNotFound,
             Self::Service(Service::Protected(name)) => ErrorKind::Protected(name.clone()),

@@ -3,8 +3,8 @@
 use async_trait::async_trait;
 use rostf_engine::State;
 use rostf_stacks::document::{
-    ChangeSetDocument, DriftDocument, EventDocument, LogDocument, PreviewDocument, StackDocument,
-    StateVersionDocument,
+    ChangeSetDetails, ChangeSetDocument, DriftDocument, EventDocument, LogDocument, PreviewDetails,
+    StackDocument, StateVersionDocument, WarningDocument,
 };
 use rostf_stacks::{
     CancelMode, ChangeSetName, DeleteRequest, DeployRequest, EntityKind, NewChangeSet, OperationId,
@@ -32,6 +32,12 @@ pub trait OperationHandle {
     /// How the operation ended. Call this after `next_events` has returned `None`. The outer error
     /// means that the result could not be read.
     async fn result(&self) -> Result<OperationResult>;
+
+    /// The engine's warnings. Call this after `next_events` has returned `None`.
+    async fn warnings(&self) -> Result<Vec<WarningDocument>>;
+
+    /// Asks this operation to stop. Fails if it has ended, and never stops a later operation.
+    async fn cancel(&self, cancel: CancelMode) -> Result<()>;
 }
 
 /// The stacks of one account.
@@ -72,7 +78,7 @@ pub trait StackApi {
         &self,
         target: &DeployTarget,
         request: DeployRequest,
-    ) -> Result<PreviewDocument>;
+    ) -> Result<PreviewDetails>;
 
     async fn delete_stack(
         &self,
@@ -84,7 +90,8 @@ pub trait StackApi {
     async fn running_operation(&self, stack: &StackRef)
     -> Result<Option<Box<dyn OperationHandle>>>;
 
-    /// Asks the stack's running operation to stop, and returns that operation.
+    /// Asks the stack's running operation to stop, and returns that operation. It may be a plan or
+    /// a drift detection.
     async fn cancel_operation(
         &self,
         stack: &StackRef,
@@ -106,7 +113,7 @@ pub trait StackApi {
     async fn list_change_sets(&self, stack: &StackRef) -> Result<Vec<ChangeSetDocument>>;
 
     /// A change set with its values and its planned changes.
-    async fn get_change_set(&self, set: &ChangeSetRef) -> Result<ChangeSetDocument>;
+    async fn get_change_set(&self, set: &ChangeSetRef) -> Result<ChangeSetDetails>;
 
     async fn execute_change_set(&self, set: &ChangeSetRef) -> Result<Box<dyn OperationHandle>>;
 
@@ -119,14 +126,14 @@ pub trait StackApi {
         only: &[String],
     ) -> Result<Box<dyn OperationHandle>>;
 
-    /// The result of a drift detection. `detection` is the id of the stack's latest such operation.
+    /// The result of a drift detection. `detection` is the id of its operation.
     async fn get_drift(&self, stack: &StackRef, detection: OperationId) -> Result<DriftDocument>;
 
     /// Every stored version of the stack's state, newest first.
     async fn list_state_versions(&self, stack: &StackRef) -> Result<Vec<StateVersionDocument>>;
 
-    /// The text of a state version, or of the current state.
-    async fn pull_state(&self, stack: &StackRef, version: Option<u64>) -> Result<String>;
+    /// The exact bytes of a state version, or of the current state.
+    async fn pull_state(&self, stack: &StackRef, version: Option<u64>) -> Result<Vec<u8>>;
 
     /// Makes `state` the current state, and returns its version number.
     async fn push_state(&self, stack: &StackRef, state: State, force: bool) -> Result<u64>;

@@ -3,8 +3,8 @@
 use async_trait::async_trait;
 use rostf_engine::{Confinement, SandboxMode, State};
 use rostf_stacks::document::{
-    ChangeSetDocument, DriftDocument, EventDocument, LogDocument, PreviewDocument, StackDocument,
-    StateVersionDocument,
+    ChangeSetDetails, ChangeSetDocument, DriftDocument, EventDocument, LogDocument, PreviewDetails,
+    StackDocument, StateVersionDocument, WarningDocument,
 };
 use rostf_stacks::{
     Account, CancelMode, DeleteRequest, DeployRequest, EventFilter, Follower, NewChangeSet,
@@ -102,7 +102,7 @@ impl StackApi for LocalApi {
         &self,
         target: &DeployTarget,
         request: DeployRequest,
-    ) -> Result<PreviewDocument> {
+    ) -> Result<PreviewDetails> {
         self.warn_if_unconfined();
         let target = service_target(target);
         Ok((&self.account.preview(target, request).await?).into())
@@ -166,12 +166,12 @@ impl StackApi for LocalApi {
         Ok(sets.iter().map(document).collect())
     }
 
-    async fn get_change_set(&self, set: &ChangeSetRef) -> Result<ChangeSetDocument> {
+    async fn get_change_set(&self, set: &ChangeSetRef) -> Result<ChangeSetDetails> {
         let set = self.account.change_set(set.id).await?;
         let stack = self.account.stack(set.stack).await?;
         let (summary, _) = self.account.change_set_inputs(&set).await?;
         let changes = self.account.changes(&set).await?;
-        Ok(ChangeSetDocument::new(&set, &stack).detailed(&summary, &changes))
+        Ok(ChangeSetDetails::new(&set, &stack, &summary, &changes))
     }
 
     async fn execute_change_set(&self, set: &ChangeSetRef) -> Result<Box<dyn OperationHandle>> {
@@ -200,9 +200,8 @@ impl StackApi for LocalApi {
         Ok(documents(&self.account.state_versions(stack.id).await?))
     }
 
-    async fn pull_state(&self, stack: &StackRef, version: Option<u64>) -> Result<String> {
-        let state = self.account.pull_state(stack.id, version).await?;
-        Ok(String::from_utf8_lossy(state.bytes()).into_owned())
+    async fn pull_state(&self, stack: &StackRef, version: Option<u64>) -> Result<Vec<u8>> {
+        Ok(self.account.pull_state_file(stack.id, version).await?)
     }
 
     async fn push_state(&self, stack: &StackRef, state: State, force: bool) -> Result<u64> {
@@ -243,6 +242,18 @@ impl OperationHandle for LocalOperation {
                 diagnostics: Vec::new(),
             },
         }))
+    }
+
+    async fn warnings(&self) -> Result<Vec<WarningDocument>> {
+        let operation = self.account.operation(self.id).await?;
+        Ok(documents(&self.account.engine_warnings(&operation).await?))
+    }
+
+    async fn cancel(&self, cancel: CancelMode) -> Result<()> {
+        Ok(self
+            .account
+            .cancel_by_id(self.stack.id, self.id, cancel)
+            .await?)
     }
 }
 

@@ -3,7 +3,9 @@
 use std::str::FromStr;
 
 use rostf_stacks::document::{ChangeSetDocument, StackDocument};
-use rostf_stacks::{ChangeSetId, DeployAction, Region, StackId, StackName, StackStatus};
+use rostf_stacks::{
+    ActionProgress, ChangeSetId, DeployAction, Region, StackId, StackName, StackStatus,
+};
 
 use crate::error::{Error, Result};
 
@@ -50,6 +52,11 @@ impl DeployTarget {
             Self::New { .. } => None,
             Self::Existing { status, .. } => Some(*status),
         })
+    }
+
+    /// Whether the stack exists and its last change completed.
+    pub fn is_complete(&self) -> bool {
+        matches!(self, Self::Existing { status, .. } if status.progress() == Some(ActionProgress::Complete))
     }
 
     /// The stack, if it exists.

@@ -1,7 +1,7 @@
 //! How a rehearsal reports its progress to the caller.
 
 use async_trait::async_trait;
-use rostf_api::{OperationHandle, OperationResult, StackApi};
+use rostf_api::{OperationHandle, OperationResult};
 use rostf_stacks::document::EngineDocument;
 use rostf_template::Diagnostics;
 use rostf_template::schema::Unchecked;
@@ -25,10 +25,9 @@ pub trait Observer {
     fn notify(&self, event: RehearsalEvent<'_>);
 
     /// Waits until `operation` ends, and returns its result. The observer may show the operation's
-    /// events, and may cancel the operation through `api`.
+    /// events, and may cancel the operation.
     async fn follow(
         &self,
-        api: &dyn StackApi,
         operation: &mut dyn OperationHandle,
     ) -> rostf_api::Result<OperationResult>;
 }

@@ -125,7 +125,7 @@ impl Rehearsal {
             region: self.region.clone(),
         };
         let mut creation = api.deploy(&target, self.request.clone()).await?;
-        let created = observer.follow(&api, &mut *creation).await?;
+        let created = observer.follow(&mut *creation).await?;
         let stack = creation.stack();
         let document = api.get_stack(stack.id).await?;
         if let Some(engine) = &document.engine {
@@ -163,5 +163,5 @@ impl Rehearsal {
 
 async fn destroy(api: &LocalApi, stack: &StackRef, observer: &dyn Observer) -> Result<(), Error> {
     let mut deletion = api.delete_stack(stack, DeleteRequest::default()).await?;
-    Ok(observer.follow(api, &mut *deletion).await??)
+    Ok(observer.follow(&mut *deletion).await??)
 }

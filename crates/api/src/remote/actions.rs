@@ -3,10 +3,12 @@
 use std::rc::Rc;
 
 use async_trait::async_trait;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use rostf_engine::State;
 use rostf_stacks::document::{
-    ChangeSetDocument, DriftDocument, EventDocument, LogDocument, PreviewDocument,
-    ResourceDriftDocument, StackDocument, StateVersionDocument,
+    ChangeSetDetails, ChangeSetDocument, DriftDocument, EventDocument, LogDocument, PreviewDetails,
+    ResourceDriftDocument, StackDocument, StateVersionDocument, TagDocument,
 };
 use rostf_stacks::{
     ActionProgress, CancelMode, ChangeSetId, DeleteRequest, DeployAction, DeployRequest,
@@ -19,13 +21,40 @@ use serde_json::json;
 use super::call::Call;
 use super::client::{AccessKey, Client, Endpoint};
 use super::operation::RemoteOperation;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::interface::{OperationHandle, StackApi};
 use crate::reference::{ChangeSetRef, DeployTarget, StackRef, parse};
+
+/// The `Description` that ROS returns for a template that has none.
+const NO_DESCRIPTION: &str = "No description";
 
 /// The stacks of one account on a rostf server. The access key determines the account.
 pub struct RemoteApi {
     client: Rc<Client>,
+}
+
+/// The reply of an action that starts or cancels an operation on an existing stack.
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct OperationReply {
+    operation_id: Option<OperationId>,
+}
+
+/// The reply of `CreateStack`, `ContinueCreateStack` and `UpdateStack`.
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct DeployReply {
+    stack_id: StackId,
+    operation_id: Option<OperationId>,
+}
+
+/// The reply of `GetStackState`.
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct StateReply {
+    state: String,
+    /// Present only if the state is not UTF-8.
+    state_base64: Option<String>,
 }
 
 /// The reply of `CreateChangeSet`.
@@ -34,6 +63,7 @@ pub struct RemoteApi {
 struct CreatedChangeSet {
     change_set_id: ChangeSetId,
     stack_id: StackId,
+    operation_id: Option<OperationId>,
 }
 
 /// The reply of `ListStackResourceDrifts`.
@@ -51,14 +81,20 @@ impl RemoteApi {
         }
     }
 
-    /// A handle for the operation with this id. Most ROS actions return no operation id, and then
-    /// the stack's latest operation is used.
+    /// A handle for the operation with this id. A server of version 0.1 returns no id for most
+    /// actions, and then the stack's latest operation is used.
     fn handle(
         &self,
         stack: &StackRef,
         id: Option<OperationId>,
     ) -> Result<Box<dyn OperationHandle>> {
         Ok(Box::new(RemoteOperation::get(&self.client, stack, id)?))
+    }
+
+    /// Sends a call that starts or cancels an operation on `stack`, and returns that operation.
+    fn operation_of(&self, call: &Call, stack: &StackRef) -> Result<Box<dyn OperationHandle>> {
+        let reply: OperationReply = self.client.get(call)?;
+        self.handle(stack, reply.operation_id)
     }
 }
 
@@ -95,16 +131,26 @@ impl StackApi for RemoteApi {
             (filter.tags.iter()).map(|(_, value)| value.as_deref().unwrap_or_default());
         let call = Call::new("FindStacks")
             .with_optional("RegionId", filter.region.as_ref())
-            .with_list("StackName.N", &filter.names)
+            .with_array("StackName", &filter.names)
             .with_list("Status.N", &filter.statuses)
             .with_list("Tag.N.Key", filter.tags.iter().map(|(key, _)| key))
             .with_list("Tag.N.Value", tag_values);
-        self.client.get_all_pages(&call, "Stacks")
+        let mut stacks =
+            (self.client).get_all_pages::<StackDocument>(&call, "Stacks", |it| &it.stack_id)?;
+        // For the server, an empty value in the filter matches any value of the tag.
+        for (key, value) in &filter.tags {
+            let matches = |tag: &TagDocument| {
+                tag.key == *key && value.as_ref().is_none_or(|value| tag.value == *value)
+            };
+            stacks.retain(|stack| stack.tags.iter().any(matches));
+        }
+        Ok(stacks)
     }
 
     async fn list_events(&self, stack: &StackRef) -> Result<Vec<EventDocument>> {
         let call = Call::on_stack("ListStackEvents", stack);
-        self.client.get_all_pages(&call, "Events")
+        self.client
+            .get_all_pages::<EventDocument>(&call, "Events", |it| &it.event_id)
     }
 
     async fn get_logs(&self, stack: &StackRef, all: bool) -> Result<LogDocument> {
@@ -115,25 +161,33 @@ impl StackApi for RemoteApi {
     async fn deploy(
         &self,
         target: &DeployTarget,
-        request: DeployRequest,
+        mut request: DeployRequest,
     ) -> Result<Box<dyn OperationHandle>> {
-        let action = match target.action() {
-            DeployAction::Create => "CreateStack",
-            DeployAction::ContinueCreate => "ContinueCreateStack",
-            DeployAction::Update => "UpdateStack",
+        let call = match target.action() {
+            DeployAction::Create => Call::deployment("CreateStack", target, &request)?,
+            DeployAction::Update => Call::deployment("UpdateStack", target, &request)?,
+            DeployAction::ContinueCreate => {
+                // Without a timeout, this action would keep the timeout of the failed creation.
+                request.options.timeout_seconds = Some(request.options.timeout().as_secs());
+                Call::deployment("ContinueCreateStack", target, &request)?
+                    .with("AllowInReview", true)
+            }
         };
-        let call = Call::deployment(action, target, &request)?;
-        let id = self.client.get_field(&call, "StackId")?;
-        self.handle(&target.with_id(id), None)
+        let reply: DeployReply = self.client.get(&call)?;
+        self.handle(&target.with_id(reply.stack_id), reply.operation_id)
     }
 
     async fn preview(
         &self,
         target: &DeployTarget,
         request: DeployRequest,
-    ) -> Result<PreviewDocument> {
+    ) -> Result<PreviewDetails> {
         let call = Call::deployment("PreviewStack", target, &request)?;
-        self.client.get_field(&call, "Stack")
+        let mut preview: PreviewDetails = self.client.get_field(&call, "Stack")?;
+        if preview.description == NO_DESCRIPTION {
+            preview.description.clear();
+        }
+        Ok(preview)
     }
 
     async fn delete_stack(
@@ -146,11 +200,10 @@ impl StackApi for RemoteApi {
             .with_optional("RamRoleName", deletion.ram_role_name);
         let call = match deletion.retain {
             Retain::Nothing => call,
-            Retain::These(names) => call.with_list("RetainResources.N", names),
+            Retain::These(names) => call.with_array("RetainResources", names),
             Retain::Everything => call.with("RetainAllResources", true),
         };
-        self.client.send(&call)?;
-        self.handle(stack, None)
+        self.operation_of(&call, stack)
     }
 
     async fn running_operation(
@@ -172,13 +225,7 @@ impl StackApi for RemoteApi {
         stack: &StackRef,
         cancel: CancelMode,
     ) -> Result<Box<dyn OperationHandle>> {
-        let cancel_type = match cancel {
-            CancelMode::Safe => "Safe",
-            CancelMode::Quick => "Quick",
-        };
-        let call = Call::on_stack("CancelStackOperation", stack).with("CancelType", cancel_type);
-        self.client.send(&call)?;
-        self.handle(stack, None)
+        self.operation_of(&Call::cancellation(stack, cancel), stack)
     }
 
     async fn set_deletion_protection(&self, stack: &StackRef, protected: bool) -> Result<()> {
@@ -197,7 +244,7 @@ impl StackApi for RemoteApi {
             TagChange::Set(tags) => tag_call("TagResources")
                 .with_list("Tag.N.Key", tags.as_map().keys())
                 .with_list("Tag.N.Value", tags.as_map().values()),
-            TagChange::Remove(keys) => tag_call("UntagResources").with_list("TagKey.N", keys),
+            TagChange::Remove(keys) => tag_call("UntagResources").with_array("TagKey", keys),
             TagChange::RemoveAll => tag_call("UntagResources").with("All", true),
         };
         self.client.send(&call).map(drop)
@@ -214,35 +261,34 @@ impl StackApi for RemoteApi {
             DeployAction::Create | DeployAction::ContinueCreate => "CREATE",
             DeployAction::Update => "UPDATE",
         };
-        let logical_ids = set.imports.iter().map(|it| it.address.logical_id());
+        let addresses = set.imports.iter().map(|it| &it.address);
         let types = set.imports.iter().map(|it| it.address.resource_type());
         let identifiers = set.imports.iter().map(|it| json!({"id": it.id}));
         let call = Call::deployment("CreateChangeSet", target, &request)?
             .with("ChangeSetName", &set.name)
             .with("ChangeSetType", change_set_type)
             .with("Description", &set.description)
-            .with_list("ResourcesToImport.N.LogicalResourceId", logical_ids)
+            .with_list("ResourcesToImport.N.LogicalResourceId", addresses)
             .with_list("ResourcesToImport.N.ResourceType", types)
             .with_list("ResourcesToImport.N.ResourceIdentifier", identifiers);
         let created: CreatedChangeSet = self.client.get(&call)?;
         let (id, stack) = (created.change_set_id, target.with_id(created.stack_id));
-        let planning = self.handle(&stack, None)?;
+        let planning = self.handle(&stack, created.operation_id)?;
         Ok((ChangeSetRef { id, stack }, planning))
     }
 
     async fn list_change_sets(&self, stack: &StackRef) -> Result<Vec<ChangeSetDocument>> {
         let call = Call::on_stack("ListChangeSets", stack);
-        self.client.get_all_pages(&call, "ChangeSets")
+        self.client
+            .get_all_pages::<ChangeSetDocument>(&call, "ChangeSets", |it| &it.change_set_id)
     }
 
-    async fn get_change_set(&self, set: &ChangeSetRef) -> Result<ChangeSetDocument> {
+    async fn get_change_set(&self, set: &ChangeSetRef) -> Result<ChangeSetDetails> {
         self.client.get(&Call::on_change_set("GetChangeSet", set))
     }
 
     async fn execute_change_set(&self, set: &ChangeSetRef) -> Result<Box<dyn OperationHandle>> {
-        let call = Call::on_change_set("ExecuteChangeSet", set);
-        self.client.send(&call)?;
-        self.handle(&set.stack, None)
+        self.operation_of(&Call::on_change_set("ExecuteChangeSet", set), &set.stack)
     }
 
     async fn delete_change_set(&self, set: &ChangeSetRef) -> Result<()> {
@@ -255,7 +301,7 @@ impl StackApi for RemoteApi {
         stack: &StackRef,
         only: &[String],
     ) -> Result<Box<dyn OperationHandle>> {
-        let call = Call::on_stack("DetectStackDrift", stack).with_list("LogicalResourceId.N", only);
+        let call = Call::on_stack("DetectStackDrift", stack).with_array("LogicalResourceId", only);
         let id = self.client.get_field(&call, "DriftDetectionId")?;
         self.handle(stack, Some(id))
     }
@@ -266,8 +312,9 @@ impl StackApi for RemoteApi {
         let mut drift: DriftDocument = self.client.get(&call)?;
         let mut token = None;
         loop {
-            let call =
-                Call::on_stack("ListStackResourceDrifts", stack).with_optional("NextToken", token);
+            let call = Call::on_stack("ListStackResourceDrifts", stack)
+                .with("DriftDetectionId", detection)
+                .with_optional("NextToken", token);
             let page: DriftPage = self.client.get(&call)?;
             drift.resource_drifts.extend(page.resource_drifts);
             token = page.next_token;
@@ -282,9 +329,13 @@ impl StackApi for RemoteApi {
         self.client.get_field(&call, "StateVersions")
     }
 
-    async fn pull_state(&self, stack: &StackRef, version: Option<u64>) -> Result<String> {
+    async fn pull_state(&self, stack: &StackRef, version: Option<u64>) -> Result<Vec<u8>> {
         let call = Call::on_stack("GetStackState", stack).with_optional("StateVersion", version);
-        self.client.get_field(&call, "State")
+        let reply: StateReply = self.client.get(&call)?;
+        match reply.state_base64 {
+            Some(encoded) => STANDARD.decode(encoded).map_err(Error::InvalidState),
+            None => Ok(reply.state.into_bytes()),
+        }
     }
 
     async fn push_state(&self, stack: &StackRef, state: State, force: bool) -> Result<u64> {

@@ -1,8 +1,8 @@
 //! Encodes the action and the parameters of one request.
 
-use rostf_stacks::{DeployRequest, StackName};
-use rostf_template::Given;
-use serde_json::Value;
+use rostf_stacks::{CancelMode, DeployRequest, StackName};
+use rostf_template::{Given, Values};
+use serde_json::json;
 
 use crate::error::{Error, Result};
 use crate::reference::{ChangeSetRef, DeployTarget, StackRef};
@@ -44,6 +44,14 @@ impl Call {
         Self::in_region_of(action, &set.stack).with("ChangeSetId", set.id)
     }
 
+    pub(super) fn cancellation(stack: &StackRef, cancel: CancelMode) -> Self {
+        let cancel_type = match cancel {
+            CancelMode::Safe => "Safe",
+            CancelMode::Quick => "Quick",
+        };
+        Self::on_stack("CancelStackOperation", stack).with("CancelType", cancel_type)
+    }
+
     /// A call that sends a template, its values and its options.
     pub(super) fn deployment(
         action: &'static str,
@@ -60,23 +68,23 @@ impl Call {
                 .with("StackName", name),
         };
         let (options, template) = (&request.options, request.template.as_ref());
-        let timeout = options.timeout_seconds.map(timeout_minutes).transpose()?;
-        let names = request.values.iter().map(|(name, _)| name);
-        let values = request.values.iter().map(|(_, given)| value_text(given));
+        let origins = (template.map(|it| &it.packed_from)).filter(|it| !it.is_empty());
+        let group = options.resource_group_id.as_ref();
         let tags = || request.tags.iter().flat_map(|tags| tags.as_map());
         Ok(call
             .with_optional("TemplateBody", template.map(|it| &it.text))
             .with_optional("TemplateFileName", template.map(|it| &it.name))
-            .with_list("Parameters.N.ParameterKey", names)
-            .with_list("Parameters.N.ParameterValue", values)
+            .with_optional("TemplateOrigins", origins.map(|it| json!(it)))
+            .with_values(&request.values)
             .with("UsePreviousParameters", request.keep_values)
             .with_list("Tags.N.Key", tags().map(|(key, _)| key))
             .with_list("Tags.N.Value", tags().map(|(_, value)| value))
-            .with_list("TaintResources.N", &request.replace)
+            .with_array("TaintResources", &request.replace)
             .with_deletion_protection(request.protected)
-            .with_optional("TimeoutInMinutes", timeout)
+            .with_timeout(options.timeout_seconds)
             .with_optional("Parallelism", options.parallelism)
-            .with_optional("ResourceGroupId", options.resource_group_id.as_ref())
+            .with_optional("ResourceGroupId", group)
+            .with("ClearResourceGroup", group.is_some_and(String::is_empty))
             .with_optional("RamRoleName", options.ram_role_name.as_ref())
             .with("ExactEngine", request.exact_engine)
             .with("UpgradeProviders", request.upgrade)
@@ -108,25 +116,43 @@ impl Call {
         self
     }
 
+    /// Adds a list as one JSON array. The server ignores an empty item of a numbered list, so an
+    /// empty name in a list of resources to retain would select none, instead of being refused.
+    pub(super) fn with_array(self, name: &str, items: impl IntoIterator<Item: ToString>) -> Self {
+        let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+        self.with_optional(name, (!items.is_empty()).then(|| json!(items)))
+    }
+
+    /// The API takes every value as text. `IsJson` tells a list, a map or null from text that looks
+    /// like one.
+    fn with_values(self, values: &Values) -> Self {
+        let given = || values.iter().map(|(_, given)| given);
+        let texts = given().map(|given| match given {
+            Given::Text(text) => text.clone(),
+            Given::Json(value) => value.to_string(),
+            _ => String::new(),
+        });
+        self.with_list(
+            "Parameters.N.ParameterKey",
+            values.iter().map(|(name, _)| name),
+        )
+        .with_list("Parameters.N.ParameterValue", texts)
+        .with_list(
+            "Parameters.N.IsJson",
+            given().map(|it| matches!(it, Given::Json(_))),
+        )
+    }
+
+    /// A server of version 0.1 ignores the seconds, so it also gets the nearest timeout that it
+    /// accepts.
+    fn with_timeout(self, seconds: Option<u64>) -> Self {
+        let minutes = seconds.map(|it| it.div_ceil(60).max(MIN_TIMEOUT_MINUTES));
+        self.with_optional("TimeoutInSeconds", seconds)
+            .with_optional("TimeoutInMinutes", minutes)
+    }
+
     pub(super) fn with_deletion_protection(self, protected: Option<bool>) -> Self {
         let value = protected.map(|on| if on { "Enabled" } else { "Disabled" });
         self.with_optional("DeletionProtection", value)
-    }
-}
-
-fn timeout_minutes(seconds: u64) -> Result<u64> {
-    let minutes = seconds / 60;
-    let is_supported = seconds.is_multiple_of(60) && minutes >= MIN_TIMEOUT_MINUTES;
-    is_supported
-        .then_some(minutes)
-        .ok_or(Error::UnsupportedTimeout)
-}
-
-/// The API takes every value as text. Lists and maps are sent as JSON.
-fn value_text(given: &Given) -> String {
-    match given {
-        Given::Text(text) | Given::Json(Value::String(text)) => text.clone(),
-        Given::Json(value) => value.to_string(),
-        _ => String::new(),
     }
 }

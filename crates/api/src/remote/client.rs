@@ -1,5 +1,6 @@
 //! Signs calls, sends them to a rostf server, and decodes the replies.
 
+use std::collections::HashSet;
 use std::str::FromStr;
 use std::thread;
 use std::time::Duration;
@@ -89,10 +90,14 @@ impl Client {
     }
 
     /// Requests every page of a list, and returns the items in the replies' `field`.
+    ///
+    /// An item that is added between two requests moves the others, so a page can repeat items of
+    /// the previous page. Items with the same `id` are returned once.
     pub(super) fn get_all_pages<T: DeserializeOwned>(
         &self,
         call: &Call,
         field: &str,
+        id: fn(&T) -> &String,
     ) -> Result<Vec<T>> {
         let call = call.clone().with("PageSize", PAGE_SIZE);
         let mut items = Vec::new();
@@ -103,6 +108,8 @@ impl Client {
                 break;
             }
         }
+        let mut seen = HashSet::new();
+        items.retain(|item| seen.insert(id(item).clone()));
         Ok(items)
     }
 
@@ -151,8 +158,10 @@ impl Client {
         Ok((response.status().as_u16(), bytes))
     }
 
+    /// Decodes from text, because `from_value` fails on an integer of more than 64 bits in a
+    /// document that has a flattened field.
     fn decode<T: DeserializeOwned>(&self, value: Value) -> Result<T> {
-        serde_json::from_value(value).map_err(|source| self.invalid_reply(source))
+        serde_json::from_str(&value.to_string()).map_err(|source| self.invalid_reply(source))
     }
 
     fn invalid_reply(&self, source: serde_json::Error) -> Error {

@@ -4,8 +4,8 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use rostf_stacks::OperationId;
-use rostf_stacks::document::EventDocument;
+use rostf_stacks::document::{EventDocument, WarningDocument};
+use rostf_stacks::{CancelMode, OperationId};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -27,6 +27,9 @@ struct OperationReply {
     events: Vec<EventDocument>,
     last_event: u64,
     diagnostics: Vec<Value>,
+    /// A server of version 0.1 does not send this field.
+    #[serde(default)]
+    warnings: Vec<WarningDocument>,
 }
 
 pub(super) struct RemoteOperation {
@@ -90,5 +93,14 @@ impl OperationHandle for RemoteOperation {
                 diagnostics: self.reply.diagnostics.clone(),
             }),
         })
+    }
+
+    async fn warnings(&self) -> Result<Vec<WarningDocument>> {
+        Ok(self.reply.warnings.clone())
+    }
+
+    async fn cancel(&self, cancel: CancelMode) -> Result<()> {
+        let call = Call::cancellation(&self.stack, cancel).with("OperationId", self.id());
+        self.client.send(&call).map(drop)
     }
 }

@@ -6,9 +6,10 @@ use rostf_stacks::{
     CancelMode, DeleteRequest, DeployAction, Import, NewChangeSet, Retain, StackFilter, TagChange,
     Tags,
 };
+use rostf_template::Given;
 use serde_json::{Value, json};
 
-use crate::fixture::{Fixture, Side, new_stack, request, succeed};
+use crate::fixture::{Fixture, Side, new_stack, request, request_for, succeed};
 
 /// Declares each `async fn(Side)` as two tests. The runtime has several threads because the remote
 /// client blocks the test's thread while the server answers.
@@ -37,6 +38,12 @@ on_both_sides!(
     a_running_operation_blocks_others_and_can_be_cancelled,
     a_plan_is_not_a_running_change,
     refusals_have_the_same_kind,
+    a_handle_cancels_only_its_own_operation,
+    planning_and_drift_detection_can_be_cancelled,
+    a_creation_is_continued_from_review_with_its_own_timeout,
+    diagnostics_and_warnings_point_into_the_packed_files,
+    values_and_options_arrive_as_they_were_given,
+    empty_names_select_nothing,
 );
 
 fn change_set(name: &str) -> NewChangeSet {
@@ -75,7 +82,8 @@ async fn a_stack_is_created_previewed_updated_and_deleted(side: Side) {
     let target = fixture.target(stack).await;
     assert_eq!(target.action(), DeployAction::Update);
     let preview = api.preview(&target, request("two")).await.unwrap();
-    assert_eq!(preview.resources[0].action, "Modify");
+    assert_eq!(preview.resources[0].change.action, "Modify");
+    assert_eq!(preview.description, "");
     assert_eq!(fixture.word(stack).await, "one");
 
     succeed(&mut *api.deploy(&target, request("two")).await.unwrap()).await;
@@ -110,7 +118,7 @@ async fn a_failed_creation_has_diagnostics_and_is_continued(side: Side) {
     let (set, mut planning) = planned.await.unwrap();
     succeed(&mut *planning).await;
     assert_eq!(
-        api.get_change_set(&set).await.unwrap().change_set_type,
+        api.get_change_set(&set).await.unwrap().set.change_set_type,
         "CREATE"
     );
 
@@ -126,8 +134,8 @@ async fn a_change_set_creates_updates_and_imports(side: Side) {
         let (set, mut planning) = planned.unwrap();
         succeed(&mut *planning).await;
         let document = api.get_change_set(&set).await.unwrap();
-        let action = &document.changes.unwrap()[0].resource_change.action;
-        (set, format!("{} {action}", document.change_set_type))
+        let action = &document.resources().next().unwrap().change.action;
+        (set, format!("{} {action}", document.set.change_set_type))
     };
 
     let (first, summary) = plan(&new_stack("web"), "one", change_set("first")).await;
@@ -167,14 +175,11 @@ async fn drift_is_detected_and_state_is_pulled_and_pushed(side: Side) {
     let first_version = api.list_state_versions(stack).await.unwrap()[0].version;
     let target = fixture.target(stack).await;
     succeed(&mut *api.deploy(&target, request("two")).await.unwrap()).await;
-    let first = api.pull_state(stack, Some(first_version)).await.unwrap();
+    let pull =
+        async |version| String::from_utf8(api.pull_state(stack, version).await.unwrap()).unwrap();
+    let first = pull(Some(first_version)).await;
     assert!(first.contains("\"one\""), "{first}");
-    assert!(
-        api.pull_state(stack, None)
-            .await
-            .unwrap()
-            .contains("\"two\"")
-    );
+    assert!(pull(None).await.contains("\"two\""));
 
     let older = || State::parse(first.clone()).unwrap();
     let refusal = error(api.push_state(stack, older(), false).await);
@@ -289,4 +294,145 @@ async fn refusals_have_the_same_kind(side: Side) {
     assert_eq!(protected.kind(), ErrorKind::Protected(stack.name.clone()));
     api.set_deletion_protection(stack, false).await.unwrap();
     succeed(&mut *api.delete_stack(stack, deletion).await.unwrap()).await;
+}
+
+async fn a_handle_cancels_only_its_own_operation(side: Side) {
+    let fixture = Fixture::without_worker(side).await;
+    let api = &fixture.api;
+    let first = api.deploy(&new_stack("web"), request("one")).await.unwrap();
+    first.cancel(CancelMode::Safe).await.unwrap();
+    let (stack, target) = (first.stack(), fixture.target(first.stack()).await);
+    let second = api.deploy(&target, request("two")).await.unwrap();
+
+    let refusal = error(first.cancel(CancelMode::Quick).await);
+    assert!(refusal.to_string().contains("is not running"), "{refusal}");
+    let running = api.running_operation(stack).await.unwrap().unwrap();
+    assert_eq!(running.id(), second.id());
+}
+
+async fn planning_and_drift_detection_can_be_cancelled(side: Side) {
+    let fixture = Fixture::without_worker(side).await;
+    let (api, stack) = (&fixture.api, &fixture.create_directly("one").await);
+    let cancel = async |id| {
+        let mut cancelled = api.cancel_operation(stack, CancelMode::Safe).await.unwrap();
+        assert_eq!(cancelled.id(), id);
+        cancelled.wait().await.unwrap();
+        let failure = error(cancelled.result().await.unwrap());
+        assert!(failure.to_string().contains("cancelled"), "{failure}");
+    };
+    cancel(api.detect_drift(stack, &[]).await.unwrap().id()).await;
+    let target = fixture.target(stack).await;
+    let planned = api.create_change_set(&target, request("two"), change_set("next"));
+    cancel(planned.await.unwrap().1.id()).await;
+    assert_eq!(fixture.status(stack).await, "CREATE_COMPLETE");
+}
+
+async fn a_creation_is_continued_from_review_with_its_own_timeout(side: Side) {
+    let fixture = Fixture::without_worker(side).await;
+    let (api, target) = (&fixture.api, new_stack("web"));
+    let planned = api.create_change_set(&target, request("one"), change_set("first"));
+    let (set, planning) = planned.await.unwrap();
+    planning.cancel(CancelMode::Safe).await.unwrap();
+    assert_eq!(fixture.status(&set.stack).await, "REVIEW_IN_PROGRESS");
+
+    for (seconds, minutes) in [(Some(90), 2), (Some(1200), 20), (None, 60)] {
+        let mut timed = request("one");
+        timed.options.timeout_seconds = seconds;
+        let creation = api.deploy(&fixture.target(&set.stack).await, timed).await;
+        creation.unwrap().cancel(CancelMode::Safe).await.unwrap();
+        let stack = api.get_stack(set.stack.id).await.unwrap();
+        assert_eq!(stack.timeout_in_minutes, minutes);
+    }
+}
+
+async fn diagnostics_and_warnings_point_into_the_packed_files(side: Side) {
+    let fixture = Fixture::new(side).await;
+    let (api, target) = (&fixture.api, new_stack("web"));
+    let packed = |hcl| {
+        let mut request = request_for(hcl);
+        let origins = &mut request.template.as_mut().unwrap().packed_from;
+        origins.set_file("main.tf", "folder/main.tf");
+        request
+    };
+    let failing = packed("\noutput \"o\" { value = [1][length(path.cwd)] }");
+    let mut creation = api.deploy(&target, failing).await.unwrap();
+    creation.wait().await.unwrap();
+    let diagnostic = first_diagnostic(error(creation.result().await.unwrap()));
+    assert_eq!(diagnostic["file"], "folder/main.tf");
+    assert_eq!(diagnostic["line"], 2);
+
+    let warning = packed(
+        r#"check "c" {
+  assert {
+    condition     = path.cwd == ""
+    error_message = "Look here."
+  }
+}"#,
+    );
+    let target = fixture.target(creation.stack()).await;
+    let expected = json!([{
+        "Summary": "Check block assertion failed",
+        "Detail": "Look here.",
+        "Location": "folder/main.tf:3:21",
+    }]);
+    let preview = api.preview(&target, warning.clone()).await.unwrap();
+    assert_eq!(json!(preview.warnings), expected);
+    let mut creation = api.deploy(&target, warning).await.unwrap();
+    succeed(&mut *creation).await;
+    assert_eq!(json!(creation.warnings().await.unwrap()), expected);
+}
+
+async fn values_and_options_arrive_as_they_were_given(side: Side) {
+    const HCL: &str = r#"variable "text" {
+  type    = string
+  default = "default"
+}
+resource "terraform_data" "it" { input = 123456789012345678901234567890 }
+output "is_the_word" { value = var.text == "null" }"#;
+    let fixture = Fixture::new(side).await;
+    let api = &fixture.api;
+    let mut first = request_for(HCL);
+    first.values.set("text", Given::Json(Value::Null));
+    first.options.resource_group_id = Some("rg-1".into());
+    let preview = api.preview(&new_stack("web"), first.clone()).await.unwrap();
+    assert_eq!(preview.output_changes[0].after, false);
+    let input = &preview.resources[0].change.properties.as_ref().unwrap()["input"];
+    assert_eq!(input.to_string(), "123456789012345678901234567890");
+
+    let mut creation = api.deploy(&new_stack("web"), first.clone()).await.unwrap();
+    succeed(&mut *creation).await;
+    first.options.resource_group_id = Some(String::new());
+    let target = fixture.target(creation.stack()).await;
+    let preview = api.preview(&target, first).await.unwrap();
+    assert_eq!(
+        json!(preview.stack_changes),
+        json!([{"Type": "Option", "Name": "resource-group", "Action": "Remove", "Before": "rg-1", "After": null}])
+    );
+}
+
+async fn empty_names_select_nothing(side: Side) {
+    let fixture = Fixture::without_worker(side).await;
+    let (api, stack) = (&fixture.api, &fixture.create_directly("one").await);
+    let mut deletion = DeleteRequest::default();
+    deletion.retain = Retain::These(vec![String::new()]);
+    error(api.delete_stack(stack, deletion).await);
+    error(api.detect_drift(stack, &[String::new()]).await);
+    assert_eq!(fixture.status(stack).await, "CREATE_COMPLETE");
+
+    let tags = Tags::new([("team".into(), "db".into())]).unwrap();
+    api.update_tags(stack, TagChange::Set(tags)).await.unwrap();
+    for (names, value, found) in [
+        ("", None, 0),
+        ("a,b,c,d,e,web", None, 1),
+        ("web", Some(String::new()), 0),
+    ] {
+        let mut filter = StackFilter::default();
+        filter.names = names.split(',').map(Into::into).collect();
+        filter.tags = vec![("team".into(), value)];
+        assert_eq!(
+            api.list_stacks(&filter).await.unwrap().len(),
+            found,
+            "{names}"
+        );
+    }
 }

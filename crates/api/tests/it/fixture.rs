@@ -13,7 +13,7 @@ use rostf_stacks::document::EventDocument;
 use rostf_stacks::{
     AccessLevel, AccountName, DeployRequest, Dispatch, Service, Settings, Template, Worker,
 };
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::task::JoinSet;
 
@@ -40,7 +40,7 @@ pub(crate) struct Fixture {
     pub(crate) api: Box<dyn StackApi>,
     /// The server and the worker. They are aborted when the fixture is dropped.
     _tasks: JoinSet<()>,
-    _home: TempDir,
+    home: TempDir,
 }
 
 impl Fixture {
@@ -56,9 +56,7 @@ impl Fixture {
 
     async fn open(side: Side, runs_operations: bool) -> Self {
         let home = tempfile::tempdir().unwrap();
-        let mut install = InstallSettings::new(rostf_testbed::rostf_cache());
-        install.downloads = "conda".parse().unwrap();
-        let mut settings = Settings::new(home.path().into(), install);
+        let mut settings = settings(&home);
         if side == Side::Remote || !runs_operations {
             settings.dispatch = Dispatch::Queue;
         }
@@ -91,7 +89,7 @@ impl Fixture {
         Self {
             api,
             _tasks: tasks,
-            _home: home,
+            home,
         }
     }
 
@@ -99,6 +97,16 @@ impl Fixture {
     pub(crate) async fn create(&self, word: &str) -> StackRef {
         let creation = self.api.deploy(&new_stack("web"), request(word)).await;
         let mut creation = creation.unwrap();
+        succeed(&mut *creation).await;
+        creation.stack().clone()
+    }
+
+    /// Like [`Self::create`], but through a second service that runs the operation itself. This
+    /// works without a worker.
+    pub(crate) async fn create_directly(&self, word: &str) -> StackRef {
+        let service = Service::open(settings(&self.home)).await.unwrap();
+        let api = LocalApi::new(service.account(AccountName::default()));
+        let mut creation = api.deploy(&new_stack("web"), request(word)).await.unwrap();
         succeed(&mut *creation).await;
         creation.stack().clone()
     }
@@ -123,6 +131,12 @@ impl Fixture {
     }
 }
 
+fn settings(home: &TempDir) -> Settings {
+    let mut install = InstallSettings::new(rostf_testbed::rostf_cache());
+    install.downloads = "conda".parse().unwrap();
+    Settings::new(home.path().into(), install)
+}
+
 /// A stack that does not exist yet. Its region is not the default one, so a call that loses the
 /// region fails.
 pub(crate) fn new_stack(name: &str) -> DeployTarget {
@@ -136,6 +150,18 @@ pub(crate) fn request(word: &str) -> DeployRequest {
     let mut request = DeployRequest::default();
     request.template = Some(Template::new("app.yml", TEMPLATE));
     request.values.set("word", word);
+    request
+}
+
+/// A request with no values, for a template with this `main.tf`.
+pub(crate) fn request_for(hcl: &str) -> DeployRequest {
+    let template = json!({
+        "ROSTemplateFormatVersion": "2015-09-01",
+        "Transform": "Aliyun::Terraform-v1.5",
+        "Workspace": {"main.tf": hcl},
+    });
+    let mut request = DeployRequest::default();
+    request.template = Some(Template::new("app.json", template.to_string()));
     request
 }
 

@@ -21,22 +21,13 @@ fn an_endpoint_is_an_http_url_with_no_path() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_simulation_or_an_unsupported_timeout_creates_no_stack() {
+async fn a_simulation_creates_no_stack() {
     let fixture = Fixture::without_worker(Side::Remote).await;
     let (api, target) = (&fixture.api, new_stack("web"));
     let mut simulated = request("one");
     simulated.simulation = Some(<_>::default());
     let result = api.deploy(&target, simulated).await;
     assert!(matches!(result, Err(Error::UnsupportedSimulation)));
-    for seconds in [540, 630] {
-        let mut timed = request("one");
-        timed.options.timeout_seconds = Some(seconds);
-        let result = api.deploy(&target, timed).await;
-        assert!(
-            matches!(result, Err(Error::UnsupportedTimeout)),
-            "{seconds}"
-        );
-    }
     assert!(
         api.list_stacks(&StackFilter::default())
             .await

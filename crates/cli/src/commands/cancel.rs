@@ -29,7 +29,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
         CancelMode::Safe
     };
     with_session(context, async |session| {
-        let stack = session.find(&args.stack).await?;
+        let stack = session.find_to_change(&args.stack).await?;
         let mut operation = session.api.cancel_operation(&stack, cancel).await?;
         operation.wait().await?;
         let stack = session.api.get_stack(stack.id).await?;

@@ -88,17 +88,22 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
             with_session(context, async |session| list(session, &stack).await)
         }
         ChangeSetCommand::Show(set) => with_session(context, async |session| {
-            show(session, &set.find(session).await?).await
+            let stack = session.find(&set.stack).await?;
+            show(
+                session,
+                &session.api.resolve_change_set(&stack, &set.set).await?,
+            )
+            .await
         }),
         ChangeSetCommand::Execute(set) => with_session(context, async |session| {
-            let stack = session.find(&set.stack).await?;
-            session.output.note(session.in_region(&stack.region));
+            let stack = session.find_to_change(&set.stack).await?;
             let set = session.api.resolve_change_set(&stack, &set.set).await?;
             let operation = session.api.execute_change_set(&set).await?;
             session.follow_and_print(operation).await
         }),
         ChangeSetCommand::Delete(set) => with_session(context, async |session| {
-            let found = set.find(session).await?;
+            let stack = session.find_to_change(&set.stack).await?;
+            let found = session.api.resolve_change_set(&stack, &set.set).await?;
             session.api.delete_change_set(&found).await?;
             let text = || format!("Deleted change set {}.\n", set.set);
             session
@@ -109,18 +114,13 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     }
 }
 
-impl SetArgs {
-    async fn find(&self, session: &Session<'_>) -> Result<ChangeSetRef, Error> {
-        let stack = session.find(&self.stack).await?;
-        Ok(session.api.resolve_change_set(&stack, &self.set).await?)
-    }
-}
-
 async fn show(session: &Session<'_>, set: &ChangeSetRef) -> Result<ExitStatus, Error> {
-    let set = session.api.get_change_set(set).await?;
-    session.output.result(&set, || {
+    let details = session.api.get_change_set(set).await?;
+    session.output.engine_warnings(&details.warnings);
+    session.output.result(&details, || {
+        let set = &details.set;
         let body = match set.status.as_str() {
-            "CREATE_COMPLETE" => output::change::change_set_diff(&set),
+            "CREATE_COMPLETE" => output::change::change_set_diff(&details),
             _ => escape_control_chars(&set.status_reason).into_owned(),
         };
         let ChangeSetDocument {
@@ -128,7 +128,7 @@ async fn show(session: &Session<'_>, set: &ChangeSetRef) -> Result<ExitStatus, E
             stack_name,
             execution_status,
             ..
-        } = &set;
+        } = set;
         format!(
             "{body}\nChange set {change_set_name} of stack {stack_name} is {execution_status}.\n"
         )

@@ -9,6 +9,7 @@ use crate::session::with_session;
 /// Create a stack, update it, or continue its failed creation
 ///
 /// For an existing stack, the plan is shown first. Exactly the plan that you approve is applied.
+/// Without your approval or --yes, the stack is not changed in any way.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   rostf deploy app.yml --name web -p size=3

@@ -54,6 +54,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     };
     with_session(context, async |session| {
         let stack = session.find(&args.stack).await?;
+        session.warn_if_other_region(&stack, args.stack.region.as_ref(), None);
         let details = session.api.get_stack(stack.id).await?;
         // The operation needs no credentials if it deletes no real resource.
         let is_empty = details.resources.iter().flatten().next().is_none();
@@ -62,8 +63,11 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
         } else {
             session.destination_of(&stack, args.ram_role).await?
         };
-        // Do not ask about a protected stack, because its deletion is refused anyway.
-        if !args.approval.yes && details.deletion_protection != "Enabled" {
+        // Do not ask about a protected stack, because its deletion would be refused.
+        if !args.approval.yes && details.deletion_protection == "Enabled" {
+            return Err(rostf_stacks::Error::Protected(stack.name).into());
+        }
+        if !args.approval.yes {
             session.output.note(output::stack::resources(&details));
             session.output.note(destination);
             let question = format!("Delete stack {} and {scope}?", stack.name);

@@ -57,7 +57,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
         ));
     }
     let Some(file) = file else {
-        output.print_exactly(&packed.text())?;
+        output.print_exactly(packed.text())?;
         return Ok(ExitStatus::Success);
     };
 

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::context::Context;
 use crate::error::{Error, ExitStatus};
 
-use crate::output::{escape_control_chars, table};
+use crate::output::table;
 use crate::session::with_session;
 
 /// This is more than the store accepts, so the error about a long value comes from the store.
@@ -102,8 +102,10 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
                 let versioned = versioned.and_then(|(name, n)| Some((name, Some(n.parse().ok()?))));
                 let (name, version) = versioned.unwrap_or((&reference, None));
                 let found = account.parameter(&region, name, version).await?;
-                let text = || format!("{}\n", escape_control_chars(shown(&found, reveal)));
-                output.result(&document(&found, reveal), text)?;
+                match output.is_json() {
+                    true => output.json(&document(&found, reveal))?,
+                    false => output.print_value(shown(&found, reveal))?,
+                }
             }
             ParamCommand::List => {
                 let all = account.parameters(&region).await?;

@@ -24,6 +24,7 @@ pub(crate) fn run(Args { deploy: args }: Args, context: &Context) -> Result<Exit
             .note(session.destination(&target, &request, &template).await?);
         let preview = session.api.preview(&target, request).await?;
         output::stack::warn_if_fallback_engine(session.output, &preview.engine);
+        session.output.engine_warnings(&preview.warnings);
         session
             .output
             .result(&preview, || output::change::preview_diff(&preview) + "\n")?;

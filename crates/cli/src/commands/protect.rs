@@ -21,7 +21,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     with_session(context, async |session| {
-        let stack = session.find(&args.stack).await?;
+        let stack = session.find_to_change(&args.stack).await?;
         session
             .api
             .set_deletion_protection(&stack, !args.off)

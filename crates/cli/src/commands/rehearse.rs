@@ -1,7 +1,7 @@
 //! `rostf rehearse`.
 
 use async_trait::async_trait;
-use rostf_api::{OperationHandle, OperationResult, StackApi};
+use rostf_api::{OperationHandle, OperationResult};
 use rostf_rehearsal::{Observer, Rehearsal, RehearsalEvent};
 use rostf_stacks::{Region, StackName};
 
@@ -85,9 +85,8 @@ impl Observer for Output {
 
     async fn follow(
         &self,
-        api: &dyn StackApi,
         operation: &mut dyn OperationHandle,
     ) -> rostf_api::Result<OperationResult> {
-        session::follow(api, self, operation).await
+        Ok(session::follow(self, operation).await?.result)
     }
 }

@@ -61,13 +61,11 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
         let (api, output) = (&session.api, session.output);
         match args.command {
             StateCommand::Pull { stack, version } => {
-                output.print(
-                    &api.pull_state(&session.find(&stack).await?, version)
-                        .await?,
-                )?;
+                let stack = session.find(&stack).await?;
+                output.print_exactly(api.pull_state(&stack, version).await?)?;
             }
             StateCommand::Push { stack, file, force } => {
-                let (state, stack) = (read(&file)?, session.find(&stack).await?);
+                let (state, stack) = (read(&file)?, session.find_to_change(&stack).await?);
                 let version = api.push_state(&stack, state, force).await?;
                 let text = || format!("Stack {} is at state version {version}.\n", stack.name);
                 output.result(&json!({"StackId": stack.id, "Version": version}), text)?;

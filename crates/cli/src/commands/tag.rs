@@ -32,7 +32,10 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     let set = Tags::new(parse_pairs("`tag`", &args.set)?)?;
     with_session(context, async |session| {
-        let stack = session.find(&args.stack).await?;
+        let stack = match args.set.is_empty() && args.remove.is_empty() {
+            true => session.find(&args.stack).await?,
+            false => session.find_to_change(&args.stack).await?,
+        };
         if !args.remove.is_empty() {
             session
                 .api

@@ -4,8 +4,10 @@ use std::fmt::Write;
 
 use anstyle::Style;
 use rostf_engine::{Difference, UNKNOWN};
-use rostf_stacks::document::{ChangeSetDocument, DriftDocument, OutputChangeDocument};
-use rostf_stacks::document::{PreviewDocument, ResourceChangeDocument};
+use rostf_stacks::document::{
+    ChangeSetDetails, DriftDocument, OutputChangeDocument, PlannedResource, PreviewDetails,
+    ResourceChangeDocument, StackChangeDocument,
+};
 use rostf_template::MASK;
 use serde_json::Value;
 
@@ -13,39 +15,38 @@ use super::style::{BAD, DIM, GOOD, WARNING};
 use super::{count, escape_control_chars};
 
 /// The sign, the verb and the colour of each kind of change, in the order of the summary.
-const CHANGE_KINDS: [(&str, &str, Style); 6] = [
+const CHANGE_KINDS: [(&str, &str, Style); 7] = [
     ("+", "add", GOOD),
     ("<=", "import", GOOD),
     ("~", "change", WARNING),
     ("->", "move", WARNING),
+    (".", "forget", WARNING),
     ("-/+", "replace", BAD),
     ("-", "remove", BAD),
 ];
 
-fn kind(change: &ResourceChangeDocument) -> Option<(&'static str, &'static str, Style)> {
+fn kind(resource: &PlannedResource) -> Option<(&'static str, &'static str, Style)> {
+    let change = &resource.change;
     let verb = match (change.action.as_str(), change.replacement.as_deref()) {
         ("Add", _) => "add",
         ("Import", _) => "import",
         ("Modify", Some("True")) => "replace",
         ("Modify", _) => "change",
+        ("Remove", _) if resource.forgotten => "forget",
         ("Remove", _) => "remove",
         _ => change.moved_from.as_ref().map(|_| "move")?,
     };
     CHANGE_KINDS.into_iter().find(|kind| kind.1 == verb)
 }
 
-pub(crate) fn change_set_diff(set: &ChangeSetDocument) -> String {
-    let resources = set
-        .changes
-        .iter()
-        .flatten()
-        .map(|change| &change.resource_change);
-    simulation_notice(set.simulated)
-        + &diff(resources, set.output_changes.as_deref().unwrap_or_default())
+pub(crate) fn change_set_diff(plan: &ChangeSetDetails) -> String {
+    simulation_notice(plan.set.simulated)
+        + &diff(plan.resources(), plan.outputs(), &plan.stack_changes)
 }
 
-pub(crate) fn preview_diff(preview: &PreviewDocument) -> String {
-    simulation_notice(preview.simulated) + &diff(&preview.resources, &preview.output_changes)
+pub(crate) fn preview_diff(plan: &PreviewDetails) -> String {
+    simulation_notice(plan.simulated)
+        + &diff(&plan.resources, &plan.output_changes, &plan.stack_changes)
 }
 
 fn simulation_notice(simulated: bool) -> String {
@@ -56,48 +57,43 @@ fn simulation_notice(simulated: bool) -> String {
 }
 
 fn diff<'a>(
-    resources: impl IntoIterator<Item = &'a ResourceChangeDocument>,
+    resources: impl IntoIterator<Item = &'a PlannedResource>,
     outputs: &[OutputChangeDocument],
+    stack_changes: &[StackChangeDocument],
 ) -> String {
     let (mut text, mut verbs) = (String::new(), Vec::new());
-    for change in resources {
-        let Some((sign, verb, style)) = kind(change) else {
+    for resource in resources {
+        let Some((sign, verb, style)) = kind(resource) else {
             continue;
         };
         verbs.push(verb);
-        let from = change.moved_from.iter().map(|from| format!("from {from}"));
-        let notes: Vec<_> = from.chain(change.physical_resource_id.clone()).collect();
-        let (address, notes) = (escape_control_chars(&change.address), notes.join(", "));
-        let notes = if notes.is_empty() {
-            notes
-        } else {
-            format!("  {DIM}{}{DIM:#}", escape_control_chars(&notes))
-        };
+        let (address, notes) = (
+            escape_control_chars(&resource.change.address),
+            notes(resource, verb),
+        );
         let _ = writeln!(text, "{style}{sign} {verb} {address}{style:#}{notes}");
-        // Values that are unknown until the apply are shown only for an update in place, or if they
-        // force a replacement. A removed resource is shown without its properties.
-        let properties = change.property_changes.iter().filter(|property| {
-            verb != "remove"
-                && (property.forces_replacement || !property.known_after_apply || verb == "change")
-        });
-        for property in properties {
-            let line = value_change(&property.property_path, &property.before, &property.after);
-            let forces = match property.forces_replacement {
-                true => format!("  {BAD}forces replacement{BAD:#}"),
-                false => String::new(),
-            };
-            let _ = writeln!(text, "    {line}{forces}");
-        }
+        text += &property_lines(&resource.change, verb);
     }
     if !outputs.is_empty() {
         text += "Outputs\n";
     }
     for output in outputs {
-        let _ = writeln!(
-            text,
-            "    {}",
-            value_change(&output.output_key, &output.before, &output.after)
+        text += &item_line(
+            &output.action,
+            &output.output_key,
+            &output.before,
+            &output.after,
         );
+    }
+    for same_type in stack_changes.chunk_by(|a, b| a.r#type == b.r#type) {
+        let _ = match same_type[0].r#type.as_str() {
+            "Template" => writeln!(text, "Template"),
+            other => writeln!(text, "{}s", escape_control_chars(other)),
+        };
+        for change in same_type {
+            let (before, after) = (change.before.clone().into(), change.after.clone().into());
+            text += &item_line(&change.action, &change.name, &before, &after);
+        }
     }
     let totals = CHANGE_KINDS
         .iter()
@@ -106,24 +102,81 @@ fn diff<'a>(
         .filter(|(n, _)| *n > 0)
         .map(|(n, verb)| format!("{n} to {verb}"))
         .collect();
-    let gap = if text.is_empty() { "" } else { "\n" };
-    match &*totals {
-        [] => format!("{text}{gap}No resource changes."),
-        totals => format!("{text}{gap}Plan: {}.", totals.join(", ")),
+    match (&*totals, text.is_empty()) {
+        ([], true) => "No resource changes.".into(),
+        ([], false) => format!("{text}\nNo resource changes. Only the items above change."),
+        (totals, _) => format!("{text}\nPlan: {}.", totals.join(", ")),
     }
 }
 
-fn value_change(path: &str, before: &Value, after: &Value) -> String {
-    let shown = |value: &Value| match value.as_str() {
+/// The text after a resource's address: which object the change is about, and what the verb alone
+/// does not say.
+fn notes(resource: &PlannedResource, verb: &str) -> String {
+    let change = &resource.change;
+    let notes = [
+        change
+            .moved_from
+            .as_ref()
+            .map(|from| format!("from {from}")),
+        resource
+            .deposed_key
+            .as_ref()
+            .map(|key| format!("deposed object {key}")),
+        change.physical_resource_id.clone(),
+        (resource.imported && verb == "replace").then(|| "imported first".into()),
+        resource.forgotten.then(|| "not destroyed".into()),
+    ];
+    let notes = notes.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    match notes.is_empty() {
+        true => notes,
+        false => format!("  {DIM}{}{DIM:#}", escape_control_chars(&notes)),
+    }
+}
+
+/// Values that are unknown until the apply are shown only for an update in place, or if they force
+/// a replacement. A resource that leaves the stack is shown without its properties.
+fn property_lines(change: &ResourceChangeDocument, verb: &str) -> String {
+    let shown = change.property_changes.iter().filter(|property| {
+        change.action != "Remove"
+            && (property.forces_replacement || !property.known_after_apply || verb == "change")
+    });
+    let mut text = String::new();
+    for property in shown {
+        let name = Difference::dotted(&property.property_path);
+        let values = match &property.before {
+            Value::Null => value_text(&property.after),
+            before => format!("{} -> {}", value_text(before), value_text(&property.after)),
+        };
+        let forces = match property.forces_replacement {
+            true => format!("  {BAD}forces replacement{BAD:#}"),
+            false => String::new(),
+        };
+        let _ = writeln!(
+            text,
+            "    {}{forces}",
+            escape_control_chars(&format!("{name} = {values}"))
+        );
+    }
+    text
+}
+
+/// The line for an output, or for an item of the stack's own record.
+fn item_line(action: &str, name: &str, before: &Value, after: &Value) -> String {
+    let (before, after) = (value_text(before), value_text(after));
+    let (sign, style, values) = match action {
+        "Add" => ("+", GOOD, after),
+        "Remove" => ("-", BAD, before),
+        _ => ("~", WARNING, format!("{before} -> {after}")),
+    };
+    let line = format!("{name} = {values}");
+    format!("  {style}{sign}{style:#} {}\n", escape_control_chars(&line))
+}
+
+fn value_text(value: &Value) -> String {
+    match value.as_str() {
         Some(word @ (MASK | UNKNOWN)) => word.to_owned(),
         _ => value.to_string(),
-    };
-    let name = Difference::dotted(path);
-    escape_control_chars(&match before {
-        Value::Null => format!("{name} = {}", shown(after)),
-        _ => format!("{name} = {} -> {}", shown(before), shown(after)),
-    })
-    .into_owned()
+    }
 }
 
 pub(crate) fn drift_diff(drift: &DriftDocument) -> String {

@@ -2,6 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstream::adapter::strip_str;
+use rostf_stacks::document::WarningDocument;
 use rostf_template::syntax::source::Sources;
 use rostf_template::{Diagnostic, Severity};
 
@@ -49,6 +50,21 @@ pub(crate) fn diagnostic(diagnostic: &Diagnostic, sources: &Sources) -> String {
 /// Whether `line` is the empty `:::` heading that the renderer prints for a snippet with no path.
 fn is_empty_heading(line: &str) -> bool {
     line.contains(":::") && strip_str(line).to_string().trim() == ":::"
+}
+
+/// Formats a warning that an engine gave during a plan or an apply.
+pub(super) fn engine_warning(warning: &WarningDocument) -> String {
+    let title = match &warning.address {
+        Some(address) => format!("{address}: {}", warning.summary),
+        None => warning.summary.clone(),
+    };
+    let title = Level::WARNING.primary_title(escape_control_chars(&title));
+    let origin = (warning.location.as_deref()).map(|it| Origin::path(escape_control_chars(it)));
+    let group = Group::with_title(title.id("engine")).elements(origin);
+    render(
+        group,
+        Some(warning.detail.as_str()).filter(|it| !it.is_empty()),
+    )
 }
 
 /// Formats an error that has no position in a file.

@@ -1,11 +1,12 @@
 //! Writes results to standard output, and everything else to standard error.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
-use std::sync::Arc;
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
 use clap::{ColorChoice, ValueEnum};
+use rostf_stacks::document::WarningDocument;
 use rostf_template::Diagnostics;
 use serde::Serialize;
 use serde_json::json;
@@ -28,6 +29,7 @@ pub(crate) enum Format {
 pub(crate) struct Output {
     format: Format,
     has_printed: Arc<AtomicBool>,
+    shown_warnings: Arc<Mutex<Vec<WarningDocument>>>,
 }
 
 impl Output {
@@ -41,6 +43,7 @@ impl Output {
         Self {
             format,
             has_printed: Arc::default(),
+            shown_warnings: Arc::default(),
         }
     }
 
@@ -74,17 +77,26 @@ impl Output {
 
     /// Prints text on standard output, with its styles only if colour is on.
     pub(crate) fn print(&self, text: &str) -> Result<(), Error> {
-        self.write(anstream::stdout().lock(), text)
+        self.write(anstream::stdout().lock(), text.as_bytes())
     }
 
-    /// Prints a file's text on standard output, byte for byte.
-    pub(crate) fn print_exactly(&self, text: &str) -> Result<(), Error> {
-        self.write(io::stdout().lock(), text)
+    /// Prints a file's content on standard output, byte for byte.
+    pub(crate) fn print_exactly(&self, content: impl AsRef<[u8]>) -> Result<(), Error> {
+        self.write(io::stdout().lock(), content.as_ref())
     }
 
-    fn write(&self, mut stream: impl Write, text: &str) -> Result<(), Error> {
+    /// Prints a stored value on its own line. A pipe or a file gets the exact value. On a terminal,
+    /// its control characters are escaped.
+    pub(crate) fn print_value(&self, value: &str) -> Result<(), Error> {
+        match io::stdout().is_terminal() {
+            true => self.print(&format!("{}\n", escape_control_chars(value))),
+            false => self.print_exactly(format!("{value}\n")),
+        }
+    }
+
+    fn write(&self, mut stream: impl Write, bytes: &[u8]) -> Result<(), Error> {
         self.has_printed.store(true, Ordering::Relaxed);
-        let written = stream.write_all(text.as_bytes());
+        let written = stream.write_all(bytes);
         match written.and_then(|()| stream.flush()) {
             // A reader such as `head` has closed the pipe. That must not abort an operation.
             Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(()),
@@ -105,6 +117,20 @@ impl Output {
             "{style}warning{style:#}: {}",
             escape_control_chars(&message)
         ));
+    }
+
+    /// Shows an engine's warnings on standard error. A command that plans and then applies gets
+    /// most warnings twice, and shows them once.
+    pub(crate) fn engine_warnings(&self, warnings: &[WarningDocument]) {
+        let Ok(mut shown) = self.shown_warnings.lock() else {
+            return;
+        };
+        for warning in warnings {
+            if !shown.contains(warning) {
+                self.note(human::engine_warning(warning));
+                shown.push(warning.clone());
+            }
+        }
     }
 
     /// Shows diagnostics on standard error, each with its source lines.

@@ -13,6 +13,13 @@ use crate::{output, prompt};
 /// The name prefix of the change set that stores a plan while the user reviews it.
 const APPROVAL_PREFIX: &str = "rostf-approval-";
 
+/// The result of showing a plan that the user did not refuse.
+enum Review {
+    Approved,
+    /// The stack is already as the request describes it.
+    NothingToApply,
+}
+
 impl Session<'_> {
     /// The stack that `args` name, which may not exist yet.
     pub(crate) async fn target(
@@ -26,6 +33,8 @@ impl Session<'_> {
         }
         let (name, mut region) = (args.name.clone(), args.region.clone());
         if let Some(stack) = self.api.find_stack(&name, region.as_ref()).await? {
+            let profile_of = Some(template).filter(|_| !stack.simulated);
+            self.warn_if_other_region(&(&stack).try_into()?, region.as_ref(), profile_of);
             return Ok(DeployTarget::existing(&stack)?);
         }
         if region.is_none() {
@@ -99,37 +108,52 @@ impl Session<'_> {
         let (set, mut planning) = api.create_change_set(target, request, new_set).await?;
         let approved = async {
             self.follow(&mut *planning).await?;
-            self.review(&set, approval, destination).await
+            self.review(target, &set, approval, destination).await
         };
-        if let Err(error) = approved.await {
-            api.delete_change_set(&set).await?;
-            // Planning a new stack also created an empty stack, which must not remain.
-            if target.action() == DeployAction::Create {
-                let mut deletion = api
-                    .delete_stack(&set.stack, DeleteRequest::default())
-                    .await?;
-                deletion.wait().await?;
+        match approved.await {
+            Ok(Review::Approved) => {
+                let operation = api.execute_change_set(&set).await?;
+                self.follow_and_print(operation).await
             }
-            return Err(error);
+            Ok(Review::NothingToApply) => {
+                api.delete_change_set(&set).await?;
+                let stack = api.get_stack(set.stack.id).await?;
+                self.output
+                    .result(&stack, || output::stack::outcome(&stack))?;
+                Ok(ExitStatus::Success)
+            }
+            Err(error) => {
+                api.delete_change_set(&set).await?;
+                // Planning a new stack also created an empty stack, which must not remain.
+                if target.action() == DeployAction::Create {
+                    let deletion = api.delete_stack(&set.stack, DeleteRequest::default());
+                    deletion.await?.wait().await?;
+                }
+                Err(error)
+            }
         }
-        let operation = api.execute_change_set(&set).await?;
-        self.follow_and_print(operation).await
     }
 
-    /// Shows a change set, and asks for approval if it changes any resource.
+    /// Shows a change set, and asks for approval. A refusal is an error.
     async fn review(
         &self,
+        target: &DeployTarget,
         set: &ChangeSetRef,
         approval: &ApprovalArgs,
         destination: &Destination,
-    ) -> Result<(), Error> {
-        let set = self.api.get_change_set(set).await?;
-        self.output.note(output::change::change_set_diff(&set));
+    ) -> Result<Review, Error> {
+        let plan = self.api.get_change_set(set).await?;
+        self.output.note(output::change::change_set_diff(&plan));
         self.output.note(destination);
-        if set.changes.iter().flatten().next().is_none() {
-            return Ok(());
+        // Even an empty plan is not executed without approval: that would change the stack's
+        // status and delete its other change sets.
+        if plan.is_empty() && target.is_complete() && !approval.yes {
+            self.output
+                .note("Nothing is applied. With --yes, the state would be refreshed.");
+            return Ok(Review::NothingToApply);
         }
-        let question = format!("Apply these changes to stack {}?", set.stack_name);
-        prompt::confirm(approval, &question).await
+        let question = format!("Apply these changes to stack {}?", set.stack.name);
+        prompt::confirm(approval, &question).await?;
+        Ok(Review::Approved)
     }
 }

@@ -7,6 +7,7 @@ use rostf_stacks::{Account, CloudIdentity, DeployRequest, Region, RoleName};
 use rostf_template::Compiled;
 
 use super::Session;
+use crate::args::StackArgs;
 use crate::error::{Error, ExitStatus};
 use crate::output::escape_control_chars;
 
@@ -51,6 +52,38 @@ impl Session<'_> {
             destination.identity = identity(account, &template, Some(stack), role).await?;
         }
         Ok(destination)
+    }
+
+    /// The stack that the arguments name, for a command that changes it. Prints its destination.
+    pub(crate) async fn find_to_change(&self, args: &StackArgs) -> Result<StackRef, Error> {
+        let stack = self.find(args).await?;
+        self.warn_if_other_region(&stack, args.region.as_ref(), None);
+        self.output.note(self.in_region(&stack.region));
+        Ok(stack)
+    }
+
+    /// A stack is found by its name in any region. So this warns if the user has named a region
+    /// that is not the stack's: with `--region`, in the settings, or in the aliyun CLI profile that
+    /// `template` would be deployed with.
+    pub(crate) fn warn_if_other_region(
+        &self,
+        stack: &StackRef,
+        given: Option<&Region>,
+        template: Option<&Compiled>,
+    ) {
+        // An invalid setting is not an error here, because the command does not use that region.
+        let configured = || self.settings.configured_region().ok().flatten();
+        let profile = || self.profile_region(template?).ok().flatten();
+        let named = (given.map(|it| (it.clone(), "--region")))
+            .or_else(|| Some((configured()?, "the environment or the config file")))
+            .or_else(|| Some((profile()?, "the aliyun CLI profile")));
+        if let Some((other, source)) = named.filter(|(region, _)| *region != stack.region) {
+            let StackRef { name, region, .. } = stack;
+            self.output.warn(format!(
+                "stack {name} is in region {region}, but {source} names {other}; this command \
+                 uses the stack in {region} (pass --region {region} to confirm that)"
+            ));
+        }
     }
 
     /// A destination with no credentials.

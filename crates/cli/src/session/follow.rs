@@ -1,35 +1,47 @@
 //! Shows a running operation, and cancels it on Ctrl-C.
 
-use rostf_api::{OperationHandle, OperationResult, StackApi};
+use rostf_api::{OperationHandle, OperationResult};
 use rostf_stacks::CancelMode;
+use rostf_stacks::document::{EventDocument, StackDocument, WarningDocument};
+use serde_json::json;
 use tokio::signal::unix::{SignalKind, signal};
 
 use super::Session;
 use crate::error::{Error, ExitStatus};
 use crate::output::{self, OperationProgress, Output};
 
-/// Prints an operation's events until the operation ends.
+/// How an operation ended.
+pub(crate) struct Ending {
+    pub(crate) result: OperationResult,
+    warnings: Vec<WarningDocument>,
+    /// The operation's last event that is about the stack itself.
+    stack_event: Option<EventDocument>,
+}
+
+/// Prints an operation's events until the operation ends, and then the engine's warnings.
 ///
 /// The first SIGINT or SIGTERM cancels the operation safely, and the second cancels it quickly. In
 /// both cases this function keeps waiting, so that the state is saved before the process exits.
 pub(crate) async fn follow(
-    api: &dyn StackApi,
     output: &Output,
     operation: &mut dyn OperationHandle,
-) -> rostf_api::Result<OperationResult> {
+) -> rostf_api::Result<Ending> {
     let listen = |kind| signal(kind).expect("every process may handle SIGINT and SIGTERM");
     let mut interrupt = listen(SignalKind::interrupt());
     let mut terminate = listen(SignalKind::terminate());
     let mut progress = OperationProgress::new(output);
     let mut cancel = CancelMode::Safe;
+    let mut stack_event = None;
     loop {
         tokio::select! {
             events = operation.next_events() => match events? {
                 Some(events) => {
                     events.iter().for_each(|event| progress.show(event));
+                    let last = events.into_iter().rfind(|event| event.address.is_none());
+                    stack_event = last.or(stack_event);
                     continue;
                 }
-                None => return operation.result().await,
+                None => break,
             },
             _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
@@ -39,16 +51,24 @@ pub(crate) async fn follow(
             CancelMode::Quick => "Stopping within seconds. Resources in progress may be lost.",
         });
         // Cancelling fails if the operation has just ended. The next iteration then sees the end.
-        if (api.cancel_operation(operation.stack(), cancel).await).is_ok() {
+        if operation.cancel(cancel).await.is_ok() {
             cancel = CancelMode::Quick;
         }
     }
+    drop(progress);
+    let warnings = operation.warnings().await?;
+    output.engine_warnings(&warnings);
+    Ok(Ending {
+        result: operation.result().await?,
+        warnings,
+        stack_event,
+    })
 }
 
 impl Session<'_> {
     /// Follows a plan or a drift detection. A failure of the operation is returned as an error.
     pub(crate) async fn follow(&self, operation: &mut dyn OperationHandle) -> Result<(), Error> {
-        Ok(follow(&*self.api, self.output, operation).await??)
+        Ok(follow(self.output, operation).await?.result?)
     }
 
     /// Follows an operation that changes a stack. Then prints the stack, even after a failure.
@@ -56,10 +76,16 @@ impl Session<'_> {
         &self,
         mut operation: Box<dyn OperationHandle>,
     ) -> Result<ExitStatus, Error> {
-        let result = follow(&*self.api, self.output, &mut *operation).await?;
-        let failure = result.err().map(Error::from);
-        let stack = self.api.get_stack(operation.stack().id).await?;
+        let ending = follow(self.output, &mut *operation).await?;
+        let failure = ending.result.err().map(Error::from);
+        let mut stack = self.api.get_stack(operation.stack().id).await?;
+        if let Some(event) = ending.stack_event {
+            self.report_own_status(&mut stack, event);
+        }
         let mut document = serde_json::to_value(&stack).map_err(Error::failed)?;
+        if !ending.warnings.is_empty() {
+            document["Warnings"] = json!(ending.warnings);
+        }
         if let Some(failure) = &failure
             && let Some(records) = failure.records()
         {
@@ -72,5 +98,18 @@ impl Session<'_> {
         self.output
             .result(&document, || output::stack::outcome(&stack))?;
         Ok(failure.map_or(ExitStatus::Success, |_| ExitStatus::Failure))
+    }
+
+    /// Gives `stack` the status with which this command's operation ended. Another operation may
+    /// have begun before the stack was read.
+    fn report_own_status(&self, stack: &mut StackDocument, last: EventDocument) {
+        if stack.status != last.status {
+            self.output.warn(format!(
+                "this command's operation ended as {}; another operation has begun since, and \
+                 stack {} is now {}",
+                last.status, stack.stack_name, stack.status
+            ));
+        }
+        (stack.status, stack.status_reason) = (last.status, last.status_reason);
     }
 }

@@ -38,7 +38,7 @@ fn a_preview_shows_a_diff_and_changes_nothing() {
 }
 
 #[test]
-fn a_preview_omits_the_outputs_generated_for_child_modules() {
+fn a_preview_shows_the_output_of_a_child_module_under_its_own_name() {
     // The name `rostf_own` forces rostf to use another prefix for the outputs that it generates.
     for own in ["plain", "rostf_own"] {
         let rostf = Rostf::new();
@@ -51,9 +51,11 @@ fn a_preview_omits_the_outputs_generated_for_child_modules() {
         });
         rostf.write("app.yml", template.to_string());
         let preview = rostf.result("preview app.yml --name web");
+        let changes = items(&preview, "OutputChanges").iter();
+        let after = changes.map(|it| (it["OutputKey"].as_str().unwrap(), it["After"].clone()));
         assert_eq!(
-            fields(items(&preview, "OutputChanges"), &["OutputKey"]),
-            [own]
+            after.collect::<serde_json::Value>(),
+            json!({own: 1, "inner": 2})
         );
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use rostf_template::TerraformOutput;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::configuration::Configuration;
 use super::difference::Comparison;
@@ -82,7 +82,10 @@ impl PlanDocument {
             if may_be_secret(&json["before"]) || may_be_secret(&json["after"]) {
                 change.collect_secrets(&mut secrets);
             }
-            output_changes.extend(change.to_output_change(name)?);
+            if let Some(mut output) = change.to_output_change(name)? {
+                output.forwarded = forwarded_change(&output.name, json)?.map(Box::new);
+                output_changes.push(output);
+            }
         }
 
         Ok(Plan {
@@ -248,14 +251,36 @@ impl<'a> Change<'a> {
             before: self.comparison().masked_before(),
             after: self.comparison().masked_after(),
             sensitive: !self.sensitive.is_empty(),
+            forwarded: None,
         }))
     }
 }
 
+/// The change to the child module's output that the generated output `name` forwards. A generated
+/// output is always marked as sensitive. It holds the child's `value`, and a flag `sensitive` that
+/// says whether that value is really sensitive.
+fn forwarded_change(name: &str, change: &Value) -> Result<Option<OutputChange>, PlanError> {
+    let child = name.split_once('_').map(|(_, child)| child);
+    let Some(child) = child.filter(|_| TerraformOutput::is_generated(name)) else {
+        return Ok(None);
+    };
+    let is_secret = |side: &Value| {
+        !side["value"].is_null() && !TerraformOutput::forwards_plain_value(name, side)
+    };
+    let unknown = &change["after_unknown"];
+    let unpacked = json!({
+        "actions": change["actions"],
+        "before": change["before"]["value"],
+        "after": change["after"]["value"],
+        "after_unknown": if unknown.is_object() { &unknown["value"] } else { unknown },
+        "before_sensitive": is_secret(&change["before"]),
+        "after_sensitive": is_secret(&change["after"]),
+    });
+    Change::new(&unpacked).to_output_change(child.to_owned())
+}
+
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     #[test]

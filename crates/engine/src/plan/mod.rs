@@ -125,6 +125,10 @@ pub struct OutputChange {
     pub after: Value,
     /// Whether both values are masked.
     pub sensitive: bool,
+    /// If the output has the form that rostf generates to forward a child module's output, the
+    /// change to that child's output.
+    #[serde(skip)]
+    pub forwarded: Option<Box<Self>>,
 }
 
 /// A real resource that differs from its record in the state.

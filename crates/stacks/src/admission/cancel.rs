@@ -3,19 +3,19 @@
 use crate::context::AccountContext;
 use crate::database::Signal;
 use crate::model::{
-    CancelMode, Error, OperationKind, OperationPhase, Result, StackId, StartedOperation,
+    CancelMode, Error, Operation, OperationPhase, Result, Stack, StackId, StartedOperation,
 };
 use crate::runner::StopReason;
 use crate::store;
 use crate::worker::{OperationOutcome, conclude};
 
-/// Asks the stack's running or queued operation to stop, if `allowed` accepts its kind. The
+/// Asks the stack's running or queued operation to stop, if `check` accepts it. The
 /// operation then saves its state and ends as failed. A quick cancellation can follow a safe one.
 pub(crate) async fn cancel_operation(
     account: &AccountContext,
     stack: StackId,
     cancel: CancelMode,
-    allowed: impl FnOnce(OperationKind) -> bool,
+    check: impl FnOnce(&Stack, &Operation) -> Result<()>,
 ) -> Result<StartedOperation> {
     let mut db = account.database().write().await?;
     let mut stack = account.lock_stack(&mut db, stack).await?;
@@ -25,12 +25,7 @@ pub(crate) async fn cancel_operation(
             "nothing is running on stack {name}"
         )));
     };
-    if !allowed(operation.kind) {
-        let kind = operation.kind;
-        return Err(Error::NotApplicable(format!(
-            "stack {name} is running a {kind} operation"
-        )));
-    }
+    check(&stack, &operation)?;
     // The phase is read again while the row is locked, because a worker may have just claimed the
     // operation.
     let phase = store::operation::request_cancel(&mut db, &operation, cancel).await?;

@@ -11,7 +11,7 @@ use crate::inputs::{Purpose, revision_toolchain};
 use crate::model::{ChangeSetKind, DeployRequest, Preview, Result, Stack, StackTarget};
 use crate::runner::StopControl;
 use crate::store;
-use crate::worker::{EngineSession, Transcript, make_plan};
+use crate::worker::{EngineSession, Transcript, make_plan, stack_changes};
 
 /// Makes a plan for `request` in this process, and waits for the result.
 pub(crate) async fn preview(
@@ -30,6 +30,7 @@ pub(crate) async fn preview(
 async fn run_preview(account: &AccountContext, validated: ValidatedRequest) -> Result<Preview> {
     let ValidatedRequest {
         stack,
+        patch,
         mut revision,
         deployment,
         access,
@@ -69,12 +70,15 @@ async fn run_preview(account: &AccountContext, validated: ValidatedRequest) -> R
     .await;
     folder.remove();
     match planned {
-        Ok((changes, _)) => Ok(Preview {
-            stack,
-            summary: revision.summary,
-            changes,
-            logs: transcript.into_logs(),
-        }),
+        Ok((mut changes, _)) => {
+            changes.stack = stack_changes(account, &stack, &patch, &revision).await?;
+            Ok(Preview {
+                stack,
+                summary: revision.summary,
+                changes,
+                logs: transcript.into_logs(),
+            })
+        }
         Err(failure) => Err(failure.into_error(transcript, deployment.compiled())),
     }
 }

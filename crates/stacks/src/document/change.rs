@@ -1,4 +1,6 @@
-//! Change sets and previews.
+//! Change sets and previews, with the fields that rostf 0.1 had. `plan` adds the later fields.
+
+use std::collections::BTreeMap;
 
 use rostf_engine::{ChangeAction, Difference, OutputChange, ResourceChange};
 use serde::{Deserialize, Serialize};
@@ -105,7 +107,7 @@ pub struct ResourceChangeDocument {
     pub required_by: Option<Vec<String>>,
 }
 
-fn action(action: ChangeAction) -> String {
+pub(super) fn action(action: ChangeAction) -> String {
     match action {
         ChangeAction::None => "None",
         ChangeAction::Create => "Add",
@@ -208,12 +210,16 @@ impl From<&Preview> for PreviewDocument {
             logs,
         }: &Preview,
     ) -> Self {
+        let mut users = BTreeMap::<_, Vec<_>>::new();
+        for user in changes.resources.iter().filter(|it| it.deposed.is_none()) {
+            for block in &user.dependencies {
+                users
+                    .entry(block)
+                    .or_default()
+                    .push(user.address.logical_id());
+            }
+        }
         let resource = |change: &ResourceChange| {
-            let block = change.address.block();
-            let users = changes
-                .resources
-                .iter()
-                .filter(|user| user.dependencies.contains(&block));
             let properties = if change.after.is_null() {
                 &change.before
             } else {
@@ -221,7 +227,12 @@ impl From<&Preview> for PreviewDocument {
             };
             ResourceChangeDocument {
                 properties: Some(properties.clone()),
-                required_by: Some(users.map(|user| user.address.logical_id()).collect()),
+                required_by: Some(
+                    users
+                        .get(&change.address.block())
+                        .cloned()
+                        .unwrap_or_default(),
+                ),
                 ..change.into()
             }
         };

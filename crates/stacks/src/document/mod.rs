@@ -5,6 +5,7 @@
 
 mod change;
 mod drift;
+mod plan;
 mod stack;
 mod state;
 
@@ -13,6 +14,9 @@ pub use self::change::{
     ResourceChangeDocument,
 };
 pub use self::drift::{DriftDocument, PropertyDifference, ResourceDriftDocument};
+pub use self::plan::{
+    ChangeSetDetails, PlannedResource, PreviewDetails, StackChangeDocument, WarningDocument,
+};
 pub use self::stack::{
     EngineDocument, EventDocument, LogDocument, OutputDocument, ParameterDocument,
     ResourceDocument, StackDocument, TagDocument, TerraformLog,

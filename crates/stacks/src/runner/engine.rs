@@ -7,7 +7,7 @@ use rostf_engine::install::{self, InstallProgress};
 use rostf_engine::install::{Installer, Pins};
 use rostf_engine::schema::SchemaLoadOptions;
 use rostf_engine::simulation::SimulatorConfig;
-use rostf_engine::{Address, Artifact, Command, RunSettings, SandboxMode, State};
+use rostf_engine::{Address, Artifact, ChangeAction, Command, RunSettings, SandboxMode, State};
 use rostf_engine::{Event, Severity};
 use rostf_template::{Compiled, Deployment, Diagnostics, Transform, Version};
 
@@ -169,7 +169,29 @@ impl Run for rostf_engine::Run {
 }
 
 fn convert_events(events: Vec<Event>) -> Vec<EngineEvent> {
-    events.into_iter().map(convert_event).collect()
+    let convert = |event| {
+        let warning = warning_if_forgotten(&event);
+        std::iter::once(convert_event(event)).chain(warning)
+    };
+    events.into_iter().flat_map(convert).collect()
+}
+
+/// The engine reports no progress for an object that it forgets. Without this warning, a user who
+/// has not seen the plan would not learn that the object has left the stack.
+fn warning_if_forgotten(event: &Event) -> Option<EngineEvent> {
+    let Event::Planned {
+        address,
+        action: ChangeAction::Forget,
+    } = event
+    else {
+        return None;
+    };
+    Some(EngineEvent::Warning(ReportedError {
+        summary: format!("{address} is forgotten, and not destroyed"),
+        detail: "The object continues to exist, but the stack no longer manages it.".into(),
+        address: None,
+        location: None,
+    }))
 }
 
 fn convert_event(event: Event) -> EngineEvent {

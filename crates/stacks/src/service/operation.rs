@@ -8,8 +8,8 @@ use super::handles::Account;
 use crate::admission::cancel_operation;
 use crate::database::Signal;
 use crate::model::{
-    CancelMode, EngineError, Event, LogLine, Operation, OperationId, OperationKind, Page, Result,
-    StackId, StartedOperation, Warning, locate_errors,
+    CancelMode, EngineError, Error, Event, LogLine, Operation, OperationId, OperationKind, Page,
+    Result, Stack, StackId, StartedOperation, Warning, locate_errors,
 };
 use crate::store;
 use crate::worker::recover;
@@ -110,7 +110,34 @@ impl Account {
         cancel: CancelMode,
         allowed: impl FnOnce(OperationKind) -> bool,
     ) -> Result<StartedOperation> {
-        cancel_operation(self.context(), stack, cancel, allowed).await
+        let check = |stack: &Stack, running: &Operation| match allowed(running.kind) {
+            true => Ok(()),
+            false => Err(Error::NotApplicable(format!(
+                "stack {} is running a {} operation",
+                stack.name, running.kind
+            ))),
+        };
+        cancel_operation(self.context(), stack, cancel, check).await
+    }
+
+    /// Like [`Self::cancel`], but only for the operation `id`. If that operation has ended, a later
+    /// operation of the stack is not affected.
+    pub async fn cancel_by_id(
+        &self,
+        stack: StackId,
+        id: OperationId,
+        cancel: CancelMode,
+    ) -> Result<()> {
+        let check = |stack: &Stack, running: &Operation| match running.id == id {
+            true => Ok(()),
+            false => Err(Error::NotApplicable(format!(
+                "operation {id} is not running on stack {}",
+                stack.name
+            ))),
+        };
+        cancel_operation(self.context(), stack, cancel, check)
+            .await
+            .map(drop)
     }
 
     /// The log of a stack's latest creation, update, import or deletion. With `all`, the logs of

@@ -14,6 +14,7 @@ use super::plan::{make_plan, masked_drift};
 use super::recorder::Recorder;
 use super::recovery::try_lock_folder;
 use super::session::EngineSession;
+use super::stack_change::stack_changes;
 use super::transcript::Transcript;
 use crate::context::{AccountContext, ServiceContext};
 use crate::credentials::{RunCredentials, has_alicloud_resources};
@@ -213,7 +214,13 @@ impl<'a> Execution<'a> {
         if self.operation.kind.changes_stack() {
             recorder.begin_applying().await?;
         }
-        let outcome = run_task(session.recorded_by(recorder), task, approved, &deployment).await?;
+        let mut outcome =
+            run_task(session.recorded_by(recorder), task, approved, &deployment).await?;
+        if let OperationOutcome::Planned(planned) = &mut outcome {
+            let patch = self.account.change_set(planned.change_set).await?.patch;
+            planned.changes.stack =
+                stack_changes(&self.account, &self.stack, &patch, &self.revision).await?;
+        }
         // Record which cloud account has the resources. Do this only now, because only a successful
         // run shows that they are in the credential's account.
         let state = transcript.state.as_ref();

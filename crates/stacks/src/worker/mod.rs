@@ -20,6 +20,7 @@ mod queue;
 mod recorder;
 mod recovery;
 mod session;
+mod stack_change;
 #[cfg(test)]
 mod tests;
 mod transcript;
@@ -32,4 +33,5 @@ pub(crate) use self::plan::make_plan;
 pub(crate) use self::queue::{monitor_operations, run_worker};
 pub(crate) use self::recovery::{recover, try_lock_folder};
 pub(crate) use self::session::EngineSession;
+pub(crate) use self::stack_change::stack_changes;
 pub(crate) use self::transcript::Transcript;

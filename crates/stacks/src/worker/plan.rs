@@ -2,8 +2,8 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use rostf_engine::{Address, ChangeAction};
-use rostf_template::{Deployment, TerraformOutput};
+use rostf_engine::{Address, ChangeAction, OutputChange};
+use rostf_template::Deployment;
 
 use super::failure::{SessionError, masked_warnings};
 use super::import::plan_with_imports;
@@ -61,12 +61,12 @@ fn masked_changes(
         mask.differences(&mut change.differences);
     }
     let declared = deployment.compiled().outputs();
-    let mut outputs = plan.output_changes.clone();
-    // Hide the generated outputs that only pass a child module's outputs up to the root module.
-    outputs.retain(|change| {
-        !TerraformOutput::is_generated(&change.name)
-            || declared.iter().any(|o| o.name() == change.name)
-    });
+    // A generated output is shown as the child module's output that it forwards.
+    let shown = |change: &OutputChange| match &change.forwarded {
+        Some(child) if declared.iter().all(|o| o.name() != change.name) => (**child).clone(),
+        _ => change.clone(),
+    };
+    let mut outputs: Vec<_> = plan.output_changes.iter().map(shown).collect();
     for change in &mut outputs {
         change.sensitive |= declared
             .iter()

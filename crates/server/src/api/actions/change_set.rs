@@ -1,7 +1,7 @@
 //! The actions on change sets.
 
 use rostf_engine::Address;
-use rostf_stacks::document::ChangeSetDocument;
+use rostf_stacks::document::{ChangeSetDetails, ChangeSetDocument};
 use rostf_stacks::{AcceptedRequest, Account, ChangeSetKind, DeployAction, Import, NewChangeSet};
 use serde_json::{Map, Value, json};
 
@@ -15,7 +15,9 @@ pub(super) async fn create_change_set(call: Call) -> ApiResult {
     let accepted = call
         .start_idempotent(|account| start_planning(&call, account))
         .await?;
-    Ok(json!({"ChangeSetId": accepted.change_set, "StackId": accepted.started.stack}))
+    Ok(
+        json!({"ChangeSetId": accepted.change_set, "StackId": accepted.started.stack, "OperationId": accepted.started.operation}),
+    )
 }
 
 async fn start_planning(call: &Call, account: Account) -> Result<AcceptedRequest, ApiError> {
@@ -127,7 +129,7 @@ pub(super) async fn get_change_set(call: Call) -> ApiResult {
     let (set, stack) = call.change_set().await?;
     let (summary, template) = call.account.change_set_inputs(&set).await?;
     let document =
-        ChangeSetDocument::new(&set, &stack).detailed(&summary, &call.account.changes(&set).await?);
+        ChangeSetDetails::new(&set, &stack, &summary, &call.account.changes(&set).await?);
     let mut response = merge(
         document,
         json!({"TimeoutInMinutes": set.timeout_in_minutes(), "DisableRollback": true}),
@@ -195,8 +197,7 @@ pub(super) async fn execute_change_set(call: Call) -> ApiResult {
         let (set, _) = call.change_set().await?;
         Ok(account.execute_change_set(set.id).await?.into())
     };
-    call.start_idempotent(start).await?;
-    Ok(json!({}))
+    Ok(json!({"OperationId": call.start_idempotent(start).await?.started.operation}))
 }
 
 pub(super) async fn delete_change_set(call: Call) -> ApiResult {

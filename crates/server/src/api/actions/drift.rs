@@ -1,7 +1,7 @@
 //! The actions for drift detection.
 
 use rostf_stacks::document::{DriftDocument, ResourceDriftDocument};
-use rostf_stacks::{Account, EntityKind, ResourceDriftStatus};
+use rostf_stacks::{Account, DriftDetection, EntityKind, Error, ResourceDriftStatus, StackId};
 use serde_json::json;
 
 use crate::api::call::Call;
@@ -40,7 +40,11 @@ pub(super) async fn list_stack_resource_drifts(call: Call) -> ApiResult {
     ];
     let statuses = call.parameters.choices("ResourceDriftStatus", STATUSES)?;
     let stack = call.stack().await?.id;
-    let Some(detection) = call.account.latest_drift(stack).await? else {
+    let detection = match call.parameters.text("DriftDetectionId") {
+        Some(_) => Some(detection_of(&call, stack).await?),
+        None => call.account.latest_drift(stack).await?,
+    };
+    let Some(detection) = detection else {
         let message = "No drift detection of this stack has completed.";
         return Err(ApiError::bad_request(
             "StackDriftDetectionNotAvailable",
@@ -62,4 +66,14 @@ pub(super) async fn list_stack_resource_drifts(call: Call) -> ApiResult {
         &page_of(matching, paging.page()),
         |&found| merge(ResourceDriftDocument::from(found), context.clone()),
     ))
+}
+
+/// The drift detection of `stack` that `DriftDetectionId` names.
+async fn detection_of(call: &Call, stack: StackId) -> Result<DriftDetection, ApiError> {
+    let id = call.id("DriftDetectionId", EntityKind::DriftDetection)?;
+    let detection = call.account.drift_detection(id).await?;
+    if detection.operation.stack != stack {
+        return Err(Error::NotFound(EntityKind::DriftDetection, id.to_string()).into());
+    }
+    Ok(detection)
 }

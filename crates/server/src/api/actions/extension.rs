@@ -1,8 +1,12 @@
 //! The actions that ROS does not have. With them, every stack command of rostf also works with
 //! `--endpoint`.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use rostf_engine::State;
-use rostf_stacks::document::{EventDocument, LogDocument, StackDocument, StateVersionDocument};
+use rostf_stacks::document::{
+    EventDocument, LogDocument, StackDocument, StateVersionDocument, WarningDocument,
+};
 use rostf_stacks::{EntityKind, OperationPhase, Page};
 use serde_json::json;
 
@@ -45,6 +49,7 @@ pub(super) async fn get_stack_operation(call: Call) -> ApiResult {
     let after = call.parameters.optional("After")?.unwrap_or(0);
     let events = account.operation_events(&operation, after).await?;
     let errors = account.engine_errors(&operation).await?;
+    let warnings = account.engine_warnings(&operation).await?;
     Ok(json!({
         "OperationId": operation.id,
         "Status": match operation.phase {
@@ -56,6 +61,7 @@ pub(super) async fn get_stack_operation(call: Call) -> ApiResult {
         "Events": events.iter().map(EventDocument::from).collect::<Vec<_>>(),
         "LastEvent": events.last().map_or(after, |event| event.sequence),
         "Diagnostics": errors.iter().flat_map(|errors| errors.records()).collect::<Vec<_>>(),
+        "Warnings": warnings.iter().map(WarningDocument::from).collect::<Vec<_>>(),
     }))
 }
 
@@ -76,9 +82,14 @@ pub(super) async fn get_stack_state(call: Call) -> ApiResult {
     let version = call.parameters.optional("StateVersion")?;
     let state = call
         .account
-        .pull_state(call.stack().await?.id, version)
+        .pull_state_file(call.stack().await?.id, version)
         .await?;
-    Ok(json!({"State": String::from_utf8_lossy(state.bytes())}))
+    let mut response = json!({"State": String::from_utf8_lossy(&state)});
+    // A JSON string cannot hold the exact bytes of a damaged state that is not UTF-8.
+    if str::from_utf8(&state).is_err() {
+        response["StateBase64"] = STANDARD.encode(&state).into();
+    }
+    Ok(response)
 }
 
 pub(super) async fn put_stack_state(call: Call) -> ApiResult {

@@ -119,15 +119,25 @@ fn resource_progress(
 }
 
 pub(super) async fn list_stacks(call: Call) -> ApiResult {
+    matching_stacks(&call, 5).await
+}
+
+/// `ListStacks` for `rostf list`, which takes more names and statuses than ROS does.
+pub(super) async fn find_stacks(call: Call) -> ApiResult {
+    matching_stacks(&call, 200).await
+}
+
+/// `max_items` limits the names and the statuses in the filter.
+async fn matching_stacks(call: &Call, max_items: usize) -> ApiResult {
     let parameters = &call.parameters;
     let paging = NumberPaging::read(parameters)?;
     let mut ids = parameters.list("StackIds", 10)?;
     ids.extend(parameters.text("StackId").map(str::to_owned));
-    let statuses = parameters.list("Status", 5)?;
+    let statuses = parameters.list("Status", max_items)?;
 
     let mut filter = StackFilter::default();
     filter.region = parameters.optional("RegionId")?;
-    filter.names = parameters.list("StackName", 5)?;
+    filter.names = parameters.list("StackName", max_items)?;
     filter.tags = tags::filter(parameters)?;
     filter.created_from = parameters.optional("StartTime")?;
     filter.created_until = parameters.optional("EndTime")?;

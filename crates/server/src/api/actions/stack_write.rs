@@ -1,11 +1,11 @@
 //! The actions that create, update, delete or preview a stack, or cancel its operation.
 
-use rostf_stacks::document::PreviewDocument;
+use rostf_stacks::document::PreviewDetails;
 use rostf_stacks::{
-    Account, CancelMode, DeleteRequest, DeployRequest, OperationKind, Retain, Stack, StackAction,
-    StackStatus, StackTarget,
+    Account, CancelMode, DeleteRequest, DeployRequest, EntityKind, OperationKind, Retain, Stack,
+    StackAction, StackStatus, StackTarget, StartedOperation,
 };
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::api::call::Call;
 use crate::api::input::deploy;
@@ -28,7 +28,13 @@ pub(super) async fn create_stack(call: Call) -> ApiResult {
         }
         Ok(account.create(target, proposal).await?.into())
     };
-    Ok(json!({"StackId": call.start_idempotent(start).await?.started.stack}))
+    Ok(started_reply(call.start_idempotent(start).await?.started))
+}
+
+/// ROS returns only the stack's id. With the operation's id, a client can follow its own operation
+/// even after another one has begun.
+fn started_reply(started: StartedOperation) -> Value {
+    json!({"StackId": started.stack, "OperationId": started.operation})
 }
 
 /// Whether `CreateOption` or `CreateOptions` asks to delete the stack after its creation, and to
@@ -57,19 +63,20 @@ pub(super) async fn continue_create_stack(call: Call) -> ApiResult {
             "A Terraform stack has neither Mode=Ignore nor RecreatingResources.",
         ));
     }
-    if stack.status == StackStatus::Review {
+    if stack.status == StackStatus::Review && !parameters.flag("AllowInReview")? {
         return Err(ApiError::not_supported(
             "The stack is REVIEW_IN_PROGRESS: execute its change set.",
         ));
     }
     let target = StackTarget::Existing(stack.id);
     let mut proposal = deploy::request(&call, &target).await?;
-    proposal.options.timeout_seconds = stack.options.timeout_seconds;
+    let timeout = &mut proposal.options.timeout_seconds;
+    *timeout = timeout.or(stack.options.timeout_seconds);
     let response = async {
         if parameters.flag("DryRun")? {
             return dry_run(&call, &stack, proposal, StackAction::Create).await;
         }
-        Ok(json!({"StackId": call.account.create(target, proposal).await?.stack}))
+        Ok(started_reply(call.account.create(target, proposal).await?))
     };
     response
         .await
@@ -93,7 +100,7 @@ pub(super) async fn update_stack(call: Call) -> ApiResult {
         proposal.refuse_unchanged = !call.parameters.flag("AllowUnchanged")?;
         Ok(account.update(stack.id, proposal).await?.into())
     };
-    Ok(json!({"StackId": call.start_idempotent(start).await?.started.stack}))
+    Ok(started_reply(call.start_idempotent(start).await?.started))
 }
 
 async fn dry_run(
@@ -112,7 +119,7 @@ pub(super) async fn preview_stack(call: Call) -> ApiResult {
     let preview = call.state.preview(&call.account, target, proposal).await?;
     let description = template_description(preview.summary.description.as_ref());
     let descriptions = json!({"Description": description, "TemplateDescription": description});
-    Ok(json!({"Stack": merge(PreviewDocument::from(&preview), descriptions)}))
+    Ok(json!({"Stack": merge(PreviewDetails::from(&preview), descriptions)}))
 }
 
 pub(super) async fn delete_stack(call: Call) -> ApiResult {
@@ -132,8 +139,7 @@ pub(super) async fn delete_stack(call: Call) -> ApiResult {
             format!("Stack {} is already deleted.", stack.id),
         ));
     }
-    call.account.delete(stack.id, deletion).await?;
-    Ok(json!({}))
+    Ok(json!({"OperationId": call.account.delete(stack.id, deletion).await?.operation}))
 }
 
 pub(super) async fn set_deletion_protection(call: Call) -> ApiResult {
@@ -146,7 +152,7 @@ pub(super) async fn set_deletion_protection(call: Call) -> ApiResult {
 }
 
 pub(super) async fn cancel_update_stack(call: Call) -> ApiResult {
-    cancel(&call, &[StackAction::Update]).await
+    cancel(&call, Some(&[StackAction::Update])).await
 }
 
 pub(super) async fn cancel_stack_operation(call: Call) -> ApiResult {
@@ -167,31 +173,34 @@ pub(super) async fn cancel_stack_operation(call: Call) -> ApiResult {
         ("IMPORT_UPDATE_ROLLBACK", &[]),
     ];
     match &*call.parameters.choices("AllowedStackOperations", KINDS)? {
-        [] => cancel(&call, ALL).await,
-        chosen => cancel(&call, &chosen.concat()).await,
+        [] => cancel(&call, None).await,
+        chosen => cancel(&call, Some(&chosen.concat())).await,
     }
 }
 
-/// Cancels the running operation of the stack, if it is one of the `allowed` kinds.
-async fn cancel(call: &Call, allowed: &[StackAction]) -> ApiResult {
+/// Cancels the running operation of the stack, if it is one of the `allowed` kinds. `None` allows
+/// every kind, including planning and drift detection.
+async fn cancel(call: &Call, allowed: Option<&[StackAction]>) -> ApiResult {
     let cancel_type = call.parameters.choice(
         "CancelType",
         &[("Safe", CancelMode::Safe), ("Quick", CancelMode::Quick)],
     )?;
+    let mode = cancel_type.unwrap_or(CancelMode::Safe);
     let stack = call.stack().await?;
-    let is_allowed = |kind| match (kind, stack.status) {
-        (OperationKind::Create, _) => allowed.contains(&StackAction::Create),
-        (OperationKind::Update, _) => allowed.contains(&StackAction::Update),
-        (OperationKind::Delete, _) => allowed.contains(&StackAction::Delete),
-        (OperationKind::Import, StackStatus::Of(action, _)) => allowed.contains(&action),
-        _ => false,
+    if allowed.is_none() && call.parameters.text("OperationId").is_some() {
+        let id = call.id("OperationId", EntityKind::Operation)?;
+        call.account.cancel_by_id(stack.id, id, mode).await?;
+        return Ok(json!({"OperationId": id}));
+    }
+    let action = |kind| match (kind, stack.status) {
+        (OperationKind::Create, _) => Some(StackAction::Create),
+        (OperationKind::Update, _) => Some(StackAction::Update),
+        (OperationKind::Delete, _) => Some(StackAction::Delete),
+        (OperationKind::Import, StackStatus::Of(action, _)) => Some(action),
+        _ => None,
     };
-    call.account
-        .cancel(
-            stack.id,
-            cancel_type.unwrap_or(CancelMode::Safe),
-            is_allowed,
-        )
-        .await?;
-    Ok(json!({}))
+    let is_allowed =
+        |kind| allowed.is_none_or(|it| action(kind).is_some_and(|action| it.contains(&action)));
+    let cancelled = call.account.cancel(stack.id, mode, is_allowed).await?;
+    Ok(json!({"OperationId": cancelled.operation}))
 }

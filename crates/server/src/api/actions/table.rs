@@ -159,7 +159,7 @@ static ACTIONS: &[ApiAction] = &[
 
 /// The actions that ROS does not have.
 static EXTENSIONS: &[ApiAction] = &[
-    action!("FindStacks", read region_optional, stack_read::list_stacks),
+    action!("FindStacks", read region_optional, stack_read::find_stacks),
     action!("GetStackDetails", read region_optional, extension::get_stack_details),
     action!("GetStackOperation", read region_optional, extension::get_stack_operation),
     action!("GetStackLogs", read, extension::get_stack_logs),

@@ -4,7 +4,7 @@
 use std::num::NonZeroU32;
 
 use rostf_stacks::{DeployRequest, RoleName, Stack, StackTarget};
-use rostf_template::Values;
+use rostf_template::{Given, Values};
 
 use super::{tags, template};
 use crate::api::call::Call;
@@ -56,11 +56,13 @@ pub(in crate::api) async fn request(
     proposal.tags = tags::to_set(parameters, "Tags")?;
     proposal.protected = parameters.enabled("DeletionProtection")?;
     proposal.replace = parameters.list("TaintResources", 100)?;
-    let minutes = parameters.number("TimeoutInMinutes", 10..=1440)?;
-    proposal.options.timeout_seconds = minutes.map(|minutes| u64::from(minutes) * 60);
+    proposal.options.timeout_seconds = timeout_seconds(parameters)?;
     proposal.options.parallelism = parallelism(parameters)?;
     proposal.options.ram_role_name = ram_role_name(parameters)?;
-    proposal.options.resource_group_id = resource_group_id(parameters)?;
+    proposal.options.resource_group_id = match parameters.flag("ClearResourceGroup")? {
+        true => Some(String::new()),
+        false => resource_group_id(parameters)?,
+    };
     proposal.options.notification_urls = notification_urls(call)?;
     proposal.template = match target {
         StackTarget::New { .. } => Some(template::required(call, template::SOURCES).await?),
@@ -80,14 +82,24 @@ pub(in crate::api) fn values(parameters: &Parameters) -> Result<Values, ApiError
             )));
         }
         // Some clients omit `ParameterValue` when the value is empty.
-        values.set(
-            key,
-            parameters
-                .raw(&format!("{item}.ParameterValue"))
-                .unwrap_or_default(),
-        );
+        let text = (parameters.raw(&format!("{item}.ParameterValue"))).unwrap_or_default();
+        let not_json = |_| ApiError::invalid(format!("{item}.ParameterValue is not valid JSON."));
+        let value = match parameters.flag(&format!("{item}.IsJson"))? {
+            true => Given::Json(serde_json::from_str(text).map_err(not_json)?),
+            false => text.into(),
+        };
+        values.set(key, value);
     }
     Ok(values)
+}
+
+/// `TimeoutInSeconds` is not in ROS. It takes precedence over `TimeoutInMinutes`.
+fn timeout_seconds(parameters: &Parameters) -> Result<Option<u64>, ApiError> {
+    let minutes = parameters.number("TimeoutInMinutes", 10..=1440)?;
+    let seconds = parameters.number("TimeoutInSeconds", 1..=1440 * 60)?;
+    Ok(seconds
+        .or(minutes.map(|minutes| minutes * 60))
+        .map(u64::from))
 }
 
 /// Parses `Parallelism`. 0 selects the default, and so replaces a value that is stored with the

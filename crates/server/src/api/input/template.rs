@@ -1,15 +1,19 @@
 //! Loads the template that a request refers to.
 
 use rostf_stacks::{EntityKind, Error, Template};
+use rostf_template::{MAX_TEMPLATE_BYTES, Origins};
 
 use crate::api::call::Call;
 use crate::outbound::fetch_template;
-use crate::rpc::ApiError;
+use crate::rpc::{ApiError, Parameters};
 
 /// The parameters that supply the text of a template.
 pub(in crate::api) const BODY_OR_URL: &[&str] = &["TemplateBody", "TemplateURL"];
 /// The parameters that supply a template to deploy. `TemplateId` refers to the template library.
 pub(in crate::api) const SOURCES: &[&str] = &["TemplateBody", "TemplateURL", "TemplateId"];
+
+/// The origins hold one file of a template's size, escaped for JSON, and the names of the others.
+const MAX_ORIGINS_BYTES: usize = 2 * MAX_TEMPLATE_BYTES;
 
 /// Loads the template from the one parameter among `names` that is present.
 pub(in crate::api) async fn required(call: &Call, names: &[&str]) -> Result<Template, ApiError> {
@@ -34,7 +38,9 @@ pub(in crate::api) async fn optional(
     Ok(Some(match name {
         "TemplateBody" => {
             let file = parameters.text("TemplateFileName").unwrap_or(name);
-            Template::new(format!("{file:.1024}"), value)
+            let mut template = Template::new(format!("{file:.1024}"), value);
+            template.packed_from = origins(parameters)?;
+            template
         }
         "TemplateURL" => {
             let region = parameters.optional("RegionId")?.unwrap_or_default();
@@ -65,4 +71,17 @@ pub(in crate::api) async fn optional(
         }
         _ => return Err(ApiError::not_supported(format!("{name} is not supported."))),
     }))
+}
+
+/// Parses `TemplateOrigins`, with which `rostf --endpoint` names the files that it packed into
+/// `TemplateBody`. Diagnostics then point into those files.
+fn origins(parameters: &Parameters) -> Result<Origins, ApiError> {
+    match parameters.text("TemplateOrigins") {
+        None => Ok(Origins::default()),
+        Some(json) if json.len() > MAX_ORIGINS_BYTES => Err(ApiError::invalid(format!(
+            "TemplateOrigins must have at most {MAX_ORIGINS_BYTES} bytes."
+        ))),
+        Some(json) => serde_json::from_str(json)
+            .map_err(|_| ApiError::invalid("TemplateOrigins is not in the form that rostf sends.")),
+    }
 }

@@ -3,7 +3,7 @@
 
 use askama::Template;
 use rostf_engine::{ChangeAction, Difference, ResourceChange};
-use rostf_stacks::{Changes, Mask, ResourceDrift};
+use rostf_stacks::{Changes, Mask, ResourceDrift, StackChange, StackChangeKind, Warning};
 use serde_json::Value;
 
 use crate::console::html::Html;
@@ -14,21 +14,34 @@ const MAX_EXPANDED: usize = 6;
 
 #[derive(Template)]
 #[template(path = "changes.html")]
-struct Diff {
+struct Diff<'a> {
     messages: &'static Messages,
     /// The headings of the two value columns.
     sides: [&'static str; 2],
     items: Vec<Item>,
+    warnings: &'a [Warning],
     are_open: bool,
 }
 
 struct Item {
     badge: Option<Badge>,
     title: String,
+    /// What the badge alone does not say about the object.
+    notes: Vec<&'static str>,
     lines: Vec<Line>,
 }
 
 impl Item {
+    /// An item that is not about a resource, or `None` if it would be empty.
+    fn section(title: &str, lines: Vec<Line>) -> Option<Self> {
+        (!lines.is_empty()).then(|| Self {
+            badge: None,
+            title: title.to_owned(),
+            notes: Vec::new(),
+            lines,
+        })
+    }
+
     fn is_short(&self) -> bool {
         self.lines.len() <= MAX_EXPANDED
     }
@@ -46,43 +59,73 @@ struct Line {
 }
 
 pub(crate) fn render_plan(changes: &Changes, messages: &'static Messages) -> Html {
-    let resource = |change: &ResourceChange| {
-        // A deleted resource lists no attributes. A new resource omits the attributes that are
-        // unknown until apply.
-        let is_shown = |it: &&Difference| match change.action {
-            ChangeAction::Delete | ChangeAction::Forget => false,
-            ChangeAction::Update => true,
-            _ => it.forces_replacement || !it.unknown,
-        };
-        let from = change.moved_from.as_ref().map(|from| format!("{from} → "));
-        let differences = change.differences.iter().filter(is_shown);
-        Item {
-            badge: Some(messages.change(change.action)),
-            title: format!("{}{}", from.unwrap_or_default(), change.address),
-            lines: differences.map(|it| line(it, messages)).collect(),
-        }
-    };
-    let mut items: Vec<_> = changes.affected().map(resource).collect();
+    let resources = changes.affected().map(|it| resource_item(it, messages));
     let outputs = changes.outputs.iter().map(|output| Line {
         name: output.name.clone(),
         before: format_value(&output.before, messages),
         after: format_value(&output.after, messages),
         forces_replacement: false,
     });
-    if !changes.outputs.is_empty() {
-        items.push(Item {
-            badge: None,
-            title: messages.outputs.to_owned(),
-            lines: outputs.collect(),
-        });
+    let outputs = Item::section(messages.outputs, outputs.collect());
+    let stack = (changes.stack.chunk_by(|a, b| a.kind == b.kind))
+        .filter_map(|same_kind| stack_item(same_kind, messages));
+    let items = resources.chain(outputs).chain(stack).collect();
+    diff(
+        items,
+        &changes.warnings,
+        [messages.before, messages.after],
+        messages,
+    )
+}
+
+fn resource_item(change: &ResourceChange, messages: &Messages) -> Item {
+    // A deleted resource lists no attributes. A new resource omits the attributes that are unknown
+    // until apply.
+    let is_shown = |it: &&Difference| match change.action {
+        ChangeAction::Delete | ChangeAction::Forget => false,
+        ChangeAction::Update => true,
+        _ => it.forces_replacement || !it.unknown,
+    };
+    let from = change.moved_from.as_ref().map(|from| format!("{from} → "));
+    let differences = change.differences.iter().filter(is_shown);
+    let is_replaced = change.action == ChangeAction::Replace;
+    let notes = [
+        change.deposed.as_ref().map(|_| messages.deposed_object),
+        (is_replaced && change.imports()).then_some(messages.imported_first),
+        change.forgets().then_some(messages.not_destroyed),
+    ];
+    Item {
+        badge: Some(messages.change(change.action)),
+        title: format!("{}{}", from.unwrap_or_default(), change.address),
+        notes: notes.into_iter().flatten().collect(),
+        lines: differences.map(|it| line(it, messages)).collect(),
     }
-    diff(items, [messages.before, messages.after], messages)
+}
+
+/// One section for `changes`, which all have the same kind.
+fn stack_item(changes: &[StackChange], messages: &Messages) -> Option<Item> {
+    let title = match changes.first()?.kind {
+        StackChangeKind::Template => messages.template,
+        StackChangeKind::Parameter => messages.parameters,
+        StackChangeKind::Tag => messages.tags,
+        StackChangeKind::Option => messages.options,
+        StackChangeKind::Version => messages.versions,
+    };
+    let text = |value: &Option<String>| format_value(&value.clone().into(), messages);
+    let lines = changes.iter().map(|change| Line {
+        name: change.name.clone(),
+        before: text(&change.before),
+        after: text(&change.after),
+        forces_replacement: false,
+    });
+    Item::section(title, lines.collect())
 }
 
 pub(crate) fn render_drift(resources: &[ResourceDrift], messages: &'static Messages) -> Html {
     let item = |resource: &ResourceDrift| Item {
         badge: Some(messages.resource_drift(&resource.status)),
         title: resource.address.to_string(),
+        notes: Vec::new(),
         lines: resource
             .differences
             .iter()
@@ -93,17 +136,24 @@ pub(crate) fn render_drift(resources: &[ResourceDrift], messages: &'static Messa
     let items = drifted.into_iter().chain(rest).map(item);
     diff(
         items.collect(),
+        &[],
         [messages.expected, messages.actual],
         messages,
     )
 }
 
-fn diff(items: Vec<Item>, sides: [&'static str; 2], messages: &'static Messages) -> Html {
+fn diff(
+    items: Vec<Item>,
+    warnings: &[Warning],
+    sides: [&'static str; 2],
+    messages: &'static Messages,
+) -> Html {
     Html::render(&Diff {
         messages,
         sides,
         are_open: items.iter().filter(|it| !it.lines.is_empty()).count() <= MAX_EXPANDED,
         items,
+        warnings,
     })
 }
 

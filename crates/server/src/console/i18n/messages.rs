@@ -288,6 +288,18 @@ messages! {
     actual: "Actual", "实际值", "実際の値";
     known_after_apply: "(known after apply)", "（执行后可知）", "（適用後に確定）";
     forces_replacement: "Forces replacement", "导致替换", "置換が必要";
+    deposed_object:
+        "This is the deposed object of an earlier replacement, not the current object.",
+        "这是先前替换时遗留的旧对象，不是当前对象。",
+        "以前の置換で残った古いオブジェクトです。現在のオブジェクトではありません。";
+    imported_first:
+        "The existing object is imported, and then replaced.",
+        "现有对象会先被导入，然后被替换。",
+        "既存のオブジェクトはインポートされた後に置換されます。";
+    not_destroyed:
+        "The existing object is not destroyed.",
+        "现有对象不会被销毁。",
+        "既存のオブジェクトは削除されません。";
     detect_drift: "Check for drift", "检测偏差", "ドリフトを検出";
     detecting: "Checking for drift", "正在检测偏差", "ドリフト検出中";
     drift_help:

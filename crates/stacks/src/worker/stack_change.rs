@@ -1,0 +1,159 @@
+//! Compares a stack's stored record with the record that a deployment would leave.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use sha2::{Digest, Sha256};
+
+use crate::context::AccountContext;
+use crate::database::to_json;
+use crate::mask::Mask;
+use crate::model::{
+    Result, Revision, Stack, StackChange, StackChangeKind, StackPatch, StackStatus,
+};
+use crate::store;
+
+/// The items of one kind, by name, each with the text that is shown for it.
+type Items = BTreeMap<String, String>;
+
+/// How `stack` would change if `revision` were deployed with `patch`.
+pub(crate) async fn stack_changes(
+    account: &AccountContext,
+    stack: &Stack,
+    patch: &StackPatch,
+    revision: &Revision,
+) -> Result<Vec<StackChange>> {
+    if stack.status == StackStatus::Review {
+        return Ok(Vec::new());
+    }
+    let db = &mut *account.database().read().await?;
+    let before = account.read_stack(db, stack.id).await?;
+    let current = store::revision::load(db, account.sealer(), before.revision).await?;
+    let mut after = before.clone();
+    patch.apply_to(&mut after);
+    // A timeout applies to one deployment only, so leaving it out is not a change.
+    after.options.timeout_seconds =
+        (after.options.timeout_seconds).or(before.options.timeout_seconds);
+
+    let mut changes = Vec::from_iter(template_change(&current, revision));
+    changes.extend(parameter_changes(&current, revision));
+    let (old_options, new_options) = (options(&before, &current), options(&after, revision));
+    for (kind, old, new) in [
+        (
+            StackChangeKind::Tag,
+            before.tags.as_map(),
+            after.tags.as_map(),
+        ),
+        (StackChangeKind::Option, &old_options, &new_options),
+        (
+            StackChangeKind::Version,
+            &versions(&current),
+            &versions(revision),
+        ),
+    ] {
+        changes.extend(compare(kind, old, new).filter(|it| it.before != it.after));
+    }
+    Ok(changes)
+}
+
+/// One entry for each name in `old` or `new`, even if its value is the same in both.
+fn compare<'a>(
+    kind: StackChangeKind,
+    old: &'a Items,
+    new: &'a Items,
+) -> impl Iterator<Item = StackChange> {
+    let names: BTreeSet<_> = old.keys().chain(new.keys()).collect();
+    names.into_iter().map(move |name| StackChange {
+        kind,
+        name: name.clone(),
+        before: old.get(name).cloned(),
+        after: new.get(name).cloned(),
+    })
+}
+
+fn template_change(old: &Revision, new: &Revision) -> Option<StackChange> {
+    let (old, new) = (&old.definition.template, &new.definition.template);
+    (old.text != new.text).then(|| StackChange {
+        kind: StackChangeKind::Template,
+        name: new.name.clone(),
+        before: Some(short_digest(&old.text)),
+        after: Some(short_digest(&new.text)),
+    })
+}
+
+/// A parameter that is secret in one revision is masked in both, because the other value could
+/// reveal the secret. Such a parameter has changed if the user gave it another value.
+fn parameter_changes(old: &Revision, new: &Revision) -> Vec<StackChange> {
+    let all = old.summary.parameters.iter().chain(&new.summary.parameters);
+    let secret: BTreeSet<_> = all.filter(|it| it.masked).map(|it| &it.name).collect();
+    let [old_values, new_values] = [old, new].map(|revision| {
+        let shown = revision.summary.parameters.iter().map(|parameter| {
+            let value = match secret.contains(&parameter.name) {
+                true => Mask::HIDDEN,
+                false => &parameter.value,
+            };
+            (parameter.name.clone(), value.to_owned())
+        });
+        shown.collect::<Items>()
+    });
+    let is_new_secret = |name: &String| {
+        secret.contains(name) && old.definition.values.get(name) != new.definition.values.get(name)
+    };
+    compare(StackChangeKind::Parameter, &old_values, &new_values)
+        .filter(|it| it.before != it.after || is_new_secret(&it.name))
+        .collect()
+}
+
+fn options(stack: &Stack, revision: &Revision) -> Items {
+    let options = &stack.options;
+    let protection = if stack.protected {
+        "Enabled"
+    } else {
+        "Disabled"
+    };
+    let simulation = revision.definition.simulation.as_ref();
+    let all = [
+        ("deletion-protection", Some(protection.to_owned())),
+        (
+            "notification-urls",
+            options
+                .notification_urls
+                .as_ref()
+                .map(|urls| urls.join(" ")),
+        ),
+        ("parallelism", options.parallelism.map(|it| it.to_string())),
+        (
+            "ram-role",
+            options.ram_role_name.as_ref().map(ToString::to_string),
+        ),
+        ("resource-group", options.resource_group_id.clone()),
+        (
+            "simulation",
+            simulation.map(|it| short_digest(&to_json(it))),
+        ),
+        ("timeout", Some(format!("{}s", options.timeout().as_secs()))),
+    ];
+    all.into_iter()
+        .filter_map(|(name, value)| Some((name.to_owned(), value.filter(|it| !it.is_empty())?)))
+        .collect()
+}
+
+fn versions(Revision { summary, .. }: &Revision) -> Items {
+    let providers = (summary.pins.providers()).map(|(name, it)| (format!("provider {name}"), it));
+    let modules = (summary.pins.modules()).map(|(name, it)| (format!("module {name}"), it));
+    let pinned = providers
+        .chain(modules)
+        .map(|(name, it)| (name, it.to_string()));
+    pinned
+        .chain([("engine".to_owned(), summary.engine.to_string())])
+        .collect()
+}
+
+/// The start of the SHA-256 of `text`, in hexadecimal.
+fn short_digest(text: &str) -> String {
+    let digest = Sha256::digest(text);
+    digest
+        .iter()
+        .take(6)
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
+}
