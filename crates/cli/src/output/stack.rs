@@ -79,6 +79,8 @@ pub(crate) fn outcome(stack: &StackDocument) -> String {
             true => format!(
                 "Run `rostf destroy {name}` again, with --retain for each resource to keep."
             ),
+            // A deployment would create the objects that were not imported.
+            false if status.starts_with("IMPORT") => "Run the import again to continue.".into(),
             false => format!("Deploy again to continue, or run `rostf destroy {name}`."),
         };
         let _ = writeln!(

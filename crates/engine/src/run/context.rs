@@ -1,11 +1,16 @@
-//! The facts about a working folder that a run needs.
+//! The facts about a working folder that a run needs, and access to the template's files in it.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use rostf_template::Compiled;
+use rostf_template::syntax::hcl::{self, Body};
+use rostf_template::syntax::source::Sources;
 
+use crate::error::RunError;
+use crate::files::write_file;
 use crate::install::Engine;
 use crate::layout::Layout;
 
@@ -22,30 +27,36 @@ pub(crate) struct RunContext {
 }
 
 impl RunContext {
-    /// The path, text and syntax of each configuration file of the template's module in
-    /// `directory`. The root module's directory is empty.
-    pub(crate) fn configuration_files(
-        &self,
-        directory: &str,
-    ) -> impl Iterator<Item = (&str, &str, Syntax)> {
+    /// The path and the parsed content of each configuration file of the template's module in
+    /// `directory`. The root module's directory is empty. A template has no file in JSON syntax.
+    pub(crate) fn configuration(&self, directory: &str) -> impl Iterator<Item = (&str, Body)> {
         self.files.iter().filter_map(move |(path, text)| {
             let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-            let (name, syntax) = match name.strip_suffix(".json") {
-                Some(name) => (name, Syntax::Json),
-                None => (name, Syntax::Native),
-            };
-            let is_read =
+            let counts =
                 !name.starts_with('.') && (name.ends_with(".tf") || name.ends_with(".tofu"));
-            (folder == directory && is_read).then_some((path.as_str(), text.as_str(), syntax))
+            (folder == directory && counts).then(|| {
+                let mut sources = Sources::default();
+                let id = sources.add_file(path.as_str(), text.as_str());
+                (path.as_str(), hcl::parse(&sources, id).body)
+            })
         })
     }
-}
 
-/// The two ways to write a configuration file.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Syntax {
-    Native,
-    Json,
+    /// Writes the template's `file` again, with spaces in place of `ranges`. The remaining code
+    /// keeps its position, so the locations in diagnostics stay correct.
+    pub(crate) fn write_without(
+        &self,
+        file: &str,
+        ranges: impl Iterator<Item = Range<usize>>,
+    ) -> Result<(), RunError> {
+        let mut text = self.files[file].clone().into_bytes();
+        for range in ranges {
+            for byte in text[range].iter_mut().filter(|byte| **byte != b'\n') {
+                *byte = b' ';
+            }
+        }
+        write_file(&self.layout.workspace().join(file), text)
+    }
 }
 
 /// The command-line interface that an engine has.

@@ -18,11 +18,10 @@ mod strip;
 
 pub use self::artifact::Artifact;
 pub use self::command::{Command, PlanMode};
-pub(crate) use self::context::{Dialect, RunContext, Syntax};
+pub(crate) use self::context::{Dialect, RunContext};
 pub use self::event::{
     EngineDiagnostic, Event, Location, ResourceEvent, ResourcePhase, Severity, Stream,
 };
 pub use self::execution::{Exit, Run, RunOutcome, RunProgress};
 pub(crate) use self::output::{OutputFiles, OutputReader};
 pub use self::settings::RunSettings;
-pub(crate) use self::strip::blank;

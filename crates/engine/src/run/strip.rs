@@ -9,10 +9,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rostf_template::ModuleTarget;
-use rostf_template::syntax::hcl::{self, Block, Body, Expr};
-use rostf_template::syntax::source::Sources;
+use rostf_template::syntax::hcl::{Block, Body, Expr};
 
-use super::context::{RunContext, Syntax};
+use super::context::RunContext;
 use crate::error::RunError;
 use crate::files::write_file;
 use crate::simulator::OVERRIDES_FILE;
@@ -29,8 +28,7 @@ struct Declaration<'a> {
 }
 
 impl RunContext {
-    /// Overwrites the unneeded declarations with spaces. The remaining code keeps its position, so
-    /// the locations in diagnostics stay correct.
+    /// Overwrites the unneeded declarations with spaces.
     pub(super) fn strip_root_module(&self) -> Result<(), RunError> {
         if self.is_simulated {
             // The simulator's overrides would refer to blocks that are about to be removed.
@@ -47,25 +45,9 @@ impl RunContext {
             !declaration.essential && !needed.contains(declaration.name.as_str())
         });
         for in_file in declarations.chunk_by(|a, b| a.file == b.file) {
-            let file = in_file[0].file;
-            let mut text = self.files[file].clone().into_bytes();
-            for declaration in in_file {
-                blank(&mut text[declaration.range.clone()]);
-            }
-            write_file(&self.layout.workspace().join(file), text)?;
+            self.write_without(in_file[0].file, in_file.iter().map(|it| it.range.clone()))?;
         }
         Ok(())
-    }
-
-    /// The parsed files of one module. Files in JSON syntax are left out, and are never stripped.
-    fn configuration(&self, directory: &str) -> impl Iterator<Item = (&str, Body)> {
-        let files = self.configuration_files(directory);
-        let native = files.filter(|&(.., syntax)| syntax == Syntax::Native);
-        native.map(|(path, text, _)| {
-            let mut sources = Sources::default();
-            let id = sources.add_file(path, text);
-            (path, hcl::parse(&sources, id).body)
-        })
     }
 
     fn add_declarations<'a>(
@@ -117,8 +99,7 @@ impl RunContext {
     }
 
     /// Returns true if the module call `name`, or a call nested in it, may contain a `provider`
-    /// block or `prevent_destroy`. Registry modules, and modules with a file in JSON syntax, are
-    /// assumed to contain one.
+    /// block or `prevent_destroy`. Registry modules are assumed to contain one.
     fn is_essential_call(&self, name: &str) -> bool {
         let calls = self.template.module_calls().iter();
         calls
@@ -130,17 +111,8 @@ impl RunContext {
                 let mut blocks = self
                     .configuration(directory)
                     .flat_map(|(_, body)| body.blocks);
-                let mut files = self.configuration_files(directory);
-                files.any(|(.., syntax)| syntax == Syntax::Json)
-                    || blocks.any(|block| &*block.kind == "provider" || prevents_destroy(&block))
+                blocks.any(|block| &*block.kind == "provider" || prevents_destroy(&block))
             })
-    }
-}
-
-/// Overwrites everything except line breaks with spaces.
-pub(crate) fn blank(text: &mut [u8]) {
-    for byte in text.iter_mut().filter(|byte| **byte != b'\n') {
-        *byte = b' ';
     }
 }
 

@@ -1,5 +1,7 @@
 //! Operations on the fake runner, which fails, stops or is killed at an exact step.
 
+mod intent;
+
 use std::sync::Arc;
 
 use rostf_engine::{Address, ChangeAction, RunOutcome};

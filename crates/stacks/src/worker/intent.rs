@@ -76,7 +76,7 @@ impl Intent<'_> {
             ),
             Self::Import(imports) => (
                 "Nothing was imported",
-                import_violations(imports, changes),
+                import_violations(imports, changes, start),
                 "Make the template match the objects, and deploy other changes separately.",
             ),
             Self::ChangeSet { current } => (
@@ -107,7 +107,11 @@ fn retain_violations(
         .collect()
 }
 
-fn import_violations(imports: &[Import], changes: &[ResourceChange]) -> BTreeSet<String> {
+fn import_violations(
+    imports: &[Import],
+    changes: &[ResourceChange],
+    start: Option<&State>,
+) -> BTreeSet<String> {
     use ChangeAction::{Create, Delete, Forget, Replace};
 
     let mut violations = BTreeSet::new();
@@ -125,6 +129,7 @@ fn import_violations(imports: &[Import], changes: &[ResourceChange]) -> BTreeSet
             violations.insert(format!("{address} would be destroyed"));
         }
     }
+    let id_at = |address| start?.instance(address)?.id.as_ref();
     for Import { address, id } in imports {
         let mut planned = changes
             .iter()
@@ -137,7 +142,8 @@ fn import_violations(imports: &[Import], changes: &[ResourceChange]) -> BTreeSet
             planned.filter_map(|change| match (change.action, &change.moved_from) {
                 (Delete | Forget, _) => Some(format!("the template does not declare {address}")),
                 (Create, _) => Some(format!("{address} would be created instead")),
-                (_, Some(from)) if change.id.as_ref() != Some(id) => {
+                // The engine would drop one of the two objects without saying so.
+                (_, Some(from)) if id_at(from) != Some(id) => {
                     Some(format!("{from} moves to {address}"))
                 }
                 _ => None,
