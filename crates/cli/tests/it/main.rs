@@ -29,6 +29,7 @@ mod life_cycle;
 mod limits;
 mod manual;
 mod oos;
+mod plans;
 mod retaining;
 mod schemas;
 mod search;

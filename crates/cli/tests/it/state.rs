@@ -43,7 +43,7 @@ fn plain_terraform_takes_a_pulled_state_and_its_changes_can_be_pushed_back() {
             .line("preview app.yml --name web -p size=5")
             .exits(0)
             .stdout,
-        "No resource changes.\n"
+        "Parameters\n  ~ size = \"1\" -> \"5\"\n\nNo resource changes. Only the items above change.\n"
     );
     assert!(
         rostf

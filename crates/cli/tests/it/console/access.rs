@@ -34,13 +34,13 @@ fn between<'a>(reply: &'a str, start: &str, end: &str) -> &'a str {
     rest.split_once(end).unwrap().0
 }
 
-struct Session {
+pub(super) struct Session {
     cookie: String,
     csrf: String,
 }
 
 impl Session {
-    fn open(served: &Served, key: &Key) -> Self {
+    pub(super) fn open(served: &Served, key: &Key) -> Self {
         let reply = sign_in(served, "", key, &[]);
         let cookie = format!("Cookie: {}", between(&reply, "set-cookie: ", ";"));
         let page = request(&served.url, "GET /console/stacks", &[&cookie], "");
@@ -51,7 +51,7 @@ impl Session {
         }
     }
 
-    fn get(&self, served: &Served, path: &str) -> String {
+    pub(super) fn get(&self, served: &Served, path: &str) -> String {
         request(
             &served.url,
             &format!("GET /console{path}"),

@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, reason = "a fixture that fails is a failed test")]
 
 mod access;
+mod plans;
 
 use std::fs::{self, File};
 use std::path::PathBuf;

@@ -8,6 +8,7 @@ mod audit;
 mod clients;
 mod endpoint;
 mod outbound;
+mod own_operation;
 mod running;
 mod signatures;
 mod start;
