@@ -21,6 +21,7 @@ use serde_json::json;
 use super::call::Call;
 use super::client::{AccessKey, Client, Endpoint};
 use super::operation::RemoteOperation;
+use super::value_positions::locate_values;
 use crate::error::{Error, Result};
 use crate::interface::{OperationHandle, StackApi};
 use crate::reference::{ChangeSetRef, DeployTarget, StackRef, parse};
@@ -173,7 +174,8 @@ impl StackApi for RemoteApi {
                     .with("AllowInReview", true)
             }
         };
-        let reply: DeployReply = self.client.get(&call)?;
+        let reply: DeployReply =
+            (self.client.get(&call)).map_err(|it| locate_values(it, &request))?;
         self.handle(&target.with_id(reply.stack_id), reply.operation_id)
     }
 
@@ -183,7 +185,8 @@ impl StackApi for RemoteApi {
         request: DeployRequest,
     ) -> Result<PreviewDetails> {
         let call = Call::deployment("PreviewStack", target, &request)?;
-        let mut preview: PreviewDetails = self.client.get_field(&call, "Stack")?;
+        let mut preview: PreviewDetails =
+            (self.client.get_field(&call, "Stack")).map_err(|it| locate_values(it, &request))?;
         if preview.description == NO_DESCRIPTION {
             preview.description.clear();
         }
@@ -271,7 +274,8 @@ impl StackApi for RemoteApi {
             .with_list("ResourcesToImport.N.LogicalResourceId", addresses)
             .with_list("ResourcesToImport.N.ResourceType", types)
             .with_list("ResourcesToImport.N.ResourceIdentifier", identifiers);
-        let created: CreatedChangeSet = self.client.get(&call)?;
+        let created: CreatedChangeSet =
+            (self.client.get(&call)).map_err(|it| locate_values(it, &request))?;
         let (id, stack) = (created.change_set_id, target.with_id(created.stack_id));
         let planning = self.handle(&stack, created.operation_id)?;
         Ok((ChangeSetRef { id, stack }, planning))

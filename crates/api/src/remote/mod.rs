@@ -7,6 +7,7 @@ mod actions;
 mod call;
 mod client;
 mod operation;
+mod value_positions;
 
 pub use self::actions::RemoteApi;
 pub use self::client::{AccessKey, Endpoint};

@@ -6,7 +6,7 @@ use rostf_stacks::{
     CancelMode, DeleteRequest, DeployAction, Import, NewChangeSet, Retain, StackFilter, TagChange,
     Tags,
 };
-use rostf_template::Given;
+use rostf_template::{Given, Values};
 use serde_json::{Value, json};
 
 use crate::fixture::{Fixture, Side, new_stack, request, request_for, succeed};
@@ -282,10 +282,13 @@ async fn refusals_have_the_same_kind(side: Side) {
     assert_eq!(error(invalid.await).kind(), ErrorKind::InvalidArgument);
 
     let mut unknown_value = request("two");
-    unknown_value.values.set("absent", "1");
+    unknown_value.values = Values::from_file("values.yml", b"word: two\nabsent: 1").unwrap();
     let refused = error(api.deploy(&target, unknown_value).await);
     assert_eq!(refused.kind(), ErrorKind::Other);
-    assert_eq!(first_diagnostic(refused)["rule"], "value-unknown");
+    let diagnostic = first_diagnostic(refused);
+    assert_eq!(diagnostic["rule"], "value-unknown");
+    assert_eq!(diagnostic["file"], "values.yml");
+    assert_eq!(diagnostic["line"], 2);
 
     let mut deletion = DeleteRequest::default();
     deletion.retain = Retain::Everything;
