@@ -18,8 +18,8 @@ pub struct RecoveredRun {
     /// The events of all runs in the folder, in order. They contain the ids of resources that a
     /// killed engine created but did not save in the state.
     pub events: Vec<Event>,
-    /// Whether the last engine did not stop gracefully. Either it was still running after the grace
-    /// period, or it ended while a resource change was in progress.
+    /// Whether any engine in the folder did not stop gracefully. Either it was still running after
+    /// the grace period, or it ended while a resource change was in progress.
     pub killed: bool,
 }
 
@@ -38,11 +38,11 @@ impl RecoveredRun {
         process_group::kill_orphaned_group(&layout)?;
 
         let mut events = Vec::new();
-        let mut killed = false;
+        let mut killed = timed_out;
         for files in streams {
             let mut output = OutputReader::open(files, Default::default())?;
             output.read_to_end(&mut events);
-            killed = timed_out || output.has_unfinished();
+            killed |= output.has_unfinished();
         }
         let mut watcher = StateWatcher::new(&layout, None);
         watcher.refresh();

@@ -123,6 +123,23 @@ fn recovery_kills_an_engine_after_the_grace_period(engine: Engine) -> TestResult
 }
 
 #[test]
+fn recovery_reports_a_killed_engine_although_a_later_one_ended_normally() {
+    let folder = tempfile::tempdir().unwrap();
+    let streams = folder.path().join("streams");
+    fs::create_dir(&streams).unwrap();
+    for (name, text) in [
+        ("0001.apply.text", "random_pet.lost: Creating...\n"),
+        ("0001.apply.stderr", ""),
+        ("0002.import.text", "Import successful!\n"),
+        ("0002.import.stderr", ""),
+    ] {
+        fs::write(streams.join(name), text).unwrap();
+    }
+    let recovered = RecoveredRun::collect(folder.path(), Duration::ZERO).unwrap();
+    assert!(recovered.killed);
+}
+
+#[test]
 fn recovery_of_a_missing_folder_is_empty() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("missing");

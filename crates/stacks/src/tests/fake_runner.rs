@@ -438,13 +438,13 @@ impl Run for FakeRun {
             }
             Step::Exit(outcome) => {
                 self.folder
-                    .with(|content| content.killed = outcome == RunOutcome::Killed);
+                    .with(|content| content.killed |= outcome == RunOutcome::Killed);
                 let plan = self.plan.take();
                 progress.exit = Some(RunExit { outcome, plan });
             }
             death @ (Step::KillProcess | Step::KillWorker) => {
                 self.folder
-                    .with(|content| content.killed = matches!(death, Step::KillProcess));
+                    .with(|content| content.killed |= matches!(death, Step::KillProcess));
                 // Unwinding releases the lock of the working folder, as the death of a process
                 // does.
                 panic::resume_unwind(Box::new("the script killed the process"));
