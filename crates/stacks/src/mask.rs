@@ -55,6 +55,14 @@ impl Mask {
         }
     }
 
+    pub(crate) fn add_credentials(&mut self, secrets: impl IntoIterator<Item = String>) {
+        self.add(secrets);
+    }
+
+    pub(crate) fn add_deployment(&mut self, deployment: &Deployment, _salt: String) {
+        self.add(deployment_secrets(deployment));
+    }
+
     pub(crate) fn include(&mut self, other: &Self) {
         self.add(other.secrets.iter().cloned());
     }

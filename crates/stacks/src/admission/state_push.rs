@@ -5,7 +5,6 @@ use rostf_engine::State;
 use crate::context::AccountContext;
 use crate::database::Signal;
 use crate::inputs::{check_simulation_mode, check_state_kind, replay};
-use crate::mask::deployment_secrets;
 use crate::model::{Error, Result, SavedState, StackId, StateOrigin, replacement_conflict};
 use crate::store;
 use crate::worker::masked_outputs;
@@ -35,7 +34,7 @@ pub(crate) async fn push_state(
     }
     let old = store::state::current(&mut db, account.sealer(), &stack).await?;
     let mut mask = old.as_ref().map(SavedState::mask).unwrap_or_default();
-    mask.add(deployment_secrets(&deployment));
+    mask.add_deployment(&deployment, account.sealer().salt(id));
     if let Some(SavedState { state: old, .. }) = &old
         && let Some(conflict) = push_conflict(old, &state)
     {

@@ -73,7 +73,7 @@ impl Admission<'_> {
             epoch: 0,
             cancel: None,
         };
-        store::operation::insert(&mut db, &stack, &operation).await?;
+        store::operation::insert(&mut db, account.sealer(), &stack, &operation).await?;
         audit_request(account, &mut db, &stack, &operation).await?;
         if let Some(transition) = kind.transition() {
             store::stack::advance(&mut db, &mut stack, transition, id, "").await?;

@@ -102,7 +102,7 @@ impl RunCredentials {
         settings: &mut RunSettings,
         mask: &mut Mask,
     ) -> Result<Option<RenewedToken>> {
-        mask.add(self.variables.secrets);
+        mask.add_credentials(self.variables.secrets);
         settings.environment.extend(self.variables.values);
         settings.readable.extend(self.variables.files);
         match self.handover {
@@ -138,7 +138,7 @@ impl RenewedToken {
     pub(crate) fn update(&self, workdir: &dyn Workdir, mask: &mut Mask) -> Result<()> {
         if let Some(credential) = self.0.poll().transpose()? {
             // The token is masked before the provider can read it, and so before it can print it.
-            mask.add(credential.secrets());
+            mask.add_credentials(credential.secrets());
             write_token(workdir, &credential)?;
         }
         Ok(())

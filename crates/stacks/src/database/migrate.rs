@@ -18,6 +18,10 @@ const MIGRATIONS: &[(&str, &str)] = &[
         "replacements",
         include_str!("../../migrations/0004_replacements.sql"),
     ),
+    (
+        "addresses",
+        include_str!("../../migrations/0005_addresses.sql"),
+    ),
 ];
 
 pub(super) async fn run(pool: &AnyPool, dialect: Dialect) -> Result<()> {

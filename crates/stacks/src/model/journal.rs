@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 
 use rostf_engine::{Address, ChangeAction, Instance, ResourcePhase, State};
+use serde::{Deserialize, Serialize};
 
 use crate::mask::Mask;
 
@@ -30,7 +31,7 @@ pub(crate) struct Journal {
     deleted: BTreeMap<Address, String>,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Creation {
     /// The new object's id, which is known when the creation has completed.
     pub(crate) id: Option<String>,

@@ -35,6 +35,8 @@ pub struct Operation {
     pub finished_at: Option<Timestamp>,
     pub(crate) account: AccountName,
     pub(crate) revision: RevisionId,
+    /// In an operation that was read from the store, this is only the [outline](Task::outline).
+    /// `store::operation::task` reads the whole task.
     pub(crate) task: Task,
     pub(crate) dispatch: Dispatch,
     pub(crate) epoch: i64,
@@ -165,6 +167,28 @@ impl Task {
             Self::Destroy { retain } => retain,
             _ => &[],
         }
+    }
+
+    /// This task without its instance keys and import ids, which can contain secrets.
+    pub(crate) fn outline(&self) -> Self {
+        let mut outline = self.clone();
+        let addresses = match &mut outline {
+            Self::Plan {
+                replace, imports, ..
+            } => {
+                for import in imports {
+                    (import.address, import.id) = (import.address.block(), String::new());
+                }
+                replace
+            }
+            Self::Apply { replace, .. } => replace,
+            Self::Destroy { retain } => retain,
+            Self::Drift { only } => only,
+            Self::Execute { .. } | Self::Abandon => return outline,
+        };
+        *addresses = addresses.iter().map(Address::block).collect();
+        addresses.dedup();
+        outline
     }
 }
 

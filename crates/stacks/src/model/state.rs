@@ -1,6 +1,7 @@
 //! Versions of a stack's Terraform state, and the rules for replacing one with another.
 
 use rostf_engine::{Address, State};
+use serde_json::Value;
 use strum::{Display, EnumString};
 
 use super::error::{EntityKind, Error, Result};
@@ -58,6 +59,12 @@ impl SavedState {
     pub(crate) fn mask(&self) -> Mask {
         let derived = derived_secrets(self.state.sensitive_values());
         Mask::of(self.secrets.iter().cloned().chain(derived))
+    }
+
+    /// The masked attributes of the instance that is shown as `address`.
+    pub(crate) fn masked_attributes(&self, address: &Address) -> Option<Value> {
+        let instance = self.state.instance(address)?;
+        Some(self.mask().value(&instance.masked_attributes()))
     }
 }
 

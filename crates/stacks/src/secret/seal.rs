@@ -13,10 +13,11 @@ use flate2::Compression;
 use flate2::bufread::{DeflateDecoder, DeflateEncoder};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
 
 use super::key::{KeyId, SealingKey};
 use crate::database::to_json;
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, StackId};
 
 const FORMAT: u8 = 1;
 
@@ -43,6 +44,8 @@ impl SealLabel {
 pub(crate) struct Sealer {
     cipher: XChaCha20Poly1305,
     key_id: KeyId,
+    /// A hash that has read the key and nothing else.
+    keyed_hash: Sha256,
 }
 
 impl Sealer {
@@ -50,7 +53,15 @@ impl Sealer {
         Self {
             cipher: XChaCha20Poly1305::new(key.bytes().into()),
             key_id: key.id(),
+            keyed_hash: Sha256::new_with_prefix("rostf salt").chain_update(key.bytes()),
         }
+    }
+
+    /// Random-looking text that is the same for one key and one stack. Without the key, nobody can
+    /// compute it.
+    pub(crate) fn salt(&self, stack: StackId) -> String {
+        let hash = self.keyed_hash.clone().chain_update(stack.to_string());
+        hex::encode(hash.finalize())
     }
 
     pub(crate) fn seal(&self, label: &SealLabel, content: &[u8]) -> Vec<u8> {

@@ -54,10 +54,7 @@ impl Account {
         let stack = self.context().read_stack(db, id).await?;
         let resource = find_resource(store::resource::list(db, id).await?, name)?;
         let saved = store::state::current(db, self.sealer(), &stack).await?;
-        let attributes = saved.and_then(|saved| {
-            let instance = saved.state.instance(&resource.address)?;
-            Some(saved.mask().value(&instance.masked_attributes()))
-        });
+        let attributes = saved.and_then(|saved| saved.masked_attributes(&resource.address));
         Ok((resource, attributes.unwrap_or_default()))
     }
 

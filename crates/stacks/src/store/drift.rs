@@ -45,14 +45,16 @@ pub(crate) async fn save(
         .execute(&mut *db)
         .await?;
     for resource in found {
+        let [key, address] = super::resource::row_keys(&resource.address);
         sqlx::query(
             "UPDATE resources SET drift_status = $3, drift_checked_at = $4
-             WHERE stack_id = $1 AND address = $2",
+             WHERE stack_id = $1 AND address IN ($2, $5)",
         )
         .bind(&stack)
-        .bind(resource.address.to_string())
+        .bind(key)
         .bind(resource.status.to_string())
         .bind(now)
+        .bind(address)
         .execute(&mut *db)
         .await?;
     }

@@ -1,14 +1,18 @@
 //! The `journal` table: the created resources that no stored state contains yet.
+//!
+//! A stack's whole journal is one sealed value, because an address can contain a secret and can be
+//! too long for an index. Version 0.1 stored one row for each address, and such rows are still read.
+
+use std::collections::BTreeMap;
 
 use rostf_engine::Address;
 
-use crate::database::{Columns, Connection, insert_rows};
+use crate::database::{Columns, Connection};
 use crate::model::{Creation, Journal, Result, StackId};
 use crate::secret::{SealLabel, Sealer};
 
-const PHYSICAL_ID: &str = "journal.physical_id";
-
-const REPLACED_ID: &str = "journal.replaced_id";
+/// The `address` of the row that has the whole journal in its column `physical_id`.
+const ALL_ADDRESSES: &str = "*";
 
 pub(crate) async fn load(db: &mut Connection, sealer: &Sealer, stack: StackId) -> Result<Journal> {
     let query = "SELECT address, physical_id, replaced_id FROM journal WHERE stack_id = $1";
@@ -18,16 +22,23 @@ pub(crate) async fn load(db: &mut Connection, sealer: &Sealer, stack: StackId) -
         .fetch_all(db)
         .await?
     {
-        let address = row.parsed("address")?;
-        let open = |column, name| {
-            let open = |sealed: Vec<u8>| sealer.open_json(&label(name, stack, &address), &sealed);
+        let address = row.text("address")?;
+        if address == ALL_ADDRESSES {
+            let label = label("physical_id", stack, &address);
+            let all: BTreeMap<Address, Creation> =
+                sealer.open_json(&label, &row.sealed("physical_id")?)?;
+            journal.creations.extend(all);
+            continue;
+        }
+        let open = |column| {
+            let open = |sealed: Vec<u8>| sealer.open_json(&label(column, stack, &address), &sealed);
             row.bytes(column)?.map(open).transpose()
         };
         let creation = Creation {
-            id: open("physical_id", PHYSICAL_ID)?,
-            replaced: open("replaced_id", REPLACED_ID)?,
+            id: open("physical_id")?,
+            replaced: open("replaced_id")?,
         };
-        journal.creations.insert(address, creation);
+        journal.creations.insert(row.parsed("address")?, creation);
     }
     Ok(journal)
 }
@@ -41,22 +52,19 @@ pub(crate) async fn save(
 ) -> Result<()> {
     let clear = sqlx::query("DELETE FROM journal WHERE stack_id = $1").bind(stack.to_string());
     clear.execute(&mut *db).await?;
-    let rows = journal.creations.iter().map(|(address, made)| {
-        let seal = |name, id: &Option<String>| {
-            id.as_ref()
-                .map(|id| sealer.seal_json(&label(name, stack, address), id))
-        };
-        [
-            stack.to_string().into(),
-            address.to_string().into(),
-            seal(PHYSICAL_ID, &made.id).into(),
-            seal(REPLACED_ID, &made.replaced).into(),
-        ]
-    });
-    let insert = "INSERT INTO journal (stack_id, address, physical_id, replaced_id)";
-    insert_rows(db, insert, rows.collect(), "").await
+    if journal.creations.is_empty() {
+        return Ok(());
+    }
+    let label = label("physical_id", stack, ALL_ADDRESSES);
+    sqlx::query("INSERT INTO journal (stack_id, address, physical_id) VALUES ($1, $2, $3)")
+        .bind(stack.to_string())
+        .bind(ALL_ADDRESSES)
+        .bind(sealer.seal_json(&label, &journal.creations))
+        .execute(db)
+        .await?;
+    Ok(())
 }
 
-fn label(column: &'static str, stack: StackId, address: &Address) -> SealLabel {
-    SealLabel::new(column, format!("{stack}/{address}"))
+fn label(column: &str, stack: StackId, address: &str) -> SealLabel {
+    SealLabel::new(&format!("journal.{column}"), format!("{stack}/{address}"))
 }

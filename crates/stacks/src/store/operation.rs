@@ -7,7 +7,7 @@ use crate::database::{
 };
 use crate::model::{
     CancelMode, EngineError, Error, Operation, OperationId, OperationPhase, Page, Result, Stack,
-    StackId, Timestamp, Workload,
+    StackId, Task, Timestamp, Workload,
 };
 use crate::secret::{SealLabel, Sealer};
 
@@ -102,30 +102,48 @@ fn from_row(row: &Row) -> Result<Operation> {
 
 /// Adds an operation to a locked stack. The unique column `live_stack` refuses a second operation
 /// that has not ended.
-pub(crate) async fn insert(db: &mut Connection, stack: &Stack, new: &Operation) -> Result<()> {
+pub(crate) async fn insert(
+    db: &mut Connection,
+    sealer: &Sealer,
+    stack: &Stack,
+    new: &Operation,
+) -> Result<()> {
+    let (outline, task) = (to_json(&new.task.outline()), to_json(&new.task));
+    let sealed_task = (task != outline).then(|| sealer.seal(&task_label(new.id), task.as_bytes()));
     let mut earlier = Filter::on("operations");
     earlier.require("stack_id = ?", &[&stack.id.to_string()]);
     let sequence = earlier.next_number(db, "sequence").await?;
     sqlx::query(
         "INSERT INTO operations (id, stack_id, live_stack, sequence, account, kind, revision_id,
-             task, dispatch, phase, epoch, reason, created_at)
-         VALUES ($1, $2, $2, $11, $3, $4, $5, $6, $7, $8, $9, '', $10)",
+             task, dispatch, phase, epoch, reason, created_at, sealed_task)
+         VALUES ($1, $2, $2, $11, $3, $4, $5, $6, $7, $8, $9, '', $10, $12)",
     )
     .bind(new.id.to_string())
     .bind(stack.id.to_string())
     .bind(new.account.as_str())
     .bind(new.kind.to_string())
     .bind(new.revision.to_string())
-    .bind(to_json(&new.task))
+    .bind(outline)
     .bind(new.dispatch.to_string())
     .bind(new.phase.to_string())
     .bind(new.epoch)
     .bind(new.created_at.millis())
     .bind(sequence)
+    .bind(sealed_task)
     .execute(db)
     .await
     .map_err(|error| map_unique_violation(error, || Error::Busy(stack.name.clone())))?;
     Ok(())
+}
+
+/// The whole task of an operation that was read from the store.
+pub(crate) async fn task(db: &mut Connection, sealer: &Sealer, of: &Operation) -> Result<Task> {
+    let query = sqlx::query("SELECT sealed_task FROM operations WHERE id = $1");
+    let row = query.bind(of.id.to_string()).fetch_one(db).await?;
+    match row.bytes("sealed_task")? {
+        Some(sealed) => sealer.open_json(&task_label(of.id), &sealed),
+        None => Ok(of.task.clone()),
+    }
 }
 
 pub(crate) async fn set_phase(
@@ -227,6 +245,10 @@ pub(crate) async fn workload(db: &mut Connection, running_here: u64) -> Result<W
         running: row.count("live")? - queued,
         running_here,
     })
+}
+
+fn task_label(operation: OperationId) -> SealLabel {
+    SealLabel::new("operations.sealed_task", operation)
 }
 
 fn errors_label(operation: OperationId) -> SealLabel {

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rostf_engine::{Address, Instance};
+use sha2::{Digest, Sha256};
 
 use super::event;
 use crate::database::{Columns, Connection, Filter, insert_rows, replace_nul};
@@ -14,12 +15,33 @@ use crate::model::{
     final_status,
 };
 
+/// PostgreSQL refuses an index entry of more than about 2,700 bytes.
+const MAX_INDEXED_ADDRESS_BYTES: usize = 2000;
+
+/// The value of the column `address`, which is part of the primary key.
+fn row_key(address: &Address) -> String {
+    let text = address.to_string();
+    match text.len() {
+        ..=MAX_INDEXED_ADDRESS_BYTES => text,
+        _ => hex::encode(Sha256::digest(text)),
+    }
+}
+
+/// Each value that the column `address` can have for `address`. Version 0.1 stored the address
+/// itself there, even if it was long.
+pub(super) fn row_keys(address: &Address) -> [String; 2] {
+    [row_key(address), address.to_string()]
+}
+
 pub(crate) async fn list(db: &mut Connection, stack: StackId) -> Result<Vec<Resource>> {
     let query = sqlx::query("SELECT * FROM resources WHERE stack_id = $1").bind(stack.to_string());
     let mut resources = Vec::new();
     for row in query.fetch_all(db).await? {
         resources.push(Resource {
-            address: row.parsed("address")?,
+            address: match row.optional("long_address")? {
+                Some(address) => address,
+                None => row.parsed("address")?,
+            },
             physical_id: row.text("physical_id")?,
             status: row.parsed("status")?,
             status_reason: row.text("status_reason")?,
@@ -80,14 +102,14 @@ pub(crate) async fn set_failure_reason(
     address: &Address,
     reason: &str,
 ) -> Result<()> {
-    let (stack, address, reason) = (stack.to_string(), address.to_string(), replace_nul(reason));
+    let (stack, reason) = (stack.to_string(), replace_nul(reason));
     let resource = sqlx::query(
         "UPDATE resources SET status_reason = $3
          WHERE stack_id = $1 AND address = $2 AND status LIKE '%FAILED'",
     );
     resource
         .bind(&stack)
-        .bind(&address)
+        .bind(row_key(address))
         .bind(&reason)
         .execute(&mut *db)
         .await?;
@@ -97,7 +119,7 @@ pub(crate) async fn set_failure_reason(
     );
     event
         .bind(&stack)
-        .bind(&address)
+        .bind(address.to_string())
         .bind(&reason)
         .bind(operation.to_string())
         .execute(db)
@@ -116,10 +138,15 @@ async fn write(
         .iter()
         .map(|update| (&update.address, update))
         .collect();
+    let mut long_addresses = Vec::new();
     let rows = latest.into_values().map(|update| {
+        let [key, address] = row_keys(&update.address);
+        let long_address = (key != address).then_some(address);
+        long_addresses.extend(long_address.clone());
         [
             stack.to_string().into(),
-            update.address.to_string().into(),
+            key.into(),
+            long_address.into(),
             update.physical_id.clone().into(),
             update.status.to_string().into(),
             update.reason.clone().into(),
@@ -128,13 +155,26 @@ async fn write(
             update.at.millis().into(),
         ]
     });
-    let insert = "INSERT INTO resources (stack_id, address, physical_id, status, status_reason,
-                      drift_status, created_at, updated_at)";
+    let insert = "INSERT INTO resources (stack_id, address, long_address, physical_id, status,
+                      status_reason, drift_status, created_at, updated_at)";
     let conflict = "ON CONFLICT (stack_id, address) DO UPDATE SET
          physical_id = COALESCE(NULLIF(excluded.physical_id, ''), resources.physical_id),
          status = excluded.status, status_reason = excluded.status_reason,
          drift_status = excluded.drift_status, updated_at = excluded.updated_at";
-    insert_rows(db, insert, rows.collect(), conflict).await
+    insert_rows(db, insert, rows.collect(), conflict).await?;
+    // Remove the rows that version 0.1 stored for the same resources under another key.
+    remove(db, stack, &long_addresses).await
+}
+
+async fn remove(db: &mut Connection, stack: StackId, keys: &[String]) -> Result<()> {
+    for keys in keys.chunks(200) {
+        let mut filter = Filter::on("resources");
+        filter
+            .require("stack_id = ?", &[&stack.to_string()])
+            .any("address = ?", keys);
+        filter.delete(db).await?;
+    }
+    Ok(())
 }
 
 /// Makes the stack's resources match `state`. Call it when no engine is running.
@@ -163,7 +203,7 @@ pub(crate) async fn reconcile(
         let before = resource.as_ref().map(|resource| resource.status);
         let Some(status) = final_status(before, instance.map(|i| i.tainted), failed.is_some())
         else {
-            gone.push(address);
+            gone.extend(row_keys(&address));
             continue;
         };
         let id = instance.and_then(|instance| instance.id.as_deref());
@@ -193,13 +233,8 @@ pub(crate) async fn reconcile(
         }
     }
 
-    for addresses in gone.chunks(200) {
-        let mut filter = Filter::on("resources");
-        filter
-            .require("stack_id = ?", &[&stack.to_string()])
-            .any("address = ?", addresses);
-        filter.delete(db).await?;
-    }
+    gone.dedup();
+    remove(db, stack, &gone).await?;
     match failed {
         Some(operation) => record(db, stack, operation, &ended).await?,
         None => corrected.append(&mut ended),

@@ -60,6 +60,7 @@ pub(crate) const SEALED_COLUMNS: &[SealedColumn] = &[
         "(SELECT stack_id FROM operations WHERE operations.id = logs.operation_id)"),
     column("notifications", "body", &["id"], "stack_id"),
     column("operations", "faults", &["id"], "stack_id"),
+    column("operations", "sealed_task", &["id"], "stack_id"),
     column("revisions", "definition", &["id"], "stack_id"),
     column("revisions", "summary", &["id"], "stack_id"),
     column("schemas", "content", &["digest"], NO_STACK),

@@ -88,9 +88,10 @@ impl<'a> Execution<'a> {
     ) -> Result<(Self, Transcript)> {
         let (db, sealer) = (&mut *service.database().read().await?, service.sealer());
         let found = store::operation::find(db, lease.operation).await?;
-        let operation = found
+        let mut operation = found
             .filter(|found| found.epoch == lease.epoch)
             .ok_or(Error::LeaseLost)?;
+        operation.task = store::operation::task(db, sealer, &operation).await?;
         let account = AccountContext::new(service, operation.account.clone());
         let stack = operation.patched(&account.read_stack(db, operation.stack).await?);
         let revision = store::revision::load(db, sealer, operation.revision).await?;

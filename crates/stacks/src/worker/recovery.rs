@@ -13,7 +13,7 @@ use crate::blocking::blocking;
 use crate::context::{AccountContext, ServiceContext};
 use crate::database::{Connection, Dialect, Signal};
 use crate::inputs::replay;
-use crate::mask::{Mask, deployment_secrets};
+use crate::mask::Mask;
 use crate::model::{
     Dispatch, Journal, Lease, Operation, OperationPhase, Result, SavedState, Stack, StackId,
     StateOrigin, replacement_conflict,
@@ -132,9 +132,10 @@ async fn save_recovered_run(
     let found = store::operation::find(&mut db, seen.id).await?;
     // A different epoch means that the operation was claimed again. That happens only if it had
     // changed nothing, so there is nothing to save.
-    let Some(operation) = found.filter(|found| found.epoch == lease.epoch) else {
+    let Some(mut operation) = found.filter(|found| found.epoch == lease.epoch) else {
         return Ok(());
     };
+    operation.task = store::operation::task(&mut db, account.sealer(), &operation).await?;
     if operation.kind.changes_stack()
         && matches!(
             operation.phase,
@@ -265,9 +266,11 @@ async fn retry_or_fail(
 async fn revision_mask(account: &AccountContext, operation: &Operation) -> Result<Mask> {
     let stack = operation.patched(&account.stack(operation.stack).await?);
     let deployment = replay(account, &stack, operation.revision).await;
-    Ok(deployment
-        .map(|deployment| Mask::of(deployment_secrets(&deployment)))
-        .unwrap_or_default())
+    let mut mask = Mask::default();
+    if let Ok(deployment) = deployment {
+        mask.add_deployment(&deployment, account.sealer().salt(stack.id));
+    }
+    Ok(mask)
 }
 
 /// True if all of these hold: no state was pushed since the failed `operation` was created, the

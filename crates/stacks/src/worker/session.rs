@@ -11,11 +11,7 @@ use super::recorder::Recorder;
 use super::transcript::Transcript;
 use crate::context::AccountContext;
 use crate::credentials::{RenewedToken, RunCredentials};
-use crate::mask::{deployment_secrets, derived_secrets};
-use crate::model::{
-    ActionProgress, Error, LogLine, LogStream, ResourceAction, ResourceStatus, ResourceUpdate,
-    Result, Stack, Timestamp,
-};
+use crate::model::{ActionProgress, Error, LogLine, LogStream, Result, Stack};
 use crate::runner::{Plan, StopControl, Toolchain, Workdir};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
@@ -63,7 +59,8 @@ impl<'a> EngineSession<'a> {
             (service.warn)(warning);
             transcript.logs.push(warning_line(warning));
         }
-        transcript.mask.add(deployment_secrets(deployment));
+        let salt = account.sealer().salt(stack.id);
+        transcript.mask.add_deployment(deployment, salt);
         let state = transcript.state.as_ref();
         let mut workdir = toolchain.create_workdir(&folder.engine(), deployment, state)?;
         let token = credentials.hand_over(&mut *workdir, &mut settings, &mut transcript.mask)?;
@@ -180,8 +177,7 @@ impl<'a> EngineSession<'a> {
         let Some(plan) = self.run(command).await? else {
             return Err(SessionError::Failed);
         };
-        let sensitive = plan.sensitive_values.iter().cloned();
-        self.transcript.mask.add(derived_secrets(sensitive));
+        self.transcript.record_plan(&plan);
         // The template checker refuses provisioners. This check is a second defence, in case its
         // parser and the engine's parser disagree.
         if let Some(address) = plan.provisioners.first() {
@@ -237,13 +233,6 @@ impl<'a> EngineSession<'a> {
         to: ActionProgress,
         why: &str,
     ) {
-        self.transcript.mask_pending();
-        self.transcript.resource_updates.push(ResourceUpdate {
-            address: address.clone(),
-            physical_id: self.transcript.mask.text(id),
-            status: ResourceStatus(ResourceAction::Import, to),
-            reason: why.into(),
-            at: Timestamp::now(),
-        });
+        self.transcript.record_import(address, id, to, why);
     }
 }

@@ -65,7 +65,8 @@ async fn the_database_refuses_a_second_live_operation(fixture: &Fixture) {
 
     let mut db = fixture.service.context().database().write().await.unwrap();
     assert!(matches!(
-        store::operation::insert(&mut db, &stack, &second).await,
+        store::operation::insert(&mut db, fixture.account.context().sealer(), &stack, &second)
+            .await,
         Err(Error::Busy(_))
     ));
 }

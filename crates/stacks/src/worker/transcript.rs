@@ -1,6 +1,6 @@
 //! Collects an engine's events and states, and masks the events so that they can be stored.
 
-use rostf_engine::{ChangeAction, ResourcePhase, State, Stream};
+use rostf_engine::{Address, ChangeAction, ResourcePhase, State, Stream};
 
 use super::warning::Warnings;
 use crate::mask::{Mask, derived_secrets};
@@ -9,7 +9,7 @@ use crate::model::{
     STATE_CHANGED, SavedState, Timestamp,
 };
 use crate::provider_error::{redact_requests, strip_escapes};
-use crate::runner::{EngineEvent, ReportedError};
+use crate::runner::{EngineEvent, Plan, ReportedError};
 
 /// The output of one engine session.
 ///
@@ -68,6 +68,29 @@ impl Transcript {
     pub(super) fn record_state(&mut self, state: State) {
         self.mask.add(derived_secrets(state.sensitive_values()));
         (self.state, self.state_is_new) = (Some(state), true);
+    }
+
+    pub(super) fn record_plan(&mut self, plan: &Plan) {
+        self.mask
+            .add(derived_secrets(plan.sensitive_values.iter().cloned()));
+    }
+
+    /// Adds the result of an import, after every event that is pending.
+    pub(super) fn record_import(
+        &mut self,
+        address: &Address,
+        id: &str,
+        to: ActionProgress,
+        why: &str,
+    ) {
+        self.mask_pending();
+        self.resource_updates.push(ResourceUpdate {
+            address: address.clone(),
+            physical_id: self.mask.text(id),
+            status: ResourceStatus(ResourceAction::Import, to),
+            reason: why.into(),
+            at: Timestamp::now(),
+        });
     }
 
     pub(super) fn saved_state(&self) -> Option<SavedState> {
