@@ -2,7 +2,8 @@
 
 use crate::database::{Columns, Connection};
 use crate::model::{
-    Operation, OperationId, ResourceDrift, Result, StackId, Timestamp, stack_drift_status,
+    Operation, OperationId, ResourceDrift, ResourceDriftStatus, Result, StackDriftStatus, StackId,
+    Task, Timestamp, stack_drift_status,
 };
 use crate::secret::{SealLabel, Sealer};
 
@@ -18,18 +19,18 @@ pub(crate) async fn find(
         .transpose()
 }
 
-/// The stack's latest drift detection that completed.
-pub(crate) async fn latest(db: &mut Connection, stack: StackId) -> Result<Option<OperationId>> {
+/// The stack's drift detections that completed, newest first.
+pub(crate) async fn completed(db: &mut Connection, stack: StackId) -> Result<Vec<OperationId>> {
     let query = sqlx::query(
         "SELECT id FROM operations WHERE stack_id = $1 AND kind = 'drift' AND phase = 'complete'
-             ORDER BY sequence DESC LIMIT 1",
+             ORDER BY sequence DESC",
     );
-    let row = query.bind(stack.to_string()).fetch_optional(db).await?;
-    row.map(|row| row.parsed("id")).transpose()
+    let rows = query.bind(stack.to_string()).fetch_all(db).await?;
+    rows.iter().map(|row| row.parsed("id")).collect()
 }
 
 /// Stores the result of a detection, and sets the drift status of the locked stack and of its
-/// resources.
+/// resources. A resource that the detection did not check keeps its status.
 pub(crate) async fn save(
     db: &mut Connection,
     sealer: &Sealer,
@@ -58,15 +59,37 @@ pub(crate) async fn save(
         .execute(&mut *db)
         .await?;
     }
+    let status = match &operation.task {
+        Task::Drift { only } if !only.is_empty() => {
+            status_of_resources(db, operation.stack).await?
+        }
+        _ => stack_drift_status(found),
+    };
     let update =
         sqlx::query("UPDATE stacks SET drift_status = $2, drift_checked_at = $3 WHERE id = $1");
     update
         .bind(&stack)
-        .bind(stack_drift_status(found).to_string())
+        .bind(status.to_string())
         .bind(now)
         .execute(db)
         .await?;
     Ok(())
+}
+
+/// The drift status of a stack, from the stored statuses of its resources. A stack is in sync only
+/// if every resource is known to be in sync.
+async fn status_of_resources(db: &mut Connection, stack: StackId) -> Result<StackDriftStatus> {
+    let resources = super::resource::list(db, stack).await?;
+    let has = |status| resources.iter().any(|it| it.drift_status == status);
+    Ok(
+        if has(ResourceDriftStatus::Modified) || has(ResourceDriftStatus::Deleted) {
+            StackDriftStatus::Drifted
+        } else if has(ResourceDriftStatus::NotChecked) {
+            StackDriftStatus::NotChecked
+        } else {
+            StackDriftStatus::InSync
+        },
+    )
 }
 
 /// Resets the drift statuses after an apply, because the apply has corrected any drift.

@@ -174,3 +174,35 @@ fn import_and_ctrl_c_work_through_a_server() {
     let imported = remote.result("import id.yml --name old --yes --resource random_id.old=3q2-7w");
     assert_eq!(statuses(&imported), ["random_id.old IMPORT_COMPLETE"]);
 }
+
+#[test]
+fn a_drift_detection_of_one_resource_keeps_the_results_of_the_others() {
+    // An overdue rotation is read back as deleted.
+    const HCL: &str = r#"resource "time_rotating" "overdue" {
+  rfc3339       = "2020-01-01T00:00:00Z"
+  rotation_days = 1
+}
+resource "terraform_data" "sound" {}"#;
+    let served = Served::start(Rostf::new(), "");
+    let remote = client(&served, &served.key, HCL);
+    let stack = text(&remote.deploy("").exits(0).json(), "StackId");
+    let results = |list: &serde_json::Value| {
+        fields(
+            items(list, "ResourceDrifts"),
+            &["LogicalResourceId", "ResourceDriftStatus"],
+        )
+    };
+    for (only, found, status) in [
+        ("sound", "sound IN_SYNC", "NOT_CHECKED"),
+        ("overdue", "overdue DELETED", "DRIFTED"),
+        ("sound", "sound IN_SYNC", "DRIFTED"),
+    ] {
+        assert_eq!(
+            results(&remote.result(&format!("drift web --resource {only}"))),
+            [found]
+        );
+        assert_eq!(remote.result("show web")["StackDriftStatus"], status);
+    }
+    let listed = served.call("ListStackResourceDrifts", &[("StackId", &stack)]);
+    assert_eq!(results(&listed), ["sound IN_SYNC", "overdue DELETED"]);
+}
