@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use globset::GlobBuilder;
 use rostf_template::syntax::source::{Sources, Span, decode};
 use rostf_template::{
     Diagnostic, Diagnostics, MAX_TEMPLATE_BYTES, is_configuration_file, is_debug_file, is_hcl_file,
@@ -13,6 +12,7 @@ use serde::Serialize;
 
 use super::dependencies::{self, Dependency};
 use super::layout::is_reserved;
+use super::pattern::FilePattern;
 use super::tree::{self, FolderTree};
 use crate::edit::Files;
 use crate::error::Error;
@@ -20,6 +20,16 @@ use crate::input::{self, Input};
 
 /// Files in the root of a Workspace from which ROS also reads sections.
 const SECTION_FILES: [&str; 4] = [".metadata", ".mappings", ".conditions", ".rules"];
+
+/// The most files and folders that one search looks at. Links to folders can make a search endless.
+const MAX_SEARCHED_ENTRIES: usize = 100_000;
+
+/// What a search does with a link to a folder.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum FolderLinks {
+    Skip,
+    Follow,
+}
 
 /// A file or folder that was not packed.
 #[derive(Debug, Serialize)]
@@ -96,7 +106,7 @@ impl<'a> FileCollector<'a> {
 
     /// Queues every module below `folder`, even a module that nothing calls.
     pub(super) fn queue_modules_below(&mut self, folder: &str) -> Result<(), Error> {
-        for path in self.files_below(folder, usize::MAX)? {
+        for path in self.files_below(folder, usize::MAX, FolderLinks::Skip)? {
             if self.is_configuration(&path) {
                 self.pending
                     .push(Dependency::Module(split(&path).0.to_owned()));
@@ -122,37 +132,91 @@ impl<'a> FileCollector<'a> {
             Dependency::Module(folder) if !self.modules.insert(folder.clone()) => Vec::new(),
             Dependency::Module(folder) => {
                 let paths = self.tree.list(&folder)?.into_keys();
-                paths.filter(|path| self.belongs_to_module(path)).collect()
+                let paths: Vec<_> = paths.collect();
+                if let Some(path) = paths.iter().find(|path| is_json_values_file(path)) {
+                    return Err(self.json_values_error(path));
+                }
+                let belongs = |path: &String| self.belongs_to_module(path);
+                paths.into_iter().filter(belongs).collect()
             }
-            Dependency::Path(path) => [self.files_below(&path, usize::MAX)?, vec![path]].concat(),
-            Dependency::Glob { folder, pattern } => {
-                let glob = GlobBuilder::new(&pattern).literal_separator(true).build();
-                let glob = glob.ok().map(|glob| glob.compile_matcher());
-                let depth = match pattern.contains("**") {
-                    true => usize::MAX,
-                    false => pattern.matches('/').count(),
-                };
-                let mut paths = self.files_below(&folder, depth)?;
-                paths.retain(|path| {
-                    let below = path[folder.len()..].trim_start_matches('/');
-                    glob.as_ref().is_some_and(|glob| glob.is_match(below))
-                });
-                paths
+            Dependency::Path(path) => {
+                let below = self.files_below(&path, usize::MAX, FolderLinks::Skip)?;
+                [below, vec![path]].concat()
             }
+            Dependency::Glob(pattern) => self.matches_of(&pattern)?,
         })
     }
 
+    /// The files that `fileset` finds. Like `fileset`, the search follows links to folders.
+    fn matches_of(&self, pattern: &FilePattern) -> Result<Vec<String>, Error> {
+        let mut paths = self.files_below(&pattern.folder, pattern.depth(), FolderLinks::Follow)?;
+        pattern.retain_matches(&mut paths);
+        match paths.first().filter(|_| pattern.leaves_workspace()) {
+            None => Ok(paths),
+            Some(outside) => {
+                let summary =
+                    "`fileset` finds this file, which is outside the root module's folder";
+                let diagnostic = Diagnostic::error("file-path", summary)
+                    .with_help("move the file into the folder, and remove `..` from the pattern");
+                Err(file_error(&self.name_on_disk(outside), diagnostic))
+            }
+        }
+    }
+
     /// The files below `folder`, in at most `depth` levels of subfolders.
-    fn files_below(&self, folder: &str, depth: usize) -> Result<Vec<String>, Error> {
-        let mut paths = Vec::new();
-        for (path, disk_path) in self.tree.list(folder)? {
-            if !disk_path.is_dir() {
-                paths.push(path);
-            } else if depth > 0 && !disk_path.is_symlink() && exclusion_reason(&path).is_none() {
-                paths.extend(self.files_below(&path, depth - 1)?);
+    fn files_below(
+        &self,
+        folder: &str,
+        depth: usize,
+        links: FolderLinks,
+    ) -> Result<Vec<String>, Error> {
+        let (mut paths, mut searched) = (Vec::new(), 0);
+        let mut pending = vec![(folder.to_owned(), depth)];
+        while let Some((current, depth)) = pending.pop() {
+            for (path, disk_path) in self.tree.list(&current)? {
+                searched += 1;
+                if !disk_path.is_dir() {
+                    paths.push(path);
+                } else if depth > 0
+                    && (links == FolderLinks::Follow || !disk_path.is_symlink())
+                    && exclusion_reason(&path).is_none()
+                {
+                    pending.push((path, depth - 1));
+                }
+            }
+            if searched > MAX_SEARCHED_ENTRIES {
+                let summary = format!(
+                    "the HCL reads from this folder, which has more than {MAX_SEARCHED_ENTRIES} \
+                     files and folders"
+                );
+                let diagnostic = Diagnostic::error("document-limit", summary)
+                    .with_help("name a smaller folder in the path or the pattern");
+                return Err(file_error(&self.name_on_disk(folder), diagnostic));
             }
         }
         Ok(paths)
+    }
+
+    /// The error for a tfvars file in JSON syntax. ROS takes no `.json` file, and without the file
+    /// the stack would silently get defaults in place of its values.
+    fn json_values_error(&self, path: &str) -> Error {
+        let name = self.name_on_disk(path);
+        let summary =
+            format!("Terraform reads values from `{path}`, but ROS takes no `.json` file");
+        let help = format!(
+            "write the values as `name = value` in `{}`; or give the file another name, and pass \
+             it with --params",
+            path.trim_end_matches(".json")
+        );
+        file_error(
+            &name,
+            Diagnostic::error("path-suffix", summary).with_help(help),
+        )
+    }
+
+    fn name_on_disk(&self, path: &str) -> String {
+        let disk_path = self.tree.locate(path).unwrap_or_else(|| path.into());
+        tree::openable(&disk_path).display().to_string()
     }
 
     /// Whether a file has a module's HCL. That includes `*.debug.tf` files, which are packed
@@ -225,6 +289,11 @@ pub(super) fn check_inside_folder(
         return Ok(());
     }
     Err(Error::LinkLeavesFolder(disk_path.to_owned()))
+}
+
+/// Whether engines load values from this file, which is a root tfvars file in JSON syntax.
+fn is_json_values_file(path: &str) -> bool {
+    !path.contains('/') && path.strip_suffix(".json").is_some_and(is_values_file)
 }
 
 /// The reason why a path is never packed, even if the HCL reads it. `None` for other paths.

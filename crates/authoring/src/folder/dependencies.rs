@@ -2,23 +2,23 @@
 
 use rostf_template::syntax::hcl::{self, Body, Expr, ExprKind, TemplatePart};
 use rostf_template::syntax::source::Sources;
+use serde_json::Value;
+
+use super::pattern::FilePattern;
 
 /// Something to pack. Each path is relative to the root of the Workspace, and may not exist.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Dependency {
+pub(super) enum Dependency {
     Module(String),
     /// A file, or a folder with all of its contents.
     Path(String),
-    /// The files below `folder` that match a glob.
-    Glob {
-        folder: String,
-        pattern: String,
-    },
+    /// The files that match a pattern.
+    Glob(FilePattern),
 }
 
 /// The modules that the HCL in `text` calls, and the files that it reads. `module` is the folder of
 /// the module that contains `text`.
-pub(crate) fn find(text: &str, module: &str) -> Vec<Dependency> {
+pub(super) fn find(text: &str, module: &str) -> Vec<Dependency> {
     let mut sources = Sources::default();
     let source = sources.add_file("", text);
     let body = hcl::parse(&sources, source).body;
@@ -35,10 +35,12 @@ pub(crate) fn find(text: &str, module: &str) -> Vec<Dependency> {
         if let ExprKind::Call(call) = &expression.kind
             && let ("fileset", [folder, pattern]) = (call.name.as_str(), &call.arguments[..])
         {
+            let folder = folder.without_parentheses();
             fileset_folders.push(folder.span);
-            let pattern = pattern.as_string().unwrap_or("**").to_owned();
-            let folder = interpolated_path(folder, module);
-            dependencies.extend(folder.map(|folder| Dependency::Glob { folder, pattern }));
+            if let Some(folder) = interpolated_path(folder, module) {
+                let pattern = FilePattern::new(&folder, &widest_pattern(pattern));
+                dependencies.push(Dependency::Glob(pattern));
+            }
         } else if !fileset_folders.contains(&expression.span) {
             // A bare `path.module` does not show which files are read, so it is ignored.
             let path = interpolated_path(expression, module).filter(|path| {
@@ -63,6 +65,25 @@ pub(crate) fn find(text: &str, module: &str) -> Vec<Dependency> {
         }
     }
     dependencies
+}
+
+/// The pattern of a `fileset` call. If the pattern is computed, the result matches every file below
+/// the folder that is written out at its start.
+fn widest_pattern(pattern: &Expr) -> String {
+    if let Ok(Value::String(constant)) = pattern.evaluate() {
+        return constant;
+    }
+    let start = match &pattern.without_parentheses().kind {
+        ExprKind::Template(template) => match template.parts.first() {
+            Some(TemplatePart::Literal(text)) => text.as_str(),
+            _ => "",
+        },
+        _ => "",
+    };
+    // A group that starts here may end after the computed part.
+    let start = start.split(['{', '[']).next().unwrap_or_default();
+    let (folder, _) = start.rsplit_once('/').unwrap_or_default();
+    format!("{folder}/**")
 }
 
 /// Whether providers treat an argument with this name as a path, relative to the root module.
@@ -103,13 +124,10 @@ fn base_folder<'a>(expression: &Expr, module: &'a str) -> Option<&'a str> {
 }
 
 fn path_or_glob(path: String) -> Dependency {
-    let Some(star) = path.find('*') else {
-        return Dependency::Path(path);
-    };
-    let (folder, _) = path[..star].rsplit_once('/').unwrap_or_default();
-    let pattern = path[folder.len()..].trim_start_matches('/').to_owned();
-    let folder = folder.to_owned();
-    Dependency::Glob { folder, pattern }
+    match path.contains('*') {
+        true => Dependency::Glob(FilePattern::new("", &path)),
+        false => Dependency::Path(path),
+    }
 }
 
 /// Joins and normalises paths. Returns `None` if `relative` is absolute or leaves the Workspace.
@@ -144,10 +162,7 @@ mod tests {
               name  = "README.md"
               set { value_file = "/etc/passwd" }
             }"#;
-        let matches = |folder: &str, pattern: &str| Dependency::Glob {
-            folder: folder.into(),
-            pattern: pattern.into(),
-        };
+        let matches = |folder, pattern| Dependency::Glob(FilePattern::new(folder, pattern));
         assert_eq!(
             find(hcl, "m"),
             [

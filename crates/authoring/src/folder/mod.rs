@@ -4,9 +4,9 @@
 //! its *sections file*: either an *outline* (`rostf.yml` or `rostf.json`, which has a placeholder
 //! for each file), or the `schema.yaml` of a Compute Nest service.
 //!
-//! `layout` recognises a folder, and `tree` lists its files. `dependencies` and `collect` choose
-//! the files of the Workspace. `pack`, `output`, `unpack` and `init` implement the commands, and
-//! `write` writes their results.
+//! `layout` recognises a folder, and `tree` lists its files. `pattern`, `dependencies` and
+//! `collect` choose the files of the Workspace. `pack`, `output`, `unpack` and `init` implement the
+//! commands, and `write` writes their results.
 
 mod collect;
 mod dependencies;
@@ -14,6 +14,7 @@ mod init;
 mod layout;
 mod output;
 mod pack;
+mod pattern;
 mod tree;
 mod unpack;
 mod write;
