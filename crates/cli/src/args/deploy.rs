@@ -113,6 +113,7 @@ impl DeployArgs {
     pub(crate) fn to_request(&self, context: &Context) -> Result<(DeployRequest, Compiled), Error> {
         let LoadedTemplate { compiled, template } = self.template.load(context)?;
         let mut request = self.values.to_request(template)?;
+        (context.output).diagnostics(&compiled.check_given(&request.values)?);
         request.simulation = self.simulation.simulation(context)?;
         if let Some(simulation) = &request.simulation {
             let on_warnings = |found: &_| context.output.diagnostics(found);

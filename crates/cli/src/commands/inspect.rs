@@ -76,7 +76,7 @@ fn overview(template: &Compiled, language: &str) -> String {
 }
 
 fn default(parameter: &Parameter) -> Cell {
-    match parameter.default() {
+    match &parameter.shown_default() {
         None if parameter.is_required() => Cell::styled("(required)", WARNING),
         None => Cell::styled("(optional)", DIM),
         Some(Value::String(text)) if !text.is_empty() => shortened(text, CELL_WIDTH).into(),

@@ -1,7 +1,7 @@
 //! Formats a template's parameters and outputs as Markdown. Text from the template is escaped, so
 //! that it is never rendered as markup.
 
-use rostf_template::{Compiled, MASK, Output, Parameter, Text};
+use rostf_template::{Compiled, Output, Parameter, Text};
 use serde_json::Value;
 
 use super::escape_control_chars;
@@ -58,17 +58,16 @@ fn table<const N: usize>(columns: [&str; N], rows: Vec<[String; N]>) -> String {
 }
 
 fn default(parameter: &Parameter) -> String {
-    match parameter.default() {
+    match &parameter.shown_default() {
         None if parameter.is_required() => "**required**".to_owned(),
         None => String::new(),
-        Some(_) if parameter.is_secret() => code(MASK),
         Some(default) => value(default),
     }
 }
 
 fn limits(parameter: &Parameter) -> Vec<String> {
     let limits = parameter.constraints();
-    let choices = limits.allowed_values().filter(|_| !parameter.is_secret());
+    let choices = limits.allowed_values().filter(|_| !parameter.has_secret());
     let choices = choices.map(|all| all.iter().map(value).collect::<Vec<_>>().join(", "));
     let length = range(limits.min_length(), limits.max_length());
     let all = [

@@ -42,7 +42,7 @@ struct Question {
 impl Question {
     fn new(parameter: Parameter, had_value: bool) -> Self {
         let choices = match parameter.constraints().allowed_values() {
-            _ if parameter.is_secret() => Vec::new(),
+            _ if parameter.has_secret() => Vec::new(),
             Some(allowed) => allowed.to_vec(),
             None if parameter.kind() == ParameterType::Boolean => vec![true.into(), false.into()],
             None => Vec::new(),
@@ -111,7 +111,7 @@ impl Question {
     /// Returns `None` at the end of the input.
     fn read_line(&self) -> io::Result<Option<String>> {
         let terminal = Term::stderr();
-        if self.parameter.is_secret() {
+        if self.parameter.has_secret() {
             terminal.write_str("  Value (hidden): ")?;
             return terminal.read_secure_line().map(Some);
         }

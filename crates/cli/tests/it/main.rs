@@ -42,3 +42,4 @@ mod stored;
 mod tooling;
 #[cfg(target_os = "linux")]
 mod unconfined;
+mod values;

@@ -152,6 +152,11 @@ impl<'a> ModuleTree<'a> {
                 "its `required_version` is `{required}`, and the engine is {product} {version}"
             )));
         }
+        if fetched.needs_older_engine_than(version) && self.request.admitted_policy.is_none() {
+            return Err(unusable(format!(
+                "it enables a language experiment, which {product} {version} does not accept"
+            )));
+        }
         Ok(fetched)
     }
 }

@@ -53,8 +53,8 @@ impl Workdir {
             .map_err(RunError::io("create", path))?;
 
         let files = deployment
-            .files()
-            .map(|(path, text)| (path.to_string(), text.to_owned()));
+            .files_for(&toolchain.engine.version)
+            .map(|(path, text)| (path.to_string(), text));
         let context = RunContext {
             layout,
             engine: toolchain.engine.path.clone(),

@@ -103,9 +103,17 @@ pub(super) async fn validate(
         simulation: None,
     };
     let compiled = definition.template.compile(&definition.policy).await?;
+    compiled.check_given(&definition.values)?;
     if let Some(earlier) = &earlier {
         if let Ok(transform) = earlier.summary.transform.parse() {
             compiled.check_transform_change(transform)?;
+        }
+        if definition.values.has_mask(&compiled) {
+            let (template, values) = (
+                earlier.definition.compile().await?,
+                &earlier.definition.values,
+            );
+            definition.values.keep_secrets(&compiled, &template, values);
         }
         if request.keep_values || transition == Transition::Create {
             let mut kept = earlier.definition.values.clone();
@@ -138,9 +146,10 @@ pub(super) async fn validate(
         .unwrap_or_default();
     let current = state.as_ref().map(|saved| &saved.state);
     // A simulated stack is stored together with its provider schemas, so its request must wait for
-    // the installation.
-    let may_defer_install =
-        simulation.is_none() && account.service().settings().dispatch == Dispatch::Queue;
+    // the installation. So must a template that only some engines can run.
+    let may_defer_install = simulation.is_none()
+        && !compiled.has_experiments()
+        && account.service().settings().dispatch == Dispatch::Queue;
     let exact = request.exact_engine;
     let install = install_toolchain(account, &compiled, exact, pins.clone(), current, simulation);
     let tools = match may_defer_install {
@@ -155,6 +164,9 @@ pub(super) async fn validate(
         }
         InstallOutcome::Downloading(expected) => (expected, pins, None),
     };
+    if let Ok(version) = engine.version.parse() {
+        compiled.check_engine(&version)?;
+    }
     let revision = Revision {
         id,
         summary: RevisionSummary::of(&definition.template, &deployment, engine, pins),

@@ -1,6 +1,7 @@
 //! Entries of the built-in parameter store. Names, limits and versions follow the rules of OOS
 //! (CloudOps Orchestration Service).
 
+use rostf_template::MASK;
 use secrecy::{ExposeSecret, SecretString};
 use strum::{Display, EnumString};
 
@@ -36,6 +37,11 @@ pub struct StoredParameter {
 /// Checks the name and the value of a new parameter.
 pub(crate) fn check_parameter(name: &str, kind: ParameterKind, value: &SecretString) -> Result<()> {
     check_name(name, kind)?;
+    if value.expose_secret() == MASK {
+        return Err(Error::Invalid(format!(
+            "`{MASK}` stands for a hidden secret and is never a value; give the value itself"
+        )));
+    }
     check_limit(
         MAX_VALUE_CHARS,
         value.expose_secret().chars().count(),

@@ -4,7 +4,9 @@ use std::fmt;
 
 use rostf_engine::install::Toolchain;
 use rostf_engine::install::{ExpectedEngine, Pins};
-use rostf_template::{Deployment, OosReference, OosValue, Policy, ShownParameter, Text, Values};
+use rostf_template::{
+    Compiled, Deployment, OosReference, OosValue, Policy, ShownParameter, Text, Values,
+};
 use serde::{Deserialize, Serialize};
 
 use super::id::RevisionId;
@@ -53,6 +55,10 @@ pub struct RevisionSummary {
     pub origin: Option<TemplateOrigin>,
     /// The template's `ALIYUN::ROS::Interface`, from which clients build a form.
     pub interface: Option<serde_json::Value>,
+    /// False in a summary that rostf 0.1 stored. That version did not mask password fields, secret
+    /// nested fields or the secrets of presets.
+    #[serde(default)]
+    pub(crate) masks_form_secrets: bool,
 }
 
 impl RevisionSummary {
@@ -65,8 +71,18 @@ impl RevisionSummary {
             engine,
             pins,
             origin: given.origin.clone(),
-            interface: template.metadata().get("ALIYUN::ROS::Interface").cloned(),
+            interface: shown_interface(template),
+            masks_form_secrets: true,
         }
+    }
+
+    /// Masks the secrets that rostf 0.1 left in the summary. `template` is the revision's template.
+    pub(crate) fn mask_form_secrets(&mut self, template: &Compiled) {
+        for parameter in &mut self.parameters {
+            parameter.mask_again(template);
+        }
+        self.interface = shown_interface(template);
+        self.masks_form_secrets = true;
     }
 
     /// Records the versions of the engine, providers and modules. Returns true if they changed.
@@ -75,6 +91,10 @@ impl RevisionSummary {
         (self.engine, self.pins) = (engine, pins);
         has_changed
     }
+}
+
+fn shown_interface(template: &Compiled) -> Option<serde_json::Value> {
+    template.shown_metadata().remove("ALIYUN::ROS::Interface")
 }
 
 /// The engine that a revision runs on.

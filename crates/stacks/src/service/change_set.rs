@@ -2,6 +2,7 @@
 
 use super::handles::Account;
 use crate::admission::{create_change_set, delete_change_set, execute_change_set};
+use crate::inputs::shown_summary;
 use crate::model::{
     ChangeSet, ChangeSetId, Changes, DeployRequest, NewChangeSet, Result, RevisionSummary, StackId,
     StackTarget, StartedOperation, Template,
@@ -47,7 +48,8 @@ impl Account {
     pub async fn change_set_inputs(&self, set: &ChangeSet) -> Result<(RevisionSummary, Template)> {
         let db = &mut *self.database().read().await?;
         let revision = store::revision::load(db, self.sealer(), set.revision).await?;
-        Ok((revision.summary, revision.definition.template))
+        let summary = shown_summary(db, self.sealer(), set.revision).await?;
+        Ok((summary, revision.definition.template))
     }
 
     /// The changes in a change set's plan. The result is empty until the plan has been made.

@@ -7,6 +7,7 @@ use rostf_template::Compiled;
 use serde_json::Value;
 
 use super::handles::Account;
+use crate::inputs::shown_summary;
 use crate::model::{
     EntityKind, Event, EventFilter, Page, Paged, Region, Resource, Result, Stack, StackDetails,
     StackFilter, StackId, StackName, Template, ambiguous_name,
@@ -41,7 +42,7 @@ impl Account {
         let db = &mut *self.database().read().await?;
         let stack = self.context().read_stack(db, id).await?;
         Ok(StackDetails {
-            summary: store::revision::summary(db, self.sealer(), stack.revision).await?,
+            summary: shown_summary(db, self.sealer(), stack.revision).await?,
             outputs: store::stack::outputs(db, self.sealer(), id).await?,
             resources: store::resource::list(db, id).await?,
             stack,

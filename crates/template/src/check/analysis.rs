@@ -25,7 +25,7 @@ impl Analysis {
         &self.diagnostics
     }
 
-    /// The template's text, with the defaults of secret parameters replaced by asterisks. `None` if
+    /// The template's text, with the values of secret parameters replaced by asterisks. `None` if
     /// the document could not be parsed, because the secrets cannot be found then.
     pub fn shown_text(&self) -> Option<&str> {
         let (sources, (source, _)) = (self.diagnostics.sources(), self.parsed.as_ref()?);

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use rostf_syntax::diagnostic::Diagnostics;
 
 use crate::base::policy::Policy;
-use crate::base::version::VersionConstraint;
+use crate::base::transform::Transform;
+use crate::base::version::{Version, VersionConstraint};
 use crate::diagnostic::DiagnosticSink;
 use crate::module::inventory::{Inventory, ModuleCall, ProviderRequirement};
 use crate::module::{Module, ModuleFile, ModuleOrigin, Modules};
@@ -50,6 +51,12 @@ impl FetchedModule {
     /// The engine versions that the module and all called local modules accept.
     pub fn required_version(&self) -> &VersionConstraint {
         &self.0.required_version
+    }
+
+    /// Whether the module enables a language experiment, and the engine with this version refuses
+    /// every experiment.
+    pub fn needs_older_engine_than(&self, engine: &Version) -> bool {
+        self.0.has_experiments && (engine.major(), engine.minor()) >= Transform::V1_3.minor()
     }
 
     /// The module's tree of calls. The caller must still fetch and check the registry modules among

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::Compiled;
+use crate::language::metadata;
 use crate::language::output::Output;
 use crate::language::parameter::Parameter;
 use crate::language::values::Values;
@@ -26,6 +27,12 @@ impl Compiled {
     /// The `Metadata` section, merged with the Workspace's `.metadata`.
     pub fn metadata(&self) -> &Map<String, Value> {
         &self.interface().metadata
+    }
+
+    /// [`metadata`](Self::metadata), with `******` in place of each secret value.
+    #[doc(hidden)]
+    pub fn shown_metadata(&self) -> Map<String, Value> {
+        metadata::mask(self.metadata(), &self.interface().parameters)
     }
 
     /// The effective sections as JSON, including extracted parameters and outputs. The Workspace

@@ -62,6 +62,7 @@ pub(super) fn analyze(
     }
     rules::run(rules::all_checks(), &template, policy, sink);
     let interface = Interface::read(&template, sink);
+    rules::values::tfvars::check(&template, &interface.parameters, sink);
     ParsedTemplate {
         template,
         inventory,

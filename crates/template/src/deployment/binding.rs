@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::value_fault::{Cause, ValueFault};
 use crate::base::budget::Budget;
 use crate::base::json;
+use crate::base::secret::{MASK, contains_mask};
 use crate::check::Compiled;
 use crate::diagnostic::suggest::nearest;
 use crate::language::condition::{EvaluationError, Evaluator, Expression};
@@ -58,6 +59,8 @@ impl<'a> BoundParameter<'a> {
             .or(typed)
             .or_else(|| from_terraform(&fallbacks.terraform_tfvars))
             .or_else(|| from_terraform(&fallbacks.variable_default))
+            .filter(|value| !value.is_null())
+            .or_else(|| from_terraform(&parameter.value_for_null().cloned()))
             .unwrap_or_default();
         Self {
             parameter,
@@ -75,9 +78,9 @@ pub(super) fn ros_value(parameter: &Parameter, values: &Values) -> Option<Value>
     given.or_else(|| parameter.fallbacks.ros_default.clone())
 }
 
-/// Whether the value of `Ref` for this parameter is secret.
+/// Whether the value of `Ref` for this parameter is secret or contains a secret.
 pub(super) fn holds_secret(parameter: &Parameter) -> bool {
-    parameter.is_secret() || parameter.kind() == ParameterType::OosSecretParameter
+    parameter.has_secret() || parameter.kind() == ParameterType::OosSecretParameter
 }
 
 impl Compiled {
@@ -123,6 +126,10 @@ impl<'a> Binding<'a> {
                 if !misspelled.contains(&name) {
                     binding.faults.push(ValueFault::about(name, Cause::Missing));
                 }
+                continue;
+            }
+            if values.get(name).is_some_and(|it| parameter.has_mask(it)) {
+                binding.faults.push(ValueFault::about(name, Cause::Masked));
                 continue;
             }
             match bind(parameter, given, store, &binding.budget) {
@@ -227,7 +234,21 @@ fn bind<'a>(
         .as_ref()
         .map(|typed| parameter.convert_for_variable(typed))
         .transpose()?;
-    Ok(Some(BoundParameter::new(
-        parameter, given, typed, passed, reference,
-    )))
+    let fallbacks = &parameter.fallbacks;
+    // The template's check has already refused an invalid value in `*.auto.tfvars`.
+    match (&fallbacks.auto_tfvars, &passed, &fallbacks.terraform_tfvars) {
+        (None, Some(passed), _) => parameter.check_for_variable(passed)?,
+        (None, None, Some(from_file)) => parameter
+            .check_for_variable(from_file)
+            .map_err(|problem| format!("is set in `terraform.tfvars`, and {problem}"))?,
+        _ => {}
+    }
+    let bound = BoundParameter::new(parameter, given, typed, passed, reference);
+    // A template that was copied from a page or a response has `******` for its secret defaults.
+    if parameter.has_secret() && contains_mask(&bound.effective) {
+        return Err(format!(
+            "has `{MASK}` in place of a secret; give the secret itself"
+        ));
+    }
+    Ok(Some(bound))
 }

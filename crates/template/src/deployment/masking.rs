@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::binding::{BoundParameter, holds_secret};
 use crate::base::secret::{MASK, Secret};
+use crate::language::parameter_type::ParameterType;
 
 /// A shorter secret is masked only where it is the whole value. Masking it as a substring would
 /// make unrelated text unreadable.
@@ -14,11 +15,19 @@ const MIN_SUBSTRING_BYTES: usize = 4;
 pub(super) fn secrets(bound: &[BoundParameter<'_>]) -> Vec<Secret<String>> {
     let mut texts = Vec::new();
     for bound in bound.iter().filter(|bound| holds_secret(bound.parameter)) {
-        // The name of a parameter store entry is secret only if the parameter is `NoEcho` or
-        // `sensitive`.
-        let given = bound.given.iter().filter(|_| bound.parameter.is_secret());
+        let parameter = bound.parameter;
+        // The name of a parameter store entry is secret only if the parameter itself is secret.
+        let given = bound.given.iter().filter(|_| parameter.is_secret());
+        let parts = parameter.secret_parts.as_ref();
+        let parts = parts.filter(|_| parameter.kind() != ParameterType::OosSecretParameter);
         for value in given.chain(&bound.passed).chain([&bound.effective]) {
-            collect_texts(value, &mut texts);
+            match parts.filter(|parts| !parts.is_whole()) {
+                None => collect_texts(value, &mut texts),
+                Some(parts) => {
+                    let secrets = parts.extract(&parameter.parse_collection(value));
+                    collect_texts(&secrets.into(), &mut texts);
+                }
+            }
         }
     }
     texts.retain(|text| !text.is_empty());

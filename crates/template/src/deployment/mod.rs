@@ -2,10 +2,14 @@
 //! run.
 
 mod binding;
+mod engine;
 mod files;
+mod given;
+mod kept_secrets;
 mod masking;
 mod outputs;
 mod replay;
+mod shown;
 mod terraform_output;
 mod value_fault;
 mod wiring;
@@ -15,17 +19,16 @@ use std::fmt;
 use std::sync::Arc;
 
 use rostf_syntax::diagnostic::Diagnostics;
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use self::binding::{Binding, BoundParameter};
+use self::binding::Binding;
 pub use self::outputs::StackOutput;
 pub use self::replay::Replay;
+pub use self::shown::ShownParameter;
 pub use self::terraform_output::TerraformOutput;
 pub use self::value_fault::{ValueFault, ValueFaultKind};
 use self::wiring::Wiring;
-use crate::base::json;
-use crate::base::secret::{MASK, Secret};
+use crate::base::secret::Secret;
 use crate::check::Compiled;
 use crate::language::identity::StackIdentity;
 use crate::language::values::{OosReference, OosValues, Values};
@@ -45,18 +48,6 @@ struct Contents {
     shown_parameters: Vec<ShownParameter>,
     /// The value of `Ref` for each parameter.
     values: HashMap<String, Value>,
-}
-
-/// A parameter's effective value, masked if it is secret. It is safe to show and to store.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct ShownParameter {
-    /// The parameter's name.
-    pub name: String,
-    /// The value as text. For an OOS type, this is the reference and not the stored content.
-    pub value: String,
-    /// Whether `value` is [`MASK`] in place of a secret.
-    pub masked: bool,
 }
 
 impl Compiled {
@@ -136,7 +127,7 @@ impl Deployment {
             files,
             variables: Value::Object(variables).to_string().into(),
             secrets: masking::secrets(&binding.bound),
-            shown_parameters: binding.bound.iter().map(shown).collect(),
+            shown_parameters: binding.bound.iter().map(ShownParameter::of).collect(),
             values: binding.values(),
         }))
     }
@@ -186,25 +177,5 @@ impl fmt::Debug for Deployment {
             .field("stack", &self.0.identity.name)
             .field("parameters", &self.0.shown_parameters)
             .finish_non_exhaustive()
-    }
-}
-
-fn shown(bound: &BoundParameter<'_>) -> ShownParameter {
-    let masked = bound.parameter.is_secret();
-    let is_comma_list = bound.parameter.kind()
-        == crate::language::parameter_type::ParameterType::CommaDelimitedList;
-    let value = match (&bound.reference, &bound.effective) {
-        _ if masked => MASK.to_owned(),
-        (Some(reference), _) => reference.to_string(),
-        (_, Value::Null) => String::new(),
-        (_, Value::Array(items)) if is_comma_list => {
-            items.iter().map(json::text).collect::<Vec<_>>().join(",")
-        }
-        (_, value) => json::text(value).into_owned(),
-    };
-    ShownParameter {
-        name: bound.parameter.name().to_owned(),
-        value,
-        masked,
     }
 }

@@ -12,6 +12,9 @@ use crate::rules::values::{rule_failed, value_invalid, value_missing, value_unkn
 /// The language of diagnostics.
 const ENGLISH: &str = "en";
 
+/// Completes the sentence "the value …".
+const MASKED: &str = "has `******`, which stands for a hidden secret and is never a value";
+
 /// One reason why a set of values is rejected. It never quotes a secret.
 #[derive(Clone, Debug)]
 pub struct ValueFault {
@@ -48,6 +51,8 @@ pub(super) enum Cause {
         is_default: bool,
         advice: Option<Text>,
     },
+    /// The given value is `******` or contains it.
+    Masked,
     RuleFailed {
         rule: String,
         description: Option<Text>,
@@ -73,7 +78,7 @@ impl ValueFault {
         match self.cause {
             Cause::Missing => ValueFaultKind::Missing,
             Cause::Unknown { .. } => ValueFaultKind::Unknown,
-            Cause::Invalid { .. } => ValueFaultKind::Invalid,
+            Cause::Invalid { .. } | Cause::Masked => ValueFaultKind::Invalid,
             Cause::RuleFailed { .. } => ValueFaultKind::RuleFailed,
             Cause::ExpressionFailed { .. } => ValueFaultKind::Expression,
         }
@@ -105,6 +110,7 @@ impl ValueFault {
                 ..
             } => text.get(language).to_owned(),
             Cause::Invalid { problem, .. } => format!("the value {problem}"),
+            Cause::Masked => format!("the value {MASKED}"),
             Cause::RuleFailed { rule, .. } => format!("the values break rule `{rule}`"),
             Cause::ExpressionFailed { message, .. } => message.clone(),
         }
@@ -141,6 +147,11 @@ pub(super) fn diagnostics(
             } => {
                 let advice = advice.as_ref().map(|advice| advice.get(ENGLISH));
                 value_invalid::diagnostic(name, problem, *is_default, advice, position())
+            }
+            Cause::Masked => {
+                let help = "give the secret itself. `******` keeps a secret that the stack already \
+                            has, and in a list only if the rest of its item is unchanged";
+                value_invalid::diagnostic(name, MASKED, false, Some(help), position())
             }
             Cause::RuleFailed {
                 rule,

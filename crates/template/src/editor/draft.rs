@@ -163,9 +163,9 @@ fn may_be_template(root: &Node) -> bool {
 
 /// Describes a parameter's type, default, label, description and allowed values.
 fn summary(parameter: &Parameter) -> String {
-    let value = match parameter.default() {
+    let value = match parameter.shown_default() {
         _ if parameter.is_required() => ", required".to_owned(),
-        Some(_) if parameter.is_secret() => format!(", by default {MASK}"),
+        Some(default) if default == MASK => format!(", by default {MASK}"),
         Some(default) => format!(", by default {}", shorten(&default.to_string())),
         None => String::new(),
     };
@@ -173,7 +173,7 @@ fn summary(parameter: &Parameter) -> String {
     let texts = [parameter.label(), parameter.description()];
     lines.extend(texts.iter().flatten().map(|it| it.get("en").to_owned()));
     let allowed = parameter.constraints().allowed_values();
-    if let Some(allowed) = allowed.filter(|_| !parameter.is_secret()) {
+    if let Some(allowed) = allowed.filter(|_| !parameter.has_secret()) {
         let allowed: Vec<_> = allowed.iter().map(json::text).collect();
         lines.push(format!("One of: {}", allowed.join(", ")));
     }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::FormContext;
 use crate::base::text::Text;
 use crate::check::Compiled;
-use crate::language::metadata::INTERFACE;
+use crate::language::metadata::{INTERFACE, PRESETS};
 use crate::language::parameter::Parameter;
 
 pub(super) struct Section<'a> {
@@ -39,8 +39,8 @@ impl Compiled {
                 values: written.get("Parameters")?.as_object()?.clone(),
             })
         };
-        let written = self.metadata().get("PredefinedParameters");
-        let written = written.or(self.form_key("PredefinedParameters"));
+        let written = self.metadata().get(PRESETS);
+        let written = written.or(self.form_key(PRESETS));
         items(written).iter().filter_map(preset).collect()
     }
 

@@ -26,6 +26,7 @@ pub use self::entries::Entries;
 pub use self::field::{Choice, Control, Fallback, Field, FieldError, Group, Row};
 pub use self::layout::Preset;
 use self::resolve::{ParameterField, ParameterFields};
+use crate::base::secret::MASK;
 use crate::check::Compiled;
 #[doc(hidden)]
 pub use crate::compat::form::*;
@@ -118,14 +119,17 @@ impl Compiled {
             masked,
         } in context.previous
         {
-            if self.parameter(name).is_none() || given.get(name).is_some() || reset.contains(name) {
+            let Some(parameter) = self.parameter(name).filter(|_| !reset.contains(name)) else {
                 continue;
+            };
+            if given.get(name).is_none() {
+                values.set(name, if *masked { MASK } else { value });
             }
             // A null value is also shown as empty text, so an empty value is treated as unknown.
-            if *masked || value.is_empty() {
+            let is_empty = given.get(name).is_none() && value.is_empty();
+            if is_empty || values.get(name).is_some_and(|it| parameter.has_mask(it)) {
+                values.remove(name);
                 unknown.push(name);
-            } else {
-                values.set(name, value.as_str());
             }
         }
         let mut faults = self.review(&values, context.stack);

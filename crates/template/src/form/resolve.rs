@@ -34,6 +34,9 @@ pub(super) struct ParameterField<'a> {
     /// Whether the initial value is the stack's current value. A computed value must not silently
     /// replace that.
     is_previous: bool,
+    /// The preset's value of a secret field. The control cannot show that value, so it is submitted
+    /// if the control is left empty.
+    preset_secret: Option<Value>,
 }
 
 impl<'a> ParameterFields<'a> {
@@ -72,10 +75,13 @@ impl<'a> ParameterFields<'a> {
 
 impl<'a> ParameterField<'a> {
     fn new(parameter: &'a Parameter, entries: &Entries, context: FormContext<'_>) -> Self {
-        let spec = FieldSpec::of(parameter);
+        let mut spec = FieldSpec::of(parameter);
         let start = start(&spec, context);
-        let read = |entries| Input::read(&spec, format!("p.{}", spec.name), entries, &start);
         let previous = context.previous.iter().find(|it| it.name == spec.name);
+        let preset = context.preset.and_then(|it| it.values.get(&spec.name));
+        let preset_secret = preset.filter(|_| spec.is_secret && previous.is_none());
+        spec.default = preset_secret.cloned().or(spec.default);
+        let read = |entries| Input::read(&spec, format!("p.{}", spec.name), entries, &start);
         let nothing = Entries::default();
         let (input, untouched) = (read(entries), read(&nothing).value(&spec));
         Self {
@@ -86,6 +92,7 @@ impl<'a> ParameterField<'a> {
             },
             is_previous: previous.is_some() && entries.all(&input.entry).is_none(),
             visible: true,
+            preset_secret: preset_secret.cloned(),
             parameter,
             spec,
             input,
@@ -99,7 +106,10 @@ impl<'a> ParameterField<'a> {
         if self.fallback == Fallback::Kept && self.input.is_blank() {
             return None;
         }
-        let value = self.input.value(&self.spec)?;
+        let Some(value) = self.input.value(&self.spec) else {
+            let preset = self.preset_secret.clone().filter(|_| self.visible);
+            return preset.map(Given::Json);
+        };
         Some(match &self.input.content {
             Content::Text(text) => Given::Text(text.clone()),
             // The user changed nothing, so submit the initial value. Controls cannot distinguish

@@ -3,7 +3,7 @@
 use rostf_syntax::hcl::Type;
 use serde_json::{Map, Value};
 
-use crate::language::parameter::Parameter;
+use crate::language::parameter::{Parameter, SecretParts, is_secret_field};
 use crate::language::parameter_type::{ParameterType, boolean};
 
 const SETTINGS: &str = "AssociationPropertyMetadata";
@@ -39,7 +39,8 @@ impl FieldSpec {
         let mut spec = Self::leaf(parameter.name(), keys, parameter.kind(), default);
         spec.is_secret |= parameter.is_secret();
         let overwrite = spec.setting("Overwrite").cloned().unwrap_or_default();
-        spec.with_parts(parameter.variable_type(), &overwrite, "")
+        let secrets = parameter.secret_parts.as_ref();
+        spec.with_parts(parameter.variable_type(), &overwrite, secrets, "")
     }
 
     fn leaf(
@@ -48,16 +49,14 @@ impl FieldSpec {
         kind: ParameterType,
         default: Option<Value>,
     ) -> Self {
-        let mut spec = Self {
+        Self {
             name: name.to_owned(),
+            is_secret: is_secret_field(&keys),
             keys,
             kind,
             shape: Shape::Leaf,
             default: default.map(|default| kind.convert(&default).unwrap_or(default)),
-            is_secret: false,
-        };
-        spec.is_secret = spec.is_set("NoEcho") || spec.widget().ends_with("Password");
-        spec
+        }
     }
 
     /// Describes an attribute or an item. `written` is its definition, if the template has one.
@@ -79,7 +78,13 @@ impl FieldSpec {
 
     /// Derives the nested fields from the variable's type. `path` is this field's key in
     /// `overwrite`.
-    fn with_parts(mut self, wanted: &Type, overwrite: &Value, path: &str) -> Self {
+    fn with_parts(
+        mut self,
+        wanted: &Type,
+        overwrite: &Value,
+        secrets: Option<&SecretParts>,
+        path: &str,
+    ) -> Self {
         let nested = |name: &str, wanted: &Type, default| {
             let path = match (path, name) {
                 ("", "") => "*".to_owned(),
@@ -92,7 +97,7 @@ impl FieldSpec {
                 .find(|(key, _)| key.replace("*.", "") == path.replace("*.", ""))
                 .map(|(_, written)| written);
             let written = written.or(self.setting("Parameters").and_then(|all| all.get(name)));
-            Self::part(name, written, wanted, default).with_parts(wanted, overwrite, &path)
+            Self::part(name, written, wanted, default).with_parts(wanted, overwrite, secrets, &path)
         };
         let has_options =
             self.keys.contains_key("AllowedValues") || self.setting("AllowedValues").is_some();
@@ -129,6 +134,12 @@ impl FieldSpec {
             }
             _ => Shape::Leaf,
         };
+        // One control shows the whole value, so it is secret if any part of the value is.
+        if matches!(self.shape, Shape::Leaf | Shape::Several)
+            && secrets.is_some_and(|parts| parts.touches(path))
+        {
+            (self.shape, self.is_secret) = (Shape::Leaf, true);
+        }
         self
     }
 

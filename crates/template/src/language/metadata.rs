@@ -16,6 +16,9 @@ use crate::template::Template;
 /// The key of `Metadata` that describes the form.
 pub(crate) const INTERFACE: &str = "ALIYUN::ROS::Interface";
 
+/// The key that lists named sets of parameter values. It is a key of `Metadata` or of [`INTERFACE`].
+pub(crate) const PRESETS: &str = "PredefinedParameters";
+
 /// Reads the section and merges it with the file `.metadata`. If both set a key of
 /// `ALIYUN::ROS::Interface`, the section takes precedence.
 pub(crate) fn read(
@@ -33,6 +36,9 @@ pub(crate) fn read(
         merged([&parts.section, &parts.file].map(|layer| layer.as_ref()?.get(INTERFACE)));
     let setting = |key: &str| interface.get(key).map(|entry| entry.value());
 
+    for layer in [&parts.section, &parts.file].into_iter().flatten() {
+        conceal_presets(layer, parameters, sink);
+    }
     let mut references = References { parameters, sink };
     for group in items(setting("ParameterGroups")) {
         references.names("`ParameterGroups`", group.get("Parameters"));
@@ -56,6 +62,37 @@ pub(crate) fn read(
         _ => (key.to_owned(), entry.value().to_json()),
     };
     parts.entries().into_iter().map(json).collect()
+}
+
+/// A copy of `metadata` with `******` in place of each secret value of a preset.
+pub(crate) fn mask(metadata: &Map<String, Value>, parameters: &Parameters) -> Map<String, Value> {
+    let mask_presets = |presets: Option<&mut Value>| {
+        let presets = presets.and_then(Value::as_array_mut).into_iter().flatten();
+        let sets = presets.filter_map(|preset| preset.get_mut("Parameters")?.as_object_mut());
+        for (name, value) in sets.flatten() {
+            if let Some(parts) = parameters.secrets.get(name) {
+                *value = parts.mask(value);
+            }
+        }
+    };
+    let mut masked = metadata.clone();
+    mask_presets(masked.get_mut(PRESETS));
+    mask_presets(masked.get_mut(INTERFACE).and_then(|it| it.get_mut(PRESETS)));
+    masked
+}
+
+/// Conceals the secret values of the presets in the section, or in the file `.metadata`.
+fn conceal_presets(metadata: &Node, parameters: &Parameters, sink: &mut DiagnosticSink) {
+    let holders = [Some(metadata), metadata.get(INTERFACE)]
+        .into_iter()
+        .flatten();
+    let presets = holders.flat_map(|holder| items(holder.get(PRESETS)));
+    let sets = presets.filter_map(|preset| preset.get("Parameters")?.as_mapping());
+    for entry in sets.flat_map(|values| values.iter()) {
+        if let Some(parts) = parameters.secrets.get(entry.key()) {
+            parts.conceal_value(entry.value(), sink.sources_mut());
+        }
+    }
 }
 
 fn items(list: Option<&Node>) -> &[Node] {

@@ -1,6 +1,6 @@
 //! Finds uses of the language features that only some supported engines have.
 
-use rostf_syntax::hcl::{Block, Body};
+use rostf_syntax::hcl::{Attribute, Block, Body};
 use rostf_syntax::source::Span;
 
 use super::usage::{EvaluationMode, FunctionCall, Reference, Usage};
@@ -10,6 +10,15 @@ use crate::base::transform::Transform;
 /// The language experiment that provided `optional()` before `optional()` became a stable feature.
 /// The experimental form takes no default value.
 pub(crate) const OPTIONAL_EXPERIMENT: &str = "module_variable_optional_attrs";
+
+/// Whether an `experiments` argument lists no experiment other than [`OPTIONAL_EXPERIMENT`].
+pub(crate) fn enables_only_optional_attributes(experiments: &Attribute) -> bool {
+    let names = experiments.value.as_tuple();
+    names.is_some_and(|all| {
+        all.iter()
+            .all(|it| it.as_keyword() == Some(OPTIONAL_EXPERIMENT))
+    })
+}
 
 /// Marks a feature that is newer than every Transform.
 const UNSUPPORTED: Option<Transform> = None;

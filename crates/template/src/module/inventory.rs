@@ -85,6 +85,8 @@ pub struct DeclaredResource {
 pub(crate) struct Inventory {
     pub(crate) providers: Vec<ProviderRequirement>,
     pub(crate) required_version: VersionConstraint,
+    /// Whether any of the modules has the argument `experiments`.
+    pub(crate) has_experiments: bool,
     pub(crate) calls: Vec<ModuleCall>,
     pub(crate) resources: Vec<DeclaredResource>,
 }
@@ -105,6 +107,7 @@ impl Inventory {
         Self {
             providers: collector.providers.into_iter().map(requirement).collect(),
             required_version: collector.versions.into_iter().collect(),
+            has_experiments: collector.has_experiments,
             calls: collector.calls,
             resources: collector.resources,
         }
@@ -133,6 +136,7 @@ struct Collector<'a> {
     contents: HashMap<&'a str, Rc<Contents<'a>>>,
     providers: BTreeMap<ProviderSource, Vec<VersionConstraint>>,
     versions: Vec<VersionConstraint>,
+    has_experiments: bool,
     calls: Vec<ModuleCall>,
     resources: Vec<DeclaredResource>,
     bytes: usize,
@@ -218,6 +222,7 @@ impl<'a> Collector<'a> {
     }
 
     fn requirements(&mut self, module: &Module) {
+        self.has_experiments |= module.experiments().next().is_some();
         let versions = module.required_versions.iter();
         let versions = versions.filter_map(|it| constraint(Some(&it.value)));
         self.versions

@@ -253,10 +253,16 @@ impl Module {
         self.resources.values().flat_map(IndexMap::values)
     }
 
+    /// The `experiments` arguments of the module's `terraform` blocks.
+    pub(crate) fn experiments(&self) -> impl Iterator<Item = &Attribute> {
+        self.written_of("terraform")
+            .filter_map(|block| block.body.attribute("experiments"))
+    }
+
     /// Whether the module enables the language experiment `name`.
     pub(crate) fn has_experiment(&self, name: &str) -> bool {
-        self.written_of("terraform")
-            .filter_map(|block| block.body.attribute("experiments")?.value.as_tuple())
+        self.experiments()
+            .filter_map(|argument| argument.value.as_tuple())
             .flatten()
             .any(|experiment| experiment.as_keyword() == Some(name))
     }

@@ -95,6 +95,10 @@ impl ConstraintSolver {
             return Err(ApiError::bad_request("UnknownUserParameter", message));
         };
         let limits = match candidates(parameter) {
+            Some(_) if parameter.has_secret() => behavior(
+                "NotSupport",
+                "The values of a secret parameter are not shown.",
+            ),
             Some(candidates) => self.filter_candidates(key, candidates),
             None if parameter.definition().contains_key("AssociationProperty") => behavior(
                 "NotSupport",

@@ -2,9 +2,10 @@
 
 use rostf_stacks::document::TagDocument;
 use rostf_stacks::{
-    EntityKind, LibraryTemplate, NewTemplate, TemplateChange, TemplateFilter, TemplateId,
-    TemplateOrigin,
+    AccessLevel, EntityKind, LibraryTemplate, NewTemplate, TemplateChange, TemplateFilter,
+    TemplateId, TemplateOrigin,
 };
+use rostf_template::Policy;
 use serde_json::{Value, json};
 
 use crate::api::call::Call;
@@ -12,7 +13,7 @@ use crate::api::input::template::{self, BODY_OR_URL};
 use crate::api::input::{deploy, tags};
 use crate::api::output::{invalid_template, merge};
 use crate::api::paging::{NumberPaging, TokenPaging, empty_page, page_of};
-use crate::rpc::{ApiError, ApiResult};
+use crate::rpc::{ApiError, ApiResult, run_blocking};
 
 fn template_id(call: &Call) -> Result<TemplateId, ApiError> {
     call.id("TemplateId", EntityKind::Template)
@@ -76,10 +77,22 @@ pub(super) async fn get_template(call: Call) -> ApiResult {
         ("StackId", _) => json!({"RegionId": call.stack().await?.region}),
         _ => json!({"RegionId": call.change_set().await?.1.region}),
     };
+    // A read-write key gets the exact text, because clients deploy it again. Such a key can already
+    // read every secret of the account's stacks from their states.
+    let body = match call.access {
+        AccessLevel::ReadWrite => template.text,
+        _ => run_blocking(move || without_secrets(&template.text)).await?,
+    };
     Ok(merge(
-        json!({selector: value, "TemplateBody": template.text}),
+        json!({selector: value, "TemplateBody": body}),
         details,
     ))
+}
+
+/// The text of a template, with asterisks in place of its secrets.
+fn without_secrets(text: &str) -> String {
+    let analysis = rostf_template::check("", text.as_bytes(), &Policy::default());
+    analysis.shown_text().unwrap_or_default().to_owned()
 }
 
 pub(super) async fn list_templates(call: Call) -> ApiResult {

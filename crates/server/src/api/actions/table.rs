@@ -184,13 +184,13 @@ impl ApiAction {
     }
 
     /// Checks that a key with `access` may call this action, then runs its handler.
-    pub(in crate::api) async fn run(&self, access: AccessLevel, call: Call) -> ApiResult {
+    pub(in crate::api) async fn run(&self, call: Call) -> ApiResult {
         let name = self.name;
         match self.support {
             Support::NotSupported(reason) => Err(ApiError::not_supported(format!(
                 "{name} is not supported: {reason}."
             ))),
-            Support::Supported { writes: true, .. } if access != AccessLevel::ReadWrite => {
+            Support::Supported { writes: true, .. } if call.access != AccessLevel::ReadWrite => {
                 let message = format!("{name} needs a read-write key, and this one is read-only.");
                 Err(ApiError::new(StatusCode::FORBIDDEN, "Forbidden", message))
             }

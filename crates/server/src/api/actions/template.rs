@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rostf_stacks::{Error, Validation, ValidationLevel};
-use rostf_template::{Compiled, DeclaredResource, MASK, Output, Parameter, ResourceMode, Text};
+use rostf_template::{Compiled, DeclaredResource, Output, Parameter, ResourceMode, Text};
 use serde_json::{Value, json};
 
 use crate::api::call::Call;
@@ -101,7 +101,7 @@ pub(super) async fn get_template_summary(call: Call) -> ApiResult {
     };
     let details = json!({
         "Version": "2015-09-01",
-        "Metadata": template.metadata(),
+        "Metadata": template.shown_metadata(),
         "ResourceTypes": resource_types(&template, ResourceMode::Managed),
         "ResourceIdentifierSummaries": by_type.into_iter().map(identifiers).collect::<Vec<_>>(),
     });
@@ -119,16 +119,9 @@ fn common_fields(template: &Compiled) -> Value {
 fn parameter(parameter: &Parameter) -> Value {
     let name = parameter.name();
     let defaults = json!({"ParameterKey": name, "Description": "", "Label": name});
-    let mut all = merge(defaults, json!(parameter.definition()));
+    let mut all = merge(defaults, json!(parameter.shown_definition()));
     all["Type"] = parameter.kind().name().into();
     all["NoEcho"] = parameter.is_secret().to_string().into();
-    if parameter.is_secret()
-        && parameter
-            .default()
-            .is_some_and(|default| !default.is_null())
-    {
-        all["Default"] = MASK.into();
-    }
     all
 }
 

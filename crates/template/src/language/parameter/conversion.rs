@@ -4,7 +4,7 @@ use rostf_syntax::hcl::{self, Type};
 use rostf_syntax::source::Sources;
 use serde_json::Value;
 
-use super::{Parameter, ParameterType, boolean};
+use super::{OnNull, Parameter, ParameterType, boolean};
 use crate::language::values::OosValue;
 
 impl Parameter {
@@ -21,16 +21,60 @@ impl Parameter {
             other => other.clone(),
         };
         coerce_members(&mut value, wanted);
-        match wanted.convert(&value) {
-            Ok(_) => Ok(value),
+        self.check_type(&value)?;
+        Ok(value)
+    }
+
+    /// Checks a value exactly as the engine gets it. The error text completes the sentence "the
+    /// value …".
+    pub(crate) fn check_for_variable(&self, value: &Value) -> Result<(), String> {
+        match (value, &self.on_null) {
+            (Value::Null, OnNull::Fail) => {
+                Err("must not be null: the variable has `nullable = false` and no default".into())
+            }
+            _ => self.check_type(value),
+        }
+    }
+
+    fn check_type(&self, value: &Value) -> Result<(), String> {
+        let wanted = &self.variable_type;
+        match wanted.convert(value) {
+            Ok(_) => Ok(()),
             // Omit the cause, because it can quote a key of the secret value.
-            Err(_) if self.is_secret || self.kind == ParameterType::OosSecretParameter => {
+            Err(_) if self.has_secret() || self.kind == ParameterType::OosSecretParameter => {
                 Err(format!("does not fit the variable's type, {wanted}"))
             }
             Err(cause) => Err(format!(
                 "does not fit the variable's type, {wanted}: {cause}"
             )),
         }
+    }
+
+    /// The value that the variable has when it is set to null, if that is not null.
+    pub(crate) fn value_for_null(&self) -> Option<&Value> {
+        match &self.on_null {
+            OnNull::UseDefault(default) => Some(default),
+            OnNull::Keep | OnNull::Fail => None,
+        }
+    }
+
+    /// Whether a list or a map would reach the variable as JSON text.
+    pub(crate) fn takes_only_text(&self) -> bool {
+        self.kind == ParameterType::String && !self.takes_collection
+    }
+
+    /// The list or map that `value` is written as, if `value` is text and the parameter reads that
+    /// text as a collection. Any other value is returned unchanged.
+    pub(crate) fn parse_collection(&self, value: &Value) -> Value {
+        let parsed = match (value, self.kind) {
+            (Value::String(text), ParameterType::String) if self.takes_collection => constant(text),
+            (Value::String(_), ParameterType::Json | ParameterType::CommaDelimitedList) => {
+                self.kind.convert(value).ok()
+            }
+            _ => None,
+        };
+        let collection = parsed.filter(|it| it.is_array() || it.is_object());
+        collection.unwrap_or_else(|| value.clone())
     }
 
     /// Converts a parameter store entry to a value of this parameter.

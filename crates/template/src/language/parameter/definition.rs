@@ -1,11 +1,12 @@
 //! Builds one parameter from its entry in `Parameters`, or from its variable.
 
-use rostf_syntax::source::Span;
+use rostf_syntax::hcl::Type;
+use rostf_syntax::source::{Sources, Span};
 use rostf_syntax::yaml::{Entry, Mapping, Node};
 use serde_json::{Map, Value};
 
 use super::variable::Declaration;
-use super::{Constraints, Fallbacks, Parameter, ParameterType, boolean};
+use super::{Constraints, Fallbacks, Parameter, ParameterType, SecretParts, boolean};
 use crate::base::budget::Budget;
 use crate::diagnostic::DiagnosticSink;
 use crate::language::description::{Description, name_span};
@@ -115,6 +116,10 @@ impl<'a> Definition<'a> {
         }
     }
 
+    pub(super) fn name(&self) -> &str {
+        self.name
+    }
+
     pub(super) fn node(&self, key: &str) -> Option<&Node> {
         self.written.as_ref()?.get(key)
     }
@@ -123,11 +128,20 @@ impl<'a> Definition<'a> {
         self.node(key).map_or(self.span, Node::span)
     }
 
-    /// Whether `NoEcho` is set. An invalid value counts as true.
-    pub(super) fn is_no_echo(&self) -> bool {
-        self.keys
-            .get("NoEcho")
-            .is_some_and(|flag| !flag.is_null() && boolean(flag) != Some(false))
+    /// Finds the secret parts of the parameter's value, and conceals the secrets that the
+    /// definition holds. `variable` is `None` if no variable has the parameter's name.
+    pub(super) fn conceal_secrets(
+        &self,
+        variable: Option<&Declaration>,
+        sources: &mut Sources,
+    ) -> Option<SecretParts> {
+        let is_sensitive = variable.is_some_and(|it| it.is_sensitive);
+        let kind = variable.map_or(&Type::Any, Declaration::variable_type);
+        let parts = SecretParts::of(&self.keys, is_sensitive, kind)?;
+        if let Some(written) = &self.written {
+            parts.conceal_definition(written, sources);
+        }
+        Some(parts)
     }
 
     /// Validates the keys and builds the parameter. Returns `None` if the type or a constraint is
@@ -135,6 +149,7 @@ impl<'a> Definition<'a> {
     pub(super) fn into_parameter(
         mut self,
         variable: &Declaration,
+        secret_parts: Option<SecretParts>,
         budget: &Budget,
         sink: &mut DiagnosticSink,
     ) -> Option<Parameter> {
@@ -178,7 +193,8 @@ impl<'a> Definition<'a> {
         let parameter = Parameter {
             name: self.name.to_owned(),
             kind,
-            is_secret: self.is_no_echo() || variable.is_sensitive,
+            secret_parts,
+            on_null: variable.on_null(),
             definition: self.keys,
             constraints,
             variable_type: variable.variable_type().clone(),

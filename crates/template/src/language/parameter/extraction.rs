@@ -4,15 +4,15 @@ use rostf_syntax::hcl::{Block, Type};
 use rostf_syntax::source::Span;
 use rostf_syntax::yaml::{Entry, Node};
 
-use super::Parameter;
 use super::definition::Definition;
 use super::variable::Declaration;
+use super::{Parameter, SecretParts};
 use crate::base::budget::Budget;
 use crate::base::collections::{HashMap, IndexMap, IndexSet};
 use crate::diagnostic::DiagnosticSink;
 use crate::document::rules::section_shape;
 use crate::language::children::ChildModules;
-use crate::language::description::name_span;
+use crate::language::description::{is_sensitive, name_span};
 use crate::language::pseudo::PseudoParameter;
 use crate::language::rules::{parameter_name, parameter_type, parameter_undefined};
 use crate::template::Template;
@@ -28,6 +28,8 @@ pub(crate) struct Parameters {
     pub(crate) pseudo: Vec<&'static PseudoParameter>,
     /// Each `AssociationPropertyMetadata`, which may link to other parameters.
     pub(crate) form_settings: Vec<Node>,
+    /// The secret parts of each parameter that has any, including invalid parameters.
+    pub(crate) secrets: HashMap<String, SecretParts>,
     /// False if an error elsewhere in the template could have caused a parameter to be missed.
     is_complete: bool,
 }
@@ -71,6 +73,7 @@ impl Parameters {
                 reader.extracted(name, candidate);
             }
         }
+        reader.conceal_variables();
         reader.apply_tfvars();
         reader.found.is_complete = children.are_known && is_section_valid;
         reader.found
@@ -199,9 +202,7 @@ impl<'a> Reader<'a, '_> {
         if let Some(candidate) = candidates.get(name) {
             return self.add(definition, &Declaration::read(candidate.block), candidate);
         }
-        if definition.is_no_echo() {
-            self.conceal(definition.node("Default").map(Node::span));
-        }
+        self.record_secrets(&definition, None);
         if are_all
             && !self
                 .template
@@ -225,14 +226,12 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn add(&mut self, definition: Definition, variable: &Declaration, candidate: &Candidate) {
-        if definition.is_no_echo() || variable.is_sensitive {
-            self.conceal(definition.node("Default").map(Node::span));
-            self.conceal(variable.argument("default").map(|default| default.span));
-        }
+        let secrets = self.record_secrets(&definition, Some(variable));
         self.found
             .form_settings
             .extend(definition.node("AssociationPropertyMetadata").cloned());
-        let Some(mut parameter) = definition.into_parameter(variable, self.budget, self.sink)
+        let Some(mut parameter) =
+            definition.into_parameter(variable, secrets, self.budget, self.sink)
         else {
             return;
         };
@@ -250,12 +249,19 @@ impl<'a> Reader<'a, '_> {
         let mut by_name: HashMap<_, _> = in_root.map(|it| (it.name.clone(), it)).collect();
         for file in self.template.workspace.values_files() {
             for setting in file.body.iter().flat_map(|body| &body.attributes) {
-                let Some(parameter) = by_name.get_mut(&*setting.name) else {
+                let (secrets, sources) = (&self.found.secrets, self.sink.sources_mut());
+                let parameter = by_name.get_mut(&*setting.name);
+                match secrets.get(&*setting.name) {
+                    Some(parts) => parts.conceal_expression(&setting.value, sources),
+                    // An unknown name may be the misspelled name of a secret.
+                    None if parameter.is_none() && !secrets.is_empty() => {
+                        sources.conceal(setting.value.span);
+                    }
+                    None => {}
+                }
+                let Some(parameter) = parameter else {
                     continue;
                 };
-                if parameter.is_secret {
-                    self.sink.sources_mut().conceal(setting.value.span);
-                }
                 let fallback = match file.is_auto {
                     true => &mut parameter.fallbacks.auto_tfvars,
                     false => &mut parameter.fallbacks.terraform_tfvars,
@@ -265,10 +271,34 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    /// Masks a secret in the source lines that diagnostics show.
-    fn conceal(&mut self, secret: Option<Span>) {
-        if let Some(secret) = secret {
-            self.sink.sources_mut().conceal(secret);
+    fn record_secrets(
+        &mut self,
+        definition: &Definition,
+        variable: Option<&Declaration>,
+    ) -> Option<SecretParts> {
+        let parts = definition.conceal_secrets(variable, self.sink.sources_mut())?;
+        let name = definition.name().to_owned();
+        self.found.secrets.insert(name, parts.clone());
+        Some(parts)
+    }
+
+    /// Conceals the secrets in every `variable` block that is `sensitive` or has the name of a
+    /// secret parameter. That includes blocks that an override file changes, and blocks of child
+    /// modules.
+    fn conceal_variables(&mut self) {
+        let whole = SecretParts::whole();
+        for module in self.template.modules.iter() {
+            for block in module.written_of("variable") {
+                let name = block.labels.first().map_or("", |label| label.as_str());
+                let merged = module.variables.get(name);
+                let parts = match merged.is_some_and(|it| is_sensitive(&it.block)) {
+                    true => Some(&whole),
+                    false => self.found.secrets.get(name),
+                };
+                if let Some(parts) = parts {
+                    parts.conceal_variable(block, self.sink.sources_mut());
+                }
+            }
         }
     }
 }

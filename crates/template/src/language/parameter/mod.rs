@@ -1,10 +1,11 @@
 //! Parameters, which are a template's Terraform variables as ROS presents them to users.
 
+mod concealment;
 mod constraints;
 mod conversion;
 mod definition;
 mod extraction;
-
+mod secret_parts;
 mod variable;
 
 use rostf_syntax::hcl::Type;
@@ -15,8 +16,11 @@ pub use self::constraints::Constraints;
 #[cfg(test)]
 pub(crate) use self::definition::KEYS;
 pub(crate) use self::extraction::Parameters;
+pub(crate) use self::secret_parts::{SecretParts, is_secret_field};
+use self::variable::OnNull;
 use super::parameter_type::{ParameterType, boolean};
 use crate::base::budget::Budget;
+use crate::base::secret::{MASK, contains_mask};
 use crate::base::text::Text;
 use crate::language::values::{Given, OosReference};
 
@@ -27,8 +31,10 @@ pub struct Parameter {
     kind: ParameterType,
     definition: Map<String, Value>,
     constraints: Constraints,
-    is_secret: bool,
+    /// `None` if no part of the value is secret.
+    pub(crate) secret_parts: Option<SecretParts>,
     variable_type: Type,
+    on_null: OnNull,
     /// Whether the variable takes a collection, according to its type or, if it has none, its
     /// default.
     takes_collection: bool,
@@ -93,9 +99,44 @@ impl Parameter {
             .or(fallbacks.variable_default.as_ref())
     }
 
-    /// Whether the parameter is `NoEcho`, or its variable is `sensitive`.
+    /// Whether the whole value is secret: the parameter is `NoEcho` or has a password
+    /// `AssociationProperty`, or its variable is `sensitive`.
     pub fn is_secret(&self) -> bool {
-        self.is_secret
+        (self.secret_parts.as_ref()).is_some_and(SecretParts::is_whole)
+    }
+
+    /// Whether the value is secret, or has an attribute or an item that is.
+    #[doc(hidden)]
+    pub fn has_secret(&self) -> bool {
+        self.secret_parts.is_some()
+    }
+
+    /// [`definition`](Self::definition), with `******` in place of each secret value.
+    #[doc(hidden)]
+    pub fn shown_definition(&self) -> Map<String, Value> {
+        match &self.secret_parts {
+            Some(parts) => parts.mask_definition(&self.definition),
+            None => self.definition.clone(),
+        }
+    }
+
+    /// [`default`](Self::default), with `******` in place of each secret value.
+    #[doc(hidden)]
+    pub fn shown_default(&self) -> Option<Value> {
+        self.default().map(|default| self.mask(default))
+    }
+
+    /// A copy of `value` with `******` in place of each secret part.
+    pub(crate) fn mask(&self, value: &Value) -> Value {
+        (self.secret_parts.as_ref()).map_or_else(|| value.clone(), |parts| parts.mask(value))
+    }
+
+    /// Whether `given` is `******`, or is a list or a map that contains it.
+    pub(crate) fn has_mask(&self, given: &Given) -> bool {
+        let value = given.to_json();
+        let quoted = |text: &str| serde_json::from_str::<String>(text).is_ok_and(|it| it == MASK);
+        contains_mask(&self.parse_collection(&value))
+            || self.kind == ParameterType::Json && value.as_str().is_some_and(quoted)
     }
 
     /// The `Label`.
@@ -146,7 +187,7 @@ impl Parameter {
         let typed = self.kind.convert(value)?;
         self.oos_reference(&typed)?;
         self.constraints
-            .check(&typed, self.kind, self.is_secret, budget)?;
+            .check(&typed, self.kind, self.has_secret(), budget)?;
         Ok(typed)
     }
 

@@ -7,6 +7,16 @@ use super::ParameterType;
 use crate::base::json;
 use crate::language::description::is_sensitive;
 
+/// What the engine does when a variable is set to null.
+#[derive(Clone, Debug)]
+pub(super) enum OnNull {
+    Keep,
+    /// The variable has `nullable = false` and this default.
+    UseDefault(Value),
+    /// The variable has `nullable = false` and no default.
+    Fail,
+}
+
 pub(super) struct Declaration<'a> {
     pub(super) block: &'a Block,
     /// `None` if the block has no `type`, or an invalid one.
@@ -37,6 +47,16 @@ impl<'a> Declaration<'a> {
 
     pub(super) fn variable_type(&self) -> &Type {
         self.declared_type.as_ref().unwrap_or(&Type::Any)
+    }
+
+    pub(super) fn on_null(&self) -> OnNull {
+        let nullable = self.argument("nullable").and_then(|it| it.evaluate().ok());
+        match nullable {
+            Some(flag) if flag == false || flag == "false" => {
+                (self.extracted_default()).map_or(OnNull::Fail, OnNull::UseDefault)
+            }
+            _ => OnNull::Keep,
+        }
     }
 
     pub(super) fn takes_collection(&self) -> bool {

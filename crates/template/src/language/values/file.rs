@@ -77,6 +77,7 @@ fn read(name: &str, bytes: &[u8], sources: &mut Sources) -> Settings {
     })?;
     let source = sources.add_file(name, text);
     let settings = match name.rsplit_once('.').map(|(_, suffix)| suffix) {
+        Some("json") if name.ends_with(".tfvars.json") => json_tfvars(sources, source),
         Some("tfvars") => tfvars(sources, source),
         Some("json" | "yaml" | "yml") => document(sources, source),
         // Try tfvars first: YAML would read `a = "b: c"` as a map, but no YAML map is valid tfvars.
@@ -136,6 +137,20 @@ fn tfvars(sources: &Sources, source: SourceId) -> Settings {
     file.body.attributes.iter().map(setting).collect()
 }
 
+/// Reads a tfvars file in JSON syntax. As in the engines, the key `//` is a comment, and a name
+/// cannot be set twice.
+fn json_tfvars(sources: &Sources, source: SourceId) -> Settings {
+    const COMMENT: &str = "//";
+    let document = yaml::parse_json(sources, source).map_err(syntax_diagnostic)?;
+    if let Some(repeated) = document.duplicates.iter().find(|it| it.key != COMMENT) {
+        let diagnostic = document_syntax::RULE.at(repeated.second, "this key is set twice");
+        return Err(diagnostic.with_help("remove one of the two values").into());
+    }
+    let mut settings = named_values(&document.root)?;
+    settings.retain(|setting| setting.name != COMMENT);
+    Ok(settings)
+}
+
 fn document(sources: &Sources, source: SourceId) -> Settings {
     let root = yaml::parse(sources, source)
         .map_err(syntax_diagnostic)?
@@ -152,6 +167,10 @@ fn document(sources: &Sources, source: SourceId) -> Settings {
     if let Some(pairs) = wrapped.or(root.as_sequence()) {
         return pairs.iter().map(pair).collect();
     }
+    named_values(&root)
+}
+
+fn named_values(root: &Node) -> Settings {
     match root.as_mapping() {
         Some(entries) => Ok(entries
             .iter()

@@ -7,7 +7,12 @@ pub(crate) static RULE: Rule = Rule {
     name: "value-invalid",
     severity: Severity::Error,
     what: "A value does not suit its parameter. It breaks the `Type`, a constraint or the type of \
-        the variable, or it names an entry that the parameter store lacks.",
+        the variable, or it names an entry that the parameter store lacks. Also refused are a list or \
+        a map for a `String` parameter whose variable takes text, null for a variable with \
+        `nullable = false` and no default, `******` where the stack has no secret to keep, and a \
+        value over 262,144 bytes or 100 levels. `check` reports a value in `*.auto.tfvars` that \
+        breaks its variable's type. In `terraform.tfvars` that is a warning, because a parameter \
+        can override the value.",
     why: "The template's author does not allow the value, or Terraform would refuse it.",
     example: r#"ROSTemplateFormatVersion: '2015-09-01'
 Transform: Aliyun::Terraform-v1.5

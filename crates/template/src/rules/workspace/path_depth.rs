@@ -21,7 +21,7 @@ Workspace:
 };
 
 pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
-    path_errors::report_matching(&RULE, context, sink, |error| {
+    path_errors::report_matching(&RULE, context, sink, |_, error| {
         matches!(error, PathError::TooDeep(_)).then_some("move the file closer to the root")
     });
 }

@@ -26,7 +26,7 @@ Workspace:
 };
 
 pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
-    path_errors::report_matching(&RULE, context, sink, |error| match error {
+    path_errors::report_matching(&RULE, context, sink, |_, error| match error {
         PathError::Absolute | PathError::EmptyName | PathError::DotName => {
             Some("write it from the root of the Workspace, like `modules/vpc/main.tf`")
         }

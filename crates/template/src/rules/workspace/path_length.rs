@@ -27,7 +27,7 @@ Workspace:
 };
 
 pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
-    path_errors::report_matching(&RULE, context, sink, |error| {
+    path_errors::report_matching(&RULE, context, sink, |_, error| {
         matches!(error, PathError::TooLong(_) | PathError::NameTooLong(_)).then_some("shorten it")
     });
 }

@@ -19,11 +19,14 @@ Workspace:
   policy.json: '{}'
 "#,
     fix: "Give a data file another suffix, such as `policy.json.txt`. Write `.tf.json` files as \
-          `.tf`. Leave out state and lock files.",
+          `.tf`, and `.tfvars.json` files as `.tfvars`. Leave out state and lock files.",
 };
 
 pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
-    path_errors::report_matching(&RULE, context, sink, |error| match error {
+    path_errors::report_matching(&RULE, context, sink, |path, error| match error {
+        PathError::Suffix(".json") if path.ends_with(".tfvars.json") => {
+            Some("write its values as `name = value` in a file without `.json` in its name")
+        }
         PathError::Suffix(".tfstate") => Some("leave it out: the stack keeps the state"),
         PathError::Suffix(_) => Some("leave it out, or give a data file a suffix such as `.txt`"),
         _ => None,

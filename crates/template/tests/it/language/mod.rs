@@ -2,9 +2,12 @@
 
 mod conditions;
 mod engines;
+mod given_values;
+mod kept_secrets;
 mod outputs;
 mod parameter_files;
 mod parameters;
+mod secret_fields;
 mod secrets;
 mod values;
 

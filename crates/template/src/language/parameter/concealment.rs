@@ -1,0 +1,91 @@
+//! Marks the places in a template's text that hold a secret, so that the text shows asterisks there.
+
+use rostf_syntax::hcl::{Block, Expr, ExprKind};
+use rostf_syntax::source::Sources;
+use rostf_syntax::yaml::{Mapping, Node, NodeKind};
+use serde_json::Value;
+
+use super::SecretParts;
+use crate::base::secret::{MASK, contains_mask};
+
+impl SecretParts {
+    /// Conceals the secrets in an entry of `Parameters`, or in a JSON description.
+    pub(super) fn conceal_definition(&self, written: &Mapping, sources: &mut Sources) {
+        let keys = written.iter();
+        let keys = keys.map(|entry| (entry.key().to_owned(), entry.value().to_json()));
+        let masked = self.mask_definition(&keys.collect());
+        for (entry, masked) in written.iter().zip(masked.values()) {
+            conceal_node(entry.value(), masked, sources);
+        }
+    }
+
+    /// Conceals the secrets in a `variable` block: those in its `default`, and those in the
+    /// defaults of its type's optional attributes.
+    pub(super) fn conceal_variable(&self, block: &Block, sources: &mut Sources) {
+        if let Some(default) = block.body.attribute("default") {
+            self.conceal_expression(&default.value, sources);
+        }
+        if let Some(kind) = block.body.attribute("type") {
+            self.conceal_optional_defaults(&kind.value, "", sources);
+        }
+    }
+
+    /// Conceals the secrets in a value that is written in YAML or JSON.
+    pub(crate) fn conceal_value(&self, written: &Node, sources: &mut Sources) {
+        conceal_node(written, &self.mask(&written.to_json()), sources);
+    }
+
+    /// Conceals the secrets in a value that is written in HCL.
+    pub(super) fn conceal_expression(&self, written: &Expr, sources: &mut Sources) {
+        let is_secret = |value| contains_mask(&self.mask(&value));
+        if written.evaluate().map_or(true, is_secret) {
+            sources.conceal(written.span);
+        }
+    }
+
+    /// `path` is the dotted path of the field whose type is `kind`.
+    fn conceal_optional_defaults(&self, kind: &Expr, path: &str, sources: &mut Sources) {
+        if !self.touches(path) {
+            return;
+        }
+        match &kind.kind {
+            ExprKind::Object(fields) => {
+                for field in fields {
+                    let path = match self.is_whole() {
+                        true => String::new(),
+                        false => format!("{path}.{}", field.name().unwrap_or_default()),
+                    };
+                    self.conceal_optional_defaults(&field.value, &path, sources);
+                }
+            }
+            ExprKind::Call(call) => {
+                if let Some(inner) = call.arguments.first() {
+                    self.conceal_optional_defaults(inner, path, sources);
+                }
+                let default = call.arguments.get(1);
+                if let Some(default) = default.filter(|it| !matches!(it.kind, ExprKind::Null)) {
+                    sources.conceal(default.span);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Conceals each part of `written` for which `masked`, its masked copy, has [`MASK`].
+fn conceal_node(written: &Node, masked: &Value, sources: &mut Sources) {
+    match written.kind() {
+        _ if masked == MASK => sources.conceal(written.span()),
+        NodeKind::Scalar(_) => {}
+        NodeKind::Sequence(items) => {
+            for (index, item) in items.iter().enumerate() {
+                conceal_node(item, &masked[index], sources);
+            }
+        }
+        NodeKind::Mapping(entries) => {
+            for entry in entries.iter() {
+                conceal_node(entry.value(), &masked[entry.key()], sources);
+            }
+        }
+    }
+}
