@@ -8,7 +8,8 @@ use rostf_template::Diagnostics;
 /// Why a simulation cannot start, or why one step of a rehearsal failed.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The template does not match its providers' schemas, or a second plan changes a resource.
+    /// The template does not match its providers' schemas, the cloud would refuse one of its
+    /// values, or a second plan changes a resource.
     #[error("the template has errors")]
     InvalidTemplate(Box<Diagnostics>),
     /// An option of the simulation selects no resource. `suggestion` is a similar address.

@@ -9,6 +9,7 @@
 //! binary and has no stable interface.
 
 mod check;
+mod cloud_rules;
 mod convergence;
 mod error;
 mod observer;

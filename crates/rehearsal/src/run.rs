@@ -12,6 +12,7 @@ use rostf_stacks::{
 use rostf_template::{Compiled, SampleValues, StackIdentity};
 
 use crate::check::check_simulation;
+use crate::cloud_rules::require_accepted;
 use crate::convergence::require_no_changes;
 use crate::error::Error;
 use crate::observer::{Observer, RehearsalEvent};
@@ -24,6 +25,8 @@ pub struct Rehearsal {
     pub simulation: Simulation,
     pub name: StackName,
     pub region: Region,
+    /// The names of the cloud's rules that are not applied.
+    pub ignored_rules: Vec<&'static str>,
 }
 
 /// The result of a rehearsal that started.
@@ -75,7 +78,7 @@ impl Rehearsal {
 
         let service = Service::open(settings).await?;
         let account = service.account(AccountName::default());
-        let result = self.run_steps(&account, observer).await;
+        let result = self.run_steps(&account, &samples.invented, observer).await;
         service.close().await;
         let (stack, failure) = result?;
         Ok(RehearsalReport {
@@ -117,6 +120,7 @@ impl Rehearsal {
     async fn run_steps(
         &self,
         account: &Account,
+        sampled: &[String],
         observer: &dyn Observer,
     ) -> Result<(StackDocument, Option<StepFailure>), Error> {
         let api = LocalApi::new(account.clone());
@@ -136,6 +140,9 @@ impl Rehearsal {
         let steps = async {
             let created = created.map_err(Error::from);
             created.map_err(failed_at(RehearsalStep::Create))?;
+            let (template, ignored) = (&self.template, &self.ignored_rules);
+            let accepted = require_accepted(account, stack.id, template, sampled, ignored).await;
+            accepted.map_err(failed_at(RehearsalStep::Create))?;
             let planned = self.plan_again(account, stack, observer).await;
             planned.map_err(failed_at(RehearsalStep::Plan))?;
             let destroyed = destroy(&api, stack, observer).await;

@@ -59,6 +59,7 @@ pub use {
     module::inventory::{DeclaredResource, ModuleCall, ModuleTarget},
     rostf_syntax as syntax,
     rules::RuleSection,
+    rules::cloud::SimulatedObject,
     sample::{SampleValues, TextGenerator},
     workspace::{
         PathError, WorkspacePath, is_configuration_file, is_debug_file, is_hcl_file, is_values_file,

@@ -70,6 +70,17 @@ pub struct CheckConfig {
 }
 
 impl CheckConfig {
+    /// Adds the settings of the project file that applies to `template`.
+    pub fn with_project_file(self, template: &Path) -> Result<Self, Error> {
+        let merged = ProjectConfigs::new(self).config(template)?;
+        Ok(Self::clone(&merged))
+    }
+
+    /// The names in `ignore`.
+    pub fn ignored_rules(&self) -> Vec<&'static str> {
+        self.ignore.iter().map(|ignored| ignored.0).collect()
+    }
+
     pub(crate) fn ignores(&self, rule: &str) -> bool {
         self.ignore.iter().any(|ignored| ignored.0 == rule)
     }

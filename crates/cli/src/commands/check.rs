@@ -29,7 +29,8 @@ Examples:
   rostf check --format sarif > rostf.sarif
 
 A rule can also be ignored in a project's .rostf.toml, or on one line with the comment
-`# rostf: ignore[RULE]`. Other commands never ignore a rule.")]
+`# rostf: ignore[RULE]`. `rehearse` ignores the cloud-* rules in the same ways. Other commands
+never ignore a rule.")]
 pub(crate) struct Args {
     /// Templates, Terraform folders, folders to search, or - for standard input
     #[arg(value_name = "PATH", default_value = ".")]

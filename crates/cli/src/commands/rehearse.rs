@@ -2,6 +2,7 @@
 
 use async_trait::async_trait;
 use rostf_api::{OperationHandle, OperationResult};
+use rostf_authoring::check::{CheckConfig, IgnoredRule};
 use rostf_rehearsal::{Observer, Rehearsal, RehearsalEvent};
 use rostf_stacks::{Region, StackName};
 
@@ -38,11 +39,21 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     simulation: SimulationArgs,
+
+    /// Do not apply these rules of the cloud, such as cloud-name
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    ignore: Vec<IgnoredRule>,
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     let LoadedTemplate { compiled, template } = args.template.load(context)?;
+    let flags = CheckConfig {
+        ignore: args.ignore,
+        ..CheckConfig::default()
+    };
+    let config = flags.with_project_file(args.template.path())?;
     let rehearsal = Rehearsal {
+        ignored_rules: config.ignored_rules(),
         request: args.values.to_request(template)?,
         simulation: args.simulation.simulation(context)?,
         template: compiled,

@@ -5,10 +5,10 @@
 //! [`SimulatorInput`] for each of those providers. Its engine gets no credentials and cannot open
 //! TCP connections, whatever the [`RunSettings`](crate::RunSettings) say.
 
-mod resource_counts;
+mod objects;
 mod toolchain;
 
-pub use self::resource_counts::{PRIVATE_MARK, ResourceCounts};
+pub use self::objects::{PRIVATE_MARK, ResourceCounts, simulated_objects};
 pub use self::toolchain::Simulation;
 #[doc(hidden)]
 pub use crate::compat::simulation::*;

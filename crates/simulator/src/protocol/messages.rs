@@ -122,6 +122,9 @@ pub(crate) struct ObjectRequest {
     pub(crate) type_name: String,
     #[prost(message, tag = "2")]
     pub(crate) object: Option<DynamicValue>,
+    /// The object's private data. Only a refresh has it.
+    #[prost(bytes = "vec", tag = "3")]
+    pub(crate) private: Vec<u8>,
 }
 
 #[derive(Message)]

@@ -96,7 +96,7 @@ impl Provider {
         StateResponse {
             state: request.object,
             diagnostics: Vec::new(),
-            private: PRIVATE_MARK.to_vec(),
+            private: request.private,
         }
     }
 
@@ -130,6 +130,7 @@ impl Provider {
         };
         let overrides = self.overrides(Managed, type_name, subject);
         let error = self.run_step(step, &overrides).await;
+        let mut private = PRIVATE_MARK.to_vec();
         if error.is_some() {
             state = prior;
         } else if step != ProviderCall::Delete {
@@ -138,10 +139,13 @@ impl Provider {
             let seed = self.unique_seed(seed.with(type_name).with_value(&config));
             overrides.apply_fixed_values(block, &config, &mut state);
             ObjectGenerator::resource(cloud, type_name, seed).fill(block, &mut state);
+            for name in planning::unset_computed(block, &config) {
+                private.extend(format!(" {name}").bytes());
+            }
         }
         Ok(ApplyResponse {
             state: encode(&state),
-            private: PRIVATE_MARK.to_vec(),
+            private,
             diagnostics: Vec::from_iter(error),
         })
     }

@@ -3,6 +3,8 @@
 //! The state that the engine proposes is not used. It drops the computed values inside a set of
 //! blocks, so every later plan would show a change.
 
+use std::collections::BTreeSet;
+
 use rostf_template::schema::{Block, NestedBlock, Nesting, ValueType};
 
 use crate::value::Value;
@@ -21,6 +23,20 @@ pub(super) fn plan(block: &Block, config: &Value, prior: &Value) -> Value {
         planned.replace(name, plan_blocks(nested, config.get(name), prior.get(name)));
     }
     planned
+}
+
+/// The computed attributes that `config` leaves null, in the resource and in its nested blocks. An
+/// attribute of a nested block is named `block.attribute`.
+pub(super) fn unset_computed(block: &Block, config: &Value) -> BTreeSet<String> {
+    let attributes = block.attributes.iter();
+    let unset = attributes.filter(|(name, it)| it.computed && *config.get(name) == Value::Null);
+    let mut names: BTreeSet<_> = unset.map(|(name, _)| name.clone()).collect();
+    for (kind, nested) in &block.blocks {
+        let elements = config.get(kind).elements().iter();
+        let inner = elements.flat_map(|element| unset_computed(&nested.block, element));
+        names.extend(inner.map(|name| format!("{kind}.{name}")));
+    }
+    names
 }
 
 fn plan_blocks(nested: &NestedBlock, config: &Value, prior: &Value) -> Value {

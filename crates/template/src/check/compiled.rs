@@ -13,6 +13,7 @@ use crate::base::version::VersionConstraint;
 use crate::diagnostic::DiagnosticSink;
 use crate::language::interface::Interface;
 use crate::module::inventory::{DeclaredResource, ModuleCall, ProviderRequirement};
+use crate::rules::cloud::{self, SimulatedObject};
 use crate::rules::transform::transform_change;
 use crate::schema::{SchemaCheck, Schemas};
 use crate::template::Template;
@@ -124,6 +125,19 @@ impl Compiled {
             unchecked: self.0.parsed.check_schemas(schemas, &mut sink),
             diagnostics: sink.finish(),
         }
+    }
+
+    /// Reports, as errors, the values in a rehearsal's `objects` that Alibaba Cloud would refuse.
+    /// A value that depends on one of the `invented` parameters is not reported.
+    #[doc(hidden)]
+    pub fn check_cloud_rules(
+        &self,
+        objects: &[SimulatedObject],
+        invented: &[String],
+    ) -> Diagnostics {
+        let (modules, mut sink) = (&self.template().modules, self.new_sink());
+        cloud::check_computed(modules, self.parameters(), invented, objects, &mut sink);
+        sink.finish()
     }
 
     pub(crate) fn template(&self) -> &Template {

@@ -1,8 +1,8 @@
 //! The list of all rules, by section of the manual.
 
 use super::{
-    Check, Entry, content, document, engine, language, outputs, parameters, schema, transform,
-    values, workspace,
+    Check, Entry, cloud, content, document, engine, language, outputs, parameters, schema,
+    transform, values, workspace,
 };
 use crate::diagnostic::Rule;
 use crate::document::rules::{document_limit, document_syntax};
@@ -18,6 +18,7 @@ static SECTIONS: &[(&str, &[Entry])] = &[
     ("Outputs", outputs::RULES),
     ("Metadata, Mappings, Conditions and Rules", language::RULES),
     ("Provider schema", schema::RULES),
+    ("Alibaba Cloud's own rules", cloud::RULES),
     ("Engine", &[Entry::listed(&engine::RULE)]),
 ];
 

@@ -7,6 +7,7 @@
 //! `document::rules`, `workspace::rules` or `language::rules`. The catalog lists those rules too.
 
 mod catalog;
+pub(crate) mod cloud;
 pub(crate) mod content;
 mod context;
 mod document;

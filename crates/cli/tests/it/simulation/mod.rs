@@ -1,5 +1,6 @@
 //! Rehearsals and simulated stacks, on real engines.
 
+mod cloud_rules;
 mod rehearse;
 mod stacks;
 

@@ -86,7 +86,7 @@ mod tests {
     #[test]
     fn an_override_file_may_set_a_required_argument() {
         let main = ("main.tf", "resource alicloud_vswitch a { vpc_id = 1 }");
-        let rest = "resource alicloud_vswitch a { cidr_block = 1 }";
+        let rest = "resource alicloud_vswitch a { cidr_block = \"10.0.0.0/24\" }";
         assert_files(&[main, ("override.tf", rest)], &[]);
         assert_files(&[main, ("override.tf", "}")], &["hcl-syntax"]);
     }
