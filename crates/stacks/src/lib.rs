@@ -5,7 +5,8 @@
 //!
 //! Each module uses only those that are listed before it: `blocking`, `mask`, `model`,
 //! `private_files`, `provider_error`, `document`, `database`, `secret`, `store`, `runner`,
-//! `credentials`, `settings`, `context`, `inputs`, `worker`, `admission`, `service`.
+//! `credentials`, `settings`, `context`, `inputs`, `retention`, `maintenance`, `worker`,
+//! `admission`, `service`.
 //!
 //! This crate is internal to the `rostf` binary and has no stable interface.
 
@@ -17,10 +18,12 @@ mod credentials;
 mod database;
 pub mod document;
 mod inputs;
+mod maintenance;
 mod mask;
 mod model;
 mod private_files;
 mod provider_error;
+mod retention;
 mod runner;
 mod secret;
 mod service;
@@ -35,7 +38,10 @@ pub use rostf_cloud::{RoleName, signing};
 #[doc(hidden)]
 pub use crate::compat::*;
 pub use crate::credentials::{AccountSettings, CloudIdentity, Credentials, uses_alicloud};
+pub use crate::maintenance::{Backup, KeyRotation, Restored, back_up, restore};
 pub use crate::mask::Mask;
 pub use crate::model::*;
+pub use crate::retention::{PruneMode, Pruned};
+pub use crate::service::rotate_key;
 pub use crate::service::{Account, Follower, Service, Worker, check_database};
-pub use crate::settings::{Notice, OosSettings, Settings};
+pub use crate::settings::{Notice, OosSettings, Retention, Settings};

@@ -20,3 +20,9 @@ pub(crate) fn open_private_file(path: &Path) -> Result<File> {
     options.write(true).create(true).truncate(false).mode(0o600);
     options.open(path).map_err(Error::io("open", path))
 }
+
+/// Makes the creations, renames and removals in the folder `path` survive a power failure.
+pub(crate) fn sync_folder(path: &Path) -> Result<()> {
+    let sync = File::open(path).and_then(|folder| folder.sync_all());
+    sync.map_err(Error::io("flush", path))
+}

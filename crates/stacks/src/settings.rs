@@ -1,6 +1,7 @@
 //! The settings that an operator gives a service.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,6 +15,7 @@ use serde::Deserialize;
 
 use crate::credentials::AccountSettings;
 use crate::model::{AccountName, Dispatch, Region, StackName};
+use crate::secret::KeySources;
 
 /// Everything that [`Service::open`](crate::Service::open) needs.
 #[derive(Clone)]
@@ -25,6 +27,10 @@ pub struct Settings {
     pub database_url: Option<SecretString>,
     /// The sealing key in base64, in place of the key file.
     pub key: Option<SecretString>,
+    /// The key in base64 that a rotation changes to. It also opens a database that has been changed
+    /// to it.
+    pub new_key: Option<SecretString>,
+    pub retention: Retention,
     /// Where engines and providers come from, and the policy that templates must follow.
     pub install: InstallSettings,
     pub sandbox: SandboxMode,
@@ -51,6 +57,8 @@ impl Settings {
             home,
             database_url: None,
             key: None,
+            new_key: None,
+            retention: Retention::default(),
             install,
             sandbox: SandboxMode::BestEffort,
             dispatch: Dispatch::Here,
@@ -61,6 +69,58 @@ impl Settings {
             simulation: None,
             notify: Arc::new(|notice| notice.log()),
             warn: Arc::new(|warning| tracing::warn!("{warning}")),
+        }
+    }
+
+    pub(crate) fn keys(&self) -> KeySources<'_> {
+        KeySources {
+            home: &self.home,
+            given: self.key.as_ref(),
+            given_new: self.new_key.as_ref(),
+        }
+    }
+}
+
+/// How much history is kept.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Retention {
+    /// The state versions of each stack.
+    pub(crate) states: Limit,
+    /// The changes of each stack. Its plans and its drift detections each have the same limit.
+    pub(crate) operations: Limit,
+    /// With `None`, no audit entry is deleted.
+    pub(crate) audit_days: Option<NonZeroU32>,
+    /// Whether the limits also apply to what a rostf without retention stored.
+    pub(crate) include_pre_upgrade: bool,
+}
+
+/// How many records of one kind are kept.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limit(usize);
+
+impl Limit {
+    pub(crate) fn count(self) -> usize {
+        self.0
+    }
+}
+
+impl Default for Limit {
+    fn default() -> Self {
+        Self(100)
+    }
+}
+
+impl<'de> Deserialize<'de> for Limit {
+    fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let value = serde_json::Value::deserialize(input)?;
+        match value.as_u64() {
+            // With 1, an operation could be deleted while its client still reads its result.
+            Some(count @ 2..) => Ok(Self(count.try_into().unwrap_or(usize::MAX))),
+            None if value == "all" => Ok(Self(usize::MAX)),
+            _ => Err(serde::de::Error::custom(
+                "a retention limit is a number from 2, or \"all\"",
+            )),
         }
     }
 }

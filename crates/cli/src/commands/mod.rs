@@ -1,6 +1,7 @@
 //! The command line. Each subcommand has a file with its `Args` and its `run` function.
 
 mod audit;
+mod backup;
 mod cancel;
 mod change_set;
 mod check;
@@ -27,7 +28,10 @@ mod pack;
 mod param;
 mod preview;
 mod protect;
+mod prune;
 mod rehearse;
+mod restore;
+mod rotate_key;
 mod serve;
 mod show;
 mod state;
@@ -122,6 +126,10 @@ pub(crate) enum Command {
     Worker(worker::Args),
     Keys(keys::Args),
     Audit(audit::Args),
+    Backup(backup::Args),
+    Restore(restore::Args),
+    Prune(prune::Args),
+    RotateKey(rotate_key::Args),
     Lsp(lsp::Args),
     JsonSchema(json_schema::Args),
     Completions(completions::Args),
@@ -167,6 +175,10 @@ impl Command {
             Self::Serve(args) => serve::run(args, context),
             Self::Keys(args) => keys::run(args, context),
             Self::Audit(args) => audit::run(args, context),
+            Self::Backup(args) => backup::run(args, context),
+            Self::Restore(args) => restore::run(args, context),
+            Self::Prune(args) => prune::run(args, context),
+            Self::RotateKey(args) => rotate_key::run(args, context),
             Self::Lsp(args) => lsp::run(args, context),
             Self::JsonSchema(args) => json_schema::run(args, context),
             Self::Completions(args) => completions::run(args, context),

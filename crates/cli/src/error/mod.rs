@@ -49,6 +49,12 @@ impl Error {
         Self::usage(format!("cannot read {}: {cause}", path.display()))
     }
 
+    /// The command was given `--endpoint`, but needs direct access to the database.
+    pub(crate) fn needs_database() -> Self {
+        Self::usage("this command works on the database, not through --endpoint")
+            .with_help("run it where the server's ROSTF_HOME or database is".to_owned())
+    }
+
     /// The usage was correct, but the command could not complete.
     pub(crate) fn failed(message: impl Display) -> Self {
         Self::new(ExitStatus::Failure, message)

@@ -79,10 +79,7 @@ fn access_key() -> Result<AccessKey, Error> {
 impl Session<'_> {
     /// The default account, for commands that need direct access to the database.
     pub(crate) fn account(&self) -> Result<&Account, Error> {
-        self.account.as_ref().ok_or_else(|| {
-            Error::usage("this command works on the database, not through --endpoint")
-                .with_help("run it where the server's ROSTF_HOME or database is".to_owned())
-        })
+        self.account.as_ref().ok_or_else(Error::needs_database)
     }
 
     /// The stack that the arguments name.

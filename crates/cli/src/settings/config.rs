@@ -6,7 +6,7 @@ use std::path::{self, Path};
 use rostf_authoring::toml_file;
 use rostf_engine::install::InstallConfig;
 use rostf_server::ServerSettings;
-use rostf_stacks::{AccountName, AccountSettings, OosSettings, Region};
+use rostf_stacks::{AccountName, AccountSettings, OosSettings, Region, Retention};
 use rostf_template::Policy;
 use serde::Deserialize;
 
@@ -21,6 +21,7 @@ pub(crate) struct Config {
     pub(crate) policy: Policy,
     pub(crate) install: InstallConfig,
     pub(crate) stacks: StacksConfig,
+    pub(crate) retention: Retention,
     pub(crate) accounts: BTreeMap<AccountName, AccountSettings>,
     pub(crate) zones: BTreeMap<Region, Vec<String>>,
     pub(crate) oos: OosSettings,

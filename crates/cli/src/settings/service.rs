@@ -69,6 +69,8 @@ impl Settings {
         let mut settings = rostf_stacks::Settings::new(self.home()?, self.install()?);
         settings.database_url = variable("ROSTF_DATABASE_URL").map(Into::into);
         settings.key = variable("ROSTF_KEY").map(Into::into);
+        settings.new_key = variable("ROSTF_NEW_KEY").map(Into::into);
+        settings.retention.clone_from(&config.retention);
         settings.sandbox = self.sandbox(sandbox);
         match config.stacks.lease_seconds {
             Some(..3) => return Err(Error::usage("stacks.lease-seconds must be 3 or more")),

@@ -27,6 +27,7 @@ mod inspect;
 mod install;
 mod life_cycle;
 mod limits;
+mod maintenance;
 mod manual;
 mod oos;
 mod plans;

@@ -7,4 +7,4 @@ mod running;
 mod service;
 
 pub(crate) use self::account::AccountContext;
-pub(crate) use self::service::ServiceContext;
+pub(crate) use self::service::{ServiceContext, WORK_FOLDER};

@@ -14,7 +14,7 @@ use crate::secret::Sealer;
 use crate::settings::Settings;
 use crate::store;
 
-const WORK_FOLDER: &str = "work";
+pub(crate) const WORK_FOLDER: &str = "work";
 
 /// The settings, the open database, its key and the runner. Clones share them.
 #[derive(Clone)]
@@ -38,9 +38,7 @@ impl ServiceContext {
     ) -> Result<Self> {
         create_private_folder(&settings.home.join(WORK_FOLDER))?;
         let database = Database::open(&settings.home, settings.database_url.as_ref()).await?;
-        let sealer =
-            store::sealing_key::load_sealer(&database, &settings.home, settings.key.as_ref())
-                .await?;
+        let sealer = store::sealing_key::load_sealer(&database, settings.keys()).await?;
         Ok(Self(Arc::new(Shared {
             settings,
             database,

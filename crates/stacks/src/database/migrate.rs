@@ -22,6 +22,10 @@ const MIGRATIONS: &[(&str, &str)] = &[
         "addresses",
         include_str!("../../migrations/0005_addresses.sql"),
     ),
+    (
+        "maintenance",
+        include_str!("../../migrations/0006_maintenance.sql"),
+    ),
 ];
 
 pub(super) async fn run(pool: &AnyPool, dialect: Dialect) -> Result<()> {

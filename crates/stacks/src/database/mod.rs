@@ -39,6 +39,8 @@ const SQLITE_SESSION: &str = "PRAGMA busy_timeout = 60000; PRAGMA journal_mode =
 
 pub(crate) const SQLITE_FILE: &str = "rostf.db";
 
+const SQLITE_LOCK: &str = "rostf.db.lock";
+
 /// A process that is paused inside a transaction must not keep its row locks forever.
 const POSTGRES_SESSION: &str = "SET idle_in_transaction_session_timeout = '10s'";
 
@@ -109,7 +111,7 @@ impl Database {
         let path = home.join(SQLITE_FILE);
         // A file lock is needed, because SQLite does not wait for other processes when it switches
         // to WAL mode, and takes no lock for migrations.
-        let _first_use = lock(&home.join("rostf.db.lock")).await?;
+        let _first_use = lock(&home.join(SQLITE_LOCK)).await?;
         // When a process closes any descriptor of the database file, it loses SQLite's locks on
         // that file. So the file is opened here only to create it.
         if !path.exists() {

@@ -17,7 +17,7 @@ use sha2::{Digest, Sha256};
 
 use super::key::{KeyId, SealingKey};
 use crate::database::to_json;
-use crate::model::{Error, Result, StackId};
+use crate::model::{Error, Result, StackId, random_bytes};
 
 const FORMAT: u8 = 1;
 
@@ -33,6 +33,10 @@ impl SealLabel {
         Self(format!("{column}/{row}"))
     }
 
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+
     fn damaged(&self) -> Error {
         Error::Damaged(format!(
             "the sealed value {} cannot be decrypted with this key",
@@ -41,9 +45,49 @@ impl SealLabel {
     }
 }
 
-pub(crate) struct Sealer {
-    cipher: XChaCha20Poly1305,
+/// Encryption with one key.
+struct Cipher {
+    aead: XChaCha20Poly1305,
     key_id: KeyId,
+}
+
+impl Cipher {
+    fn new(key: &SealingKey) -> Self {
+        Self {
+            aead: XChaCha20Poly1305::new(key.bytes().into()),
+            key_id: key.binary_id(),
+        }
+    }
+
+    fn encrypt(&self, label: &SealLabel, deflated: &[u8]) -> Vec<u8> {
+        let nonce: Nonce = random_bytes();
+        let payload = Payload {
+            msg: deflated,
+            aad: label.0.as_bytes(),
+        };
+        let ciphertext = self
+            .aead
+            .encrypt(&nonce.into(), payload)
+            .expect("it is under 256 GiB");
+        [&[FORMAT][..], &self.key_id, &nonce, &ciphertext].concat()
+    }
+
+    fn decrypt(&self, label: &SealLabel, sealed: &[u8]) -> Option<Vec<u8>> {
+        let body = sealed.strip_prefix(&[FORMAT])?.strip_prefix(&self.key_id)?;
+        let (nonce, ciphertext): (&Nonce, _) = body.split_first_chunk()?;
+        let payload = Payload {
+            msg: ciphertext,
+            aad: label.0.as_bytes(),
+        };
+        self.aead.decrypt(nonce.into(), payload).ok()
+    }
+}
+
+/// Seals values with the database's key. During a rotation it also opens values that are still
+/// sealed with the previous key.
+pub(crate) struct Sealer {
+    current: Cipher,
+    previous: Option<Cipher>,
     /// A hash that has read the key and nothing else.
     keyed_hash: Sha256,
 }
@@ -51,9 +95,16 @@ pub(crate) struct Sealer {
 impl Sealer {
     pub(crate) fn new(key: &SealingKey) -> Self {
         Self {
-            cipher: XChaCha20Poly1305::new(key.bytes().into()),
-            key_id: key.id(),
+            current: Cipher::new(key),
+            previous: None,
             keyed_hash: Sha256::new_with_prefix("rostf salt").chain_update(key.bytes()),
+        }
+    }
+
+    pub(crate) fn with_previous(self, key: &SealingKey) -> Self {
+        Self {
+            previous: Some(Cipher::new(key)),
+            ..self
         }
     }
 
@@ -65,39 +116,37 @@ impl Sealer {
     }
 
     pub(crate) fn seal(&self, label: &SealLabel, content: &[u8]) -> Vec<u8> {
-        let mut nonce = Nonce::default();
-        getrandom::fill(&mut nonce).expect("the operating system has a random source");
         let mut deflated = Vec::new();
         DeflateEncoder::new(content, Compression::fast())
             .read_to_end(&mut deflated)
             .expect("deflating into memory cannot fail");
-        let payload = Payload {
-            msg: &deflated,
-            aad: label.0.as_bytes(),
-        };
-        let ciphertext = self
-            .cipher
-            .encrypt(&nonce.into(), payload)
-            .expect("it is under 256 GiB");
-        [&[FORMAT][..], &self.key_id, &nonce, &ciphertext].concat()
+        self.current.encrypt(label, &deflated)
     }
 
     pub(crate) fn open(&self, label: &SealLabel, sealed: &[u8]) -> Result<Vec<u8>> {
-        let open = || {
-            let body = sealed.strip_prefix(&[FORMAT])?.strip_prefix(&self.key_id)?;
-            let (nonce, ciphertext): (&Nonce, _) = body.split_first_chunk()?;
-            let payload = Payload {
-                msg: ciphertext,
-                aad: label.0.as_bytes(),
-            };
-            let deflated = self.cipher.decrypt(nonce.into(), payload).ok()?;
-            let mut content = Vec::new();
-            DeflateDecoder::new(&deflated[..])
-                .read_to_end(&mut content)
-                .ok()?;
-            Some(content)
+        let deflated = match self.current.decrypt(label, sealed) {
+            Some(deflated) => deflated,
+            None => self.decrypt_previous(label, sealed)?,
         };
-        open().ok_or_else(|| label.damaged())
+        let mut content = Vec::new();
+        DeflateDecoder::new(&deflated[..])
+            .read_to_end(&mut content)
+            .map_err(|_| label.damaged())?;
+        Ok(content)
+    }
+
+    /// The same content sealed with the current key, or `None` if `sealed` already uses that key.
+    pub(crate) fn reseal(&self, label: &SealLabel, sealed: &[u8]) -> Result<Option<Vec<u8>>> {
+        if self.current.decrypt(label, sealed).is_some() {
+            return Ok(None);
+        }
+        let deflated = self.decrypt_previous(label, sealed)?;
+        Ok(Some(self.current.encrypt(label, &deflated)))
+    }
+
+    fn decrypt_previous(&self, label: &SealLabel, sealed: &[u8]) -> Result<Vec<u8>> {
+        let decrypted = (self.previous.as_ref()).and_then(|cipher| cipher.decrypt(label, sealed));
+        decrypted.ok_or_else(|| label.damaged())
     }
 
     pub(crate) fn seal_json(&self, label: &SealLabel, record: &impl Serialize) -> Vec<u8> {

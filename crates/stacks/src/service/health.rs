@@ -6,7 +6,6 @@ use rustix::fs::Access;
 
 use crate::database::{self, SQLITE_FILE};
 use crate::model::{Error, Result};
-use crate::secret::check_key;
 use crate::settings::Settings;
 
 /// Describes the database that [`Service::open`](crate::Service::open) would use, or returns the
@@ -19,11 +18,11 @@ pub async fn check_database(settings: &Settings) -> Result<String> {
     }
     let path = home.join(SQLITE_FILE);
     if url.is_none() && !path.exists() {
-        check_key(home, settings.key.as_ref(), None)?;
+        settings.keys().check(None)?;
         return Ok(format!("SQLite, to be created at {}", path.display()));
     }
     let found = database::inspect(&path, url).await?;
-    check_key(home, settings.key.as_ref(), found.key_id.as_deref())?;
+    settings.keys().check(found.key_id.as_deref())?;
     let place = match url {
         Some(_) => "at ROSTF_DATABASE_URL".to_owned(),
         None => format!("at {}", path.display()),

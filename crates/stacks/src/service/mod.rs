@@ -10,6 +10,7 @@ mod drift;
 mod handles;
 mod health;
 mod library;
+mod maintenance;
 mod operation;
 mod parameter;
 mod stack;
@@ -19,5 +20,6 @@ mod worker;
 
 pub use self::handles::{Account, Service};
 pub use self::health::check_database;
+pub use self::maintenance::rotate_key;
 pub use self::operation::Follower;
 pub use self::worker::Worker;

@@ -5,6 +5,7 @@ use rostf_engine::State;
 use super::handles::Account;
 use crate::admission::push_state;
 use crate::model::{EntityKind, Error, Result, StackId, StateVersion};
+use crate::retention::prune_after_change;
 use crate::store;
 
 impl Account {
@@ -39,6 +40,8 @@ impl Account {
     /// Without `force`, `state` must be a later version of the current state (same lineage, no
     /// lower serial), and an empty state cannot replace one that has resources.
     pub async fn push_state(&self, id: StackId, state: State, force: bool) -> Result<u64> {
-        push_state(self.context(), id, state, force).await
+        let version = push_state(self.context(), id, state, force).await?;
+        prune_after_change(self.context().service(), id).await;
+        Ok(version)
     }
 }

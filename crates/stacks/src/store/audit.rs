@@ -62,6 +62,25 @@ pub(crate) async fn list(
         .collect()
 }
 
+pub(crate) async fn count_before(db: &mut Connection, time: Timestamp) -> Result<usize> {
+    let query = sqlx::query_scalar("SELECT COUNT(*) FROM audit_log WHERE id < $1");
+    let count: i64 = query.bind(first_id_at(time)).fetch_one(db).await?;
+    Ok(count.try_into().unwrap_or(usize::MAX))
+}
+
+/// Deletes the entries from before `time`, and returns their number.
+pub(crate) async fn delete_before(db: &mut Connection, time: Timestamp) -> Result<usize> {
+    let delete = sqlx::query("DELETE FROM audit_log WHERE id < $1").bind(first_id_at(time));
+    let count = delete.execute(db).await?.rows_affected();
+    Ok(count.try_into().unwrap_or(usize::MAX))
+}
+
+/// Text that sorts after the ids of all entries from before `time`. The ids have an index, and
+/// `created_at` has none.
+fn first_id_at(time: Timestamp) -> String {
+    format!("{:014}000000", time.millis())
+}
+
 fn from_row(row: &Row) -> Result<AuditEntry> {
     Ok(AuditEntry {
         account: row.parsed("account")?,

@@ -5,11 +5,13 @@
 
 pub(crate) mod access_key;
 pub(crate) mod audit;
+pub(crate) mod backup;
 pub(crate) mod change_set;
 pub(crate) mod client_token;
 pub(crate) mod drift;
 pub(crate) mod event;
 pub(crate) mod expiry;
+pub(crate) mod history;
 pub(crate) mod journal;
 pub(crate) mod lease;
 pub(crate) mod log;
@@ -20,7 +22,6 @@ pub(crate) mod parameter;
 pub(crate) mod resource;
 pub(crate) mod revision;
 pub(crate) mod schema;
-#[allow(dead_code)]
 pub(crate) mod sealed;
 pub(crate) mod sealing_key;
 pub(crate) mod session;

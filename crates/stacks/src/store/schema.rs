@@ -2,7 +2,7 @@
 
 use rostf_template::schema::Schemas;
 
-use crate::database::{Columns, Connection};
+use crate::database::{Columns, Connection, Dialect};
 use crate::model::{Error, Result, StoredSchema};
 use crate::secret::{SealLabel, Sealer};
 
@@ -24,6 +24,31 @@ pub(crate) async fn load(db: &mut Connection, sealer: &Sealer, digest: &str) -> 
     let sealed = query.fetch_one(db).await?.sealed("content")?;
     let packed = sealer.open(&label(digest), &sealed)?;
     Schemas::unpack(packed).map_err(Error::StoredSchema)
+}
+
+/// All digests. No operation that stores a schema can be admitted until `db` ends.
+pub(crate) async fn lock_all(db: &mut Connection) -> Result<Vec<String>> {
+    if Dialect::of(db) == Dialect::Postgres {
+        let lock = sqlx::query("LOCK TABLE schemas IN EXCLUSIVE MODE");
+        lock.execute(&mut *db).await?;
+    }
+    let query = sqlx::query_scalar("SELECT digest FROM schemas");
+    Ok(query.fetch_all(db).await?)
+}
+
+/// The ids of the revisions that can refer to a schema, newest first.
+pub(crate) async fn simulated_revisions(db: &mut Connection) -> Result<Vec<String>> {
+    let query = sqlx::query_scalar(
+        "SELECT revisions.id FROM revisions JOIN stacks ON stacks.id = stack_id
+         WHERE simulated <> 0 ORDER BY revisions.created_at DESC",
+    );
+    Ok(query.fetch_all(db).await?)
+}
+
+pub(crate) async fn delete(db: &mut Connection, digest: &str) -> Result<()> {
+    let delete = sqlx::query("DELETE FROM schemas WHERE digest = $1").bind(digest);
+    delete.execute(db).await?;
+    Ok(())
 }
 
 fn label(digest: &str) -> SealLabel {

@@ -18,7 +18,7 @@ pub(crate) struct SealedColumn {
     pub(crate) table: &'static str,
     pub(crate) name: &'static str,
     primary_key: &'static [&'static str],
-    /// The columns whose values, joined with `/`, identify the row in a label.
+    /// The SQL expressions whose values, joined with `/`, identify the row in a label.
     label: &'static [&'static str],
     /// The SQL for the id of the stack that a row belongs to.
     stack: &'static str,
@@ -64,12 +64,16 @@ pub(crate) const SEALED_COLUMNS: &[SealedColumn] = &[
     column("revisions", "definition", &["id"], "stack_id"),
     column("revisions", "summary", &["id"], "stack_id"),
     column("schemas", "content", &["digest"], NO_STACK),
+    column("sealing_key", "previous_key", &["singleton"], NO_STACK),
     column("sessions", "key_id", &["digest"], NO_STACK),
     column("stacks", "outputs", &["id"], "id"),
     column("states", "content", &["stack_id", "version"], "stack_id"),
     column("states", "secrets", &["stack_id", "version"], "stack_id"),
     column("stored_parameters", "value", &["account", "region", "name", "version"], NO_STACK),
-    column("template_versions", "content", &["template_id", "version"], NO_STACK),
+    SealedColumn {
+        label: &["template_id", "'v' || version"],
+        ..column("template_versions", "content", &["template_id", "version"], NO_STACK)
+    },
 ];
 
 /// One stored value that is not NULL.
@@ -78,6 +82,7 @@ pub(crate) struct SealedValue {
     /// The part of the label that identifies the row, such as `STACK_ID/VERSION` for a state.
     pub(crate) row: String,
     /// `None` if the row belongs to no stack, or if its stack id is damaged.
+    #[allow(dead_code)]
     pub(crate) stack: Option<StackId>,
     pub(crate) sealed: Vec<u8>,
     key: PrimaryKey,

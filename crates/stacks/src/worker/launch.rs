@@ -12,6 +12,7 @@ use super::folder::WorkFolder;
 use crate::context::ServiceContext;
 use crate::database::{Dialect, Signal};
 use crate::model::{CancelMode, Error, Lease, Result};
+use crate::retention::prune_after_operation;
 use crate::runner::{StopControl, StopReason};
 use crate::settings::Notice;
 use crate::store;
@@ -61,8 +62,9 @@ pub(crate) fn launch(
         .name("operation".into())
         .spawn(move || {
             let work = run_operation(&guard.service, lease, &control, folder);
-            if let Err(error) = runtime.block_on(work.instrument(span)) {
-                leave_to_recovery(&guard.service, lease, &error);
+            match runtime.block_on(work.instrument(span)) {
+                Ok(()) => runtime.block_on(prune_after_operation(&guard.service, lease.operation)),
+                Err(error) => leave_to_recovery(&guard.service, lease, &error),
             }
             drop(guard);
         });

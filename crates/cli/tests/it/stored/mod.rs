@@ -9,7 +9,7 @@ use crate::harness::{Rostf, repository};
 use crate::stack_support::{fields, items, outputs, statuses};
 
 /// The test key with which these databases are encrypted.
-const KEY: &str = "c2l4dGVlbiBieXRlcyBvZiBhIG1hZGUtdXAga2V5ISE=";
+pub(crate) const KEY: &str = "c2l4dGVlbiBieXRlcyBvZiBhIG1hZGUtdXAga2V5ISE=";
 
 #[test]
 fn a_database_of_version_0_1_is_read_and_its_stack_can_be_changed() {
