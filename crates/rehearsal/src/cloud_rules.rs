@@ -1,26 +1,24 @@
 //! Applies Alibaba Cloud's own rules to the objects of a simulated stack.
 
 use rostf_engine::simulation::simulated_objects;
-use rostf_stacks::{Account, StackId};
-use rostf_template::{Compiled, without_ignored};
+use rostf_template::without_ignored;
 
 use crate::error::Error;
+use crate::prepared::StackInputs;
+use crate::stack::SimulatedStack;
 
-/// Fails if the cloud would refuse an object of `stack`, unless a comment in `template` or the list
-/// `ignored_rules` names the rule.
+/// Fails if the cloud would refuse an object of `stack`, which was deployed with `inputs`, unless a
+/// comment in the template or the list `ignored_rules` names the rule.
 pub(crate) async fn require_accepted(
-    account: &Account,
-    stack: StackId,
-    template: &Compiled,
-    sampled_parameters: &[String],
+    stack: &SimulatedStack,
+    inputs: &StackInputs,
     ignored_rules: &[&str],
 ) -> Result<(), Error> {
-    let state = match account.pull_state(stack, None).await {
-        // An engine writes no state for a template that creates nothing.
-        Err(rostf_stacks::Error::NotFound(..)) => return Ok(()),
-        state => state?,
+    let Some(state) = stack.state().await? else {
+        return Ok(());
     };
-    let found = template.check_cloud_rules(&simulated_objects(&state), sampled_parameters);
+    let objects = simulated_objects(&state);
+    let found = (inputs.template).check_cloud_rules(&objects, &inputs.sampled_parameters);
     let mut found = without_ignored(&found);
     found.retain(|diagnostic, _| !ignored_rules.contains(&diagnostic.code));
     match found.is_empty() {

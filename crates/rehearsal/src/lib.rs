@@ -13,7 +13,9 @@ mod cloud_rules;
 mod convergence;
 mod error;
 mod observer;
+mod prepared;
 mod run;
+mod stack;
 
 pub use crate::check::{check_fixed_values, check_simulation};
 pub use crate::error::Error;

@@ -1,21 +1,16 @@
 //! Runs a rehearsal: creates a simulated stack, plans it again, and destroys it.
 
-use rostf_api::{DeployTarget, LocalApi, StackApi, StackRef};
-use rostf_engine::install::{InstallRequest, Installer};
-use rostf_engine::schema::{SchemaLoadOptions, SchemaStore};
 use rostf_engine::simulation::Simulation;
 use rostf_stacks::document::StackDocument;
-use rostf_stacks::{
-    Account, AccountName, DeleteRequest, DeployRequest, Notice, Region, Service, Settings,
-    StackName, StackTarget,
-};
-use rostf_template::{Compiled, SampleValues, StackIdentity};
+use rostf_stacks::{DeployRequest, Region, Settings, StackName};
+use rostf_template::Compiled;
 
-use crate::check::check_simulation;
 use crate::cloud_rules::require_accepted;
 use crate::convergence::require_no_changes;
 use crate::error::Error;
 use crate::observer::{Observer, RehearsalEvent};
+use crate::prepared::{PreparedTemplate, StackInputs};
+use crate::stack::{Deployed, SimulatedStack, TemporaryStore};
 
 /// What to rehearse.
 pub struct Rehearsal {
@@ -55,120 +50,65 @@ impl Rehearsal {
     /// Runs the rehearsal. The home, database and key in `settings` are replaced with temporary
     /// ones, so no existing stack is affected. The thread blocks while providers are installed.
     pub async fn run(
-        mut self,
-        mut settings: Settings,
+        self,
+        settings: Settings,
         observer: &dyn Observer,
     ) -> Result<RehearsalReport, Error> {
-        self.load_schemas(&settings)?;
-        let on_warnings = |found: &_| observer.notify(RehearsalEvent::SchemaWarnings(found));
-        for unchecked in check_simulation(&self.simulation, &self.template, &on_warnings)? {
-            observer.notify(RehearsalEvent::Unchecked(&unchecked));
-        }
-        let samples = self.sample_values();
-        self.request.values = samples.values;
-
-        let home = tempfile::TempDir::with_prefix("rostf-").map_err(Error::TempDir)?;
-        settings.home = home.path().to_owned();
-        (settings.database_url, settings.key) = (None, None);
-        settings.oos.preset = samples.stored;
-        settings.simulation = Some(self.simulation.clone());
-        if !samples.invented.is_empty() {
-            observer.notify(RehearsalEvent::SampleValues(&samples.invented));
+        let template = PreparedTemplate::new(self.template, self.simulation, &settings, observer)?;
+        let inputs = template.inputs(self.request, &self.name, &self.region);
+        if !inputs.sampled_parameters.is_empty() {
+            observer.notify(RehearsalEvent::SampleValues(&inputs.sampled_parameters));
         }
 
-        let service = Service::open(settings).await?;
-        let account = service.account(AccountName::default());
-        let result = self.run_steps(&account, &samples.invented, observer).await;
-        service.close().await;
+        let store = TemporaryStore::open(settings, [&inputs]).await?;
+        let stack = store.stack(self.name, self.region);
+        let result = run_steps(stack, &inputs, &self.ignored_rules, observer).await;
+        store.close().await;
         let (stack, failure) = result?;
         Ok(RehearsalReport {
             stack,
-            sampled_parameters: samples.invented,
+            sampled_parameters: inputs.sampled_parameters,
             failure,
         })
     }
-
-    /// Installs the engine and the providers, and adds the providers' schemas to the simulation.
-    fn load_schemas(&mut self, settings: &Settings) -> Result<(), Error> {
-        let options = SchemaLoadOptions {
-            installer: &Installer::new(settings.install.clone()),
-            transform: self.template.transform(),
-            sandbox: settings.sandbox,
-            progress: &|progress| (settings.notify)(Notice::Install(progress)),
-        };
-        let simulation = &mut self.simulation;
-        let toolchain = simulation.prepare(&self.template, InstallRequest::default(), options)?;
-        let providers = toolchain.stand_in.into_iter().flat_map(|it| it.providers);
-        simulation.schemas = providers.map(|provider| provider.schema).collect();
-        let store = SchemaStore::new(&settings.install.cache);
-        for provider in &toolchain.providers {
-            (simulation.schemas).extend([store.read_provider(provider, options)?]);
-        }
-        Ok(())
-    }
-
-    fn sample_values(&self) -> SampleValues {
-        let region = self.region.as_str();
-        let mut identity = StackIdentity::new("", self.name.as_str(), region);
-        let tags = self.request.tags.iter();
-        identity.tags = tags.flat_map(|tags| tags.as_map().clone()).collect();
-        let suggest = |name: &str, number| rostf_simulator::suggest_parameter(region, name, number);
-        (self.template).sample_values(&self.request.values, &identity, &suggest)
-    }
-
-    /// Runs the three steps, and stops at the first one that fails.
-    async fn run_steps(
-        &self,
-        account: &Account,
-        sampled: &[String],
-        observer: &dyn Observer,
-    ) -> Result<(StackDocument, Option<StepFailure>), Error> {
-        let api = LocalApi::new(account.clone());
-        let target = DeployTarget::New {
-            name: self.name.clone(),
-            region: self.region.clone(),
-        };
-        let mut creation = api.deploy(&target, self.request.clone()).await?;
-        let created = observer.follow(&mut *creation).await?;
-        let stack = creation.stack();
-        let document = api.get_stack(stack.id).await?;
-        if let Some(engine) = &document.engine {
-            observer.notify(RehearsalEvent::Engine(engine));
-        }
-
-        let failed_at = |step| move |error| StepFailure { step, error };
-        let steps = async {
-            let created = created.map_err(Error::from);
-            created.map_err(failed_at(RehearsalStep::Create))?;
-            let (template, ignored) = (&self.template, &self.ignored_rules);
-            let accepted = require_accepted(account, stack.id, template, sampled, ignored).await;
-            accepted.map_err(failed_at(RehearsalStep::Create))?;
-            let planned = self.plan_again(account, stack, observer).await;
-            planned.map_err(failed_at(RehearsalStep::Plan))?;
-            let destroyed = destroy(&api, stack, observer).await;
-            destroyed.map_err(failed_at(RehearsalStep::Destroy))
-        };
-        Ok((document, steps.await.err()))
-    }
-
-    /// Plans the same request again. A changed resource is an error, and a changed output is only
-    /// reported to `observer`.
-    async fn plan_again(
-        &self,
-        account: &Account,
-        stack: &StackRef,
-        observer: &dyn Observer,
-    ) -> Result<(), Error> {
-        let target = StackTarget::Existing(stack.id);
-        let changes = account.preview(target, self.request.clone()).await?.changes;
-        for output in &changes.outputs {
-            observer.notify(RehearsalEvent::UnstableOutput(&output.name));
-        }
-        require_no_changes(&self.template, &changes.resources)
-    }
 }
 
-async fn destroy(api: &LocalApi, stack: &StackRef, observer: &dyn Observer) -> Result<(), Error> {
-    let mut deletion = api.delete_stack(stack, DeleteRequest::default()).await?;
-    Ok(observer.follow(&mut *deletion).await??)
+/// Runs the three steps, and stops at the first one that fails.
+async fn run_steps(
+    mut stack: SimulatedStack,
+    inputs: &StackInputs,
+    ignored_rules: &[&str],
+    observer: &dyn Observer,
+) -> Result<(StackDocument, Option<StepFailure>), Error> {
+    let Deployed { document, result } = stack.deploy(inputs, observer).await?;
+    if let Some(engine) = &document.engine {
+        observer.notify(RehearsalEvent::Engine(engine));
+    }
+
+    let failed_at = |step| move |error| StepFailure { step, error };
+    let steps = async {
+        let created = result.map_err(Error::from);
+        created.map_err(failed_at(RehearsalStep::Create))?;
+        let accepted = require_accepted(&stack, inputs, ignored_rules).await;
+        accepted.map_err(failed_at(RehearsalStep::Create))?;
+        let planned = plan_again(&stack, inputs, observer).await;
+        planned.map_err(failed_at(RehearsalStep::Plan))?;
+        let destroyed = stack.destroy(observer).await;
+        destroyed.map_err(failed_at(RehearsalStep::Destroy))
+    };
+    Ok((document, steps.await.err()))
+}
+
+/// Plans the same inputs again. A changed resource is an error, and a changed output is only
+/// reported to `observer`.
+async fn plan_again(
+    stack: &SimulatedStack,
+    inputs: &StackInputs,
+    observer: &dyn Observer,
+) -> Result<(), Error> {
+    let changes = stack.plan(inputs).await?;
+    for output in &changes.outputs {
+        observer.notify(RehearsalEvent::UnstableOutput(&output.name));
+    }
+    require_no_changes(&inputs.template, &changes.resources)
 }

@@ -1,0 +1,95 @@
+//! Prepares a template for simulated deployments: its providers' schemas, and its sample values.
+
+use rostf_engine::install::{InstallRequest, Installer};
+use rostf_engine::schema::{SchemaLoadOptions, SchemaStore};
+use rostf_engine::simulation::Simulation;
+use rostf_stacks::{DeployRequest, Notice, Region, Settings, StackName};
+use rostf_template::{Compiled, OosValues, StackIdentity};
+
+use crate::check::check_simulation;
+use crate::error::Error;
+use crate::observer::{Observer, RehearsalEvent};
+
+/// A template whose engine and providers are installed, and which matches their schemas.
+pub(crate) struct PreparedTemplate {
+    pub(crate) compiled: Compiled,
+    /// Has the schema of every provider that the template uses.
+    pub(crate) simulation: Simulation,
+}
+
+/// Everything that one deployment or plan of a simulated stack needs.
+pub(crate) struct StackInputs {
+    pub(crate) template: Compiled,
+    /// Has the simulation, and a value for every parameter that needs one.
+    pub(crate) request: DeployRequest,
+    /// The names of the parameters that got sample values.
+    pub(crate) sampled_parameters: Vec<String>,
+    /// Sample values for the references to CloudOps Orchestration Service (OOS) parameters.
+    pub(crate) oos_values: OosValues,
+}
+
+impl PreparedTemplate {
+    /// Installs what `template` needs, and checks it against the schemas. This function blocks.
+    pub(crate) fn new(
+        template: Compiled,
+        mut simulation: Simulation,
+        settings: &Settings,
+        observer: &dyn Observer,
+    ) -> Result<Self, Error> {
+        load_schemas(&mut simulation, &template, settings)?;
+        let on_warnings = |found: &_| observer.notify(RehearsalEvent::SchemaWarnings(found));
+        for unchecked in check_simulation(&simulation, &template, &on_warnings)? {
+            observer.notify(RehearsalEvent::Unchecked(&unchecked));
+        }
+        Ok(Self {
+            compiled: template,
+            simulation,
+        })
+    }
+
+    /// Completes `request`, which has the template's text and the user's values, for the stack
+    /// `name` in `region`.
+    pub(crate) fn inputs(
+        &self,
+        mut request: DeployRequest,
+        name: &StackName,
+        region: &Region,
+    ) -> StackInputs {
+        let region = region.as_str();
+        let mut identity = StackIdentity::new("", name.as_str(), region);
+        let tags = request.tags.iter();
+        identity.tags = tags.flat_map(|tags| tags.as_map().clone()).collect();
+        let suggest = |name: &str, number| rostf_simulator::suggest_parameter(region, name, number);
+        let samples = (self.compiled).sample_values(&request.values, &identity, &suggest);
+        request.values = samples.values;
+        request.simulation = Some(self.simulation.clone());
+        StackInputs {
+            template: self.compiled.clone(),
+            request,
+            sampled_parameters: samples.invented,
+            oos_values: samples.stored,
+        }
+    }
+}
+
+/// Installs the engine and the providers, and adds the providers' schemas to `simulation`.
+fn load_schemas(
+    simulation: &mut Simulation,
+    template: &Compiled,
+    settings: &Settings,
+) -> Result<(), Error> {
+    let options = SchemaLoadOptions {
+        installer: &Installer::new(settings.install.clone()),
+        transform: template.transform(),
+        sandbox: settings.sandbox,
+        progress: &|progress| (settings.notify)(Notice::Install(progress)),
+    };
+    let toolchain = simulation.prepare(template, InstallRequest::default(), options)?;
+    let providers = toolchain.stand_in.into_iter().flat_map(|it| it.providers);
+    simulation.schemas = providers.map(|provider| provider.schema).collect();
+    let store = SchemaStore::new(&settings.install.cache);
+    for provider in &toolchain.providers {
+        (simulation.schemas).extend([store.read_provider(provider, options)?]);
+    }
+    Ok(())
+}
