@@ -14,6 +14,7 @@ mod error;
 mod files;
 pub mod http;
 pub mod install;
+pub mod json;
 mod layout;
 mod marks;
 mod plan;
@@ -36,6 +37,6 @@ pub use run::{
     ResourcePhase, Run, RunOutcome, RunProgress, RunSettings, Severity, Stream,
 };
 pub use sandbox::{Confinement, SandboxMode};
-pub use state::{Instance, State, StateError, StateOutput};
+pub use state::{Instance, State, StateError, StateOutput, UnparsedState};
 pub use validate::validate;
 pub use workdir::{RecoveredRun, Workdir};

@@ -126,7 +126,8 @@ impl Client {
                         endpoint: self.endpoint.to_string(),
                         source: Box::new(source),
                     })?;
-            let reply = serde_json::from_slice(&bytes).map_err(|it| self.invalid_reply(it))?;
+            let reply =
+                rostf_engine::json::from_slice(&bytes).map_err(|it| self.invalid_reply(it))?;
             match status {
                 200 => return Ok(reply),
                 // The server did not process a throttled call, so repeating any action is safe.

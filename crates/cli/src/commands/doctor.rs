@@ -13,11 +13,11 @@ use crate::doctor::{self, CheckStatus};
 use crate::error::{Error, ExitStatus};
 use crate::output::InstallReporter;
 
-/// Show what a deployment would use, and how to fix what is missing
+/// Show what a deployment would use, look for damage in the stored stacks, and say how to fix both
 ///
-/// This command asks mirrors and registries which versions they have. It installs nothing, changes
-/// no stack, and calls Alibaba Cloud only with --identity. The exit status is 1 if a check finds an
-/// error.
+/// This command asks mirrors and registries which versions they have, and reads the whole database.
+/// It installs nothing, changes no stack, and calls Alibaba Cloud only with --identity. The exit
+/// status is 1 if a check finds an error.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   rostf doctor
@@ -64,7 +64,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
         install_progress.show(&it)
     });
     checks.push(doctor::system::sandbox(service.sandbox));
-    checks.push(runtime()?.block_on(doctor::system::database(&service)));
+    checks.extend(runtime()?.block_on(doctor::system::database(&service)));
     checks.extend(doctor::credentials::checks(
         &account.cloned().unwrap_or_default(),
         template.as_ref(),

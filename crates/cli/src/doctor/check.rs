@@ -21,7 +21,7 @@ pub(crate) enum CheckStatus {
     Ok,
     /// A deployment can run, but perhaps not as the user expects.
     Warning,
-    /// A deployment would fail.
+    /// A deployment would fail, or a record that is in use is damaged.
     Error,
 }
 

@@ -1,7 +1,7 @@
-//! Checks the sandbox and the database.
+//! Checks the sandbox, the database and what is stored in it.
 
 use rostf_engine::{Confinement, SandboxMode};
-use rostf_stacks::{Settings, check_database};
+use rostf_stacks::{Finding, Service, Settings, check_database};
 
 use super::Check;
 
@@ -23,9 +23,30 @@ pub(crate) fn sandbox(mode: SandboxMode) -> Check {
     }
 }
 
-pub(crate) async fn database(settings: &Settings) -> Check {
-    match check_database(settings).await {
-        Ok(description) => Check::ok("database", description),
-        Err(error) => Check::error("database", error.full_message()),
+/// Checks that the database can be opened, and then everything that is stored in it.
+pub(crate) async fn database(settings: &Settings) -> Vec<Check> {
+    let mut checks = match check_database(settings).await {
+        Ok(description) => vec![Check::ok("database", description)],
+        Err(error) => return vec![Check::error("database", error.full_message())],
+    };
+    match Service::check_store(settings).await {
+        Ok(None) => {}
+        Ok(Some(report)) if report.findings.is_empty() => {
+            checks.push(Check::ok(
+                "store",
+                format!("no damage in {} rows", report.rows),
+            ));
+        }
+        Ok(Some(report)) => checks.extend(report.findings.into_iter().map(store_finding)),
+        Err(error) => checks.push(Check::error("store", error.full_message())),
     }
+    checks
+}
+
+fn store_finding(finding: Finding) -> Check {
+    let check = match finding.is_error {
+        true => Check::error("store", finding.problem),
+        false => Check::warning("store", finding.problem),
+    };
+    check.with_help(Some(finding.cure))
 }

@@ -13,6 +13,7 @@ mod conventions;
 #[cfg(target_os = "linux")]
 mod crashes;
 mod credentials;
+mod damage;
 mod deploy;
 mod doctor;
 mod editor;

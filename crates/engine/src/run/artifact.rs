@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::files::read_untrusted;
+use crate::json;
 use crate::layout::{Layout, relative};
 use crate::plan::{Plan, PlanDocument, PlanError};
 use crate::state::State;
@@ -63,5 +64,5 @@ fn read(path: &Path) -> Result<Vec<u8>, ArtifactError> {
 }
 
 fn json(path: &Path) -> Result<Value, ArtifactError> {
-    Ok(serde_json::from_slice(&read(path)?)?)
+    Ok(json::from_slice(&read(path)?)?)
 }

@@ -8,6 +8,7 @@ use base64::engine::general_purpose::STANDARD;
 use rostf_template::SimulatedObject;
 use serde_json::Value;
 
+use crate::json;
 use crate::simulator::is_simulated;
 use crate::state::{Instance, State, provider_source};
 
@@ -25,7 +26,7 @@ fn invented_attributes(instance: &Value) -> Option<Vec<String>> {
 /// The managed objects of a simulated stack's `state`, including those of the providers that are
 /// never simulated.
 pub fn simulated_objects(state: &State) -> Vec<SimulatedObject> {
-    let document: Value = serde_json::from_slice(state.bytes()).unwrap_or_default();
+    let document: Value = json::from_slice(state.bytes()).unwrap_or_default();
     let resources = document["resources"].as_array().into_iter().flatten();
     let stored = resources.flat_map(|it| it["instances"].as_array().into_iter().flatten());
     let invented: HashMap<_, _> = stored
@@ -62,7 +63,7 @@ pub struct ResourceCounts {
 impl ResourceCounts {
     /// Counts the managed objects of `state`.
     pub fn of(state: &State) -> Self {
-        let document: Value = serde_json::from_slice(state.bytes()).unwrap_or_default();
+        let document: Value = json::from_slice(state.bytes()).unwrap_or_default();
         let mut counts = Self::default();
         for resource in document["resources"].as_array().into_iter().flatten() {
             let provider = resource["provider"].as_str().and_then(provider_source);

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::{Instance, Parsed, StateError, StateOutput, id_of};
 use crate::address::{Address, Key};
+use crate::json::{self, DeepParts};
 use crate::marks::{Marks, children, path_step};
 
 const FORMAT_VERSION: u64 = 4;
@@ -22,7 +23,7 @@ impl Document {
         if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
             return Err(StateError::Utf16);
         }
-        let json: Value = serde_json::from_slice(bytes).map_err(|error| StateError::Syntax {
+        let json: Value = json::from_slice(bytes).map_err(|error| StateError::Syntax {
             line: error.line(),
             column: error.column(),
         })?;
@@ -85,7 +86,8 @@ pub(super) fn edit(
     serial: u64,
     mut keep: impl FnMut(&Address, &mut Value) -> bool,
 ) -> Option<Vec<u8>> {
-    let Document(mut json) = Document::parse(bytes).ok()?;
+    let mut deep = DeepParts::default();
+    let mut json = deep.parse(bytes).ok()?;
     json["serial"] = serial.into();
     if let Some(Value::Array(resources)) = json.get_mut("resources") {
         resources.retain_mut(|resource| {
@@ -100,15 +102,13 @@ pub(super) fn edit(
             !objects.is_empty()
         });
     }
-    let mut bytes = serde_json::to_vec_pretty(&json).ok()?;
-    bytes.push(b'\n');
-    Some(bytes)
+    deep.write(&json).ok()
 }
 
 /// Returns a copy of the state file `bytes` that also has the objects of the state file `added`.
 pub(super) fn merge(bytes: &[u8], added: &[u8]) -> Option<Vec<u8>> {
-    let Document(mut json) = Document::parse(bytes).ok()?;
-    let Document(mut added) = Document::parse(added).ok()?;
+    let mut deep = DeepParts::default();
+    let (mut json, mut added) = (deep.parse(bytes).ok()?, deep.parse(added).ok()?);
     let mut resources = objects(&mut json, "resources").ok()?.to_vec();
     for resource in objects(&mut added, "resources").ok()? {
         let block = block_address(resource).ok();
@@ -125,9 +125,7 @@ pub(super) fn merge(bytes: &[u8], added: &[u8]) -> Option<Vec<u8>> {
         }
     }
     json["resources"] = resources.into();
-    let mut bytes = serde_json::to_vec_pretty(&json).ok()?;
-    bytes.push(b'\n');
-    Some(bytes)
+    deep.write(&json).ok()
 }
 
 fn shape_error(reason: impl Into<String>) -> StateError {

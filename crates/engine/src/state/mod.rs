@@ -1,6 +1,7 @@
 //! Terraform state files.
 
 mod document;
+mod unparsed;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -10,6 +11,7 @@ use serde_json::Value;
 
 use self::document::Document;
 pub(crate) use self::document::provider_source;
+pub use self::unparsed::UnparsedState;
 use crate::address::Address;
 use crate::marks::Marks;
 

@@ -15,7 +15,7 @@ use crate::files::{create_folder, read_untrusted, replace_file};
 use crate::install::Toolchain;
 use crate::layout::{Layout, relative};
 use crate::run::{Command, Dialect, Run, RunContext, RunSettings};
-use crate::state::State;
+use crate::state::{State, UnparsedState};
 
 /// A working folder that contains one deployment and is ready for an engine.
 ///
@@ -167,6 +167,12 @@ impl Workdir {
     pub fn state_if_changed(&mut self) -> Option<State> {
         let changed = self.state.refresh() | std::mem::take(&mut self.unreported);
         self.state.newest().filter(|_| changed).cloned()
+    }
+
+    /// The state that the engine wrote last, if it cannot be parsed. Call this method after a run
+    /// exits, because the next run overwrites that state with the newest one that could be parsed.
+    pub fn unparsed_state(&self) -> Option<UnparsedState> {
+        self.state.unparsed()
     }
 
     /// Deletes the folder, including the secrets in it.

@@ -7,7 +7,7 @@ use super::state_watcher::StateWatcher;
 use crate::error::RunError;
 use crate::layout::Layout;
 use crate::run::{Event, OutputFiles, OutputReader, process_group};
-use crate::state::State;
+use crate::state::{State, UnparsedState};
 
 /// The state and events in the working folder of a rostf process that crashed.
 #[derive(Debug)]
@@ -15,6 +15,8 @@ use crate::state::State;
 pub struct RecoveredRun {
     /// The newest valid state. It may be the state that the folder was created with.
     pub state: Option<State>,
+    /// The state that the engine wrote last, if it cannot be parsed.
+    pub unparsed_state: Option<UnparsedState>,
     /// The events of all runs in the folder, in order. They contain the ids of resources that a
     /// killed engine created but did not save in the state.
     pub events: Vec<Event>,
@@ -48,6 +50,7 @@ impl RecoveredRun {
         watcher.refresh();
         Ok(Self {
             state: watcher.newest().cloned(),
+            unparsed_state: watcher.unparsed(),
             events,
             killed,
         })

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use crate::files::read_untrusted;
 use crate::layout::Layout;
-use crate::state::State;
+use crate::state::{State, UnparsedState};
 
 /// File timestamps have a low resolution. An unchanged timestamp proves that a file is unchanged
 /// only if the file was at least this old when it was last read.
@@ -15,7 +15,7 @@ const MTIME_RESOLUTION: Duration = Duration::from_secs(2);
 /// Tracks the newest state in a working folder.
 ///
 /// The engine truncates its state file before writing it, so the file may be empty or incomplete
-/// when it is read. Such content is ignored.
+/// when it is read. [`Self::refresh`] ignores such content.
 pub(super) struct StateWatcher {
     /// The files that may contain a state. If two have the same serial, the later one in this list
     /// is treated as newer.
@@ -50,6 +50,16 @@ impl StateWatcher {
 
     pub(super) fn newest(&self) -> Option<&State> {
         self.newest.as_ref().map(|(_, state)| state)
+    }
+
+    /// The content of the file that the engine wrote last, if it cannot be parsed. Call this only
+    /// when no engine is running.
+    pub(super) fn unparsed(&self) -> Option<UnparsedState> {
+        let [_backup, state, errored] = &self.files;
+        let read = |file: &WatchedFile| read_untrusted(&file.path).ok().filter(|it| !it.is_empty());
+        let bytes = read(errored).or_else(|| read(state))?;
+        let is_known = self.newest().is_some_and(|newest| newest.bytes() == bytes);
+        (!is_known).then(|| UnparsedState::new(bytes)).flatten()
     }
 
     /// Reads the files again. Returns true if one of them contains a newer state.

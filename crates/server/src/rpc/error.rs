@@ -178,6 +178,7 @@ impl From<Error> for ApiError {
             Error::StackExists(..) => (StatusCode::CONFLICT, "StackExists"),
             Error::ChangeSetExists(_) => (StatusCode::CONFLICT, "ChangeSetExists"),
             Error::Busy(_) => (StatusCode::CONFLICT, "ActionInProgress"),
+            Error::DamagedRecord { .. } => (StatusCode::CONFLICT, "DamagedRecord"),
             Error::Database(_) => (StatusCode::SERVICE_UNAVAILABLE, "ServiceUnavailable"),
             _ => return Self::internal(message),
         };

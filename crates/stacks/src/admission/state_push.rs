@@ -1,18 +1,22 @@
 //! The request that replaces a stack's state with a Terraform state from outside.
 
-use rostf_engine::State;
+use rostf_engine::{State, json};
 
 use crate::context::AccountContext;
 use crate::database::Signal;
 use crate::inputs::{check_simulation_mode, check_state_kind, replay};
-use crate::model::{Error, Result, SavedState, StackId, StateOrigin, replacement_conflict};
+use crate::model::{
+    Error, Result, SavedState, StackId, StateOrigin, StateVersion, replacement_conflict,
+    unless_damaged,
+};
 use crate::store;
 use crate::worker::masked_outputs;
 
 /// Makes `state` the stack's current state, and returns its version number.
 ///
 /// Without `force`, `state` must be a later version of the current state (same lineage, no lower
-/// serial), and an empty state cannot replace one that has resources.
+/// serial), and an empty state cannot replace one that has resources. With `force`, it also replaces
+/// a damaged state, and the damaged entries of the journal are deleted.
 pub(crate) async fn push_state(
     account: &AccountContext,
     id: StackId,
@@ -22,7 +26,8 @@ pub(crate) async fn push_state(
     let before = account.stack(id).await?;
     check_simulation_mode(account, &before)?;
     check_state_kind(&before, &state)?;
-    let deployment = replay(account, &before, before.revision).await?;
+    // A damaged revision can be replaced only when the state is readable, so it must not prevent this.
+    let deployment = unless_damaged(replay(account, &before, before.revision).await)?;
 
     let mut db = account.database().write().await?;
     let mut stack = account.lock_stack(&mut db, id).await?;
@@ -32,9 +37,23 @@ pub(crate) async fn push_state(
     {
         return Err(Error::Busy(stack.name));
     }
-    let old = store::state::current(&mut db, account.sealer(), &stack).await?;
+    let (mut journal, damage) =
+        store::journal::load_readable(&mut db, account.sealer(), id).await?;
+    if let Some(damage) = damage.filter(|_| !force) {
+        return Err(damage);
+    }
+    let old = match store::state::current(&mut db, account.sealer(), &stack).await {
+        // The version that the pushed state was pulled from has the list of its secrets.
+        Err(error) if error.is_damage() && force => {
+            let is_source = |it: &StateVersion| it.serial <= state.serial();
+            store::state::newest_readable(&mut db, account.sealer(), &stack, is_source).await?
+        }
+        old => old?,
+    };
     let mut mask = old.as_ref().map(SavedState::mask).unwrap_or_default();
-    mask.add_deployment(&deployment, account.sealer().salt(id));
+    if let Some(deployment) = &deployment {
+        mask.add_deployment(deployment, account.sealer().salt(id));
+    }
     if let Some(SavedState { state: old, .. }) = &old
         && let Some(conflict) = push_conflict(old, &state)
     {
@@ -52,9 +71,9 @@ pub(crate) async fn push_state(
     let version =
         store::state::append(&mut db, account.sealer(), &mut stack, &saved, origin, None).await?;
     store::resource::reconcile(&mut db, id, Some(&saved), None).await?;
-    let outputs = masked_outputs(&deployment, Some(&saved.state), &saved.mask());
+    let outputs = deployment.map(|it| masked_outputs(&it, Some(&saved.state), &saved.mask()));
+    let outputs = outputs.unwrap_or_default();
     store::stack::save_outputs(&mut db, account.sealer(), id, &outputs).await?;
-    let mut journal = store::journal::load(&mut db, account.sealer(), id).await?;
     journal.confirm_final(&saved.state);
     store::journal::save(&mut db, account.sealer(), id, &journal).await?;
     // The pushed state may describe resources in another Alibaba Cloud account.
@@ -75,7 +94,7 @@ pub(crate) async fn push_state(
 }
 
 fn push_conflict(old: &State, new: &State) -> Option<String> {
-    let content = |state: &State| serde_json::from_slice::<serde_json::Value>(state.bytes()).ok();
+    let content = |state: &State| json::from_slice::<serde_json::Value>(state.bytes()).ok();
     replacement_conflict(old, new).or_else(|| {
         if new.is_empty() && !old.is_empty() {
             Some(format!(

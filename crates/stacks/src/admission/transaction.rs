@@ -72,7 +72,9 @@ impl Admission<'_> {
             dispatch: settings.dispatch,
             epoch: 0,
             cancel: None,
+            damaged: <_>::default(),
         };
+        require_readable_records(account, &mut db, &stack, &operation).await?;
         store::operation::insert(&mut db, account.sealer(), &stack, &operation).await?;
         audit_request(account, &mut db, &stack, &operation).await?;
         if let Some(transition) = kind.transition() {
@@ -170,6 +172,27 @@ pub(super) async fn admit_validated<'a>(
     )
     .await?;
     Ok(admission)
+}
+
+/// Fails if a record that `operation` needs is damaged. The request is refused here and not by the
+/// worker, because a stack whose deletion has failed can no longer be repaired by an update.
+async fn require_readable_records(
+    account: &AccountContext,
+    db: &mut Connection,
+    stack: &Stack,
+    operation: &Operation,
+) -> Result<()> {
+    if matches!(operation.task, Task::Abandon) {
+        return Ok(());
+    }
+    stack.require_known_location()?;
+    store::journal::load(db, account.sealer(), stack.id).await?;
+    // The validation of any other request has just read the state, and has made a new revision.
+    if !matches!(operation.task, Task::Apply { .. } | Task::Plan { .. }) {
+        store::revision::load(db, account.sealer(), operation.revision).await?;
+        store::state::current(db, account.sealer(), stack).await?;
+    }
+    Ok(())
 }
 
 /// Writes the audit entry for `operation`, and stores the caller's client token if there is one.

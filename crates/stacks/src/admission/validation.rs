@@ -57,9 +57,11 @@ pub(super) async fn validate(
 ) -> Result<ValidatedRequest> {
     check_limit(MAX_VALUES, request.values.len(), "values")?;
     let id = RevisionId::random();
-    let (mut stack, earlier, state) = load_target(account, target, id).await?;
+    let is_new = matches!(target, StackTarget::New { .. });
+    let needs_earlier = request.template.is_none() || request.keep_values;
+    let (mut stack, earlier, state) = load_target(account, target, id, needs_earlier).await?;
     let asked = (request.simulation).or_else(|| account.service().settings().simulation.clone());
-    stack.simulated |= earlier.is_none() && asked.is_some();
+    stack.simulated |= is_new && asked.is_some();
     let recorded = earlier
         .as_ref()
         .and_then(|it| it.definition.simulation.as_ref());
@@ -139,7 +141,6 @@ pub(super) async fn validate(
         return Err(Error::Unchanged);
     }
 
-    let is_new = earlier.is_none();
     let pins = earlier
         .filter(|_| !request.upgrade)
         .map(|earlier| earlier.summary.pins)
@@ -205,10 +206,13 @@ async fn wait_for_install(
     }
 }
 
+/// The stack, its revision and its state. Unless the request `needs_earlier`, a damaged revision is
+/// left out, so that the request can replace it.
 async fn load_target(
     account: &AccountContext,
     target: StackTarget,
     first_revision: RevisionId,
+    needs_earlier: bool,
 ) -> Result<(Stack, Option<Revision>, Option<SavedState>)> {
     let db = &mut *account.database().read().await?;
     match target {
@@ -220,9 +224,20 @@ async fn load_target(
         }
         StackTarget::Existing(id) => {
             let stack = account.read_stack(db, id).await?;
-            let earlier = store::revision::load(db, account.sealer(), stack.revision).await?;
+            stack.require_known_location()?;
+            let earlier = match store::revision::load(db, account.sealer(), stack.revision).await {
+                Err(error) if error.is_damage() && !needs_earlier => {
+                    (account.service().settings().warn)(&format!(
+                        "the stored template of stack {} is damaged, so its values and provider \
+                         versions are not kept",
+                        stack.name
+                    ));
+                    None
+                }
+                earlier => Some(earlier?),
+            };
             let state = store::state::current(db, account.sealer(), &stack).await?;
-            Ok((stack, Some(earlier), state))
+            Ok((stack, earlier, state))
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Statements whose values are bound at run time, and the insertion of many rows with few
 //! statements.
 
-use sqlx::AssertSqlSafe;
+use sqlx::{AssertSqlSafe, Column, Executor, SqlSafeStr, Statement};
 
 use super::{Connection, Row};
-use crate::model::Result;
+use crate::model::{Error, Result};
 
 /// With this many rows, even the widest table stays far below the limit on bound values of both
 /// databases.
@@ -44,6 +44,23 @@ impl From<Option<Vec<u8>>> for Argument {
 /// Runs `sql` with the arguments `all`. `sql` must contain only string literals of this program and
 /// placeholders.
 pub(super) async fn run(db: &mut Connection, sql: String, all: &[Argument]) -> Result<Vec<Row>> {
+    match fetch(db, sql.clone(), all).await {
+        // In SQLite a damaged text may not be UTF-8. The driver then returns none of the rows, so
+        // they are read again with every text as bytes.
+        Err(Error::Database(sqlx::Error::Decode(_))) if sql.starts_with("SELECT") => {
+            let statement = db.prepare(AssertSqlSafe(&*sql).into_sql_str()).await?;
+            let columns = statement.columns().iter().map(|column| {
+                let name = column.name();
+                format!("iif(typeof({name}) = 'text', CAST({name} AS BLOB), {name}) AS {name}")
+            });
+            let columns = columns.collect::<Vec<_>>().join(", ");
+            fetch(db, format!("SELECT {columns} FROM ({sql})"), all).await
+        }
+        rows => rows,
+    }
+}
+
+async fn fetch(db: &mut Connection, sql: String, all: &[Argument]) -> Result<Vec<Row>> {
     let mut query = sqlx::query(AssertSqlSafe(sql));
     for argument in all {
         query = match argument {

@@ -8,9 +8,9 @@ use super::batch::{self, Argument};
 use super::{Columns, Connection, Dialect, Row};
 use crate::model::{Page, Paged, Result};
 
-/// No row is numbered higher than this. SQLite sorts text and bytes after every number, so a
+/// No row number and no time is higher than this. SQLite sorts text and bytes after every number, so a
 /// comparison with this limit also leaves out a damaged value of those types.
-const MAX_ROW_NUMBER: i64 = 1 << 53;
+const MAX_NUMBER: i64 = 1 << 53;
 
 pub(crate) struct Filter {
     table: &'static str,
@@ -102,6 +102,15 @@ impl Filter {
         .await
     }
 
+    /// The row that matches, for a filter on a unique key.
+    pub(crate) async fn row(
+        &self,
+        db: &mut Connection,
+        columns: &'static str,
+    ) -> Result<Option<Row>> {
+        Ok(self.select(db, columns, "").await?.pop())
+    }
+
     /// The rows that match. With `lock`, all other writers of them are blocked until `db` commits.
     pub(crate) async fn rows_with_lock(
         &self,
@@ -119,7 +128,15 @@ impl Filter {
 
     /// Leaves out the rows whose number in `column` is damaged.
     pub(crate) fn numbered(&mut self, column: &'static str) -> &mut Self {
-        (self.conditions).push(format!("{column} BETWEEN 0 AND {MAX_ROW_NUMBER}"));
+        (self.conditions).push(format!("{column} BETWEEN 0 AND {MAX_NUMBER}"));
+        self
+    }
+
+    /// Requires the time in `column` to be in the past by the database's clock, NULL or damaged.
+    pub(crate) fn not_in_future(&mut self, dialect: Dialect, column: &'static str) -> &mut Self {
+        let now = dialect.now();
+        let condition = format!("COALESCE({column}, 0) NOT BETWEEN {now} AND {MAX_NUMBER}");
+        self.conditions.push(condition);
         self
     }
 
@@ -155,10 +172,7 @@ impl Filter {
             .select(db, &format!("COUNT(DISTINCT {column}) AS total"), "")
             .await?;
         Ok(Paged {
-            items: rows
-                .iter()
-                .map(|row| row.text(column))
-                .collect::<Result<_>>()?,
+            items: rows.iter().map(|row| row.lenient().text(column)).collect(),
             total: counted.first().map_or(Ok(0), |row| row.count("total"))?,
         })
     }

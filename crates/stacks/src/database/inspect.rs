@@ -20,12 +20,20 @@ pub(crate) struct Inspection {
 }
 
 /// Connects to PostgreSQL at `url`, or else to the SQLite file at `path`, which must exist.
-pub(crate) async fn inspect(path: &Path, url: Option<&SecretString>) -> Result<Inspection> {
+pub(crate) async fn connect_unchanged(
+    path: &Path,
+    url: Option<&SecretString>,
+) -> Result<Connection> {
     sqlx::any::install_default_drivers();
-    let mut db = match url {
+    Ok(match url {
         Some(url) => Connection::connect(postgres_url(url)?).await?,
         None => Connection::connect(&sqlite_url(path)).await?,
-    };
+    })
+}
+
+/// Describes the database that [`connect_unchanged`] connects to.
+pub(crate) async fn inspect(path: &Path, url: Option<&SecretString>) -> Result<Inspection> {
+    let mut db = connect_unchanged(path, url).await?;
     let (server, tables) = match Dialect::of(&db) {
         Dialect::Sqlite => (
             "SELECT 'SQLite ' || sqlite_version()",

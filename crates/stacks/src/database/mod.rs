@@ -22,9 +22,9 @@ use sqlx::{Any, AnyPool, Connection as _, Executor};
 
 pub(crate) use self::batch::{insert_rows, replace_nul};
 pub(crate) use self::filter::Filter;
-pub(crate) use self::inspect::inspect;
+pub(crate) use self::inspect::{connect_unchanged, inspect};
 use self::key_fence::KeyFence;
-pub(crate) use self::row::{Columns, Row, to_json};
+pub(crate) use self::row::{Cause, Columns, Row, to_json};
 pub(crate) use self::signal::{Signal, Signals};
 use crate::blocking::blocking;
 use crate::model::{Error, Result};

@@ -92,6 +92,17 @@ pub enum Error {
     /// A stored value is missing, cannot be decrypted, or has an unknown format.
     #[error("{0}")]
     Damaged(String),
+    /// A record that the request needs cannot be read. Other records are not affected.
+    #[error("{record} cannot be used: {source}; {cure}")]
+    DamagedRecord {
+        record: String,
+        cure: &'static str,
+        source: Box<Self>,
+    },
+    /// Code in rostf panicked. The panic's message is printed to standard error, and is left out
+    /// here because it can contain a secret.
+    #[error("rostf had an internal error; the standard error of its process has the details")]
+    Panicked,
     /// A stored state or plan cannot be parsed.
     #[error("{what} is unreadable: {source}")]
     Unreadable {
@@ -191,6 +202,33 @@ impl Error {
         }
     }
 
+    /// Whether a stored value is wrong, so that trying again cannot help.
+    pub(crate) fn is_damage(&self) -> bool {
+        matches!(
+            self,
+            Self::Damaged(_)
+                | Self::DamagedRecord { .. }
+                | Self::Unreadable { .. }
+                | Self::UnreadableColumn { .. }
+        )
+    }
+
+    /// Returns a function for `map_err` that adds the damaged `record` and its `cure` to an error.
+    /// An error that is not damage is returned unchanged.
+    pub(crate) fn in_record(
+        record: impl ToString,
+        cure: &'static str,
+    ) -> impl FnOnce(Self) -> Self {
+        move |source| match source.is_damage() {
+            true => Self::DamagedRecord {
+                record: record.to_string(),
+                cure,
+                source: source.into(),
+            },
+            false => source,
+        }
+    }
+
     /// Returns a function for `map_err` that adds `action` and `path` to an I/O error.
     pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         let path = path.to_owned();
@@ -225,6 +263,14 @@ impl From<LoadError> for Error {
             LoadError::Run(error) => error.into(),
             other => Self::Settings(other.to_string()),
         }
+    }
+}
+
+/// Turns an error that is damage into `None`, for a caller that can work without the record.
+pub(crate) fn unless_damaged<T>(read: Result<T>) -> Result<Option<T>> {
+    match read {
+        Err(error) if error.is_damage() => Ok(None),
+        read => read.map(Some),
     }
 }
 

@@ -4,6 +4,7 @@ use rostf_engine::Address;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
+use super::damage::DamagedColumns;
 use super::id::{ChangeSetId, OperationId, RevisionId, StackId};
 use super::name::AccountName;
 use super::patch::StackPatch;
@@ -41,6 +42,8 @@ pub struct Operation {
     pub(crate) dispatch: Dispatch,
     pub(crate) epoch: i64,
     pub(crate) cancel: Option<CancelMode>,
+    /// An operation with a damaged column is never run. Recovery ends it.
+    pub(crate) damaged: DamagedColumns,
 }
 
 impl Operation {

@@ -7,6 +7,7 @@ use rostf_cloud::RoleName;
 use rostf_template::StackOutput;
 use serde::{Deserialize, Serialize};
 
+use super::damage::{DamagedColumns, cure};
 use super::error::{Error, Result};
 use super::id::{RevisionId, StackId};
 use super::name::{Region, StackName};
@@ -39,6 +40,7 @@ pub struct Stack {
     pub(crate) revision: RevisionId,
     /// The version of the current state, or 0 if there is no state.
     pub(crate) state_version: u64,
+    pub(crate) damaged: DamagedColumns,
 }
 
 impl Stack {
@@ -61,6 +63,7 @@ impl Stack {
             updated_at: now,
             revision,
             state_version: 0,
+            damaged: DamagedColumns::default(),
         }
     }
 
@@ -75,6 +78,21 @@ impl Stack {
                 Transition::Succeed | Transition::Fail => "finished",
             })
         })
+    }
+
+    /// Fails if it is not known where the stack's resources are. No engine may run then.
+    pub(crate) fn require_known_location(&self) -> Result<()> {
+        match ["region", "simulated"]
+            .iter()
+            .find(|it| self.damaged.contains(it))
+        {
+            None => Ok(()),
+            Some(column) => Err(Error::DamagedRecord {
+                record: format!("stack {}", self.name),
+                cure: cure::STACK_IDENTITY,
+                source: Error::Damaged(format!("its column `{column}` is damaged")).into(),
+            }),
+        }
     }
 
     pub(crate) fn require_not_deleted(&self, wanted: &'static str) -> Result<()> {

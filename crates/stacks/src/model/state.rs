@@ -22,6 +22,8 @@ pub enum StateOrigin {
     /// Stored only for manual recovery, and never the current state. This version arrived too late,
     /// or was older than the state that it would have replaced.
     Rejected,
+    /// The facts about this version cannot be read. Its content may be intact.
+    Damaged,
 }
 
 /// One stored version of a stack's state.

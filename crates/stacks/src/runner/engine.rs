@@ -7,7 +7,9 @@ use rostf_engine::install::{self, InstallProgress};
 use rostf_engine::install::{Installer, Pins};
 use rostf_engine::schema::SchemaLoadOptions;
 use rostf_engine::simulation::SimulatorConfig;
-use rostf_engine::{Address, Artifact, ChangeAction, Command, RunSettings, SandboxMode, State};
+use rostf_engine::{
+    Address, Artifact, ChangeAction, Command, RunSettings, SandboxMode, State, UnparsedState,
+};
 use rostf_engine::{Event, Severity};
 use rostf_template::{Compiled, Deployment, Diagnostics, Transform, Version};
 
@@ -52,6 +54,7 @@ impl Runner for EngineRunner {
         let found = rostf_engine::RecoveredRun::collect(path, grace_period)?;
         Ok(RecoveredRun {
             state: found.state,
+            unparsed_state: found.unparsed_state,
             events: convert_events(found.events),
             killed: found.killed,
         })
@@ -112,6 +115,10 @@ impl Workdir for rostf_engine::Workdir {
 
     fn state_if_changed(&mut self) -> Option<State> {
         self.state_if_changed()
+    }
+
+    fn unparsed_state(&self) -> Option<UnparsedState> {
+        self.unparsed_state()
     }
 
     fn forget(&mut self, address: &Address, id: &str) -> Result<()> {

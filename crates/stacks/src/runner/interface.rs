@@ -10,7 +10,7 @@ use rostf_engine::install::Pins;
 use rostf_engine::install::{InstallProgress, InstallRequest};
 use rostf_engine::simulation::Simulation;
 use rostf_engine::simulation::SimulatorConfig;
-use rostf_engine::{Address, Command, RunSettings, SandboxMode, State};
+use rostf_engine::{Address, Command, RunSettings, SandboxMode, State, UnparsedState};
 use rostf_template::{Compiled, Deployment, Diagnostics, Transform, Version};
 
 use super::output::{RecoveredRun, RunProgress};
@@ -83,6 +83,9 @@ pub(crate) trait Workdir {
 
     /// The state that the engine has written, if it changed after the previous call.
     fn state_if_changed(&mut self) -> Option<State>;
+
+    /// The state that the last run wrote, if it cannot be parsed.
+    fn unparsed_state(&self) -> Option<UnparsedState>;
 
     /// Removes the object at `address` from the state, if its id is `id`.
     fn forget(&mut self, address: &Address, id: &str) -> Result<()>;

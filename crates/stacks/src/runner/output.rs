@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use rostf_engine::{Address, OutputChange, ResourceChange, State};
+use rostf_engine::{Address, OutputChange, ResourceChange, State, UnparsedState};
 use rostf_engine::{ChangeAction, Drift, Location, RunOutcome, Stream};
 
 use crate::model::ResourceEvent;
@@ -71,6 +71,8 @@ pub(crate) struct Plan {
 pub(crate) struct RecoveredRun {
     /// The newest state that can be parsed. It may be the state that the folder started with.
     pub(crate) state: Option<State>,
+    /// The state that the engine wrote last, if it cannot be parsed.
+    pub(crate) unparsed_state: Option<UnparsedState>,
     /// The events of all runs in the folder, in order.
     pub(crate) events: Vec<EngineEvent>,
     /// Whether the last engine was killed or died before it had finished.

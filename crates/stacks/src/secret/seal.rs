@@ -159,7 +159,7 @@ impl Sealer {
         sealed: &[u8],
     ) -> Result<T> {
         // The parser's error is discarded, because its message can quote the secret content.
-        serde_json::from_slice(&self.open(label, sealed)?)
+        rostf_engine::json::from_slice(&self.open(label, sealed)?)
             .map_err(|_| Error::Damaged(format!("this rostf cannot read the record {}", label.0)))
     }
 }

@@ -63,10 +63,10 @@ impl Service {
     /// Revokes a key, so that every process refuses it from now on. Revoking it again changes
     /// nothing.
     pub async fn revoke_key(&self, id: &str) -> Result<AccessKey> {
-        let mut key = self
-            .access_key(id)
-            .await?
-            .ok_or_else(|| EntityKind::AccessKey.named(id))?;
+        // Only the list has the damaged keys, and it must be possible to revoke those too.
+        let mut keys = self.access_keys(None).await?.into_iter();
+        let found = keys.find(|key| key.id == id);
+        let mut key = found.ok_or_else(|| EntityKind::AccessKey.named(id))?;
         if key.revoked_at.is_none() {
             let now = *key.revoked_at.insert(Timestamp::now());
             let mut db = self.database().write().await?;

@@ -1,12 +1,15 @@
-//! Checks whether the service could open its database and its key, without changing either.
+//! Checks the database, its key and its content, without changing any of them.
 
 use std::io;
 
 use rustix::fs::Access;
+use sqlx::Connection as _;
 
+use super::handles::Service;
 use crate::database::{self, SQLITE_FILE};
-use crate::model::{Error, Result};
+use crate::model::{Error, Finding, Result, StoreReport};
 use crate::settings::Settings;
+use crate::store;
 
 /// Describes the database that [`Service::open`](crate::Service::open) would use, or returns the
 /// error that it would fail with. Nothing is created or migrated.
@@ -33,4 +36,40 @@ pub async fn check_database(settings: &Settings) -> Result<String> {
         (true, _) => "; the next command upgrades its tables",
     };
     Ok(format!("{} {place}{schema}", found.server))
+}
+
+impl Service {
+    /// Looks for damage in everything that the database of `settings` holds. The service is not
+    /// opened, so nothing is migrated or recovered. Returns `None` if nothing is stored yet.
+    pub async fn check_store(settings: &Settings) -> Result<Option<StoreReport>> {
+        let (path, url) = (
+            settings.home.join(SQLITE_FILE),
+            settings.database_url.as_ref(),
+        );
+        if url.is_none() && !path.exists() {
+            return Ok(None);
+        }
+        let found = database::inspect(&path, url).await?;
+        if found.key_id.is_none() {
+            return Ok(None);
+        }
+        let mut db = database::connect_unchanged(&path, url).await?;
+        let report = if found.pending_migrations > 0 {
+            let mut report = store::integrity::check_file(&mut db).await;
+            report.findings.push(Finding {
+                problem: "the rows were not checked, because an older rostf wrote them".into(),
+                cure: "run `rostf list` to upgrade the tables, and then `rostf doctor` again"
+                    .into(),
+                is_error: false,
+            });
+            report
+        } else {
+            let sealer = store::sealing_key::load(&mut db)
+                .await?
+                .sealer(settings.keys())?;
+            store::integrity::check(&mut db, &sealer).await
+        };
+        db.close().await?;
+        Ok(Some(report))
+    }
 }

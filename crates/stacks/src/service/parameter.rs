@@ -5,6 +5,7 @@ use secrecy::SecretString;
 use super::handles::Account;
 use crate::model::{
     EntityKind, Error, ParameterKind, Region, Result, StoredParameter, Timestamp, check_parameter,
+    unless_damaged,
 };
 use crate::store;
 
@@ -73,7 +74,7 @@ impl Account {
 
     /// Deletes every version of a parameter.
     pub async fn delete_parameter(&self, region: &Region, name: &str) -> Result<()> {
-        self.parameter(region, name, None).await?;
+        unless_damaged(self.parameter(region, name, None).await)?;
         let mut db = self.database().write().await?;
         store::parameter::delete(&mut db, self.name(), region, name).await?;
         self.context()

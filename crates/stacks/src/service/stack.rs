@@ -9,8 +9,9 @@ use serde_json::Value;
 use super::handles::Account;
 use crate::inputs::shown_summary;
 use crate::model::{
-    EntityKind, Event, EventFilter, Page, Paged, Region, Resource, Result, Stack, StackDetails,
-    StackFilter, StackId, StackName, Template, ambiguous_name,
+    DAMAGED_TEXT, DamagedColumns, EngineInfo, EntityKind, Event, EventFilter, Page, Paged, Region,
+    Resource, Result, RevisionSummary, Stack, StackDetails, StackFilter, StackId, StackName,
+    Template, ambiguous_name, unless_damaged,
 };
 use crate::store;
 
@@ -37,13 +38,27 @@ impl Account {
         store::stack::list(db, self.name(), wanted, page).await
     }
 
-    /// A stack with its values, outputs and resources.
+    /// A stack with its values, outputs and resources. A part that is damaged is left empty, and is
+    /// named in the status reason.
     pub async fn stack_details(&self, id: StackId) -> Result<StackDetails> {
         let db = &mut *self.database().read().await?;
-        let stack = self.context().read_stack(db, id).await?;
+        let mut stack = self.context().read_stack(db, id).await?;
+        let summary = shown_summary(db, self.sealer(), stack.revision).await;
+        let summary = unless_damaged(summary)?;
+        let outputs = unless_damaged(store::stack::outputs(db, self.sealer(), id).await)?;
+        let mut damaged = DamagedColumns::default();
+        for (part, is_damaged) in [
+            ("parameters", summary.is_none()),
+            ("outputs", outputs.is_none()),
+        ] {
+            if is_damaged {
+                damaged.add(part);
+            }
+        }
+        stack.status_reason = damaged.annotate(stack.status_reason);
         Ok(StackDetails {
-            summary: shown_summary(db, self.sealer(), stack.revision).await?,
-            outputs: store::stack::outputs(db, self.sealer(), id).await?,
+            summary: summary.unwrap_or_else(substitute_summary),
+            outputs: outputs.unwrap_or_default(),
             resources: store::resource::list(db, id).await?,
             stack,
         })
@@ -101,6 +116,25 @@ impl Account {
         let db = &mut *self.database().read().await?;
         self.context().read_stack(db, stack).await?;
         store::event::list(db, stack, wanted, page).await
+    }
+}
+
+/// What is shown in place of a summary that cannot be read.
+fn substitute_summary() -> RevisionSummary {
+    RevisionSummary {
+        transform: DAMAGED_TEXT.into(),
+        description: None,
+        parameters: Vec::new(),
+        engine: EngineInfo {
+            product: DAMAGED_TEXT.into(),
+            version: String::new(),
+            stands_in: false,
+            waives_required_version: false,
+        },
+        pins: <_>::default(),
+        origin: None,
+        interface: None,
+        masks_form_secrets: true,
     }
 }
 

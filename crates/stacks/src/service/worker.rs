@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::handles::Service;
 use crate::model::{Notification, Result, Workload};
 use crate::store;
-use crate::worker::{monitor_operations, run_worker};
+use crate::worker::{catch_panic, monitor_operations, run_worker};
 
 /// Runs queued operations. Any number of workers may share a PostgreSQL database.
 pub struct Worker {
@@ -60,7 +60,7 @@ impl Service {
     /// for `duration`.
     pub async fn claim_notification(&self, duration: Duration) -> Result<Option<Notification>> {
         let db = &mut *self.database().read().await?;
-        store::notification::claim(db, self.sealer(), duration).await
+        catch_panic(store::notification::claim(db, self.sealer(), duration)).await
     }
 
     /// Removes a delivered message from the queue of notifications.

@@ -32,10 +32,12 @@ pub(crate) async fn find(
 ) -> Result<Option<AccessKey>> {
     let mut filter = Filter::on("access_keys");
     filter.require("id = ?", &[id]);
-    Ok(select(db, sealer, &filter).await?.pop())
+    let row = filter.row(db, COLUMNS).await?;
+    row.map(|row| from_row(sealer, &row)).transpose()
 }
 
-/// The keys of one account or of all accounts, oldest first.
+/// The keys of one account or of all accounts, oldest first. Never authenticate with this list: it
+/// has substitutes for the damaged keys.
 pub(crate) async fn list(
     db: &mut Connection,
     sealer: &Sealer,
@@ -43,7 +45,11 @@ pub(crate) async fn list(
 ) -> Result<Vec<AccessKey>> {
     let mut filter = Filter::on("access_keys");
     filter.any("account = ?", account);
-    select(db, sealer, &filter).await
+    let rows = filter
+        .rows(db, COLUMNS, "created_at, id", Page::ALL)
+        .await?;
+    let read = |row| from_row(sealer, row).unwrap_or_else(|_| substitute(row));
+    Ok(rows.iter().map(read).collect())
 }
 
 pub(crate) async fn revoke(db: &mut Connection, id: &str, now: Timestamp) -> Result<()> {
@@ -52,11 +58,19 @@ pub(crate) async fn revoke(db: &mut Connection, id: &str, now: Timestamp) -> Res
     Ok(())
 }
 
-async fn select(db: &mut Connection, sealer: &Sealer, filter: &Filter) -> Result<Vec<AccessKey>> {
-    let rows = filter
-        .rows(db, COLUMNS, "created_at, id", Page::ALL)
-        .await?;
-    rows.iter().map(|row| from_row(sealer, row)).collect()
+/// What a list shows for a damaged key, which [`find`] refuses.
+fn substitute(row: &Row) -> AccessKey {
+    let mut row = row.lenient();
+    row.damaged.add("secret");
+    let access = row.parsed("access").unwrap_or(AccessLevel::ReadOnly);
+    let random = AccessKey::generate(row.id("account"), access, String::new());
+    AccessKey {
+        id: row.text("id"),
+        created_at: row.time("created_at"),
+        revoked_at: row.optional_time("revoked_at"),
+        description: row.annotated("description"),
+        ..random
+    }
 }
 
 fn from_row(sealer: &Sealer, row: &Row) -> Result<AccessKey> {

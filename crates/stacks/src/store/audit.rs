@@ -54,12 +54,8 @@ pub(crate) async fn list(
         .any("actor = ?", &wanted.actor)
         .any("subject = ?", &wanted.subject)
         .bound("created_at >= ?", wanted.since.map(Timestamp::millis));
-    filter
-        .rows(db, COLUMNS, "id DESC", page)
-        .await?
-        .iter()
-        .map(from_row)
-        .collect()
+    let rows = filter.rows(db, COLUMNS, "id DESC", page).await?;
+    Ok(rows.iter().map(from_row).collect())
 }
 
 pub(crate) async fn count_before(db: &mut Connection, time: Timestamp) -> Result<usize> {
@@ -81,14 +77,15 @@ fn first_id_at(time: Timestamp) -> String {
     format!("{:014}000000", time.millis())
 }
 
-fn from_row(row: &Row) -> Result<AuditEntry> {
-    Ok(AuditEntry {
-        account: row.parsed("account")?,
-        actor: row.text("actor")?,
-        request_id: row.optional("request_id")?,
-        action: row.text("action")?,
-        subject: row.text("subject")?,
-        detail: row.text("detail")?,
-        created_at: row.time("created_at")?,
-    })
+fn from_row(row: &Row) -> AuditEntry {
+    let mut row = row.lenient();
+    AuditEntry {
+        account: row.id("account"),
+        actor: row.text("actor"),
+        request_id: row.get("request_id", Row::optional_text).flatten(),
+        action: row.text("action"),
+        subject: row.text("subject"),
+        created_at: row.time("created_at"),
+        detail: row.annotated("detail"),
+    }
 }

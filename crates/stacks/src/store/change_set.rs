@@ -4,8 +4,8 @@ use crate::database::{
     Columns, Connection, Filter, Row, map_unique_violation, replace_nul, to_json,
 };
 use crate::model::{
-    ChangeSet, ChangeSetId, ChangeSetStage, Changes, EntityKind, Error, Page, Planned, Result,
-    SavedPlan, StackId,
+    ChangeSet, ChangeSetId, ChangeSetKind, ChangeSetStage, Changes, EntityKind, Error, Page,
+    Planned, Result, SavedPlan, StackId, StackPatch, cure,
 };
 use crate::secret::{SealLabel, Sealer};
 
@@ -24,28 +24,35 @@ pub(crate) async fn list(db: &mut Connection, stack: StackId) -> Result<Vec<Chan
 async fn select(db: &mut Connection, which: &'static str, id: String) -> Result<Vec<ChangeSet>> {
     let mut filter = Filter::on("change_sets");
     filter.require(which, &[&id]);
-    filter
+    let rows = filter
         .rows(db, COLUMNS, "created_at DESC", Page::ALL)
-        .await?
-        .iter()
-        .map(from_row)
-        .collect()
+        .await?;
+    Ok(rows.iter().map(from_row).collect())
 }
 
-fn from_row(row: &Row) -> Result<ChangeSet> {
-    Ok(ChangeSet {
-        id: row.parsed("id")?,
-        stack: row.parsed("stack_id")?,
-        name: row.parsed("name")?,
-        description: row.text("description")?,
-        kind: row.parsed("kind")?,
-        stage: row.parsed("stage")?,
-        status_reason: row.text("status_reason")?,
-        planning: row.parsed("operation_id")?,
-        created_at: row.time("created_at")?,
-        revision: row.parsed("revision_id")?,
-        patch: row.json("amendment")?,
-    })
+/// A change set with a damaged column is reported as failed. So it can be deleted, but not executed.
+fn from_row(row: &Row) -> ChangeSet {
+    let mut row = row.lenient();
+    let no_patch = || StackPatch {
+        options: <_>::default(),
+        tags: None,
+        protected: None,
+        base: None,
+    };
+    let stage = row.parsed("stage");
+    ChangeSet {
+        id: row.id("id"),
+        stack: row.id("stack_id"),
+        name: row.parsed("name").unwrap_or_else(|| row.id("id")),
+        description: row.text("description"),
+        kind: row.parsed("kind").unwrap_or(ChangeSetKind::Update),
+        planning: row.id("operation_id"),
+        created_at: row.time("created_at"),
+        revision: row.id("revision_id"),
+        patch: row.get("amendment", Row::json).unwrap_or_else(no_patch),
+        status_reason: row.annotated("status_reason"),
+        stage: (stage.filter(|_| row.damaged.is_empty())).unwrap_or(ChangeSetStage::Failed),
+    }
 }
 
 /// The changes in a change set's plan. The result is empty until the plan has been made.
@@ -60,7 +67,7 @@ pub(crate) async fn changes(
         .ok_or_else(|| EntityKind::ChangeSet.named(set.id))?
         .bytes("changes")?
     {
-        Some(sealed) => sealer.open_json(&changes_label(set.id), &sealed),
+        Some(sealed) => (sealer.open_json(&changes_label(set.id), &sealed)).map_err(damaged_plan),
         None => Ok(Changes::default()),
     }
 }
@@ -105,7 +112,12 @@ pub(crate) async fn plan(
     id: ChangeSetId,
 ) -> Result<SavedPlan> {
     let query = sqlx::query("SELECT plan FROM change_sets WHERE id = $1").bind(id.to_string());
-    sealer.open_json(&plan_label(id), &query.fetch_one(db).await?.sealed("plan")?)
+    let sealed = query.fetch_one(db).await?.sealed("plan");
+    (sealed.and_then(|sealed| sealer.open_json(&plan_label(id), &sealed))).map_err(damaged_plan)
+}
+
+fn damaged_plan(error: Error) -> Error {
+    Error::in_record("the change set's plan", cure::CHANGE_SET)(error)
 }
 
 pub(crate) async fn begin_execution(db: &mut Connection, id: ChangeSetId) -> Result<()> {
@@ -124,6 +136,25 @@ pub(crate) async fn close(
     sqlx::query("UPDATE change_sets SET stage = $2, status_reason = $3, plan = NULL WHERE id = $1")
         .bind(id.to_string())
         .bind(stage.to_string())
+        .bind(reason)
+        .execute(db)
+        .await?;
+    Ok(())
+}
+
+/// Marks the change sets that a stack is planning or executing as failed. Use this when the stack's
+/// operation is too damaged to name its change set.
+pub(crate) async fn fail_unfinished(
+    db: &mut Connection,
+    stack: StackId,
+    reason: &str,
+) -> Result<()> {
+    let update = sqlx::query(
+        "UPDATE change_sets SET stage = 'failed', status_reason = $2, plan = NULL
+         WHERE stack_id = $1 AND stage IN ('planning', 'executing')",
+    );
+    update
+        .bind(stack.to_string())
         .bind(reason)
         .execute(db)
         .await?;

@@ -50,12 +50,8 @@ pub(crate) async fn since(
         )
         .numbered("sequence")
         .bound("sequence > ?", Some(after.cast_signed()));
-    filter
-        .rows(db, COLUMNS, "sequence", Page::ALL)
-        .await?
-        .iter()
-        .map(from_row)
-        .collect()
+    let rows = filter.rows(db, COLUMNS, "sequence", Page::ALL).await?;
+    Ok(rows.iter().map(from_row).collect())
 }
 
 /// A stack's events, newest first.
@@ -72,23 +68,24 @@ pub(crate) async fn list(
         .any("resource_type = ?", &wanted.resource_types)
         .any("logical_id = ?", &wanted.logical_ids);
     let rows = filter.rows(db, COLUMNS, "sequence DESC", page).await?;
-    let items = rows.iter().map(from_row).collect::<Result<_>>()?;
+    let items = rows.iter().map(from_row).collect();
     Ok(Paged {
         items,
         total: filter.total(db).await?,
     })
 }
 
-fn from_row(row: &Row) -> Result<Event> {
-    Ok(Event {
-        id: row.text("id")?,
-        sequence: row.count("sequence")?,
-        address: row.optional("address")?,
-        logical_id: row.text("logical_id")?,
-        resource_type: row.text("resource_type")?,
-        physical_id: row.text("physical_id")?,
-        status: row.text("status")?,
-        reason: row.text("reason")?,
-        created_at: row.time("created_at")?,
-    })
+fn from_row(row: &Row) -> Event {
+    let mut row = row.lenient();
+    Event {
+        id: row.text("id"),
+        sequence: row.count("sequence"),
+        address: row.get("address", Row::optional).flatten(),
+        logical_id: row.text("logical_id"),
+        resource_type: row.text("resource_type"),
+        physical_id: row.text("physical_id"),
+        status: row.text("status"),
+        created_at: row.time("created_at"),
+        reason: row.annotated("reason"),
+    }
 }

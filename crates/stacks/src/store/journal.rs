@@ -7,40 +7,58 @@ use std::collections::BTreeMap;
 
 use rostf_engine::Address;
 
-use crate::database::{Columns, Connection};
-use crate::model::{Creation, Journal, Result, StackId};
+use crate::database::{Columns, Connection, Filter, Row};
+use crate::model::{Creation, Error, Journal, Page, Result, StackId, cure};
 use crate::secret::{SealLabel, Sealer};
 
 /// The `address` of the row that has the whole journal in its column `physical_id`.
 const ALL_ADDRESSES: &str = "*";
 
+/// Fails if an entry is damaged, because an operation that ignored it could create its resource a
+/// second time.
 pub(crate) async fn load(db: &mut Connection, sealer: &Sealer, stack: StackId) -> Result<Journal> {
-    let query = "SELECT address, physical_id, replaced_id FROM journal WHERE stack_id = $1";
-    let mut journal = Journal::default();
-    for row in sqlx::query(query)
-        .bind(stack.to_string())
-        .fetch_all(db)
-        .await?
-    {
-        let address = row.text("address")?;
-        if address == ALL_ADDRESSES {
-            let label = label("physical_id", stack, &address);
-            let all: BTreeMap<Address, Creation> =
-                sealer.open_json(&label, &row.sealed("physical_id")?)?;
-            journal.creations.extend(all);
-            continue;
+    let (journal, damage) = load_readable(db, sealer, stack).await?;
+    damage.map_or(Ok(journal), Err)
+}
+
+/// The entries that can be read, and the error of an entry that cannot.
+pub(crate) async fn load_readable(
+    db: &mut Connection,
+    sealer: &Sealer,
+    stack: StackId,
+) -> Result<(Journal, Option<Error>)> {
+    let mut filter = Filter::on("journal");
+    filter.require("stack_id = ?", &[&stack.to_string()]);
+    let (mut journal, mut damage) = (Journal::default(), None);
+    let columns = "address, physical_id, replaced_id";
+    for row in filter.rows(db, columns, "address", Page::ALL).await? {
+        match from_row(sealer, stack, &row) {
+            Ok(creations) => journal.creations.extend(creations),
+            Err(error) => {
+                damage = Some(Error::in_record("the stack's journal", cure::JOURNAL)(
+                    error,
+                ))
+            }
         }
-        let open = |column| {
-            let open = |sealed: Vec<u8>| sealer.open_json(&label(column, stack, &address), &sealed);
-            row.bytes(column)?.map(open).transpose()
-        };
-        let creation = Creation {
-            id: open("physical_id")?,
-            replaced: open("replaced_id")?,
-        };
-        journal.creations.insert(row.parsed("address")?, creation);
     }
-    Ok(journal)
+    Ok((journal, damage))
+}
+
+fn from_row(sealer: &Sealer, stack: StackId, row: &Row) -> Result<BTreeMap<Address, Creation>> {
+    let address = row.text("address")?;
+    if address == ALL_ADDRESSES {
+        let label = label("physical_id", stack, &address);
+        return sealer.open_json(&label, &row.sealed("physical_id")?);
+    }
+    let open = |column| {
+        let open = |sealed: Vec<u8>| sealer.open_json(&label(column, stack, &address), &sealed);
+        row.bytes(column)?.map(open).transpose()
+    };
+    let creation = Creation {
+        id: open("physical_id")?,
+        replaced: open("replaced_id")?,
+    };
+    Ok([(row.parsed("address")?, creation)].into())
 }
 
 /// Replaces the stored journal of a locked stack.

@@ -58,7 +58,9 @@ pub(crate) async fn renew(
         .bind(millis(duration))
         .fetch_optional(db)
         .await?;
-    row.ok_or(Error::LeaseLost)?.optional("cancel")
+    // A damaged request is ignored, so that the worker can still store its state.
+    let row = row.ok_or(Error::LeaseLost)?;
+    Ok(row.optional("cancel").unwrap_or_default())
 }
 
 /// Takes the lease away and puts the operation back in the queue. Returns false, and changes

@@ -1,7 +1,7 @@
 //! The `logs` table: what the engine printed during each operation, masked and then sealed.
 
 use crate::database::{Columns, Connection, Filter};
-use crate::model::{LogLine, OperationId, Result};
+use crate::model::{LogLine, LogStream, OperationId, Page, Result};
 use crate::secret::{SealLabel, Sealer};
 
 /// Appends lines to an operation whose stack `db` has locked.
@@ -32,16 +32,26 @@ pub(crate) async fn list(
     sealer: &Sealer,
     operation: OperationId,
 ) -> Result<Vec<LogLine>> {
-    let rows = sqlx::query("SELECT sequence, lines FROM logs WHERE operation_id = $1 ORDER BY 1")
-        .bind(operation.to_string())
-        .fetch_all(db)
-        .await?;
+    let mut filter = Filter::on("logs");
+    filter.require("operation_id = ?", &[&operation.to_string()]);
     let mut lines = Vec::new();
-    for row in rows {
-        let label = label(operation, row.integer("sequence")?);
-        lines.extend(sealer.open_json::<Vec<LogLine>>(&label, &row.sealed("lines")?)?);
+    for row in filter
+        .rows(db, "sequence, lines", "sequence", Page::ALL)
+        .await?
+    {
+        let open = |sequence| sealer.open_json(&label(operation, sequence), &row.sealed("lines")?);
+        let part = row.integer("sequence").and_then(open);
+        lines.extend(part.unwrap_or_else(|_| vec![damaged_part()]));
     }
     Ok(lines)
+}
+
+fn damaged_part() -> LogLine {
+    LogLine {
+        command: "rostf".into(),
+        stream: LogStream::Stderr,
+        text: "Warning: this part of the stored log is damaged.".into(),
+    }
 }
 
 fn label(operation: OperationId, sequence: i64) -> SealLabel {

@@ -12,6 +12,7 @@ pub(crate) mod drift;
 pub(crate) mod event;
 pub(crate) mod expiry;
 pub(crate) mod history;
+pub(crate) mod integrity;
 pub(crate) mod journal;
 pub(crate) mod lease;
 pub(crate) mod log;

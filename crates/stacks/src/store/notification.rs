@@ -9,9 +9,9 @@ use serde_json::json;
 use sqlx::AssertSqlSafe;
 
 use super::stack;
-use crate::database::{Columns, Connection, Dialect, replace_nul};
+use crate::database::{Columns, Connection, Dialect, Row, replace_nul};
 use crate::document::OutputDocument;
-use crate::model::{Notification, Result, Stack, Timestamp};
+use crate::model::{Error, Notification, Result, Stack, Timestamp, unless_damaged};
 use crate::secret::{SealLabel, Sealer};
 
 /// Queues a message with the final status of a locked stack, for each of its notification URLs.
@@ -19,7 +19,7 @@ pub(crate) async fn enqueue(db: &mut Connection, sealer: &Sealer, stack: &Stack)
     let Some(urls) = &stack.options.notification_urls else {
         return Ok(());
     };
-    let outputs = stack::outputs(db, sealer, stack.id).await?;
+    let outputs = unless_damaged(stack::outputs(db, sealer, stack.id).await)?.unwrap_or_default();
     let body = json!({
         "StackId": stack.id,
         "StackName": stack.name,
@@ -46,7 +46,8 @@ pub(crate) async fn enqueue(db: &mut Connection, sealer: &Sealer, stack: &Stack)
 }
 
 /// Claims the message that has been due for the longest time. No other caller gets that message for
-/// `duration`.
+/// `duration`. A damaged message is deleted, so that the later messages can be sent, and is then
+/// reported as an error.
 pub(crate) async fn claim(
     db: &mut Connection,
     sealer: &Sealer,
@@ -70,18 +71,34 @@ pub(crate) async fn claim(
     let claim = sqlx::query(AssertSqlSafe(sql))
         .bind(now)
         .bind(Timestamp::after(duration).millis());
-    let Some(row) = claim.fetch_all(db).await?.pop() else {
+    let Some(row) = claim.fetch_all(&mut *db).await?.pop() else {
         return Ok(None);
     };
     let id = row.text("id")?;
+    match from_row(sealer, &row) {
+        Ok(message) => Ok(Some(message)),
+        Err(error) => {
+            let delete = sqlx::query("DELETE FROM notifications WHERE id = $1");
+            delete.bind(&id).execute(db).await?;
+            let record = format!(
+                "notification {id} of stack {}",
+                row.lenient().text("stack_id")
+            );
+            Err(Error::in_record(record, "it was dropped")(error))
+        }
+    }
+}
+
+fn from_row(sealer: &Sealer, row: &Row) -> Result<Notification> {
+    let id = row.text("id")?;
     let body = sealer.open(&label(&id), &row.sealed("body")?)?;
-    Ok(Some(Notification {
+    Ok(Notification {
         stack: row.parsed("stack_id")?,
         url: row.text("url")?,
         body: String::from_utf8_lossy(&body).into_owned(),
         earlier_attempts: usize::try_from(row.integer("attempts")? - 1).unwrap_or(usize::MAX),
         id,
-    }))
+    })
 }
 
 /// Removes a message from the queue.

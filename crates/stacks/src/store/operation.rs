@@ -1,18 +1,20 @@
 //! The `operations` table. The statements that change a lease are in `lease`.
 
-use sqlx::AssertSqlSafe;
-
 use crate::database::{
     Columns, Connection, Dialect, Filter, Row, map_unique_violation, replace_nul, to_json,
 };
 use crate::model::{
-    CancelMode, EngineError, Error, Operation, OperationId, OperationPhase, Page, Result, Stack,
-    StackId, Task, Timestamp, Workload,
+    CancelMode, Dispatch, EngineError, Error, Operation, OperationId, OperationKind,
+    OperationPhase, Page, Result, Stack, StackId, Task, Timestamp, Workload, unless_damaged,
 };
 use crate::secret::{SealLabel, Sealer};
 
-const COLUMNS: &str = "id, stack_id, account, kind, revision_id, task, dispatch, phase, epoch, \
-                       cancel, reason, created_at, finished_at";
+/// The account is read from the stack, so that the state of an operation can be saved whatever its
+/// own `account` column holds.
+const COLUMNS: &str = "id, stack_id, live_stack, kind, revision_id, task, dispatch, phase, epoch, \
+     lease_until, cancel, reason, created_at, finished_at, \
+     (SELECT account FROM stacks \
+         WHERE id IN (operations.stack_id, operations.live_stack) LIMIT 1) AS account";
 
 pub(crate) async fn find(db: &mut Connection, id: OperationId) -> Result<Option<Operation>> {
     newest(db, "id = ?", id.to_string()).await
@@ -43,12 +45,8 @@ pub(crate) async fn list(
 ) -> Result<Vec<Operation>> {
     let mut filter = Filter::on("operations");
     filter.require("stack_id = ?", &[&stack.to_string()]);
-    filter
-        .rows(db, COLUMNS, "sequence DESC", page)
-        .await?
-        .iter()
-        .map(from_row)
-        .collect()
+    let rows = filter.rows(db, COLUMNS, "sequence DESC", page).await?;
+    Ok(rows.iter().map(from_row).collect())
 }
 
 async fn newest(db: &mut Connection, which: &'static str, id: String) -> Result<Option<Operation>> {
@@ -65,39 +63,58 @@ async fn newest(db: &mut Connection, which: &'static str, id: String) -> Result<
             },
         )
         .await?;
-    rows.first().map(from_row).transpose()
+    Ok(rows.first().map(from_row))
 }
 
-/// The running operations whose lease has expired.
+/// The operations that are not queued and have no valid lease. This includes an operation whose
+/// phase or lease is damaged.
 pub(crate) async fn expired(db: &mut Connection) -> Result<Vec<Operation>> {
-    let now = Dialect::of(db).now();
-    let sql = format!(
-        "SELECT {COLUMNS} FROM operations WHERE live_stack IS NOT NULL AND lease_until < {now}"
-    );
-    sqlx::query(AssertSqlSafe(sql))
-        .fetch_all(db)
-        .await?
-        .iter()
-        .map(from_row)
-        .collect()
+    let mut filter = Filter::on("operations");
+    filter.require("live_stack IS NOT NULL AND phase <> 'queued'", &[]);
+    filter.not_in_future(Dialect::of(db), "lease_until");
+    let rows = filter.rows(db, COLUMNS, "created_at", Page::ALL).await?;
+    Ok(rows.iter().map(from_row).collect())
 }
 
-fn from_row(row: &Row) -> Result<Operation> {
-    Ok(Operation {
-        id: row.parsed("id")?,
-        stack: row.parsed("stack_id")?,
-        kind: row.parsed("kind")?,
-        phase: row.parsed("phase")?,
-        reason: row.text("reason")?,
-        created_at: row.time("created_at")?,
-        finished_at: row.optional_time("finished_at")?,
-        account: row.parsed("account")?,
-        revision: row.parsed("revision_id")?,
-        task: row.json("task")?,
-        dispatch: row.parsed("dispatch")?,
-        epoch: row.integer("epoch")?,
-        cancel: row.optional("cancel")?,
-    })
+/// A damaged column gets a substitute value and is named in the reason.
+fn from_row(row: &Row) -> Operation {
+    use OperationPhase::{Applying, Failed, Preparing};
+
+    let is_live = !matches!(row.optional_text("live_stack"), Ok(None));
+    let has_lease = row.time("lease_until").is_ok();
+    let mut row = row.lenient();
+    let phase = match row.parsed::<OperationPhase>("phase") {
+        Some(phase) if phase.has_ended() != is_live => phase,
+        _ => {
+            row.damaged.add("phase");
+            // `Applying` makes recovery save the state, and never start the operation again.
+            if is_live { Applying } else { Failed }
+        }
+    };
+    if matches!(phase, Preparing | Applying) && !has_lease && !row.damaged.contains("phase") {
+        row.damaged.add("lease_until");
+    }
+    let account = row.id("account");
+    let stack = match row.parsed("stack_id") {
+        Some(stack) => stack,
+        None => row.id("live_stack"),
+    };
+    Operation {
+        id: row.id("id"),
+        stack,
+        kind: row.parsed("kind").unwrap_or(OperationKind::Update),
+        phase,
+        created_at: row.time("created_at"),
+        finished_at: row.optional_time("finished_at"),
+        account,
+        revision: row.id("revision_id"),
+        task: (row.get("task", Row::json)).unwrap_or(Task::Drift { only: Vec::new() }),
+        dispatch: row.parsed("dispatch").unwrap_or(Dispatch::Here),
+        epoch: row.get("epoch", Row::integer).unwrap_or_default(),
+        cancel: row.get("cancel", Row::optional).flatten(),
+        reason: row.annotated("reason"),
+        damaged: row.damaged,
+    }
 }
 
 /// Adds an operation to a locked stack. The unique column `live_stack` refuses a second operation
@@ -185,6 +202,27 @@ pub(crate) async fn end(
     Ok(())
 }
 
+/// Marks a live operation as failed. Unlike [`end`], this finds the row even if either its id or its
+/// stack id is damaged.
+pub(crate) async fn force_end(
+    db: &mut Connection,
+    operation: &Operation,
+    reason: &str,
+) -> Result<()> {
+    sqlx::query(
+        "UPDATE operations SET phase = 'failed', reason = $3, finished_at = $4,
+             live_stack = NULL, lease_until = NULL
+         WHERE live_stack IS NOT NULL AND (id = $1 OR live_stack = $2)",
+    )
+    .bind(operation.id.to_string())
+    .bind(operation.stack.to_string())
+    .bind(replace_nul(reason))
+    .bind(Timestamp::now().millis())
+    .execute(db)
+    .await?;
+    Ok(())
+}
+
 /// Adds the engine's warnings to the errors of an operation that has ended.
 pub(crate) async fn add_warnings(
     db: &mut Connection,
@@ -212,24 +250,29 @@ pub(crate) async fn request_cancel(
     operation: &Operation,
     cancel: CancelMode,
 ) -> Result<OperationPhase> {
-    sqlx::query("UPDATE operations SET cancel = $2 WHERE id = $1 RETURNING phase")
-        .bind(operation.id.to_string())
-        .bind(operation.cancel.unwrap_or(cancel).max(cancel).to_string())
-        .fetch_one(db)
-        .await?
-        .parsed("phase")
+    let row =
+        sqlx::query("UPDATE operations SET cancel = $2 WHERE live_stack = $1 RETURNING phase")
+            .bind(operation.stack.to_string())
+            .bind(operation.cancel.unwrap_or(cancel).max(cancel).to_string())
+            .fetch_one(db)
+            .await?;
+    Ok(row.parsed("phase").unwrap_or(operation.phase))
 }
 
-/// The errors and warnings that the engine reported, if there were any.
+/// The errors and warnings that the engine reported, if there were any and they can be read. The
+/// operation's reason and its log also have them.
 pub(crate) async fn engine_errors(
     db: &mut Connection,
     sealer: &Sealer,
     id: OperationId,
 ) -> Result<Option<Vec<EngineError>>> {
-    let query = sqlx::query("SELECT faults FROM operations WHERE id = $1");
-    let row = query.bind(id.to_string()).fetch_one(db).await?;
+    let mut filter = Filter::on("operations");
+    filter.require("id = ? AND faults IS NOT NULL", &[&id.to_string()]);
+    let Some(row) = filter.row(db, "faults").await? else {
+        return Ok(None);
+    };
     let open = |sealed: Vec<u8>| sealer.open_json(&errors_label(id), &sealed);
-    row.bytes("faults")?.map(open).transpose()
+    unless_damaged(row.sealed("faults").and_then(open))
 }
 
 /// Counts the operations that have not ended. `running_here` is copied into the result.

@@ -2,8 +2,10 @@
 
 use secrecy::ExposeSecret;
 
-use crate::database::{Columns, Connection, Row, map_unique_violation};
-use crate::model::{AccountName, Error, Region, Result, StoredParameter};
+use crate::database::{Columns, Connection, Filter, Row, map_unique_violation};
+use crate::model::{
+    AccountName, DAMAGED_TEXT, Error, Page, ParameterKind, Region, Result, StoredParameter, cure,
+};
 use crate::secret::{SealLabel, Sealer};
 
 /// Fails with [`Error::Stale`] if another request has just stored the same version.
@@ -64,6 +66,10 @@ pub(crate) async fn find(
     .await?;
     row.map(|row| from_row(sealer, owner, region, &row))
         .transpose()
+        .map_err(Error::in_record(
+            format!("stored parameter {name}"),
+            cure::PARAMETER,
+        ))
 }
 
 /// The latest version of every parameter in `region`, sorted by name.
@@ -73,20 +79,29 @@ pub(crate) async fn list(
     owner: &AccountName,
     region: &Region,
 ) -> Result<Vec<StoredParameter>> {
-    let rows = sqlx::query(
-        "SELECT name, version, kind, value, created_at FROM stored_parameters AS latest
-             WHERE account = $1 AND region = $2 AND version = (
-                 SELECT MAX(version) FROM stored_parameters
-                 WHERE account = $1 AND region = $2 AND name = latest.name)
-             ORDER BY name",
-    )
-    .bind(owner.as_str())
-    .bind(region.as_str())
-    .fetch_all(db)
-    .await?;
-    rows.iter()
-        .map(|row| from_row(sealer, owner, region, row))
-        .collect()
+    let mut filter = Filter::on("stored_parameters AS latest");
+    filter.require(
+        "account = ? AND region = ? AND version = (
+             SELECT MAX(version) FROM stored_parameters
+             WHERE account = latest.account AND region = latest.region AND name = latest.name)",
+        &[owner.as_str(), region.as_str()],
+    );
+    let columns = "name, version, kind, value, created_at";
+    let rows = filter.rows(db, columns, "name", Page::ALL).await?;
+    let read = |row| from_row(sealer, owner, region, row).unwrap_or_else(|_| substitute(row));
+    Ok(rows.iter().map(read).collect())
+}
+
+/// What a list shows for a damaged parameter. No template ever gets this value.
+fn substitute(row: &Row) -> StoredParameter {
+    let mut row = row.lenient();
+    StoredParameter {
+        name: row.text("name"),
+        version: row.count("version"),
+        kind: ParameterKind::String,
+        value: DAMAGED_TEXT.into(),
+        created_at: row.time("created_at"),
+    }
 }
 
 /// Deletes every version of a parameter.

@@ -7,13 +7,16 @@ use rostf_engine::{Address, Instance};
 use sha2::{Digest, Sha256};
 
 use super::event;
-use crate::database::{Columns, Connection, Filter, insert_rows, replace_nul};
+use crate::database::{Columns, Connection, Filter, Row, insert_rows, replace_nul};
 use crate::mask::Mask;
 use crate::model::{
-    ActionProgress, NewEvent, OperationId, Resource, ResourceAction, ResourceDriftStatus,
+    ActionProgress, NewEvent, OperationId, Page, Resource, ResourceAction, ResourceDriftStatus,
     ResourceStatus, ResourceUpdate, Result, STATE_CHANGED, SavedState, StackId, Timestamp,
     final_status,
 };
+
+const COLUMNS: &str = "address, long_address, physical_id, status, status_reason, drift_status, \
+     drift_checked_at, created_at, updated_at";
 
 /// PostgreSQL refuses an index entry of more than about 2,700 bytes.
 const MAX_INDEXED_ADDRESS_BYTES: usize = 2000;
@@ -33,26 +36,49 @@ pub(super) fn row_keys(address: &Address) -> [String; 2] {
     [row_key(address), address.to_string()]
 }
 
+/// A damaged column gets a substitute value and is named in the status reason.
 pub(crate) async fn list(db: &mut Connection, stack: StackId) -> Result<Vec<Resource>> {
-    let query = sqlx::query("SELECT * FROM resources WHERE stack_id = $1").bind(stack.to_string());
-    let mut resources = Vec::new();
-    for row in query.fetch_all(db).await? {
-        resources.push(Resource {
-            address: match row.optional("long_address")? {
-                Some(address) => address,
-                None => row.parsed("address")?,
-            },
-            physical_id: row.text("physical_id")?,
-            status: row.parsed("status")?,
-            status_reason: row.text("status_reason")?,
-            drift_status: row.parsed("drift_status")?,
-            drift_checked_at: row.optional_time("drift_checked_at")?,
-            created_at: row.time("created_at")?,
-            updated_at: row.time("updated_at")?,
-        });
-    }
+    let mut resources: Vec<_> = read(db, stack).await?.into_iter().map(|it| it.0).collect();
     resources.sort_by(|a, b| a.address.cmp(&b.address));
     Ok(resources)
+}
+
+/// Each resource, and whether its row is damaged.
+async fn read(db: &mut Connection, stack: StackId) -> Result<Vec<(Resource, bool)>> {
+    let mut filter = Filter::on("resources");
+    filter.require("stack_id = ?", &[&stack.to_string()]);
+    let rows = filter.rows(db, COLUMNS, "address", Page::ALL).await?;
+    Ok(rows.iter().map(from_row).collect())
+}
+
+fn from_row(row: &Row) -> (Resource, bool) {
+    let no_address = || "damaged.address".parse().expect("it has a type and a name");
+    let no_status = ResourceStatus(ResourceAction::Create, ActionProgress::Complete);
+    let mut row = row.lenient();
+    let long_address = row.get("long_address", Row::optional).flatten();
+    let resource = Resource {
+        address: (long_address.or_else(|| row.parsed("address"))).unwrap_or_else(no_address),
+        physical_id: row.text("physical_id"),
+        status: row.parsed("status").unwrap_or(no_status),
+        drift_status: (row.parsed("drift_status")).unwrap_or(ResourceDriftStatus::NotChecked),
+        drift_checked_at: row.optional_time("drift_checked_at"),
+        created_at: row.time("created_at"),
+        updated_at: row.time("updated_at"),
+        status_reason: row.annotated("status_reason"),
+    };
+    (resource, !row.damaged.is_empty())
+}
+
+/// Like [`list`], but if any row is damaged, all rows of the stack are deleted and the result is
+/// empty. The caller must then write them again from the state.
+async fn list_or_clear(db: &mut Connection, stack: StackId) -> Result<Vec<Resource>> {
+    let resources = read(db, stack).await?;
+    if resources.iter().all(|(_, is_damaged)| !is_damaged) {
+        return Ok(resources.into_iter().map(|it| it.0).collect());
+    }
+    let mut filter = Filter::on("resources");
+    filter.require("stack_id = ?", &[&stack.to_string()]);
+    filter.delete(db).await.map(|()| Vec::new())
 }
 
 /// Records `resource_updates` as events and as the resources' statuses.
@@ -190,7 +216,7 @@ pub(crate) async fn reconcile(
     let mask = state.map_or_else(Mask::default, SavedState::mask);
     let instances = state.map_or(&[][..], |saved| saved.state.instances());
     let mut known = BTreeMap::<Address, (Option<Resource>, Option<&Instance>)>::new();
-    for resource in list(db, stack).await? {
+    for resource in list_or_clear(db, stack).await? {
         let address = resource.address.clone();
         known.entry(address).or_default().0 = Some(resource);
     }

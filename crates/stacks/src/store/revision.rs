@@ -1,7 +1,11 @@
 //! The `revisions` table.
 
-use crate::database::{Columns, Connection};
-use crate::model::{Result, Revision, RevisionId, RevisionSummary, StackId, Timestamp};
+use serde::de::DeserializeOwned;
+
+use crate::database::{Columns, Connection, Filter};
+use crate::model::{
+    Error, Result, Revision, RevisionId, RevisionSummary, StackId, Timestamp, cure,
+};
 use crate::secret::{SealLabel, Sealer};
 
 pub(crate) async fn insert(
@@ -46,20 +50,34 @@ pub(crate) async fn summary(
     sealer: &Sealer,
     id: RevisionId,
 ) -> Result<RevisionSummary> {
-    let query = sqlx::query("SELECT summary FROM revisions WHERE id = $1").bind(id.to_string());
-    let sealed = query.fetch_one(db).await?.sealed("summary")?;
-    sealer.open_json(&summary_label(id), &sealed)
+    open(db, sealer, id, "summary", summary_label(id)).await
 }
 
 pub(crate) async fn load(db: &mut Connection, sealer: &Sealer, id: RevisionId) -> Result<Revision> {
-    let query = sqlx::query("SELECT definition FROM revisions WHERE id = $1").bind(id.to_string());
-    let sealed = query.fetch_one(&mut *db).await?.sealed("definition")?;
-    let definition = sealer.open_json(&definition_label(id), &sealed)?;
+    let definition = open(db, sealer, id, "definition", definition_label(id)).await?;
     Ok(Revision {
         id,
         summary: summary(db, sealer, id).await?,
         definition,
     })
+}
+
+async fn open<T: DeserializeOwned>(
+    db: &mut Connection,
+    sealer: &Sealer,
+    id: RevisionId,
+    column: &'static str,
+    label: SealLabel,
+) -> Result<T> {
+    let mut filter = Filter::on("revisions");
+    filter.require("id = ?", &[&id.to_string()]);
+    let row = filter.row(db, column).await?;
+    row.ok_or_else(|| Error::Damaged(format!("revision {id} is missing")))
+        .and_then(|row| sealer.open_json(&label, &row.sealed(column)?))
+        .map_err(Error::in_record(
+            "the stack's stored template",
+            cure::REVISION,
+        ))
 }
 
 fn summary_label(id: RevisionId) -> SealLabel {

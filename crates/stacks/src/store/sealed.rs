@@ -8,7 +8,7 @@ use sqlx::any::AnyArguments;
 use sqlx::query::Query;
 
 use crate::database::{Columns, Connection, Dialect, Row};
-use crate::model::{Result, StackId};
+use crate::model::Result;
 use crate::secret::SealLabel;
 
 /// The batches are small, because one value can be a state of many megabytes.
@@ -20,25 +20,19 @@ pub(crate) struct SealedColumn {
     primary_key: &'static [&'static str],
     /// The SQL expressions whose values, joined with `/`, identify the row in a label.
     label: &'static [&'static str],
-    /// The SQL for the id of the stack that a row belongs to.
-    stack: &'static str,
 }
-
-const NO_STACK: &str = "NULL";
 
 /// A column whose label contains the primary key of its row.
 const fn column(
     table: &'static str,
     name: &'static str,
     primary_key: &'static [&'static str],
-    stack: &'static str,
 ) -> SealedColumn {
     SealedColumn {
         table,
         name,
         primary_key,
         label: primary_key,
-        stack,
     }
 }
 
@@ -47,32 +41,30 @@ const fn column(
 pub(crate) const SEALED_COLUMNS: &[SealedColumn] = &[
     SealedColumn {
         label: &["id", "account", "access"],
-        ..column("access_keys", "secret", &["id"], NO_STACK)
+        ..column("access_keys", "secret", &["id"])
     },
-    column("change_sets", "changes", &["id"], "stack_id"),
-    column("change_sets", "plan", &["id"], "stack_id"),
-    column("client_tokens", "fingerprint", &["account", "action", "token"], "stack_id"),
-    column("drift_detections", "resources", &["id"],
-        "(SELECT stack_id FROM operations WHERE operations.id = drift_detections.id)"),
-    column("journal", "physical_id", &["stack_id", "address"], "stack_id"),
-    column("journal", "replaced_id", &["stack_id", "address"], "stack_id"),
-    column("logs", "lines", &["operation_id", "sequence"],
-        "(SELECT stack_id FROM operations WHERE operations.id = logs.operation_id)"),
-    column("notifications", "body", &["id"], "stack_id"),
-    column("operations", "faults", &["id"], "stack_id"),
-    column("operations", "sealed_task", &["id"], "stack_id"),
-    column("revisions", "definition", &["id"], "stack_id"),
-    column("revisions", "summary", &["id"], "stack_id"),
-    column("schemas", "content", &["digest"], NO_STACK),
-    column("sealing_key", "previous_key", &["singleton"], NO_STACK),
-    column("sessions", "key_id", &["digest"], NO_STACK),
-    column("stacks", "outputs", &["id"], "id"),
-    column("states", "content", &["stack_id", "version"], "stack_id"),
-    column("states", "secrets", &["stack_id", "version"], "stack_id"),
-    column("stored_parameters", "value", &["account", "region", "name", "version"], NO_STACK),
+    column("change_sets", "changes", &["id"]),
+    column("change_sets", "plan", &["id"]),
+    column("client_tokens", "fingerprint", &["account", "action", "token"]),
+    column("drift_detections", "resources", &["id"]),
+    column("journal", "physical_id", &["stack_id", "address"]),
+    column("journal", "replaced_id", &["stack_id", "address"]),
+    column("logs", "lines", &["operation_id", "sequence"]),
+    column("notifications", "body", &["id"]),
+    column("operations", "faults", &["id"]),
+    column("operations", "sealed_task", &["id"]),
+    column("revisions", "definition", &["id"]),
+    column("revisions", "summary", &["id"]),
+    column("schemas", "content", &["digest"]),
+    column("sealing_key", "previous_key", &["singleton"]),
+    column("sessions", "key_id", &["digest"]),
+    column("stacks", "outputs", &["id"]),
+    column("states", "content", &["stack_id", "version"]),
+    column("states", "secrets", &["stack_id", "version"]),
+    column("stored_parameters", "value", &["account", "region", "name", "version"]),
     SealedColumn {
         label: &["template_id", "'v' || version"],
-        ..column("template_versions", "content", &["template_id", "version"], NO_STACK)
+        ..column("template_versions", "content", &["template_id", "version"])
     },
 ];
 
@@ -81,9 +73,6 @@ pub(crate) struct SealedValue {
     pub(crate) column: &'static SealedColumn,
     /// The part of the label that identifies the row, such as `STACK_ID/VERSION` for a state.
     pub(crate) row: String,
-    /// `None` if the row belongs to no stack, or if its stack id is damaged.
-    #[allow(dead_code)]
-    pub(crate) stack: Option<StackId>,
     pub(crate) sealed: Vec<u8>,
     key: PrimaryKey,
 }
@@ -142,12 +131,9 @@ impl SealedColumn {
         db: &mut Connection,
         after: Option<&PrimaryKey>,
     ) -> Result<Vec<SealedValue>> {
-        let Self {
-            table, name, stack, ..
-        } = self;
+        let Self { table, name, .. } = self;
         let sql = format!(
-            "SELECT {key}, CAST({label} AS TEXT) AS label_row, CAST({stack} AS TEXT) AS owner_stack,
-                 {bytes} AS sealed_value
+            "SELECT {key}, CAST({label} AS TEXT) AS label_row, {bytes} AS sealed_value
              FROM {table} WHERE {name} IS NOT NULL AND {later}
              ORDER BY {key} LIMIT {ROWS_PER_BATCH}",
             key = self.primary_key.join(", "),
@@ -167,7 +153,6 @@ impl SealedColumn {
         Ok(SealedValue {
             column: self,
             row: row.text("label_row")?,
-            stack: row.parsed("owner_stack").ok(),
             sealed: row.sealed("sealed_value")?,
             key: PrimaryKey::of(row, self.primary_key)?,
         })

@@ -8,18 +8,41 @@ use rostf_template::StackOutput;
 use super::{event, tag};
 use crate::database::{Columns, Connection, Filter, Row, map_unique_violation, to_json};
 use crate::model::{
-    AccountName, EntityKind, Error, NewEvent, Operation, OperationId, Page, Paged, Region, Result,
-    RevisionId, Stack, StackFilter, StackId, StackName, StackStatus, TagSubject, Tags, Timestamp,
+    AccountName, ActionProgress, DAMAGED_TEXT, DamagedColumns, EntityKind, Error, NewEvent,
+    Operation, OperationId, Page, Paged, Region, Result, RevisionId, Stack, StackAction,
+    StackDriftStatus, StackFilter, StackId, StackName, StackStatus, TagSubject, Tags, Timestamp,
     Transition,
 };
 use crate::secret::{SealLabel, Sealer};
 
-const COLUMNS: &str = "id, name, region, status, status_reason, options, protected, \
+const COLUMNS: &str = "id, name, live_name, region, status, status_reason, options, protected, \
      simulated, drift_status, drift_checked_at, created_at, updated_at, revision_id, state_version";
+
+/// The columns that the next operation overwrites if they are damaged.
+pub(crate) const REPLACEABLE_COLUMNS: [&str; 10] = [
+    "name",
+    "live_name",
+    "status",
+    "status_reason",
+    "options",
+    "protected",
+    "drift_status",
+    "drift_checked_at",
+    "created_at",
+    "updated_at",
+];
 
 /// Reads a stack, and blocks all other writers of it until `db` commits.
 pub(crate) async fn lock(db: &mut Connection, owner: &AccountName, id: StackId) -> Result<Stack> {
     select(db, owner, id, true).await
+}
+
+/// The account that owns a stack, if the stack exists.
+pub(crate) async fn owner(db: &mut Connection, id: StackId) -> Result<Option<AccountName>> {
+    let mut filter = Filter::on("stacks");
+    filter.require("id = ?", &[&id.to_string()]);
+    let row = filter.row(db, "account").await?;
+    row.map(|row| row.parsed("account")).transpose()
 }
 
 pub(crate) async fn load(db: &mut Connection, owner: &AccountName, id: StackId) -> Result<Stack> {
@@ -34,7 +57,7 @@ async fn select(
 ) -> Result<Stack> {
     let key = id.to_string();
     let found = tag::find_subject(db, TagSubject::Stack, COLUMNS, owner, &key, lock).await?;
-    from_row(found.ok_or_else(|| EntityKind::Stack.named(id))?)
+    from_row(db, found.ok_or_else(|| EntityKind::Stack.named(id))?).await
 }
 
 /// The stack called `name` that is not deleted, if there is one. Without `region`, it is an error
@@ -100,37 +123,97 @@ pub(crate) async fn list(
 
 /// The number of stacks with each status. A status that no stack has is left out.
 pub(crate) async fn count_by_status(db: &mut Connection) -> Result<Vec<(String, u64)>> {
-    let query = sqlx::query("SELECT status, COUNT(*) AS stacks FROM stacks GROUP BY status");
-    let rows = query.fetch_all(db).await?;
+    let counts = Filter::on("(SELECT status, COUNT(*) AS stacks FROM stacks GROUP BY status) AS t");
+    let rows = counts
+        .rows(db, "status, stacks", "status", Page::ALL)
+        .await?;
+    let status = |row: &Row| row.text("status").unwrap_or_else(|_| DAMAGED_TEXT.into());
     rows.iter()
-        .map(|row| Ok((row.text("status")?, row.count("stacks")?)))
+        .map(|row| Ok((status(row), row.count("stacks")?)))
         .collect()
 }
 
 /// The stacks of `rows`, with their tags.
 async fn from_rows(db: &mut Connection, rows: Vec<Row>) -> Result<Vec<Stack>> {
-    let tagged = tag::with_tags(db, TagSubject::Stack, rows).await?;
-    tagged.into_iter().map(from_row).collect()
+    let mut stacks = Vec::new();
+    for tagged in tag::with_tags(db, TagSubject::Stack, rows).await? {
+        stacks.push(from_row(db, tagged).await?);
+    }
+    Ok(stacks)
 }
 
-fn from_row((row, tags): (Row, Tags)) -> Result<Stack> {
+/// A damaged column gets a substitute value and is named in the status reason. So the stack can
+/// still be listed, repaired and deleted.
+async fn from_row(db: &mut Connection, (row, tags): (Row, Tags)) -> Result<Stack> {
+    let mut row = row.lenient();
+    let id = row.id("id");
+    let live_name = row.get("live_name", Row::optional::<StackName>).flatten();
+    let name = match row.parsed("name").or(live_name) {
+        Some(name) => name,
+        None => row.id("id"),
+    };
+    let mut status = match row.parsed("status") {
+        Some(status) => status,
+        None => status_from_events(db, id).await?,
+    };
+    if let StackStatus::Of(action, ActionProgress::InProgress) = status
+        && has_lost_its_operation(db, id, row.damaged.contains("status")).await?
+    {
+        row.damaged.add("status");
+        status = StackStatus::Of(action, ActionProgress::Failed);
+    }
+    let mut flag = |column| row.get(column, Row::integer).map(|number| number != 0);
+    let (protected, simulated) = (flag("protected"), flag("simulated"));
     Ok(Stack {
-        id: row.parsed("id")?,
-        name: row.parsed("name")?,
-        region: row.parsed("region")?,
-        status: row.parsed("status")?,
-        status_reason: row.text("status_reason")?,
-        options: row.json("options")?,
-        protected: row.integer("protected")? != 0,
-        simulated: row.integer("simulated")? != 0,
+        id,
+        name,
+        region: row.parsed("region").unwrap_or_default(),
+        status,
+        options: row.get("options", Row::json).unwrap_or_default(),
+        protected: protected.unwrap_or(true),
+        simulated: simulated.unwrap_or(false),
         tags,
-        drift_status: row.parsed("drift_status")?,
-        drift_checked_at: row.optional_time("drift_checked_at")?,
-        created_at: row.time("created_at")?,
-        updated_at: row.time("updated_at")?,
-        revision: row.parsed("revision_id")?,
-        state_version: row.count("state_version")?,
+        drift_status: (row.parsed("drift_status")).unwrap_or(StackDriftStatus::NotChecked),
+        drift_checked_at: row.optional_time("drift_checked_at"),
+        created_at: row.time("created_at"),
+        updated_at: row.time("updated_at"),
+        revision: row.id("revision_id"),
+        state_version: row.count("state_version"),
+        status_reason: row.annotated("status_reason"),
+        damaged: row.damaged,
     })
+}
+
+/// The status in the stack's newest event. Without such an event, the result is a status from which
+/// the stack can be both updated and deleted.
+async fn status_from_events(db: &mut Connection, id: StackId) -> Result<StackStatus> {
+    let mut filter = Filter::on("events");
+    filter.require("stack_id = ? AND address IS NULL", &[&id.to_string()]);
+    let newest = Page {
+        offset: 0,
+        limit: 1,
+    };
+    let rows = filter.rows(db, "status", "sequence DESC", newest).await?;
+    let status = rows.first().and_then(|row| row.parsed("status").ok());
+    Ok(status.unwrap_or(StackStatus::Of(StackAction::Update, ActionProgress::Failed)))
+}
+
+/// Whether a stack that was read as in progress has no operation that could end that status.
+async fn has_lost_its_operation(
+    db: &mut Connection,
+    id: StackId,
+    is_status_damaged: bool,
+) -> Result<bool> {
+    let mut filter = Filter::on("stacks");
+    filter.require(
+        "id = ? AND NOT EXISTS (SELECT 1 FROM operations WHERE live_stack = stacks.id)",
+        &[&id.to_string()],
+    );
+    // The same statement reads the status again, because the operation may have just ended.
+    if !is_status_damaged {
+        filter.require("status LIKE '%IN_PROGRESS'", &[]);
+    }
+    Ok(filter.total(db).await? > 0)
 }
 
 pub(crate) async fn insert(db: &mut Connection, owner: &AccountName, stack: &Stack) -> Result<()> {
@@ -194,6 +277,7 @@ pub(crate) async fn advance(
     reason: &str,
 ) -> Result<()> {
     stack.status = stack.status_after(transition)?;
+    store_substitutes(db, stack, operation).await?;
     reason.clone_into(&mut stack.status_reason);
     sqlx::query(
         "UPDATE stacks SET status = $2, status_reason = $3, updated_at = $4, live_name = $5
@@ -234,6 +318,41 @@ pub(crate) async fn apply_request(
     update_options(db, &operation.account, stack).await
 }
 
+/// Overwrites the damaged columns that have a safe substitute, and adds an event that says so.
+/// `advance` itself overwrites the status, its reason, `updated_at` and `live_name`.
+async fn store_substitutes(
+    db: &mut Connection,
+    stack: &mut Stack,
+    operation: OperationId,
+) -> Result<()> {
+    let mut replaced = DamagedColumns::default();
+    for column in REPLACEABLE_COLUMNS {
+        if stack.damaged.contains(column) {
+            stack.damaged.remove(column);
+            replaced.add(column);
+        }
+    }
+    if replaced.is_empty() {
+        return Ok(());
+    }
+    sqlx::query(
+        "UPDATE stacks SET name = $2, options = $3, protected = $4, drift_status = $5,
+             drift_checked_at = $6, created_at = $7
+         WHERE id = $1",
+    )
+    .bind(stack.id.to_string())
+    .bind(stack.name.as_str())
+    .bind(to_json(&stack.options))
+    .bind(i64::from(stack.protected))
+    .bind(stack.drift_status.to_string())
+    .bind(stack.drift_checked_at.map(Timestamp::millis))
+    .bind(stack.created_at.millis())
+    .execute(&mut *db)
+    .await?;
+    stack.status_reason = format!("Warning: damaged stored data was replaced ({replaced}).");
+    event::append(db, stack.id, operation, &[NewEvent::of_stack(stack)]).await
+}
+
 /// Makes `revision` the stack's current revision, which later operations run again.
 pub(crate) async fn set_revision(
     db: &mut Connection,
@@ -256,11 +375,10 @@ pub(crate) async fn outputs(
     sealer: &Sealer,
     id: StackId,
 ) -> Result<Vec<StackOutput>> {
-    let query = sqlx::query("SELECT outputs FROM stacks WHERE id = $1").bind(id.to_string());
-    let row = query
-        .fetch_optional(db)
-        .await?
-        .ok_or_else(|| EntityKind::Stack.named(id))?;
+    let mut filter = Filter::on("stacks");
+    filter.require("id = ?", &[&id.to_string()]);
+    let row = filter.row(db, "outputs").await?;
+    let row = row.ok_or_else(|| EntityKind::Stack.named(id))?;
     let open = |sealed: Vec<u8>| sealer.open_json(&outputs_label(id), &sealed);
     row.bytes("outputs")?.map_or(Ok(Vec::new()), open)
 }

@@ -1,43 +1,81 @@
 //! The `states` table: every version of each stack's Terraform state, sealed. No version is ever
 //! changed or deleted.
 
-use rostf_engine::State;
+use rostf_engine::{State, UnparsedState};
 
-use crate::database::{Columns, Connection, Filter, replace_nul};
+use crate::database::{Columns, Connection, Filter, Row, replace_nul};
 use crate::model::{
-    Error, OperationId, Result, SavedState, Stack, StackId, StateOrigin, StateVersion, Timestamp,
+    Error, OperationId, Page, Result, SavedState, Stack, StackId, StateOrigin, StateVersion,
+    Timestamp, cure, unless_damaged,
 };
 use crate::secret::{SealLabel, Sealer};
 
 /// The stack's current state, if it has one.
+///
+/// If that state cannot be read, this fails and never returns an older version. An operation that
+/// started from an older version could create resources a second time.
 pub(crate) async fn current(
     db: &mut Connection,
     sealer: &Sealer,
     stack: &Stack,
 ) -> Result<Option<SavedState>> {
-    load(db, sealer, stack.id, stack.state_version).await
+    let read = async {
+        if stack.damaged.contains("state_version") || is_superseded(db, stack.id).await? {
+            let problem = "the stored number of the current version is wrong";
+            return Err(Error::Damaged(problem.into()));
+        }
+        match stack.state_version {
+            0 => Ok(None),
+            version => load(db, sealer, stack.id, version).await.map(Some),
+        }
+    };
+    let record = format!("the state of stack {}", stack.name);
+    read.await.map_err(Error::in_record(record, cure::STATE))
 }
 
-pub(crate) async fn load(
+/// Whether a version that became current is newer than the version that the stack refers to.
+async fn is_superseded(db: &mut Connection, stack: StackId) -> Result<bool> {
+    let mut filter = Filter::on("states");
+    filter.numbered("version").require(
+        "stack_id = ? AND origin IN ('engine', 'recovered', 'pushed')
+             AND version > (SELECT state_version FROM stacks WHERE id = ?)",
+        &[&stack.to_string(), &stack.to_string()],
+    );
+    Ok(filter.total(db).await? > 0)
+}
+
+async fn load(
     db: &mut Connection,
     sealer: &Sealer,
     stack: StackId,
     version: u64,
-) -> Result<Option<SavedState>> {
-    let row =
-        sqlx::query("SELECT secrets, content FROM states WHERE stack_id = $1 AND version = $2")
-            .bind(stack.to_string())
-            .bind(version.cast_signed())
-            .fetch_optional(db)
-            .await?;
-    let Some(row) = row else { return Ok(None) };
+) -> Result<SavedState> {
+    let row = one_version(stack, version)
+        .row(db, "secrets, content")
+        .await?;
+    let row = row.ok_or_else(|| Error::Damaged(format!("version {version} is missing")))?;
     let [secrets, content] = labels(stack, version);
     let state = State::parse(sealer.open(&content, &row.sealed("content")?)?)
-        .map_err(Error::unreadable(format!("state version {version}")))?;
-    Ok(Some(SavedState {
+        .map_err(Error::unreadable(format!("version {version}")))?;
+    Ok(SavedState {
         state,
         secrets: sealer.open_json(&secrets, &row.sealed("secrets")?)?,
-    }))
+    })
+}
+
+/// The newest version that can be read and for which `wanted` is true.
+pub(crate) async fn newest_readable(
+    db: &mut Connection,
+    sealer: &Sealer,
+    stack: &Stack,
+    wanted: impl Fn(&StateVersion) -> bool,
+) -> Result<Option<SavedState>> {
+    for candidate in versions(db, stack).await?.into_iter().filter(wanted) {
+        if let Some(saved) = unless_damaged(load(db, sealer, stack.id, candidate.version).await)? {
+            return Ok(Some(saved));
+        }
+    }
+    Ok(None)
 }
 
 /// The content of one version as it was stored, even if rostf cannot parse it.
@@ -47,12 +85,31 @@ pub(crate) async fn content(
     stack: StackId,
     version: u64,
 ) -> Result<Option<Vec<u8>>> {
-    let query = sqlx::query("SELECT content FROM states WHERE stack_id = $1 AND version = $2");
-    let query = query.bind(stack.to_string()).bind(version.cast_signed());
+    let row = one_version(stack, version).row(db, "content").await?;
     let [_, label] = labels(stack, version);
-    let row = query.fetch_optional(db).await?;
     row.map(|row| sealer.open(&label, &row.sealed("content")?))
         .transpose()
+        .map_err(Error::in_record(
+            format!("state version {version}"),
+            cure::STATE,
+        ))
+}
+
+fn one_version(stack: StackId, version: u64) -> Filter {
+    let mut filter = Filter::on("states");
+    filter
+        .require("stack_id = ?", &[&stack.to_string()])
+        .bound("version = ?", Some(version.cast_signed()));
+    filter
+}
+
+/// The columns of a new version that come from the state itself.
+struct NewVersion<'a> {
+    content: &'a [u8],
+    secrets: &'a [String],
+    lineage: &'a str,
+    serial: u64,
+    resources: usize,
 }
 
 /// Stores the next state version of a locked stack. It becomes the current state unless `origin` is
@@ -65,9 +122,51 @@ pub(crate) async fn append(
     origin: StateOrigin,
     operation: Option<OperationId>,
 ) -> Result<u64> {
+    let new = NewVersion {
+        content: state.bytes(),
+        secrets,
+        lineage: state.lineage(),
+        serial: state.serial(),
+        resources: state.instances().len(),
+    };
+    insert(db, sealer, stack, new, origin, operation).await
+}
+
+/// Like [`append`], for a state that rostf cannot parse. While it is the current state, [`current`]
+/// fails, so no operation can run.
+pub(crate) async fn append_unparsed(
+    db: &mut Connection,
+    sealer: &Sealer,
+    stack: &mut Stack,
+    state: &UnparsedState,
+    origin: StateOrigin,
+    operation: Option<OperationId>,
+) -> Result<u64> {
+    let new = NewVersion {
+        content: state.bytes(),
+        secrets: &[],
+        lineage: "",
+        serial: 0,
+        resources: 0,
+    };
+    insert(db, sealer, stack, new, origin, operation).await
+}
+
+async fn insert(
+    db: &mut Connection,
+    sealer: &Sealer,
+    stack: &mut Stack,
+    new: NewVersion<'_>,
+    origin: StateOrigin,
+    operation: Option<OperationId>,
+) -> Result<u64> {
     let mut versions = Filter::on("states");
     versions.require("stack_id = ?", &[&stack.id.to_string()]);
-    let version = versions.next_number(db, "version").await?.cast_unsigned();
+    let mut version = versions.next_number(db, "version").await?.cast_unsigned();
+    // If the row of the current version is missing, its number must not be used again.
+    if version == stack.state_version {
+        version += 1;
+    }
     let [secrets_label, content_label] = labels(stack.id, version);
     sqlx::query(
         "INSERT INTO states (stack_id, version, lineage, serial, resources, origin, operation_id,
@@ -76,18 +175,19 @@ pub(crate) async fn append(
     )
     .bind(stack.id.to_string())
     .bind(version.cast_signed())
-    .bind(replace_nul(state.lineage()))
-    .bind(i64::try_from(state.serial()).unwrap_or(i64::MAX))
-    .bind(i64::try_from(state.instances().len()).unwrap_or(i64::MAX))
+    .bind(replace_nul(new.lineage))
+    .bind(i64::try_from(new.serial).unwrap_or(i64::MAX))
+    .bind(i64::try_from(new.resources).unwrap_or(i64::MAX))
     .bind(origin.to_string())
     .bind(operation.map(|id| id.to_string()))
     .bind(Timestamp::now().millis())
-    .bind(sealer.seal_json(&secrets_label, secrets))
-    .bind(sealer.seal(&content_label, state.bytes()))
+    .bind(sealer.seal_json(&secrets_label, &new.secrets))
+    .bind(sealer.seal(&content_label, new.content))
     .execute(&mut *db)
     .await?;
     if origin != StateOrigin::Rejected {
         stack.state_version = version;
+        stack.damaged.remove("state_version");
         let update = sqlx::query("UPDATE stacks SET state_version = $2 WHERE id = $1");
         update
             .bind(stack.id.to_string())
@@ -100,23 +200,25 @@ pub(crate) async fn append(
 
 /// A stack's state versions, newest first. A deleted stack keeps them.
 pub(crate) async fn versions(db: &mut Connection, stack: &Stack) -> Result<Vec<StateVersion>> {
-    let query = sqlx::query(
-        "SELECT version, lineage, serial, resources, origin, created_at FROM states
-             WHERE stack_id = $1 ORDER BY version DESC",
-    );
-    let mut versions = Vec::new();
-    for row in query.bind(stack.id.to_string()).fetch_all(db).await? {
-        versions.push(StateVersion {
-            version: row.count("version")?,
-            current: row.count("version")? == stack.state_version,
-            lineage: row.text("lineage")?,
-            serial: row.count("serial")?,
-            resources: row.count("resources")?,
-            origin: row.parsed("origin")?,
-            created_at: row.time("created_at")?,
-        });
-    }
-    Ok(versions)
+    const COLUMNS: &str = "version, lineage, serial, resources, origin, created_at";
+    let mut filter = Filter::on("states");
+    filter.require("stack_id = ?", &[&stack.id.to_string()]);
+    let rows = filter.rows(db, COLUMNS, "version DESC", Page::ALL).await?;
+    let read = |row: &Row| {
+        let mut row = row.lenient();
+        let version = row.get("version", Row::count);
+        StateVersion {
+            version: version.unwrap_or_default(),
+            current: version == Some(stack.state_version),
+            lineage: row.text("lineage"),
+            serial: row.count("serial"),
+            resources: row.count("resources"),
+            created_at: row.time("created_at"),
+            origin: (row.parsed("origin").filter(|_| row.damaged.is_empty()))
+                .unwrap_or(StateOrigin::Damaged),
+        }
+    };
+    Ok(rows.iter().map(read).collect())
 }
 
 /// Whether a state was pushed to the stack at `time` or later.

@@ -54,8 +54,9 @@ async fn load(
             .rows(db, "subject_id, name, value", "name", Page::ALL)
             .await?
         {
-            let tags = all.entry(row.text("subject_id")?).or_default();
-            tags.0.insert(row.text("name")?, row.text("value")?);
+            let mut row = row.lenient();
+            let tags = all.entry(row.text("subject_id")).or_default();
+            tags.0.insert(row.text("name"), row.text("value"));
         }
     }
     Ok(all)
@@ -97,10 +98,11 @@ pub(crate) async fn list(
     let filter = tag_rows(owner, wanted);
     let mut items = Vec::new();
     for row in filter.rows(db, "id, name, value", "id, name", page).await? {
+        let mut row = row.lenient();
         items.push(Tag {
-            subject_id: row.text("id")?,
-            key: row.text("name")?,
-            value: row.text("value")?,
+            subject_id: row.text("id"),
+            key: row.text("name"),
+            value: row.text("value"),
         });
     }
     Ok(Paged {

@@ -3,8 +3,8 @@
 use super::tag;
 use crate::database::{Columns, Connection, Filter, Row, replace_nul};
 use crate::model::{
-    AccountName, EntityKind, LibraryTemplate, Page, Paged, Result, TagSubject, Tags,
-    TemplateFilter, TemplateId, TemplateVersion, Timestamp,
+    AccountName, DamagedColumns, EntityKind, LibraryTemplate, Page, Paged, Result, TagSubject,
+    Tags, TemplateFilter, TemplateId, TemplateVersion, Timestamp,
 };
 use crate::secret::{SealLabel, Sealer};
 
@@ -35,7 +35,12 @@ async fn select(
 ) -> Result<LibraryTemplate> {
     let key = id.to_string();
     let found = tag::find_subject(db, TagSubject::Template, COLUMNS, owner, &key, lock).await?;
-    from_row(found.ok_or_else(|| EntityKind::Template.named(id))?)
+    let (mut template, damaged) = from_row(found.ok_or_else(|| EntityKind::Template.named(id))?);
+    // A locked template is written back, and the note must not be stored with it.
+    if !lock {
+        template.description = damaged.annotate(template.description);
+    }
+    Ok(template)
 }
 
 /// The templates that match `wanted`, newest first.
@@ -54,8 +59,12 @@ pub(crate) async fn list(
         .rows(db, COLUMNS, "created_at DESC, id DESC", page)
         .await?;
     let tagged = tag::with_tags(db, TagSubject::Template, rows).await?;
+    let annotated = |(template, damaged): (LibraryTemplate, DamagedColumns)| LibraryTemplate {
+        description: damaged.annotate(template.description),
+        ..template
+    };
     Ok(Paged {
-        items: tagged.into_iter().map(from_row).collect::<Result<_>>()?,
+        items: tagged.into_iter().map(from_row).map(annotated).collect(),
         total: filter.total(db).await?,
     })
 }
@@ -70,9 +79,11 @@ pub(crate) async fn versions(
     let rows = filter
         .rows(db, "version, created_at", "version DESC", Page::ALL)
         .await?;
-    rows.iter()
-        .map(|row| Ok((version(row, "version")?, row.time("created_at")?)))
-        .collect()
+    let read = |row: &Row| {
+        let mut row = row.lenient();
+        (version(row.count("version")), row.time("created_at"))
+    };
+    Ok(rows.iter().map(read).collect())
 }
 
 pub(crate) async fn save(
@@ -142,23 +153,23 @@ pub(crate) async fn remove(db: &mut Connection, id: TemplateId) -> Result<()> {
         .await
 }
 
-fn from_row((row, tags): (Row, Tags)) -> Result<LibraryTemplate> {
-    Ok(LibraryTemplate {
-        id: row.parsed("id")?,
-        name: row.text("name")?,
-        description: row.text("description")?,
-        latest: version(&row, "latest")?,
-        resource_group_id: row.text("resource_group_id")?,
+fn from_row((row, tags): (Row, Tags)) -> (LibraryTemplate, DamagedColumns) {
+    let mut row = row.lenient();
+    let template = LibraryTemplate {
+        id: row.id("id"),
+        name: row.text("name"),
+        description: row.text("description"),
+        latest: version(row.count("latest")),
+        resource_group_id: row.text("resource_group_id"),
         tags,
-        created_at: row.time("created_at")?,
-        updated_at: row.time("updated_at")?,
-    })
+        created_at: row.time("created_at"),
+        updated_at: row.time("updated_at"),
+    };
+    (template, row.damaged)
 }
 
-fn version(row: &Row, column: &str) -> Result<TemplateVersion> {
-    Ok(TemplateVersion(
-        row.count(column)?.try_into().unwrap_or(u32::MAX),
-    ))
+fn version(number: u64) -> TemplateVersion {
+    TemplateVersion(number.try_into().unwrap_or(u32::MAX))
 }
 
 fn label(id: TemplateId, version: TemplateVersion) -> SealLabel {

@@ -16,6 +16,7 @@ use rostf_engine::install::{InstallProgress, Pins};
 use rostf_engine::simulation::SimulatorConfig;
 use rostf_engine::{
     Address, ChangeAction, Command, ResourcePhase, RunOutcome, RunSettings, SandboxMode, State,
+    UnparsedState,
 };
 use rostf_template::{Compiled, Deployment, Diagnostics, Transform, Version};
 use serde_json::{Value, json};
@@ -45,6 +46,8 @@ pub(crate) enum Step {
     WriteState,
     /// Writes this state to the state file.
     WriteThisState(State),
+    /// Writes these bytes, which are not a valid state, to the state file.
+    WriteUnparsedState(Vec<u8>),
     /// Makes these changes the plan that the run returns.
     Plan(Vec<(ChangeAction, Address)>),
     /// Does nothing until the run is asked to stop.
@@ -59,6 +62,13 @@ pub(crate) enum Step {
     KillWorker,
     /// Panics on the operation's thread.
     Panic,
+}
+
+/// A method of the runner that a test can make panic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PanicIn {
+    Install,
+    Recover,
 }
 
 /// What a run does.
@@ -98,6 +108,7 @@ struct Shared {
     scripts: VecDeque<Vec<Step>>,
     source: Option<Arc<dyn ScriptSource>>,
     commands: Vec<String>,
+    panic_in: Option<PanicIn>,
     folders: HashMap<PathBuf, Folder>,
     waiting: Arc<Notify>,
     has_import_blocks: bool,
@@ -123,6 +134,15 @@ impl FakeRunner {
         self.lock().has_import_blocks = has_import_blocks;
     }
 
+    pub(crate) fn panic_in(&self, method: Option<PanicIn>) {
+        self.lock().panic_in = method;
+    }
+
+    fn panic_if_asked(&self, method: PanicIn) {
+        let is_asked = self.lock().panic_in == Some(method);
+        assert!(!is_asked, "the test asked for a panic in {method:?}");
+    }
+
     /// Queues the script for the next command. A command that finds no script fails.
     pub(crate) fn push_script(&self, steps: impl IntoIterator<Item = Step>) {
         self.lock().scripts.push_back(steps.into_iter().collect());
@@ -145,6 +165,7 @@ impl Runner for FakeRunner {
         _: ToolchainRequest,
         _: &(dyn Fn(InstallProgress) + Sync),
     ) -> Result<Box<dyn Toolchain>> {
+        self.panic_if_asked(PanicIn::Install);
         Ok(Box::new(self.clone()))
     }
 
@@ -153,6 +174,7 @@ impl Runner for FakeRunner {
     }
 
     fn recover(&self, path: &Path, _: Duration) -> Result<RecoveredRun> {
+        self.panic_if_asked(PanicIn::Recover);
         let content = self.lock().folders.get(path).map(|it| it.run.clone());
         Ok(content.filter(|_| path.exists()).unwrap_or_default())
     }
@@ -281,6 +303,7 @@ impl Workdir for FakeWorkdir {
     }
 
     fn start(&mut self, command: Command, _: &RunSettings) -> Result<Box<dyn Run>> {
+        self.folder.with(|run| run.unparsed_state = None);
         let resources = self.folder.resources();
         let ids: Vec<_> = resources.values().map(String::as_str).collect();
         let described = format!("{} [{}]", describe(&command), ids.join(", "));
@@ -307,6 +330,10 @@ impl Workdir for FakeWorkdir {
         let state = self.folder.state()?;
         let previous = self.returned_serial.replace(state.serial());
         (previous != self.returned_serial).then_some(state)
+    }
+
+    fn unparsed_state(&self) -> Option<UnparsedState> {
+        self.folder.with(|run| run.unparsed_state.clone())
     }
 
     fn forget(&mut self, address: &Address, id: &str) -> Result<()> {
@@ -427,6 +454,9 @@ impl Run for FakeRun {
             Step::Report(events) => progress.events = events,
             Step::WriteState => self.folder.write_state(&self.resources),
             Step::WriteThisState(state) => self.folder.with(|run| run.state = Some(state)),
+            Step::WriteUnparsedState(bytes) => {
+                (self.folder).with(|run| run.unparsed_state = UnparsedState::new(bytes));
+            }
             Step::Plan(changes) => self.plan = Some(plan(changes)),
             Step::WaitForStop if self.is_stopping => {}
             wait @ (Step::WaitForStop | Step::WaitForKill) => {
@@ -446,8 +476,8 @@ impl Run for FakeRun {
                 self.folder
                     .with(|content| content.killed |= matches!(death, Step::KillProcess));
                 // Unwinding releases the lock of the working folder, as the death of a process
-                // does.
-                panic::resume_unwind(Box::new("the script killed the process"));
+                // does. The payload is not a message, so the worker does not handle it as a panic.
+                panic::resume_unwind(Box::new(()));
             }
             Step::Panic => panic!("the script panicked"),
         }

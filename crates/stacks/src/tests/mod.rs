@@ -1,6 +1,7 @@
 //! Tests of the service. Every test runs on SQLite and on a real PostgreSQL server.
 
 mod cloud_account;
+mod damage;
 mod fake_runner;
 mod requests;
 mod scripted;

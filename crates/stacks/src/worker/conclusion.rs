@@ -8,7 +8,7 @@ use crate::database::{Connection, replace_nul};
 use crate::mask::Mask;
 use crate::model::{
     ChangeSetStage, EngineError, Journal, Operation, OperationKind, OperationPhase, Planned,
-    ResourceDrift, Result, SavedState, Stack, Task, Transition,
+    ResourceDrift, Result, SavedState, Stack, Task, Transition, unless_damaged,
 };
 use crate::store;
 
@@ -165,9 +165,16 @@ async fn reconcile_with_state(
     operation: &Operation,
     outcome: &OperationOutcome,
 ) -> Result<String> {
-    let saved = store::state::current(db, account.sealer(), stack).await?;
+    let saved = unless_damaged(store::state::current(db, account.sealer(), stack).await)?;
+    let journal = unless_damaged(store::journal::load(db, account.sealer(), stack.id).await)?;
+    // The operation must end even if either is damaged. Pushing a state reconciles them later.
+    let (Some(saved), Some(mut journal)) = (saved, journal) else {
+        if matches!(outcome, OperationOutcome::Deleted) {
+            store::resource::reconcile(db, stack.id, None, None).await?;
+        }
+        return Ok(String::new());
+    };
     let mut mask = saved.as_ref().map(SavedState::mask).unwrap_or_default();
-    let mut journal = store::journal::load(db, account.sealer(), stack.id).await?;
     if let Some(saved) = &saved {
         journal.confirm_final(&saved.state);
     }

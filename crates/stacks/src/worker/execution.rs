@@ -10,9 +10,10 @@ use super::conclusion::{OperationOutcome, masked_outputs};
 use super::deletion::{destroy, has_objects_to_destroy};
 use super::failure::SessionError;
 use super::folder::WorkFolder;
+use super::panic::catch_panic;
 use super::plan::{make_plan, masked_drift};
 use super::recorder::Recorder;
-use super::recovery::try_lock_folder;
+use super::recovery::{fail_operation, try_lock_folder};
 use super::session::EngineSession;
 use super::stack_change::stack_changes;
 use super::transcript::Transcript;
@@ -34,7 +35,25 @@ pub(super) async fn run_operation(
     control: &StopControl,
     folder: Option<WorkFolder>,
 ) -> Result<()> {
-    let (mut execution, mut transcript) = Execution::load(service, lease, control, folder).await?;
+    match catch_panic(run_to_end(service, lease, control, folder)).await {
+        // After these, another attempt may succeed. Recovery decides whether that is safe.
+        result @ (Ok(()) | Err(Error::Database(_) | Error::LeaseLost)) => result,
+        Err(error) => fail_operation(service, lease, &error).await,
+    }
+}
+
+async fn run_to_end(
+    service: &ServiceContext,
+    lease: Lease,
+    control: &StopControl,
+    folder: Option<WorkFolder>,
+) -> Result<()> {
+    let operation = load_operation(service, lease).await?;
+    if matches!(operation.task, Task::Abandon) {
+        return abandon(service, operation, folder).await;
+    }
+    let (mut execution, mut transcript) =
+        Execution::load(service, operation, lease, control, folder).await?;
     let Execution {
         account, operation, ..
     } = &execution;
@@ -66,6 +85,37 @@ pub(super) async fn run_operation(
     Ok(())
 }
 
+async fn load_operation(service: &ServiceContext, lease: Lease) -> Result<Operation> {
+    let db = &mut *service.database().read().await?;
+    let found = store::operation::find(db, lease.operation).await?;
+    let found = found.filter(|found| found.epoch == lease.epoch);
+    let mut operation = found.ok_or(Error::LeaseLost)?;
+    if !operation.damaged.is_empty() {
+        return Err(Error::Damaged("the stored operation is damaged".into()));
+    }
+    operation.task = store::operation::task(db, service.sealer(), &operation).await?;
+    Ok(operation)
+}
+
+/// Deletes a stack and keeps its resources. This needs neither the revision nor the state, so it
+/// also works if they are damaged.
+async fn abandon(
+    service: &ServiceContext,
+    operation: Operation,
+    folder: Option<WorkFolder>,
+) -> Result<()> {
+    let account = AccountContext::new(service, operation.account.clone());
+    let mut transcript = Transcript::new(None, <_>::default());
+    let recorder = Recorder::new(account, operation, &transcript);
+    recorder
+        .finish(&mut transcript, &OperationOutcome::Deleted)
+        .await?;
+    if let Some(folder) = folder {
+        folder.remove();
+    }
+    Ok(())
+}
+
 struct Execution<'a> {
     account: AccountContext,
     operation: Operation,
@@ -82,18 +132,15 @@ struct Execution<'a> {
 impl<'a> Execution<'a> {
     async fn load(
         service: &ServiceContext,
+        operation: Operation,
         lease: Lease,
         control: &'a StopControl,
         folder: Option<WorkFolder>,
     ) -> Result<(Self, Transcript)> {
         let (db, sealer) = (&mut *service.database().read().await?, service.sealer());
-        let found = store::operation::find(db, lease.operation).await?;
-        let mut operation = found
-            .filter(|found| found.epoch == lease.epoch)
-            .ok_or(Error::LeaseLost)?;
-        operation.task = store::operation::task(db, sealer, &operation).await?;
         let account = AccountContext::new(service, operation.account.clone());
         let stack = operation.patched(&account.read_stack(db, operation.stack).await?);
+        stack.require_known_location()?;
         let revision = store::revision::load(db, sealer, operation.revision).await?;
         let saved = store::state::current(db, sealer, &stack).await?;
         let transcript = Transcript::new(

@@ -59,7 +59,7 @@ impl WorkFolder {
     pub(crate) fn take_over(work: &Path, stack: StackId) -> Result<Option<Self>> {
         let path = work.join(stack.to_string());
         let directory_lock = lock_file(&work.join(DIRECTORY_LOCK))?;
-        if !path.exists() {
+        if path.symlink_metadata().is_err() {
             return Ok(None);
         }
         let owner = open_private_file(&path.join(OWNER_LOCK))?;
@@ -89,6 +89,11 @@ impl WorkFolder {
         // The lease is stored as the target of a symbolic link. A link is written atomically, and
         // has no data block that must be flushed.
         std::os::unix::fs::symlink(lease.to_string(), &path).map_err(Error::io("write", &path))
+    }
+
+    /// Whether an operation was assigned to the folder, even if [`Self::lease`] cannot be read.
+    pub(crate) fn is_assigned(&self) -> bool {
+        self.path.join(LEASE_LINK).symlink_metadata().is_ok()
     }
 
     pub(crate) fn lease(&self) -> Option<Lease> {

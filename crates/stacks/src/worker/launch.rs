@@ -9,6 +9,7 @@ use tracing::Instrument;
 
 use super::execution::run_operation;
 use super::folder::WorkFolder;
+use super::panic::catch_panic;
 use crate::context::ServiceContext;
 use crate::database::{Dialect, Signal};
 use crate::model::{CancelMode, Error, Lease, Result};
@@ -23,7 +24,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 /// When dropped, stops the heartbeat and removes the operation from the list of running operations.
 ///
-/// This also happens if the thread panics or never starts. The lease then expires, and recovery
+/// This also happens if the thread never starts. The lease then expires, and recovery
 /// ends the operation.
 struct RunningGuard {
     service: ServiceContext,
@@ -96,7 +97,7 @@ async fn heartbeat(service: ServiceContext, lease: Lease, control: Arc<StopContr
         cancels.wait(POLL_INTERVAL).await;
         let asked = Instant::now();
         let due = renewed.elapsed() >= service.settings().lease / 6;
-        match poll_lease(&service, lease, due).await {
+        match catch_panic(poll_lease(&service, lease, due)).await {
             Ok(cancel) => {
                 if due {
                     renewed = asked;

@@ -4,7 +4,8 @@
 //! prepares its inputs and drives a `session` with the engine in a `folder`. The `transcript`
 //! collects the engine's output, `recorder` stores it, and `conclusion` makes the last write.
 //! `change_set`, `deletion` and `import` hold the steps of those operations, and `intent` checks
-//! their plans. `recovery` ends the operations that no process is running any more.
+//! their plans. `recovery` ends the operations that no process is running any more, and `recovered_run` stores
+//! what they left in their folders.
 
 mod change_set;
 mod conclusion;
@@ -15,9 +16,11 @@ mod folder;
 mod import;
 mod intent;
 mod launch;
+mod panic;
 mod plan;
 mod queue;
 mod recorder;
+mod recovered_run;
 mod recovery;
 mod session;
 mod stack_change;
@@ -29,6 +32,7 @@ mod warning;
 pub(crate) use self::conclusion::{OperationOutcome, conclude, masked_outputs};
 pub(crate) use self::folder::WorkFolder;
 pub(crate) use self::launch::launch;
+pub(crate) use self::panic::catch_panic;
 pub(crate) use self::plan::make_plan;
 pub(crate) use self::queue::{monitor_operations, run_worker};
 pub(crate) use self::recovery::{recover, try_lock_folder};

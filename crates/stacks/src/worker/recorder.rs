@@ -3,10 +3,11 @@
 
 use std::time::{Duration, Instant};
 
-use rostf_engine::State;
+use rostf_engine::{State, UnparsedState};
 
 use super::conclusion::{OperationOutcome, conclude};
 use super::failure::masked_warnings;
+use super::recovered_run::unparsed_state_reason;
 use super::transcript::Transcript;
 use crate::context::AccountContext;
 use crate::database::{Signal, Transaction};
@@ -32,6 +33,8 @@ pub(super) struct Recorder {
     state_copied: Instant,
     stored_state: Option<State>,
     stored_journal: Journal,
+    /// The states that cannot be parsed. They are stored when the operation ends.
+    unparsed_states: Vec<(UnparsedState, StateOrigin)>,
 }
 
 impl Recorder {
@@ -47,6 +50,7 @@ impl Recorder {
             state_copied: Instant::now(),
             stored_state: from.state.clone(),
             stored_journal: from.journal.clone(),
+            unparsed_states: Vec::new(),
         }
     }
 
@@ -86,6 +90,14 @@ impl Recorder {
         let (mut db, _) = self.begin_fenced().await?;
         store::operation::set_phase(&mut db, self.operation.id, OperationPhase::Applying).await?;
         Ok(db.commit().await?)
+    }
+
+    /// Keeps a state that cannot be parsed. Unless `origin` is `Rejected`, it will become the current
+    /// state, so the caller must end the session.
+    pub(super) fn keep_unparsed_state(&mut self, state: UnparsedState, origin: StateOrigin) {
+        if self.operation.kind.changes_stack() {
+            self.unparsed_states.push((state, origin));
+        }
     }
 
     pub(super) fn is_due(&self) -> bool {
@@ -204,11 +216,19 @@ impl Recorder {
             }
         }
         if let Some(outcome) = outcome {
-            let refused = conflict.as_ref().map(|conflict| {
+            let mut refused = conflict.as_ref().map(|conflict| {
                 OperationOutcome::failed(format!(
                     "The engine's state was stored, but not as the current state: {conflict}."
                 ))
             });
+            for (state, origin) in &self.unparsed_states {
+                let (sealer, by) = (account.sealer(), Some(operation.id));
+                store::state::append_unparsed(&mut db, sealer, &mut stack, state, *origin, by)
+                    .await?;
+                if *origin != StateOrigin::Rejected {
+                    refused = Some(OperationOutcome::failed(unparsed_state_reason(state)));
+                }
+            }
             conclude(
                 account,
                 &mut db,

@@ -11,7 +11,7 @@ use super::recorder::Recorder;
 use super::transcript::Transcript;
 use crate::context::AccountContext;
 use crate::credentials::{RenewedToken, RunCredentials};
-use crate::model::{ActionProgress, Error, LogLine, LogStream, Result, Stack};
+use crate::model::{ActionProgress, Error, LogLine, LogStream, Result, Stack, StateOrigin};
 use crate::runner::{Plan, StopControl, Toolchain, Workdir};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
@@ -129,6 +129,7 @@ impl<'a> EngineSession<'a> {
             self.checkpoint_if_due().await;
         };
         self.read_state();
+        self.check_state_is_parsed(exit.outcome)?;
         if creates && exit.outcome != RunOutcome::Killed {
             self.transcript.journal.drop_unfinished();
         }
@@ -153,6 +154,29 @@ impl<'a> EngineSession<'a> {
             let whole = state.with_objects_of(self.transcript.state.as_ref(), &self.hidden);
             self.transcript.record_state(whole);
         }
+    }
+
+    /// Keeps a state that the engine wrote and that cannot be parsed, and then ends the session.
+    ///
+    /// An engine that was killed, or that found the disk full, can leave a truncated file. The
+    /// session continues in that case, because the journal has what the previous state lacks.
+    fn check_state_is_parsed(&mut self, outcome: RunOutcome) -> Result<()> {
+        let Some(state) = self.workdir.unparsed_state() else {
+            return Ok(());
+        };
+        let (origin, result) = if state.is_truncated() && outcome != RunOutcome::Succeeded {
+            (StateOrigin::Rejected, Ok(()))
+        } else {
+            let problem = format!(
+                "the engine wrote a state that rostf cannot read: {}",
+                state.error()
+            );
+            (StateOrigin::Engine, Err(Error::Damaged(problem)))
+        };
+        if let Some(recorder) = &mut self.recorder {
+            recorder.keep_unparsed_state(state, origin);
+        }
+        result
     }
 
     fn renew_token(&mut self) {

@@ -1,7 +1,11 @@
 //! The overview tab of a stack: its resource graph, outputs and parameters.
 
+use std::collections::BTreeSet;
+
 use askama::Template;
-use rostf_stacks::{Account, ActionProgress, Event, EventFilter, Page, Result, StackDetails};
+use rostf_stacks::{
+    Account, ActionProgress, Error, Event, EventFilter, Page, Result, StackDetails,
+};
 use rostf_template::{Compiled, ShownParameter, StackOutput, Text};
 use serde_json::Value;
 use url::Url;
@@ -40,7 +44,11 @@ pub(super) async fn render(
     messages: &'static Messages,
 ) -> Result<Html> {
     let id = details.stack.id;
-    let dependencies = account.dependencies(id).await?;
+    // A stack with a damaged state or template still has a page, from which it can be deleted.
+    let dependencies = match account.dependencies(id).await {
+        Err(Error::DamagedRecord { .. }) => BTreeSet::new(),
+        dependencies => dependencies?,
+    };
     let events = match details.stack.status.progress() {
         Some(ActionProgress::InProgress | ActionProgress::Failed) => {
             let all = EventFilter::default();
@@ -50,8 +58,10 @@ pub(super) async fn render(
     };
     // The template supplies only labels and the order of the outputs. The page is therefore still
     // shown if the current policy rejects the template.
-    let template = account.stack_template(id).await?;
-    let template = account.check_template(&template).await.ok();
+    let template = match account.stack_template(id).await {
+        Err(Error::DamagedRecord { .. }) => None,
+        template => account.check_template(&template?).await.ok(),
+    };
 
     let mut leading = vec!["Console.Url"];
     leading.extend(template.iter().flat_map(Compiled::leading_outputs));
