@@ -3,19 +3,18 @@
 use rostf_syntax::hcl::{Block, Expr, ExprKind};
 use rostf_syntax::source::Sources;
 use rostf_syntax::yaml::{Mapping, Node, NodeKind};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::SecretParts;
+use super::secret_parts::{SecretParts, VALUE_KEYS};
 use crate::base::secret::{MASK, contains_mask};
 
 impl SecretParts {
     /// Conceals the secrets in an entry of `Parameters`, or in a JSON description.
     pub(super) fn conceal_definition(&self, written: &Mapping, sources: &mut Sources) {
-        let keys = written.iter();
-        let keys = keys.map(|entry| (entry.key().to_owned(), entry.value().to_json()));
-        let masked = self.mask_definition(&keys.collect());
-        for (entry, masked) in written.iter().zip(masked.values()) {
-            conceal_node(entry.value(), masked, sources);
+        for entry in VALUE_KEYS.into_iter().filter_map(|key| written.entry(key)) {
+            let definition = Map::from_iter([(entry.key().to_owned(), entry.value().to_json())]);
+            let masked = self.mask_definition(&definition);
+            conceal_node(entry.value(), &masked[entry.key()], sources);
         }
     }
 

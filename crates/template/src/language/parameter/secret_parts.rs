@@ -14,6 +14,9 @@ use crate::language::parameter_type::boolean;
 
 const SETTINGS: &str = "AssociationPropertyMetadata";
 
+/// The keys of a definition that can hold values of the parameter.
+pub(super) const VALUE_KEYS: [&str; 3] = ["Default", "AllowedValues", SETTINGS];
+
 /// The keys of `AssociationPropertyMetadata` that hold values of the field.
 const VALUE_SETTINGS: [&str; 4] = [
     "Value",

@@ -1,7 +1,7 @@
 //! A secret is hidden wherever the template holds it.
 
 use rostf_template::form::{Entries, FormContext, Pickers};
-use rostf_template::{Given, MASK};
+use rostf_template::{Given, MASK, ShownParameter};
 use serde_json::json;
 
 use super::*;
@@ -158,4 +158,19 @@ fn an_untouched_form_gives_back_the_masks_of_secret_fields() {
     assert!(form.is_valid(), "{form:?}");
     let expected = Given::Json(json!([{"name": "ann", "key": MASK}]));
     assert_eq!(form.values.get("v"), Some(&expected));
+}
+
+#[test]
+fn a_value_that_was_stored_unmasked_is_masked_again() {
+    let nested = "Type: Json, AssociationPropertyMetadata: {Overwrite: {key: {NoEcho: true}}}";
+    for (keys, expected) in [
+        ("Type: Json, AssociationProperty: Password", MASK),
+        (nested, r#"[{"key":"******"}]"#),
+        ("Type: Json", r#"[{"key":"k"}]"#),
+    ] {
+        let stored = json!({"name": "v", "value": r#"[{"key":"k"}]"#, "masked": false});
+        let mut shown: ShownParameter = serde_json::from_value(stored).unwrap();
+        shown.mask_again(&compile(&one_parameter(keys, USERS)));
+        assert_eq!((&*shown.value, shown.masked), (expected, expected == MASK));
+    }
 }
