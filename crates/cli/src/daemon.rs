@@ -9,11 +9,17 @@ use rostf_stacks::{Dispatch, Service, Worker};
 use serde_json::json;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::watch;
+use tokio::time::timeout;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use crate::context::Context;
 use crate::error::{Error, ExitStatus};
+
+/// How long the last step of a shutdown may take. It is longer than a stopped preview needs to kill
+/// its engine.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(7);
+const BLOCKING_TASK_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// What a long-running process runs: a server, a worker, or both.
 pub(crate) struct Components {
@@ -40,16 +46,20 @@ pub(crate) fn run(
         );
     }
     start_log()?;
-    tokio::runtime::Runtime::new()
-        .map_err(Error::failed)?
-        .block_on(async {
-            let service = Service::open(settings).await?;
-            let result =
-                async { run_until_signalled(context, &service, build(&service).await?).await }
-                    .await;
-            service.close().await;
-            result
-        })
+    let runtime = tokio::runtime::Runtime::new().map_err(Error::failed)?;
+    let result = runtime.block_on(async {
+        let service = Service::open(settings).await?;
+        let result =
+            async { run_until_signalled(context, &service, build(&service).await?).await }.await;
+        if timeout(CLOSE_TIMEOUT, service.close()).await.is_err() {
+            tracing::warn!("exiting without waiting for a preview or for the database");
+        }
+        result
+    });
+    // Dropping the runtime would wait for every blocking task, such as a download or a validation
+    // whose request has been closed. No operation is running any more, so nothing is lost.
+    runtime.shutdown_timeout(BLOCKING_TASK_TIMEOUT);
+    result
 }
 
 fn start_log() -> Result<(), Error> {
@@ -93,7 +103,7 @@ async fn run_until_signalled(
             _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
         }
-        tracing::info!("stopping; running operations have {grace_period:?} to finish");
+        tracing::info!("stopping; requests and operations have {grace_period:?} to finish");
         stop.send_replace(true);
     };
     let serve = async {

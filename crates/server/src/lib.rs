@@ -2,7 +2,7 @@
 //!
 //! A request passes through these modules in order:
 //!
-//! 1. `transport` accepts the connection and reads HTTP.
+//! 1. `transport` accepts the connection, limits slow clients and uploads, and reads HTTP.
 //! 2. `server` routes the request by its path.
 //! 3. `monitoring` gives the request an id, applies the rate limit and logs the result.
 //! 4. `api` handles the path `/`: `rpc` parses the request, `signature` authenticates it, and a
@@ -16,6 +16,7 @@ mod allowed_hosts;
 mod api;
 mod compat;
 mod console;
+mod fair_queue;
 mod limits;
 mod monitoring;
 mod outbound;

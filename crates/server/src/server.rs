@@ -48,7 +48,8 @@ impl Server {
         format!("{scheme}://{}", self.listener.address())
     }
 
-    /// Serves until `shutdown` completes, then finishes the requests that are in progress.
+    /// Serves until `shutdown` completes, then gives the requests that are in progress
+    /// `shutdown-seconds` to finish.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
         let Self {
             listener,

@@ -20,13 +20,13 @@ pub struct ServerSettings {
     /// If this is set, the port accepts only HTTPS.
     pub tls: Option<TlsSettings>,
     /// The maximum number of operations that this process runs at the same time. The same limit
-    /// applies separately to previews.
+    /// applies separately to previews and validations.
     pub concurrency: NonZeroUsize,
     /// The maximum number of open connections.
     pub connections: NonZeroUsize,
     /// The rate limit for each client IP address. 0 means no limit.
     pub requests_per_second: u32,
-    /// How long running operations may continue after the process is told to stop.
+    /// How long running operations and requests may continue after the process is told to stop.
     pub shutdown_seconds: u32,
     /// The bearer token that `/metrics` requires. If there is none, `/metrics` answers only clients
     /// on a loopback address.

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use rostf_stacks::{
-    Account, DeployRequest, Preview, Service, StackTarget, Validation, ValidationLevel,
+    Account, AccountName, DeployRequest, Error, Preview, Service, StackTarget, Validation,
+    ValidationLevel,
 };
 use rostf_template::Compiled;
-use tokio::sync::Semaphore;
 
+use crate::fair_queue::{FairQueue, Order, QueueSettings, Ticket};
+use crate::limits::MAX_WAITING_ENGINE_RUNS;
 use crate::settings::ServerSettings;
 
 #[derive(Clone)]
@@ -16,17 +18,24 @@ pub(crate) struct ServerState(Arc<Inner>);
 struct Inner {
     service: Service,
     settings: ServerSettings,
-    /// Limits how many previews and validations run an engine at the same time.
-    engine_permits: Semaphore,
+    /// The previews and validations that run an engine or wait to run one.
+    engine_runs: FairQueue<AccountName>,
 }
 
 impl ServerState {
     pub(crate) fn new(service: Service, settings: ServerSettings) -> Self {
-        let engine_permits = Semaphore::new(settings.concurrency.get().min(Semaphore::MAX_PERMITS));
+        let concurrency = settings.concurrency.get();
+        let engine_runs = FairQueue::new(QueueSettings {
+            permits: concurrency,
+            // A plan can take many minutes, so one permit is kept for the other accounts.
+            permits_per_client: (concurrency - 1).max(1),
+            waiters_per_client: MAX_WAITING_ENGINE_RUNS,
+            order: Order::OldestFirst,
+        });
         Self(Arc::new(Inner {
             service,
             settings,
-            engine_permits,
+            engine_runs,
         }))
     }
 
@@ -50,7 +59,7 @@ impl ServerState {
         target: StackTarget,
         proposal: DeployRequest,
     ) -> rostf_stacks::Result<Preview> {
-        let _permit = self.0.engine_permits.acquire().await;
+        let _permit = self.engine_permit(account).await?;
         account.preview(target, proposal).await
     }
 
@@ -62,7 +71,17 @@ impl ServerState {
         template: &Compiled,
         thoroughness: ValidationLevel,
     ) -> rostf_stacks::Result<Validation> {
-        let _permit = self.0.engine_permits.acquire().await;
+        let _permit = self.engine_permit(account).await?;
         account.validate_with_engine(template, thoroughness).await
+    }
+
+    async fn engine_permit(&self, account: &Account) -> rostf_stacks::Result<Ticket<AccountName>> {
+        let permit = self.0.engine_runs.acquire(account.name().clone()).await;
+        permit.ok_or_else(|| {
+            Error::Quota(format!(
+                "{MAX_WAITING_ENGINE_RUNS} previews and validations of this account are already \
+                 waiting; try again when some have finished"
+            ))
+        })
     }
 }

@@ -14,6 +14,7 @@ use super::layout::{Layout, User};
 use super::response::PageResult;
 use crate::rpc::RequestId;
 use crate::state::ServerState;
+use crate::transport::Activity;
 
 pub(crate) const SESSION_COOKIE: &str = "rostf_session";
 
@@ -50,6 +51,9 @@ impl FromRequestParts<ServerState> for Session {
         let token = cookie(&parts.headers, SESSION_COOKIE).ok_or(PageError::SignedOut)?;
         let key = state.service().session_key(token).await?;
         let key = key.ok_or(PageError::SignedOut)?;
+        if let Some(activity) = parts.extensions.get::<Activity>() {
+            activity.record_authentication();
+        }
         let request = RequestId::of(&parts.extensions);
         let user = User {
             account: key.account.to_string(),

@@ -1,4 +1,4 @@
-//! A limit on the rate of requests from each IP address.
+//! A limit on the rate of requests from each client address.
 //!
 //! This is the generic cell rate algorithm (GCRA). The governor crate implements it too, but brings
 //! its own clock and concurrent map, which these few lines do not need.
@@ -7,6 +7,8 @@ use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
+
+use crate::transport::ClientAddress;
 
 /// A client may send at once as many requests as the rate allows in this time. That number of
 /// requests is the client's allowance.
@@ -21,7 +23,7 @@ pub(crate) struct RateLimiter {
     interval: Option<Duration>,
     /// For each address, the time at which it will have its whole allowance again. Each request
     /// adds `interval` to that time.
-    resets_at: Mutex<HashMap<IpAddr, Instant>>,
+    resets_at: Mutex<HashMap<ClientAddress, Instant>>,
 }
 
 impl RateLimiter {
@@ -43,7 +45,7 @@ impl RateLimiter {
         if all.len() >= PRUNE_THRESHOLD && all.len() == all.capacity() {
             all.retain(|_, resets_at| *resets_at > now);
         }
-        let resets_at = all.entry(address).or_insert(now);
+        let resets_at = all.entry(address.into()).or_insert(now);
         let next = now.max(*resets_at) + interval;
         let allowed = next <= now + BURST;
         if allowed {

@@ -9,7 +9,7 @@ use tokio::time::timeout;
 use super::error::ApiError;
 use super::parameters::Parameters;
 use crate::limits::{CLIENT_TIMEOUT, MAX_REQUEST_BYTES};
-use crate::transport::raw_query;
+use crate::transport::{Activity, raw_query};
 
 /// The limit on the number of parameters in one request. It is several times the number that any
 /// action needs.
@@ -23,11 +23,13 @@ pub(crate) struct Request {
     pub(crate) query: Vec<(String, String)>,
     /// The parameters in the URL and those in the form body.
     pub(crate) parameters: Parameters,
+    /// The request counts as an upload of this connection until it is authenticated or dropped.
+    pub(crate) activity: Option<Activity>,
 }
 
 impl Request {
     pub(crate) async fn read(request: HttpRequest) -> Result<Self, ApiError> {
-        let (head, body) = request.into_parts();
+        let (mut head, body) = request.into_parts();
         if head.method != Method::GET && head.method != Method::POST {
             let status = StatusCode::METHOD_NOT_ALLOWED;
             return Err(ApiError::new(
@@ -54,6 +56,7 @@ impl Request {
             body,
             query,
             parameters,
+            activity: head.extensions.remove(),
         })
     }
 

@@ -48,7 +48,8 @@ impl Envelope {
             .and_then(|host| host.to_str().ok());
         Self {
             id: RequestId::of(request.extensions()),
-            host: host.unwrap_or_default().to_owned(),
+            // The header can have megabytes, and the response must stay small.
+            host: format!("{:.300}", host.unwrap_or_default()),
         }
     }
 

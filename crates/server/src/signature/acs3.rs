@@ -56,17 +56,15 @@ pub(super) fn parse(request: &Request) -> Result<ParsedSignature<'_>, ApiError> 
             "The body must be a form, of type application/x-www-form-urlencoded.",
         ));
     }
-    let query = canonical(
-        request
-            .query
-            .iter()
-            .map(|(name, value)| (&**name, &**value)),
-    );
-    let signed = string_to_sign(request.method.as_str(), &query, &headers, &body_hash);
+    let signed = move || {
+        let query = request.query.iter();
+        let query = canonical(query.map(|(name, value)| (&**name, &**value)));
+        string_to_sign(request.method.as_str(), &query, &headers, &body_hash)
+    };
     Ok(ParsedSignature {
         key_id,
         value: signature,
-        string_to_sign: signed,
+        string_to_sign: Box::new(signed),
         verify,
     })
 }

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use rostf_stacks::{AccessKey, Service, Timestamp};
-use secrecy::ExposeSecret;
 
 use super::{acs3, v1};
 use crate::rpc::{ApiError, Request};
@@ -35,19 +34,7 @@ pub(crate) async fn authenticate(
             "There is no access key with this id.",
         ));
     };
-    if !(signature.verify)(
-        signature.value,
-        &signature.string_to_sign,
-        key.secret.expose_secret(),
-    ) {
-        // The legacy Python SDK splits this message at its first colon, and crashes if there is no
-        // colon.
-        let message = format!(
-            "The signature does not match. The server's string to sign is:{}",
-            signature.string_to_sign
-        );
-        return Err(ApiError::bad_request("SignatureDoesNotMatch", message));
-    }
+    signature.check(&key)?;
     if key.revoked_at.is_some() {
         return Err(ApiError::bad_request(
             "InvalidAccessKeyId.Inactive",
@@ -59,6 +46,9 @@ pub(crate) async fn authenticate(
             "SignatureNonceUsed",
             "This nonce has been used before.",
         ));
+    }
+    if let Some(activity) = &request.activity {
+        activity.record_authentication();
     }
     Ok(key)
 }

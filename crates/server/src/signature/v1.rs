@@ -20,7 +20,7 @@ pub(super) fn parse(request: &Request) -> Result<ParsedSignature<'_>, ApiError> 
     Ok(ParsedSignature {
         key_id,
         value: signature,
-        string_to_sign: string_to_sign(request.method.as_str(), parameters.iter()),
+        string_to_sign: Box::new(|| string_to_sign(request.method.as_str(), parameters.iter())),
         verify,
     })
 }

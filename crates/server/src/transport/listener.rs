@@ -1,39 +1,31 @@
-//! Accepts connections and serves HTTP/1.1 on each of them.
-//!
-//! `axum::serve` is not used because it cannot raise hyper's limit on the size of a request head.
+//! Accepts connections, limits their number, and closes them at shutdown.
 
+use std::collections::HashMap;
 use std::net::SocketAddr;
 use std::pin::pin;
-use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::Router;
-use axum::extract::ConnectInfo;
-use hyper::Request;
-use hyper::body::Incoming;
-use hyper::server::conn::http1;
-use hyper::service::{Service as _, service_fn};
-use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::service::TowerToHyperService;
-use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
+use tokio::sync::watch;
+use tokio::task::{AbortHandle, Id, JoinError, JoinSet};
 use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 
+use super::activity::{Activity, upload_queue};
+use super::client_address::ClientAddress;
+use super::connection::Connection;
 use super::error::StartError;
-use super::long_query::LongQueryStream;
+use super::eviction::{self, Candidate};
 use super::tls;
-use crate::limits::{CLIENT_TIMEOUT, MAX_REQUEST_BYTES};
+use crate::fair_queue::FairQueue;
 use crate::settings::ServerSettings;
 
 pub(crate) struct Listener {
     socket: TcpListener,
     address: SocketAddr,
-    tls: Option<TlsAcceptor>,
-    /// Limits the number of open connections, so that clients cannot use up the file descriptors
-    /// and memory that running operations need.
-    permits: Arc<Semaphore>,
+    grace_period: Duration,
+    connections: Connections,
 }
 
 impl Listener {
@@ -43,12 +35,19 @@ impl Listener {
         let socket = TcpListener::bind(settings.listen)
             .await
             .map_err(listen_error)?;
-        let permits = settings.connections.get().min(Semaphore::MAX_PERMITS);
         Ok(Self {
             address: socket.local_addr().map_err(listen_error)?,
             socket,
-            tls,
-            permits: Arc::new(Semaphore::new(permits)),
+            // Even with `shutdown-seconds = 0`, a request that is almost done gets its response.
+            grace_period: Duration::from_secs(settings.shutdown_seconds.max(1).into()),
+            connections: Connections {
+                limit: settings.connections.get(),
+                tls,
+                uploads: upload_queue(),
+                stopping: watch::Sender::new(()),
+                tasks: JoinSet::new(),
+                open: HashMap::new(),
+            },
         })
     }
 
@@ -56,29 +55,23 @@ impl Listener {
         self.address
     }
 
-    /// Serves until `shutdown` completes, then closes each connection after its current response.
+    /// Serves until `shutdown` completes. Then closes each connection after its current response,
+    /// or when `shutdown-seconds` have passed.
     pub(crate) async fn serve(self, router: Router, shutdown: impl Future<Output = ()>) {
         let mut shutdown = pin!(shutdown);
-        let stopping = watch::Sender::new(());
+        let mut connections = self.connections;
         loop {
             let accepted = tokio::select! {
-                accepted = self.socket.accept() => accepted,
+                biased;
                 () = &mut shutdown => break,
+                Some(ended) = connections.tasks.join_next_with_id() => {
+                    connections.remove(ended);
+                    continue;
+                }
+                accepted = self.socket.accept() => accepted,
             };
             match accepted {
-                Ok((stream, peer)) => {
-                    let Ok(permit) = Arc::clone(&self.permits).try_acquire_owned() else {
-                        tracing::warn!(%peer, "refused a connection: `connections` limit reached");
-                        continue;
-                    };
-                    let connection = Connection {
-                        _permit: permit,
-                        peer,
-                        router: router.clone(),
-                        stopping: stopping.subscribe(),
-                    };
-                    connection.spawn(stream, self.tls.clone());
-                }
+                Ok((socket, peer)) => connections.add(socket, peer, &router),
                 Err(error) => {
                     // The usual cause is that the process has no free file descriptor, so an
                     // immediate retry would fail too.
@@ -88,71 +81,67 @@ impl Listener {
             }
         }
         drop(self.socket);
-        stopping.send_replace(());
-        stopping.closed().await;
+        connections.stopping.send_replace(());
+        let all_closed = timeout(self.grace_period, connections.stopping.closed());
+        if all_closed.await.is_err() {
+            let count = connections.stopping.receiver_count();
+            tracing::warn!(count, "closing connections that did not finish in time");
+        }
     }
 }
 
-struct Connection {
-    _permit: OwnedSemaphorePermit,
-    peer: SocketAddr,
-    router: Router,
-    stopping: watch::Receiver<()>,
+/// The open connections. Dropping this value closes them.
+struct Connections {
+    /// Limits the number of open connections, so that clients cannot use up the file descriptors
+    /// and memory that running operations need.
+    limit: usize,
+    tls: Option<TlsAcceptor>,
+    uploads: FairQueue<ClientAddress>,
+    stopping: watch::Sender<()>,
+    tasks: JoinSet<()>,
+    open: HashMap<Id, (AbortHandle, Activity)>,
 }
 
-impl Connection {
+impl Connections {
+    /// Starts to serve `socket`, or closes it if no room can be made.
+    ///
     /// Not async and never inlined, so that the HTTP code is compiled in this crate. Otherwise it
     /// would be compiled in the `rostf` crate, which the release profile does not optimise.
     #[inline(never)]
-    fn spawn(self, stream: TcpStream, tls: Option<TlsAcceptor>) {
-        tokio::spawn(self.open(stream, tls));
-    }
-
-    async fn open(mut self, stream: TcpStream, tls: Option<TlsAcceptor>) {
-        // A failure is ignored, because it only makes responses slower.
-        let _ = stream.set_nodelay(true);
-        let Some(tls) = tls else {
-            return self.serve(stream).await;
-        };
-        let handshake = tokio::select! {
-            handshake = timeout(CLIENT_TIMEOUT, tls.accept(stream)) => handshake,
-            _ = self.stopping.changed() => return,
-        };
-        match handshake.unwrap_or_else(|elapsed| Err(elapsed.into())) {
-            Ok(stream) => self.serve(stream).await,
-            Err(error) => tracing::debug!(peer = %self.peer, %error, "the TLS handshake failed"),
+    fn add(&mut self, socket: TcpStream, peer: SocketAddr, router: &Router) {
+        let client = peer.ip().into();
+        if self.open.len() >= self.limit && !self.make_room_for(client) {
+            return tracing::warn!(%peer, "refused a connection: `connections` limit reached");
         }
-    }
-
-    async fn serve(self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) {
-        let Self {
-            _permit,
+        let activity = Activity::new(client, self.uploads.clone());
+        let connection = Connection {
             peer,
-            router,
-            mut stopping,
-        } = self;
-        let router = TowerToHyperService::new(router);
-        let service = service_fn(move |mut request: Request<Incoming>| {
-            request.extensions_mut().insert(ConnectInfo(peer));
-            router.call(request)
-        });
-        let stream = TokioIo::new(LongQueryStream::new(stream, MAX_REQUEST_BYTES));
-        let mut connection = pin!(
-            http1::Builder::new()
-                .timer(TokioTimer::new())
-                .header_read_timeout(CLIENT_TIMEOUT)
-                .max_buf_size(MAX_REQUEST_BYTES)
-                .serve_connection(stream, service)
-        );
-        let result = tokio::select! {
-            result = &mut connection => result,
-            _ = stopping.changed() => {
-                connection.as_mut().graceful_shutdown();
-                connection.await
-            }
+            activity: activity.clone(),
+            router: router.clone(),
+            stopping: self.stopping.subscribe(),
         };
-        if let Err(error) = result {
-            tracing::debug!(%peer, %error, "a connection ended early");
-        }
+        let task = self.tasks.spawn(connection.run(socket, self.tls.clone()));
+        self.open.insert(task.id(), (task, activity));
+    }
+
+    fn make_room_for(&mut self, newcomer: ClientAddress) -> bool {
+        let candidates = self.open.iter().map(|(&id, (_, activity))| Candidate {
+            id,
+            client: activity.client(),
+            idle_since: activity.idle_since(),
+        });
+        let chosen = eviction::choose(&candidates.collect::<Vec<_>>(), newcomer, Instant::now());
+        let Some((task, activity)) = chosen.and_then(|id| self.open.remove(&id)) else {
+            return false;
+        };
+        task.abort();
+        let client = activity.client();
+        tracing::warn!(%client, "closed a connection: `connections` limit reached");
+        true
+    }
+
+    fn remove(&mut self, ended: Result<(Id, ()), JoinError>) {
+        let id = ended.map_or_else(|error| error.id(), |(id, ())| id);
+        self.open.remove(&id);
     }
 }

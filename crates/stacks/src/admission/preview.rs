@@ -9,7 +9,6 @@ use crate::context::AccountContext;
 use crate::credentials::RunCredentials;
 use crate::inputs::{Purpose, revision_toolchain};
 use crate::model::{ChangeSetKind, DeployRequest, Preview, Result, Stack, StackTarget};
-use crate::runner::StopControl;
 use crate::store;
 use crate::worker::{EngineSession, Transcript, make_plan, stack_changes};
 
@@ -39,6 +38,7 @@ async fn run_preview(account: &AccountContext, validated: ValidatedRequest) -> R
         replace,
         ..
     } = validated;
+    let running = account.service().running().begin_preview();
     let current = state.as_ref().map(|saved| &saved.state);
     let toolchain = match toolchain {
         Some(toolchain) => toolchain,
@@ -59,12 +59,12 @@ async fn run_preview(account: &AccountContext, validated: ValidatedRequest) -> R
     )
     .await?;
     let mut transcript = Transcript::new(state.as_ref(), journal);
-    let control = StopControl::default();
+    let control = &*running.control;
     control.time_out_after(stack.options.timeout());
     let planned = async {
         let tools = (&deployment, &*toolchain, credentials);
         let mut session =
-            EngineSession::open(account, &stack, tools, &folder, &control, &mut transcript)?;
+            EngineSession::open(account, &stack, tools, &folder, control, &mut transcript)?;
         make_plan(&mut session, &deployment, &replace, &[]).await
     }
     .await;

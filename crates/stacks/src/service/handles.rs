@@ -45,8 +45,10 @@ impl Service {
         }
     }
 
-    /// Waits for the operations that this process runs, then closes the database.
+    /// Stops the previews that this process runs, waits for its operations, then closes the
+    /// database.
     pub async fn close(&self) {
+        self.0.running().stop_previews().await;
         self.0.running().all_ended().await;
         self.database().close().await;
     }

@@ -5,6 +5,8 @@ use std::convert::Infallible;
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
+use tokio::sync::watch;
+
 use super::launch::launch;
 use super::recovery::recover;
 use crate::context::ServiceContext;
@@ -26,14 +28,24 @@ pub(crate) async fn run_worker(
     grace_period: Duration,
 ) {
     let running = service.running();
+    let (stop_claiming, is_stopping) = watch::channel(false);
+    let finished = async {
+        claim_until(service, concurrency, is_stopping).await;
+        running.all_ended().await;
+    };
+    // The grace period begins at once, even if a claim is waiting for the database.
+    let deadline = async {
+        shutdown.await;
+        stop_claiming.send_replace(true);
+        tokio::time::sleep(grace_period).await;
+    };
     let stop = async {
-        claim_until(service, concurrency, shutdown).await;
-        if tokio::time::timeout(grace_period, running.all_ended())
-            .await
-            .is_err()
-        {
-            running.stop_all(StopReason::Shutdown);
-            running.all_ended().await;
+        tokio::select! {
+            () = finished => {}
+            () = deadline => {
+                running.stop_all(StopReason::Shutdown);
+                running.all_ended().await;
+            }
         }
     };
     tokio::select! {
@@ -45,35 +57,36 @@ pub(crate) async fn run_worker(
 async fn claim_until(
     service: &ServiceContext,
     concurrency: NonZeroUsize,
-    shutdown: impl Future<Output = ()>,
+    mut is_stopping: watch::Receiver<bool>,
 ) {
-    let mut shutdown = std::pin::pin!(shutdown);
     let mut queued = service.database().signals().subscribe(Signal::Queued);
-    loop {
-        if let Err(error) = claim_up_to_limit(service, concurrency).await {
-            tracing::warn!(%error, "cannot read the queue; trying again");
+    let (running, limit) = (service.running(), concurrency.get());
+    while !*is_stopping.borrow() {
+        let is_full = running.count() >= limit;
+        if !is_full {
+            match claim_and_launch(service).await {
+                Ok(true) => continue,
+                Ok(false) => {}
+                Err(error) => tracing::warn!(%error, "cannot read the queue; trying again"),
+            }
         }
-        let (running, limit) = (service.running(), concurrency.get());
-        let was_full = running.count() >= limit;
         tokio::select! {
-            biased;
-            () = &mut shutdown => return,
-            () = running.fewer_than(limit), if was_full => {}
-            () = queued.wait(POLL_INTERVAL), if !was_full => {}
+            _ = is_stopping.changed() => {}
+            () = running.fewer_than(limit), if is_full => {}
+            () = queued.wait(POLL_INTERVAL), if !is_full => {}
         }
     }
 }
 
-async fn claim_up_to_limit(service: &ServiceContext, concurrency: NonZeroUsize) -> Result<()> {
-    while service.running().count() < concurrency.get() {
-        let asked = Instant::now();
-        let db = &mut *service.database().read().await?;
-        let Some(lease) = store::lease::claim(db, service.settings().lease).await? else {
-            break;
-        };
-        launch(service, lease, asked, None);
-    }
-    Ok(())
+/// Returns false if the queue has no operation for this process.
+async fn claim_and_launch(service: &ServiceContext) -> Result<bool> {
+    let asked = Instant::now();
+    let db = &mut *service.database().read().await?;
+    let Some(lease) = store::lease::claim(db, service.settings().lease).await? else {
+        return Ok(false);
+    };
+    launch(service, lease, asked, None);
+    Ok(true)
 }
 
 /// Receives the signals of other processes, and recovers the operations of processes that have

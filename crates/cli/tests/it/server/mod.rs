@@ -7,6 +7,7 @@ mod access;
 mod audit;
 mod clients;
 mod endpoint;
+mod fairness;
 mod outbound;
 mod own_operation;
 mod running;
