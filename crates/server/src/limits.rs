@@ -28,3 +28,6 @@ pub(crate) const CONTENDED_IDLE_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// How many previews and validations of one account may wait for an engine.
 pub(crate) const MAX_WAITING_ENGINE_RUNS: usize = 32;
+/// One account's unfinished API requests may number half of `connections`, or this many if that is
+/// more. The server never closes the connection of such a request to make room for another.
+pub(crate) const MIN_REQUESTS_PER_ACCOUNT: usize = 64;

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use rostf_stacks::{
-    Account, AccountName, DeployRequest, Error, Preview, Service, StackTarget, Validation,
-    ValidationLevel,
+    Account, AccountName, Authenticator, DeployRequest, Error, Preview, Service, StackTarget,
+    Validation, ValidationLevel,
 };
 use rostf_template::Compiled;
 
 use crate::fair_queue::{FairQueue, Order, QueueSettings, Ticket};
-use crate::limits::MAX_WAITING_ENGINE_RUNS;
+use crate::limits::{MAX_WAITING_ENGINE_RUNS, MIN_REQUESTS_PER_ACCOUNT};
 use crate::settings::ServerSettings;
 
 #[derive(Clone)]
@@ -18,6 +18,9 @@ pub(crate) struct ServerState(Arc<Inner>);
 struct Inner {
     service: Service,
     settings: ServerSettings,
+    authenticator: Authenticator,
+    /// The API requests that are authenticated and not finished. None of them waits here.
+    requests: FairQueue<AccountName>,
     /// The previews and validations that run an engine or wait to run one.
     engine_runs: FairQueue<AccountName>,
 }
@@ -32,7 +35,15 @@ impl ServerState {
             waiters_per_client: MAX_WAITING_ENGINE_RUNS,
             order: Order::OldestFirst,
         });
+        let requests = FairQueue::new(QueueSettings {
+            permits: usize::MAX,
+            permits_per_client: (settings.connections.get() / 2).max(MIN_REQUESTS_PER_ACCOUNT),
+            waiters_per_client: 0,
+            order: Order::OldestFirst,
+        });
         Self(Arc::new(Inner {
+            authenticator: Authenticator::new(service.clone()),
+            requests,
             service,
             settings,
             engine_runs,
@@ -45,6 +56,16 @@ impl ServerState {
 
     pub(crate) fn settings(&self) -> &ServerSettings {
         &self.0.settings
+    }
+
+    pub(crate) fn authenticator(&self) -> &Authenticator {
+        &self.0.authenticator
+    }
+
+    /// Counts a request of `account` until the ticket is dropped. Returns `None` if the account has
+    /// too many unfinished requests.
+    pub(crate) fn begin_request(&self, account: &AccountName) -> Option<Ticket<AccountName>> {
+        self.0.requests.join(account.clone())
     }
 
     pub(crate) fn is_tls(&self) -> bool {

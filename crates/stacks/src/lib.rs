@@ -43,5 +43,7 @@ pub use crate::mask::Mask;
 pub use crate::model::*;
 pub use crate::retention::{PruneMode, Pruned};
 pub use crate::service::rotate_key;
-pub use crate::service::{Account, Follower, Service, Worker, check_database};
+pub use crate::service::{
+    Account, Authenticator, Follower, NonceOutcome, Service, Worker, check_database,
+};
 pub use crate::settings::{Notice, OosSettings, Retention, Settings};

@@ -2,6 +2,7 @@
 
 use axum::Router;
 use axum::extract::{Request as HttpRequest, State};
+use axum::http::StatusCode;
 use axum::response::Response;
 use axum::routing::any;
 use rostf_cloud::signing::acs3::ROS_API_VERSION;
@@ -37,8 +38,16 @@ async fn unknown_path(request: HttpRequest) -> Response {
 async fn dispatch(state: ServerState, request: HttpRequest, id: RequestId) -> ApiResult {
     let action_name: Option<ActionName> = request.extensions().get().cloned();
     let request = Request::read(request).await?;
-    let key = signature::authenticate(state.service(), &request).await?;
+    let key = signature::authenticate(state.authenticator(), &request).await?;
     tracing::Span::current().record("key", key.id.as_str());
+    let Some(_ticket) = state.begin_request(&key.account) else {
+        let message = "This account has too many unfinished requests; slow down.";
+        return Err(ApiError::new(
+            StatusCode::TOO_MANY_REQUESTS,
+            "Throttling.User",
+            message,
+        ));
+    };
     if request.common_parameter("x-acs-version", "Version")? != ROS_API_VERSION {
         let message =
             format!("This server supports only version {ROS_API_VERSION} of the ROS API.");

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use rostf_stacks::{AccessKey, Service, Timestamp};
+use rostf_stacks::{AccessKey, Authenticator, NonceOutcome, Timestamp};
 
 use super::{acs3, v1};
 use crate::rpc::{ApiError, Request};
@@ -15,7 +15,7 @@ const NONCE_LIFETIME: Duration = Duration::from_mins(31);
 
 /// Returns the access key that signed `request`. Rejects an expired or replayed request.
 pub(crate) async fn authenticate(
-    service: &Service,
+    authenticator: &Authenticator,
     request: &Request,
 ) -> Result<AccessKey, ApiError> {
     let signature = if request.is_acs3() {
@@ -28,24 +28,26 @@ pub(crate) async fn authenticate(
         request.common_parameter("x-acs-date", "Timestamp")?,
         Timestamp::now(),
     )?;
-    let Some(key) = service.access_key(signature.key_id).await? else {
+    let Some(key) = authenticator.key(signature.key_id).await? else {
         return Err(ApiError::not_found(
             "InvalidAccessKeyId.NotFound",
             "There is no access key with this id.",
         ));
     };
     signature.check(&key)?;
-    if key.revoked_at.is_some() {
-        return Err(ApiError::bad_request(
-            "InvalidAccessKeyId.Inactive",
-            "This access key is revoked.",
-        ));
-    }
-    if !service.record_nonce(&key, nonce, NONCE_LIFETIME).await? {
-        return Err(ApiError::bad_request(
-            "SignatureNonceUsed",
-            "This nonce has been used before.",
-        ));
+    match authenticator.use_nonce(&key, nonce, NONCE_LIFETIME).await? {
+        NonceOutcome::Accepted => {}
+        NonceOutcome::KeyRevoked => {
+            let message = "This access key is revoked.";
+            return Err(ApiError::bad_request(
+                "InvalidAccessKeyId.Inactive",
+                message,
+            ));
+        }
+        NonceOutcome::Replayed => {
+            let message = "This nonce has been used before.";
+            return Err(ApiError::bad_request("SignatureNonceUsed", message));
+        }
     }
     if let Some(activity) = &request.activity {
         activity.record_authentication();

@@ -4,6 +4,7 @@
 //! connection or a transaction and calls `store`.
 
 mod access;
+mod authenticator;
 mod change_set;
 mod deploy;
 mod drift;
@@ -18,6 +19,7 @@ mod state;
 mod tag;
 mod worker;
 
+pub use self::authenticator::{Authenticator, NonceOutcome};
 pub use self::handles::{Account, Service};
 pub use self::health::check_database;
 pub use self::maintenance::rotate_key;
