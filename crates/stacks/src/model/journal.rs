@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use rostf_engine::{Address, ChangeAction, Instance, ResourcePhase, State};
+use rostf_engine::{Address, ChangeAction, ResourcePhase, State};
 use serde::{Deserialize, Serialize};
 
 use crate::mask::Mask;
@@ -48,6 +48,8 @@ impl PartialEq for Journal {
 }
 
 impl Journal {
+    /// A creation that fails stays unfinished. It can leave a tainted object, which is lost if the
+    /// engine is killed before it writes its state.
     pub(crate) fn record(&mut self, event: &ResourceEvent) {
         let address = &event.address;
         match (event.action, event.phase) {
@@ -55,7 +57,6 @@ impl Journal {
             (ChangeAction::Create, ResourcePhase::Complete) => {
                 self.record_creation(address, event.id.clone())
             }
-            (ChangeAction::Create, ResourcePhase::Errored) => self.forget(address),
             (ChangeAction::Delete, ResourcePhase::Started) => {
                 self.deleting
                     .extend(event.id.clone().map(|id| (address.clone(), id)));
@@ -83,6 +84,9 @@ impl Journal {
     }
 
     /// Removes the completed creations that `state` contains.
+    ///
+    /// An unfinished creation stays even if `state` has an object at its address. That can be the
+    /// object which the creation replaces.
     pub(crate) fn confirm(&mut self, state: &State) {
         // For a resource that has no `id` attribute, the engine reports its `name`. So an instance
         // without an id also confirms the creation.
@@ -93,14 +97,8 @@ impl Journal {
             });
     }
 
-    /// Like [`Self::confirm`], for the last state of an operation. It also removes each unfinished
-    /// creation for which `state` has an object, unless that is the old object which was deleted.
     pub(crate) fn confirm_final(&mut self, state: &State) {
         self.confirm(state);
-        self.creations.retain(|address, made| {
-            let is_stale = |old: &Instance| old.id.is_some() && old.id == made.replaced;
-            made.id.is_some() || state.instance(address).is_none_or(is_stale)
-        });
     }
 
     /// Removes the creations that never completed. They have no id, so they cannot be imported.
