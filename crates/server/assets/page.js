@@ -59,12 +59,18 @@ function toast(message) {
   });
 
   // A page with a `#live` element reloads it every second while an operation runs, and otherwise
-  // every eight seconds.
+  // every eight seconds. The server answers 304 while the page is unchanged.
   const live = document.getElementById("live");
+  const headers = {};
+  live?.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    const tag = detail.xhr.getResponseHeader("ETag");
+    if (detail.xhr.status === 304) detail.shouldSwap = false;
+    else if (tag) headers["If-None-Match"] = tag;
+  });
   const poll = () => {
     const reload = async () => {
       if (!document.hidden && getSelection().isCollapsed) {
-        const swap = { source: live, target: live, select: "#live > *", swap: "morph" };
+        const swap = { source: live, target: live, select: "#live > *", swap: "morph", headers };
         await htmx.ajax("GET", location.href, swap).catch(() => {});
       }
       poll();

@@ -99,7 +99,7 @@ impl ServerState {
     async fn engine_permit(&self, account: &Account) -> rostf_stacks::Result<Ticket<AccountName>> {
         let permit = self.0.engine_runs.acquire(account.name().clone()).await;
         permit.ok_or_else(|| {
-            Error::Quota(format!(
+            Error::Throttled(format!(
                 "{MAX_WAITING_ENGINE_RUNS} previews and validations of this account are already \
                  waiting; try again when some have finished"
             ))

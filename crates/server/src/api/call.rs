@@ -63,13 +63,23 @@ impl Call {
         kind: EntityKind,
         entity_id: impl ToString,
     ) -> Result<Stack, ApiError> {
-        let region: Option<Region> = self.parameters.optional("RegionId")?;
         let stack = self.account.stack(id).await?;
-        match region {
+        self.require_region_of(&stack, kind, entity_id)?;
+        Ok(stack)
+    }
+
+    /// Reports an entity of `stack` as not found if `RegionId` names another region.
+    pub(super) fn require_region_of(
+        &self,
+        stack: &Stack,
+        kind: EntityKind,
+        entity_id: impl ToString,
+    ) -> Result<(), ApiError> {
+        match self.parameters.optional::<Region>("RegionId")? {
             Some(region) if region != stack.region => {
                 Err(Error::NotFound(kind, format!("{} in {region}", entity_id.to_string())).into())
             }
-            _ => Ok(stack),
+            _ => Ok(()),
         }
     }
 

@@ -21,6 +21,7 @@ mod html;
 mod http;
 mod i18n;
 mod layout;
+mod live;
 mod middleware;
 mod pages;
 mod paths;

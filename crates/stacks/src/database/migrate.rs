@@ -26,6 +26,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
         "maintenance",
         include_str!("../../migrations/0006_maintenance.sql"),
     ),
+    ("scale", include_str!("../../migrations/0007_scale.sql")),
 ];
 
 pub(super) async fn run(pool: &AnyPool, dialect: Dialect) -> Result<()> {

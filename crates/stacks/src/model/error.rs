@@ -49,6 +49,9 @@ pub enum Error {
     /// The maximum number of records of some kind has been reached.
     #[error("{0}")]
     Quota(String),
+    /// The account has too much unfinished work. The same request can succeed later.
+    #[error("{0}")]
+    Throttled(String),
     #[error("the client token was used for a request with other parameters")]
     TokenReused,
     #[error("there is no {0} {1}")]

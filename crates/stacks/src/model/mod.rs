@@ -76,7 +76,7 @@ pub(crate) use self::resource::{ResourceUpdate, STATE_CHANGED, final_status};
 pub(crate) use self::revision::{Definition, Revision};
 pub use self::revision::{EngineInfo, RevisionSummary};
 pub(crate) use self::simulation::{RecordedSimulation, StoredSchema};
-pub use self::stack::{Stack, StackDetails, StackFilter, StackOptions};
+pub use self::stack::{ReportParts, Stack, StackDetails, StackFilter, StackOptions, StackReport};
 pub use self::stack_change::{StackChange, StackChangeKind};
 pub(crate) use self::state::{SavedState, ambiguous_name, replacement_conflict};
 pub use self::state::{StateOrigin, StateVersion};

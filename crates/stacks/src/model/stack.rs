@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::damage::{DamagedColumns, cure};
 use super::error::{Error, Result};
 use super::id::{RevisionId, StackId};
+use super::log::LogLine;
 use super::name::{Region, StackName};
 use super::resource::Resource;
 use super::revision::RevisionSummary;
@@ -179,6 +180,23 @@ pub struct StackDetails {
     pub resources: Vec<Resource>,
 }
 
+/// Which of the large parts of a stack to read.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct ReportParts {
+    pub resources: bool,
+    pub log: bool,
+}
+
+/// A stack's details and its latest log. A part that [`ReportParts`] did not ask for is empty.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct StackReport {
+    pub details: StackDetails,
+    /// The log of the latest creation, update, import or deletion, if that operation has ended.
+    pub log: Option<Vec<LogLine>>,
+}
+
 /// Which stacks to list. An empty field matches every stack.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -194,4 +212,25 @@ pub struct StackFilter {
     pub tags: Vec<(String, Option<String>)>,
     pub created_from: Option<Timestamp>,
     pub created_until: Option<Timestamp>,
+}
+
+impl StackFilter {
+    /// Whether every field except `region` is empty.
+    pub(crate) fn selects_only_by_region(&self) -> bool {
+        let Self {
+            region: _,
+            ids,
+            names,
+            statuses,
+            tags,
+            created_from,
+            created_until,
+        } = self;
+        ids.is_empty()
+            && names.is_empty()
+            && statuses.is_empty()
+            && tags.is_empty()
+            && created_from.is_none()
+            && created_until.is_none()
+    }
 }

@@ -7,13 +7,14 @@ use rostf_template::Compiled;
 use serde_json::Value;
 
 use super::handles::Account;
-use crate::inputs::shown_summary;
+use crate::inputs::mask_stored_summary;
 use crate::model::{
     DAMAGED_TEXT, DamagedColumns, EngineInfo, EntityKind, Event, EventFilter, Page, Paged, Region,
-    Resource, Result, RevisionSummary, Stack, StackDetails, StackFilter, StackId, StackName,
-    Template, ambiguous_name, unless_damaged,
+    ReportParts, Resource, Result, RevisionSummary, Stack, StackDetails, StackFilter, StackId,
+    StackName, StackReport, Template, ambiguous_name, unless_damaged,
 };
 use crate::store;
+use crate::store::stack_report::StoredReport;
 
 impl Account {
     /// The stack with this id, even if it is deleted.
@@ -41,11 +42,28 @@ impl Account {
     /// A stack with its values, outputs and resources. A part that is damaged is left empty, and is
     /// named in the status reason.
     pub async fn stack_details(&self, id: StackId) -> Result<StackDetails> {
-        let db = &mut *self.database().read().await?;
-        let mut stack = self.context().read_stack(db, id).await?;
-        let summary = shown_summary(db, self.sealer(), stack.revision).await;
-        let summary = unless_damaged(summary)?;
-        let outputs = unless_damaged(store::stack::outputs(db, self.sealer(), id).await)?;
+        let parts = ReportParts {
+            resources: true,
+            log: false,
+        };
+        Ok(self.stack_report(id, parts).await?.details)
+    }
+
+    /// Like [`Self::stack_details`], but the caller chooses the large parts.
+    pub async fn stack_report(&self, id: StackId, parts: ReportParts) -> Result<StackReport> {
+        let (db, sealer) = (&mut *self.database().read().await?, self.sealer());
+        let StoredReport {
+            mut stack,
+            summary,
+            outputs,
+            ended_change,
+        } = store::stack_report::load(db, sealer, self.name(), id).await?;
+        let summary = match summary {
+            Some(stored) => {
+                unless_damaged(mask_stored_summary(db, sealer, stack.revision, stored).await)?
+            }
+            None => None,
+        };
         let mut damaged = DamagedColumns::default();
         for (part, is_damaged) in [
             ("parameters", summary.is_none()),
@@ -56,12 +74,27 @@ impl Account {
             }
         }
         stack.status_reason = damaged.annotate(stack.status_reason);
-        Ok(StackDetails {
+        let resources = match parts.resources {
+            true => store::resource::list(db, id).await?,
+            false => Vec::new(),
+        };
+        let log = match ended_change.filter(|_| parts.log) {
+            Some(operation) => Some(store::log::list(db, sealer, operation).await?),
+            None => None,
+        };
+        let details = StackDetails {
             summary: summary.unwrap_or_else(substitute_summary),
             outputs: outputs.unwrap_or_default(),
-            resources: store::resource::list(db, id).await?,
+            resources,
             stack,
-        })
+        };
+        Ok(StackReport { details, log })
+    }
+
+    /// A number that changes whenever the stack, or a record that belongs to it, changes. Reading it
+    /// costs the same for every stack.
+    pub async fn stack_change_id(&self, id: StackId) -> Result<i64> {
+        store::change_id::load(&mut *self.database().read().await?, self.name(), id).await
     }
 
     /// The resource with this address or logical id, and its attributes with secrets masked.

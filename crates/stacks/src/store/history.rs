@@ -1,8 +1,7 @@
 //! The statements with which retention lists and deletes a stack's old states and operations.
 
-use sqlx::AssertSqlSafe;
-
-use crate::database::{Columns, Connection, Dialect, Filter, Row};
+use super::change_id;
+use crate::database::{Columns, Connection, Filter, Row};
 use crate::model::{Result, StackId};
 
 /// A state version that retention may delete.
@@ -106,13 +105,8 @@ pub(crate) async fn delete(
     versions: &[i64],
     operations: &[String],
 ) -> Result<()> {
+    change_id::replace(db, stack).await?;
     let stack = stack.to_string();
-    let lock = format!(
-        "SELECT id FROM stacks WHERE id = $1 {}",
-        Dialect::of(db).for_update()
-    );
-    let lock = sqlx::query(AssertSqlSafe(lock)).bind(&stack);
-    lock.execute(&mut *db).await?;
     for version in versions {
         let delete = sqlx::query(
             "DELETE FROM states WHERE stack_id = $1 AND version = $2

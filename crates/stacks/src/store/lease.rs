@@ -7,23 +7,44 @@ use sqlx::AssertSqlSafe;
 use crate::database::{Columns, Connection, Dialect};
 use crate::model::{CancelMode, Error, Lease, Result};
 
-/// Claims the oldest queued operation of the account that has the fewest running operations. So one
-/// account's many requests cannot make the other accounts wait indefinitely.
+/// Claims the oldest queued operation of the account that has the fewest running operations. Among
+/// equal accounts, the one whose last operation ended longest ago goes first. So one account's many
+/// requests cannot make another account wait for all of them, even on a single worker.
 pub(crate) async fn claim(db: &mut Connection, duration: Duration) -> Result<Option<Lease>> {
+    claim_where(db, "TRUE", duration).await
+}
+
+/// Like [`claim`], but only among the operations of simulated stacks.
+pub(crate) async fn claim_simulated(
+    db: &mut Connection,
+    duration: Duration,
+) -> Result<Option<Lease>> {
+    let is_simulated =
+        "EXISTS (SELECT 1 FROM stacks WHERE id = waiting.stack_id AND simulated = 1)";
+    claim_where(db, is_simulated, duration).await
+}
+
+async fn claim_where(
+    db: &mut Connection,
+    condition: &'static str,
+    duration: Duration,
+) -> Result<Option<Lease>> {
     let (now, lock) = (
         Dialect::of(db).now(),
         Dialect::of(db).for_update_skip_locked(),
     );
     let sql = format!(
-        "UPDATE operations SET phase = 'preparing', epoch = epoch + 1, lease_until = {now} + $1
+        "WITH accounts AS MATERIALIZED (
+                 SELECT account, COUNT(CASE WHEN phase <> 'queued' THEN 1 END) AS running, (
+                     SELECT COALESCE(MAX(finished_at), 0) FROM operations
+                     WHERE account = live.account AND finished_at IS NOT NULL
+                 ) AS served_at
+                 FROM operations AS live WHERE live_stack IS NOT NULL GROUP BY account)
+             UPDATE operations SET phase = 'preparing', epoch = epoch + 1, lease_until = {now} + $1
              WHERE id = (
-                 SELECT id FROM operations AS waiting
-                 WHERE live_stack IS NOT NULL AND phase = 'queued'
-                 ORDER BY (
-                     SELECT COUNT(*) FROM operations
-                     WHERE live_stack IS NOT NULL AND phase IN ('preparing', 'applying')
-                         AND account = waiting.account
-                 ), created_at
+                 SELECT id FROM operations AS waiting JOIN accounts USING (account)
+                 WHERE live_stack IS NOT NULL AND phase = 'queued' AND {condition}
+                 ORDER BY running, served_at, created_at
                  LIMIT 1 {lock})
              RETURNING id, epoch"
     );

@@ -6,6 +6,7 @@
 pub(crate) mod access_key;
 pub(crate) mod audit;
 pub(crate) mod backup;
+pub(crate) mod change_id;
 pub(crate) mod change_set;
 pub(crate) mod client_token;
 pub(crate) mod drift;
@@ -27,6 +28,8 @@ pub(crate) mod sealed;
 pub(crate) mod sealing_key;
 pub(crate) mod session;
 pub(crate) mod stack;
+mod stack_count;
+pub(crate) mod stack_report;
 pub(crate) mod state;
 pub(crate) mod tag;
 pub(crate) mod template;

@@ -2,7 +2,7 @@
 
 use serde::de::DeserializeOwned;
 
-use crate::database::{Columns, Connection, Filter};
+use crate::database::{Columns, Connection, Filter, Row};
 use crate::model::{
     Error, Result, Revision, RevisionId, RevisionSummary, StackId, Timestamp, cure,
 };
@@ -78,6 +78,11 @@ async fn open<T: DeserializeOwned>(
             "the stack's stored template",
             cure::REVISION,
         ))
+}
+
+/// Decrypts the column `summary` of `row`.
+pub(super) fn open_summary(sealer: &Sealer, id: RevisionId, row: &Row) -> Result<RevisionSummary> {
+    sealer.open_json(&summary_label(id), &row.sealed("summary")?)
 }
 
 fn summary_label(id: RevisionId) -> SealLabel {

@@ -5,7 +5,7 @@
 
 use rostf_template::StackOutput;
 
-use super::{event, tag};
+use super::{change_id, event, stack_count, tag};
 use crate::database::{Columns, Connection, Filter, Row, map_unique_violation, to_json};
 use crate::model::{
     AccountName, ActionProgress, DAMAGED_TEXT, DamagedColumns, EntityKind, Error, NewEvent,
@@ -32,9 +32,12 @@ pub(crate) const REPLACEABLE_COLUMNS: [&str; 10] = [
     "updated_at",
 ];
 
-/// Reads a stack, and blocks all other writers of it until `db` commits.
+/// Reads a stack, and blocks all other writers of it until `db` commits. The stack gets a new change
+/// id, because the transaction may change it.
 pub(crate) async fn lock(db: &mut Connection, owner: &AccountName, id: StackId) -> Result<Stack> {
-    select(db, owner, id, true).await
+    let stack = select(db, owner, id, true).await?;
+    change_id::replace(db, id).await?;
+    Ok(stack)
 }
 
 /// The account that owns a stack, if the stack exists.
@@ -115,9 +118,21 @@ pub(crate) async fn list(
     let rows = filter
         .rows(db, COLUMNS, "created_at DESC, id DESC", page)
         .await?;
+    let stored_total = match wanted.selects_only_by_region() {
+        true => stack_count::total(db, owner, wanted.region.as_ref()).await?,
+        false => None,
+    };
+    // A page that is not full ends the list. Then the total is exact even if the stored count is
+    // wrong, as it can be after rows were edited by hand.
+    let is_last_page = (1..u64::from(page.limit)).contains(&(rows.len() as u64));
+    let total = match stored_total {
+        _ if is_last_page => u64::from(page.offset) + rows.len() as u64,
+        Some(total) if !rows.is_empty() => total,
+        _ => filter.total(db).await?,
+    };
     Ok(Paged {
         items: from_rows(db, rows).await?,
-        total: filter.total(db).await?,
+        total,
     })
 }
 
@@ -144,7 +159,7 @@ async fn from_rows(db: &mut Connection, rows: Vec<Row>) -> Result<Vec<Stack>> {
 
 /// A damaged column gets a substitute value and is named in the status reason. So the stack can
 /// still be listed, repaired and deleted.
-async fn from_row(db: &mut Connection, (row, tags): (Row, Tags)) -> Result<Stack> {
+pub(super) async fn from_row(db: &mut Connection, (row, tags): (Row, Tags)) -> Result<Stack> {
     let mut row = row.lenient();
     let id = row.id("id");
     let live_name = row.get("live_name", Row::optional::<StackName>).flatten();
@@ -234,14 +249,14 @@ pub(crate) async fn insert(db: &mut Connection, owner: &AccountName, stack: &Sta
     .bind(stack.drift_status.to_string())
     .bind(stack.created_at.millis())
     .bind(i64::from(stack.simulated))
-    .execute(db)
+    .execute(&mut *db)
     .await
     .map_err(|e| {
         map_unique_violation(e, || {
             Error::StackExists(stack.name.clone(), stack.region.clone())
         })
     })?;
-    Ok(())
+    stack_count::add(db, stack.id, 1).await
 }
 
 /// Writes the parts of a stack that a request can set: the options, the deletion protection and the
@@ -279,6 +294,9 @@ pub(crate) async fn advance(
     stack.status = stack.status_after(transition)?;
     store_substitutes(db, stack, operation).await?;
     reason.clone_into(&mut stack.status_reason);
+    if stack.status == StackStatus::DELETED {
+        stack_count::add(db, stack.id, -1).await?;
+    }
     sqlx::query(
         "UPDATE stacks SET status = $2, status_reason = $3, updated_at = $4, live_name = $5
          WHERE id = $1",
@@ -379,6 +397,11 @@ pub(crate) async fn outputs(
     filter.require("id = ?", &[&id.to_string()]);
     let row = filter.row(db, "outputs").await?;
     let row = row.ok_or_else(|| EntityKind::Stack.named(id))?;
+    open_outputs(sealer, id, &row)
+}
+
+/// Decrypts the column `outputs` of `row`.
+pub(super) fn open_outputs(sealer: &Sealer, id: StackId, row: &Row) -> Result<Vec<StackOutput>> {
     let open = |sealed: Vec<u8>| sealer.open_json(&outputs_label(id), &sealed);
     row.bytes("outputs")?.map_or(Ok(Vec::new()), open)
 }

@@ -37,6 +37,11 @@ pub(super) async fn with_tags(
     Ok(rows.into_iter().zip(tags).collect())
 }
 
+pub(super) async fn load_one(db: &mut Connection, subject: TagSubject, id: String) -> Result<Tags> {
+    let all = load(db, subject, &[id]).await?;
+    Ok(all.into_values().next().unwrap_or_default())
+}
+
 /// The tags of each of `ids`. An id that has no tags is left out.
 async fn load(
     db: &mut Connection,

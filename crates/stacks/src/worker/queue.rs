@@ -82,7 +82,14 @@ async fn claim_until(
 async fn claim_and_launch(service: &ServiceContext) -> Result<bool> {
     let asked = Instant::now();
     let db = &mut *service.database().read().await?;
-    let Some(lease) = store::lease::claim(db, service.settings().lease).await? else {
+    let settings = service.settings();
+    // A process in simulation mode must never change real resources. Any other process may run a
+    // simulated stack's operation, because the revision makes that operation a simulation.
+    let claimed = match settings.simulation {
+        Some(_) => store::lease::claim_simulated(db, settings.lease).await?,
+        None => store::lease::claim(db, settings.lease).await?,
+    };
+    let Some(lease) = claimed else {
         return Ok(false);
     };
     launch(service, lease, asked, None);
@@ -103,5 +110,42 @@ pub(crate) async fn monitor_operations(service: &ServiceContext) -> Infallible {
     tokio::select! {
         never = recovery => never,
         never = service.database().signals().relay() => never,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{CancelMode, OperationId};
+    use crate::tests::{Fixture, echo_request, new_stack, on_both_databases};
+
+    on_both_databases!(accounts_take_turns_even_if_nothing_is_running);
+
+    async fn claim(fixture: &Fixture, only_simulated: bool) -> Option<OperationId> {
+        let db = &mut *fixture.service.context().database().read().await.unwrap();
+        let lease = match only_simulated {
+            true => store::lease::claim_simulated(db, POLL_INTERVAL).await,
+            false => store::lease::claim(db, POLL_INTERVAL).await,
+        };
+        lease.unwrap().map(|lease| lease.operation)
+    }
+
+    async fn accounts_take_turns_even_if_nothing_is_running(fixture: &Fixture) {
+        let (busy, other) = (&fixture.account, &fixture.other_account());
+        let mut queued = Vec::new();
+        for (account, name) in [(busy, "a"), (busy, "b"), (other, "c")] {
+            queued.push(
+                account
+                    .create(new_stack(name), echo_request(""))
+                    .await
+                    .unwrap(),
+            );
+        }
+        let ended = busy.cancel(queued[0].stack, CancelMode::Safe, |_| true);
+        ended.await.unwrap();
+
+        assert_eq!(claim(fixture, true).await, None);
+        assert_eq!(claim(fixture, false).await, Some(queued[2].operation));
+        assert_eq!(claim(fixture, false).await, Some(queued[1].operation));
     }
 }

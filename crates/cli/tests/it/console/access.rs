@@ -35,7 +35,7 @@ fn between<'a>(reply: &'a str, start: &str, end: &str) -> &'a str {
 }
 
 pub(super) struct Session {
-    cookie: String,
+    pub(super) cookie: String,
     csrf: String,
 }
 

@@ -4,6 +4,7 @@
 
 mod access;
 mod plans;
+mod polling;
 
 use std::fs::{self, File};
 use std::path::PathBuf;

@@ -23,6 +23,11 @@ run({}, async (t) => {
   await follow("slow");
   await sees("#events", "time_sleep.wait");
   await sees(".node.busy", "wait");
+  // The second poll starts only after the first was handled, which must leave the page as it is.
+  const unchangedPoll = () => page.waitForResponse((it) => it.status() === 304);
+  await unchangedPoll();
+  await unchangedPoll();
+  assert.equal(await page.locator(".node.busy").count(), 1);
   await page.getByLabel("Theme").selectOption("dark");
   await shot("creating-dark");
   await press("Cancel operation");

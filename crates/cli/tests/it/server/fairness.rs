@@ -138,7 +138,7 @@ fn slow_previews_and_stalled_clients_delay_neither_another_account_nor_a_shutdow
         thread::spawn(move || answers.send(std::io::read_to_string(connection).ok()));
     }
     let refusal = first_answer.recv().unwrap().unwrap();
-    assert!(refusal.contains("are already waiting"), "{refusal}");
+    assert!(refusal.starts_with("HTTP/1.1 429"), "{refusal}");
     wait_until("the engine runs", || working_folders(&served) == 1);
 
     let parameters = [("StackName", "web"), ("TemplateBody", &quick)];

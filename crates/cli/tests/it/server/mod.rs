@@ -11,6 +11,7 @@ mod fairness;
 mod outbound;
 mod own_operation;
 mod running;
+mod shared_database;
 mod signatures;
 mod start;
 mod tokens;

@@ -1,14 +1,17 @@
 //! The actions that read stacks, their events and their resources.
 
-use rostf_stacks::document::{EventDocument, ParameterDocument, ResourceDocument, StackDocument};
+use rostf_stacks::document::{
+    EventDocument, LogDocument, ParameterDocument, ResourceDocument, StackDocument,
+};
 use rostf_stacks::{
-    ActionProgress, EventFilter, ResourceAction, Stack, StackDetails, StackFilter, TemplateOrigin,
+    ActionProgress, EntityKind, EventFilter, ReportParts, ResourceAction, Stack, StackDetails,
+    StackFilter, StackReport, TemplateOrigin,
 };
 use serde_json::{Value, json};
 
 use crate::api::call::Call;
 use crate::api::input::tags;
-use crate::api::output::{merge, operation_log, template_description};
+use crate::api::output::{merge, template_description};
 use crate::api::paging::{NumberPaging, empty_page};
 use crate::rpc::ApiResult;
 
@@ -24,8 +27,13 @@ pub(super) async fn get_stack(call: Call) -> ApiResult {
         ("PercentageOnly", true),
         ("EnabledIfCreateStack", true),
     ];
-    let details = call.account.stack_details(call.stack().await?.id).await?;
+    let id = call.id("StackId", EntityKind::Stack)?;
+    let mut parts = ReportParts::default();
+    parts.resources = call.parameters.choice("ShowResourceProgress", PROGRESS)? == Some(true);
+    parts.log = call.parameters.choice("LogOption", LOGS)? != Some(false);
+    let StackReport { details, log, .. } = call.account.stack_report(id, parts).await?;
     let (stack, summary) = (&details.stack, &details.summary);
+    call.require_region_of(stack, EntityKind::Stack, id)?;
 
     let mut document = StackDocument::from(&details);
     document.resources = None;
@@ -59,14 +67,11 @@ pub(super) async fn get_stack(call: Call) -> ApiResult {
         }
         None => {}
     }
-    if call.parameters.choice("ShowResourceProgress", PROGRESS)? == Some(true) {
+    if parts.resources {
         response["ResourceProgress"] = resource_progress(&details);
     }
-    if call.parameters.choice("LogOption", LOGS)? != Some(false)
-        && let Some(operation) = call.account.latest_change(stack.id).await?
-        && let Some(log) = operation_log(&call.account, &operation).await?
-    {
-        response["Log"] = json!(log);
+    if let Some(log) = log {
+        response["Log"] = json!(LogDocument::from(log.as_slice()));
     }
     Ok(response)
 }

@@ -1,12 +1,14 @@
 //! The page of a change set, and its buttons.
 
 use askama::Template;
+use axum::http::HeaderMap;
 use rostf_stacks::{ChangeSet, ChangeSetId, ChangeSetStage as Stage, Stack};
 
 use crate::console::components::changes;
 use crate::console::extract::Id;
 use crate::console::html::Html;
 use crate::console::layout::Layout;
+use crate::console::live::unless_unchanged;
 use crate::console::paths;
 use crate::console::response::{PageResult, render};
 use crate::console::session::{Session, Submission};
@@ -21,8 +23,16 @@ struct ChangeSetPage {
     changes: Option<Html>,
 }
 
-pub(crate) async fn show(session: Session, Id(id): Id<ChangeSetId>) -> PageResult {
-    let Session { account, layout } = session;
+pub(crate) async fn show(
+    session: Session,
+    Id(id): Id<ChangeSetId>,
+    headers: HeaderMap,
+) -> PageResult {
+    let stack = session.account.change_set(id).await?.stack;
+    unless_unchanged(&session, &headers, stack, page(&session, id)).await
+}
+
+async fn page(Session { account, layout }: &Session, id: ChangeSetId) -> PageResult {
     let set = account.change_set(id).await?;
     let changes = match set.stage {
         Stage::Planning | Stage::Failed => None,
@@ -33,7 +43,7 @@ pub(crate) async fn show(session: Session, Id(id): Id<ChangeSetId>) -> PageResul
     };
     render(&ChangeSetPage {
         stack: account.stack(set.stack).await?,
-        layout,
+        layout: layout.clone(),
         set,
         changes,
     })

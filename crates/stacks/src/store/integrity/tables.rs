@@ -56,6 +56,9 @@ const NEXT_OPERATION: &str = "the next deployment or deletion of the stack repla
 const RECOVERY: &str = "run any command that uses the stacks, such as `rostf list`, or \
                         `rostf cancel`; the operation is then marked as failed";
 
+const RECOUNT: &str = "with SQL, set `live_stacks` to the number of stacks of this account and \
+                       region that are not deleted";
+
 const CORRECT_WITH_SQL: &str = "correct the row with SQL, or restore a backup";
 
 fn parses<T: FromStr<Err: Cause>>(row: &Row, column: &str) -> bool {
@@ -287,6 +290,7 @@ pub(super) const TABLES: &[Table] = &[
     table("schemas", &["digest"], Cure::DeleteRow),
     table("sealing_key", &["singleton"], Cure::Text(CORRECT_WITH_SQL)),
     table("pre_upgrade_history", &["stack_id"], Cure::Text(CORRECT_WITH_SQL)),
+    table("stack_counts", &["account", "region"], Cure::Text(RECOUNT)),
 ];
 
 /// A row with a long address has only a digest in the column `address`.

@@ -1,6 +1,7 @@
 //! The page of one stack: its heading, its buttons and the selected tab.
 
 use askama::Template;
+use axum::http::HeaderMap;
 use rostf_stacks::{
     ActionProgress, DeployAction, Operation, OperationKind, Page, Stack, StackAction,
 };
@@ -11,6 +12,7 @@ use crate::console::error::PageError;
 use crate::console::extract::{Id, Query};
 use crate::console::html::Html;
 use crate::console::layout::Layout;
+use crate::console::live::unless_unchanged;
 use crate::console::response::{PageResult, render};
 use crate::console::session::Session;
 
@@ -29,7 +31,16 @@ struct StackPage<'a> {
     body: Html,
 }
 
-pub(crate) async fn show(session: Session, Id(id): Id<StackId>, query: Query) -> PageResult {
+pub(crate) async fn show(
+    session: Session,
+    Id(id): Id<StackId>,
+    query: Query,
+    headers: HeaderMap,
+) -> PageResult {
+    unless_unchanged(&session, &headers, id, page(&session, id, query)).await
+}
+
+async fn page(session: &Session, id: StackId, query: Query) -> PageResult {
     let (account, messages) = (&session.account, session.layout.messages);
     // The operations are read before the stack. If none of them is running, the stack details then
     // already include their results.
@@ -42,11 +53,11 @@ pub(crate) async fn show(session: Session, Id(id): Id<StackId>, query: Query) ->
         "events" => tabs::events(account, id, &query, messages).await?,
         "logs" => tabs::logs(account, &operations, &query, messages).await?,
         "change-sets" => tabs::change_sets(account, id, messages).await?,
-        "drift" => tabs::drift(&session, &details.stack, &operations).await?,
+        "drift" => tabs::drift(session, &details.stack, &operations).await?,
         _ => return Err(PageError::NotFound),
     };
     render(&StackPage {
-        layout: session.layout,
+        layout: session.layout.clone(),
         stack: &details.stack,
         running: operations.iter().find(|it| !it.phase.has_ended()),
         tab,
