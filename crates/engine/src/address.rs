@@ -100,6 +100,42 @@ impl Address {
                 .all(|(own, other)| own.contains(other))
     }
 
+    /// Each key that is text, with the module call or the block that it belongs to. That owner is
+    /// written without keys, such as `module.app` or `module.app.aws_vpc.main`.
+    pub fn text_keys(&self) -> Vec<(String, &str)> {
+        let names = self.modules.iter().chain([&self.resource]).enumerate();
+        let keys = names.filter_map(|(position, name)| match &name.key {
+            Some(Key::Text(key)) => Some((self.owner(position), key.as_str())),
+            _ => None,
+        });
+        keys.collect()
+    }
+
+    /// Replaces each of the [text keys](Self::text_keys) with `change(owner, key)`.
+    #[must_use]
+    pub fn map_text_keys(&self, change: impl Fn(&str, &str) -> String) -> Self {
+        let mut changed = self.clone();
+        let names = changed.modules.iter_mut().chain([&mut changed.resource]);
+        for (position, name) in names.enumerate() {
+            if let Some(Key::Text(key)) = &mut name.key {
+                *key = change(&self.owner(position), key);
+            }
+        }
+        changed
+    }
+
+    /// The module call at `position`, or the block if `position` is after the last call.
+    fn owner(&self, position: usize) -> String {
+        let Some(calls) = self.modules.get(..=position) else {
+            return self.block().to_string();
+        };
+        let calls: Vec<_> = calls
+            .iter()
+            .map(|it| format!("module.{}", it.label))
+            .collect();
+        calls.join(".")
+    }
+
     pub(crate) fn with_key(&self, key: Option<Key>) -> Self {
         let mut instance = self.clone();
         instance.resource.key = key;

@@ -3,37 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rostf_template::MASK;
+use rostf_template::{MASK, has_secret_suffix, inside_typed_value, secret_attributes};
 use serde_json::Value;
-
-/// In the providers that rostf knows, attributes whose names have these suffixes hold secrets.
-const SECRET_SUFFIXES: [&str; 9] = [
-    "password",
-    "passphrase",
-    "secret",
-    "secret_key",
-    "secret_data",
-    "secret_string",
-    "private_key",
-    "auth_token",
-    "access_token",
-];
-
-/// Attributes that hold secrets although their names have none of those suffixes, as pairs of a
-/// resource type and an attribute name.
-const SECRET_ATTRIBUTES: [(&str, &str); 11] = [
-    ("random_password", "result"),
-    ("random_password", "bcrypt_hash"),
-    ("random_bytes", "base64"),
-    ("random_bytes", "hex"),
-    ("kubernetes_secret", "data"),
-    ("kubernetes_secret", "binary_data"),
-    ("kubernetes_secret_v1", "data"),
-    ("kubernetes_secret_v1", "binary_data"),
-    ("aws_ssm_parameter", "value"),
-    ("azurerm_key_vault_secret", "value"),
-    ("alicloud_oos_secret_parameter", "value"),
-];
 
 /// Numbers with fewer digits are not collected as secrets. Masking a number such as `1` would
 /// damage unrelated text in the logs.
@@ -121,10 +92,7 @@ impl Marks {
     /// schema declares as sensitive.
     pub(crate) fn from_names(resource_type: &str, attributes: &Value) -> Self {
         let mut marks = Self::from_suffixes(attributes);
-        for (_, name) in SECRET_ATTRIBUTES
-            .iter()
-            .filter(|(owner, _)| *owner == resource_type)
-        {
+        for name in secret_attributes(resource_type) {
             marks.add_path([(*name).to_owned()]);
         }
         marks
@@ -134,9 +102,7 @@ impl Marks {
         let mut marks = Self::default();
         for (key, part) in children(value) {
             let inner = match part {
-                Value::String(_) => {
-                    Self::whole(SECRET_SUFFIXES.iter().any(|end| key.ends_with(end)))
-                }
+                Value::String(_) => Self::whole(has_secret_suffix(&key)),
                 _ => Self::from_suffixes(part),
             };
             marks.add_part(key, inner);
@@ -149,6 +115,17 @@ impl Marks {
             .into_iter()
             .fold(self, |marks, key| marks.children.entry(key).or_default());
         place.whole = true;
+    }
+
+    /// Adapts the marks of a state's attributes. A state file wraps a value that can have any type
+    /// in `{"value": …, "type": …}`, but its sensitive paths leave out that step.
+    pub(crate) fn enter_typed_values(&mut self, attributes: &Value) {
+        for (name, marks) in &mut self.children {
+            if !marks.whole && inside_typed_value(&attributes[name]).is_some() {
+                let inner = std::mem::take(marks);
+                marks.add_part("value".into(), inner);
+            }
+        }
     }
 
     pub(crate) fn add(&mut self, other: Self) {

@@ -49,9 +49,11 @@ pub mod schema;
 pub use {
     base::address::RegistryModule,
     base::secret::{MASK, Secret},
+    base::secret_attribute::{has_secret_suffix, inside_typed_value, secret_attributes},
     check::{FetchedModule, FileAnalysis, ReportedDiagnostic, check_fetched_module, check_packed},
     compat::root::*,
     deployment::{Deployment, Replay, ShownParameter, StackOutput, TerraformOutput},
+    deployment::{ResourceObject, ResourceObjects, Secrecy, SecrecyTree, SecretPlaces},
     diagnostic::suggest::nearest,
     document::Origins,
     language::values::{OosReference, OosValue, OosValues},

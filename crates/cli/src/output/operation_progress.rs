@@ -8,6 +8,9 @@ use rostf_stacks::document::EventDocument;
 
 use super::{Output, escape_control_chars, stack};
 
+/// More names than this do not fit on the spinner's line.
+const MAX_NAMES: usize = 30;
+
 /// Prints a line for each event. On a terminal, a spinner also names the resources in progress.
 pub(crate) struct OperationProgress<'a> {
     output: &'a Output,
@@ -43,7 +46,8 @@ impl<'a> OperationProgress<'a> {
                     .insert(escape_control_chars(address).into_owned()),
                 false => self.in_progress.remove(&*escape_control_chars(address)),
             };
-            let names: Vec<_> = self.in_progress.iter().map(String::as_str).collect();
+            let names = self.in_progress.iter().take(MAX_NAMES);
+            let names: Vec<_> = names.map(String::as_str).collect();
             self.spinner.set_message(names.join(", "));
         }
         // The stack's final event is skipped, because the command prints the result itself. The

@@ -30,6 +30,7 @@ mod life_cycle;
 mod limits;
 mod maintenance;
 mod manual;
+mod masking;
 mod oos;
 mod plans;
 mod retaining;

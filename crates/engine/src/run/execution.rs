@@ -19,7 +19,7 @@ use crate::sandbox::{Confinement, Sandbox};
 use crate::state::State;
 
 /// How often the engine's output is read. The engine's exit is detected immediately.
-const POLL_INTERVAL: Duration = Duration::from_millis(20);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Exit codes that mean a crash: 2 from a Go panic, and 11 from an engine's own panic handler.
 const CRASH_CODES: [i32; 2] = [2, 11];

@@ -190,7 +190,7 @@ fn instance(block: &Address, object: &mut Value) -> Result<Instance, StateError>
         Value::Null => object["attributes_flat"].take(),
         attributes => attributes,
     };
-    let mut sensitive = Marks::from_names(block.resource_type(), &attributes);
+    let mut sensitive = Marks::default();
     for (_, path) in children(&object["sensitive_attributes"]) {
         sensitive.add_path(
             children(path)
@@ -203,6 +203,8 @@ fn instance(block: &Address, object: &mut Value) -> Result<Instance, StateError>
                 }),
         );
     }
+    sensitive.enter_typed_values(&attributes);
+    sensitive.add(Marks::from_names(block.resource_type(), &attributes));
     let dependencies = children(&object["dependencies"])
         .into_iter()
         .filter_map(|(_, address)| address.as_str()?.parse().ok())

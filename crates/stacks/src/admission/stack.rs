@@ -71,7 +71,7 @@ pub(crate) async fn delete_stack(
                 .map(|it| &it.address)
                 .chain(journal.creations.keys());
             Task::Destroy {
-                retain: resolve_among(known, names)?,
+                retain: resolve_among(known, state.as_ref(), names)?,
             }
         }
         Retain::Everything => Task::Abandon,

@@ -66,15 +66,15 @@ pub(crate) async fn push_state(
         // force.
         state = state.with_serial(state.serial().max(old.serial().saturating_add(1)));
     }
-    let saved = SavedState::new(state, &mask);
+    let saved = SavedState::new(state, &mut mask);
     let origin = StateOrigin::Pushed;
     let version =
         store::state::append(&mut db, account.sealer(), &mut stack, &saved, origin, None).await?;
     store::resource::reconcile(&mut db, id, Some(&saved), None).await?;
-    let outputs = deployment.map(|it| masked_outputs(&it, Some(&saved.state), &saved.mask()));
+    let outputs = deployment.map(|it| masked_outputs(&it, Some(&saved.state), &mask));
     let outputs = outputs.unwrap_or_default();
     store::stack::save_outputs(&mut db, account.sealer(), id, &outputs).await?;
-    journal.confirm_final(&saved.state);
+    journal.confirm(&saved.state);
     store::journal::save(&mut db, account.sealer(), id, &journal).await?;
     // The pushed state may describe resources in another Alibaba Cloud account.
     if stack.options.cloud_account_id.take().is_some() {

@@ -128,7 +128,8 @@ impl Filter {
 
     /// Leaves out the rows whose number in `column` is damaged.
     pub(crate) fn numbered(&mut self, column: &'static str) -> &mut Self {
-        (self.conditions).push(format!("{column} BETWEEN 0 AND {MAX_NUMBER}"));
+        // The `+` keeps SQLite from starting its index scan at 0 if there is a better lower bound.
+        (self.conditions).push(format!("+{column} >= 0 AND {column} <= {MAX_NUMBER}"));
         self
     }
 

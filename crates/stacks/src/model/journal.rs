@@ -97,10 +97,6 @@ impl Journal {
             });
     }
 
-    pub(crate) fn confirm_final(&mut self, state: &State) {
-        self.confirm(state);
-    }
-
     /// Removes the creations that never completed. They have no id, so they cannot be imported.
     pub(crate) fn drop_unfinished(&mut self) {
         self.creations.retain(|_, made| made.id.is_some());
@@ -128,9 +124,10 @@ impl Journal {
     pub(crate) fn describe(&self, mask: &Mask) -> String {
         let (mut created, mut begun) = (Vec::new(), Vec::new());
         for (address, made) in &self.creations {
+            let shown = mask.address(address);
             match &made.id {
-                Some(id) => created.push(format!("{address} (id {})", mask.text(id))),
-                None => begun.push(address.to_string()),
+                Some(id) => created.push(format!("{shown} (id {})", mask.id(address, id))),
+                None => begun.push(shown.to_string()),
             }
         }
         [

@@ -1,5 +1,7 @@
 //! What is stored of a plan: its masked changes for people, and the plan file for the engine.
 
+use std::collections::BTreeMap;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use rostf_engine::{Address, ChangeAction, OutputChange, ResourceChange, State};
@@ -55,6 +57,9 @@ pub(crate) struct SavedPlan {
     /// The secret values at the time of planning. The plan file still contains them, even if OOS
     /// has newer values by now.
     pub(crate) secrets: Vec<String>,
+    /// The real address for each address that the plan's [`Changes`] show with a hidden key.
+    #[serde(default)]
+    pub(crate) real_addresses: BTreeMap<Address, Address>,
 }
 
 impl SavedPlan {

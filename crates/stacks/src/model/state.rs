@@ -1,12 +1,14 @@
 //! Versions of a stack's Terraform state, and the rules for replacing one with another.
 
-use rostf_engine::{Address, State};
+use std::collections::{BTreeSet, HashMap};
+
+use rostf_engine::{Address, Instance, State};
 use serde_json::Value;
 use strum::{Display, EnumString};
 
 use super::error::{EntityKind, Error, Result};
 use super::time::Timestamp;
-use crate::mask::{Mask, derived_secrets};
+use crate::mask::{Mask, StoredMask};
 
 /// Where a state version came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
@@ -41,72 +43,80 @@ pub struct StateVersion {
     pub created_at: Timestamp,
 }
 
-/// A state, with the secret values that it contains.
-///
-/// The secrets are stored with the state because the state can be older than the stack's
-/// parameters. For example, the plan of the next update shows the old password, which is no longer
-/// the value of any parameter.
+/// A state, with what is needed to mask its secrets.
 #[derive(Clone)]
 pub(crate) struct SavedState {
     pub(crate) state: State,
-    pub(crate) secrets: Vec<String>,
+    pub(crate) secrets: StoredMask,
 }
 
 impl SavedState {
-    pub(crate) fn new(state: State, known: &Mask) -> Self {
-        let secrets = known.found_in(&String::from_utf8_lossy(state.bytes()));
+    /// Adds the secrets of `state` to `known`, and keeps the result with the state.
+    pub(crate) fn new(state: State, known: &mut Mask) -> Self {
+        known.add_state(&state);
+        let secrets = known.stored(&state);
         Self { state, secrets }
     }
 
     pub(crate) fn mask(&self) -> Mask {
-        let derived = derived_secrets(self.state.sensitive_values());
-        Mask::of(self.secrets.iter().cloned().chain(derived))
+        self.secrets.load(&self.state)
     }
 
     /// The masked attributes of the instance that is shown as `address`.
     pub(crate) fn masked_attributes(&self, address: &Address) -> Option<Value> {
-        let instance = self.state.instance(address)?;
-        Some(self.mask().value(&instance.masked_attributes()))
+        let mask = self.mask();
+        let is_shown_so = |it: &&Instance| mask.address(&it.address) == *address;
+        let instance = (self.state.instance(address))
+            .or_else(|| self.state.instances().iter().find(is_shown_so))?;
+        Some(mask.attributes(instance))
     }
 }
 
 /// The addresses of the instances in `saved` that `names` refer to. A name is an address or a
-/// logical id. A name without a `[key]` refers to every instance of the resource.
+/// logical id, with the real keys or as it is shown. A name without a `[key]` refers to every
+/// instance of the resource.
 pub(crate) fn resolve_addresses(
     saved: Option<&SavedState>,
     names: &[String],
 ) -> Result<Vec<Address>> {
     let instances = saved.map_or(&[][..], |saved| saved.state.instances());
-    resolve_among(instances.iter().map(|instance| &instance.address), names)
+    resolve_among(instances.iter().map(|it| &it.address), saved, names)
 }
 
 /// Like [`resolve_addresses`], for any list of instance addresses.
 pub(crate) fn resolve_among<'a>(
-    known: impl Iterator<Item = &'a Address> + Clone,
+    known: impl Iterator<Item = &'a Address>,
+    saved: Option<&SavedState>,
     names: &[String],
 ) -> Result<Vec<Address>> {
+    if names.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mask = saved.map(SavedState::mask).unwrap_or_default();
+    let [mut by_address, mut by_logical_id] = <[HashMap<_, Vec<_>>; 2]>::default();
+    for address in known {
+        for name in BTreeSet::from([address.clone(), mask.address(address), address.block()]) {
+            by_address
+                .entry(name.to_string())
+                .or_default()
+                .push(address);
+            by_logical_id
+                .entry(name.logical_id())
+                .or_default()
+                .push(address);
+        }
+    }
     let mut all = Vec::new();
     for name in names {
-        let matching = |name_of: fn(&Address) -> String| -> Vec<Address> {
-            known
-                .clone()
-                .filter(|a| name_of(a) == *name || name_of(&a.block()) == *name)
-                .cloned()
-                .collect()
-        };
-        let by_address = matching(Address::to_string);
-        let found = if by_address.is_empty() {
-            matching(Address::logical_id)
-        } else {
-            by_address
-        };
-        let Some(first) = found.first() else {
+        let found = by_address.get(name).or_else(|| by_logical_id.get(name));
+        let Some(found @ [first, ..]) = found.map(Vec::as_slice) else {
             return Err(EntityKind::Resource.named(name));
         };
         if let Some(other) = found.iter().find(|other| other.block() != first.block()) {
-            return Err(ambiguous_name(name, first, other));
+            let [first, other] = [first, other].map(|address| mask.address(address));
+            return Err(ambiguous_name(name, &first, &other));
         }
-        all.extend(found);
+        all.extend(found.iter().copied().cloned());
     }
     Ok(all)
 }

@@ -221,7 +221,7 @@ pub(crate) async fn reconcile(
         known.entry(address).or_default().0 = Some(resource);
     }
     for instance in instances {
-        known.entry(instance.address.clone()).or_default().1 = Some(instance);
+        known.entry(mask.address(&instance.address)).or_default().1 = Some(instance);
     }
 
     let (mut gone, mut ended, mut corrected) = (Vec::new(), Vec::new(), Vec::new());
@@ -232,8 +232,8 @@ pub(crate) async fn reconcile(
             gone.extend(row_keys(&address));
             continue;
         };
-        let id = instance.and_then(|instance| instance.id.as_deref());
-        let physical_id = id.map(|id| mask.text(id)).unwrap_or_default();
+        let id = instance.and_then(|it| Some(mask.id(&it.address, it.id.as_deref()?)));
+        let physical_id = id.clone().unwrap_or_default();
         let reason = match (resource, status.1) {
             (Some(old), _)
                 if old.status == status && (id.is_none() || old.physical_id == physical_id) =>

@@ -4,6 +4,7 @@
 use rostf_engine::{State, UnparsedState};
 
 use crate::database::{Columns, Connection, Filter, Row, replace_nul};
+use crate::mask::StoredMask;
 use crate::model::{
     Error, OperationId, Page, Result, SavedState, Stack, StackId, StateOrigin, StateVersion,
     Timestamp, cure, unless_damaged,
@@ -106,7 +107,7 @@ fn one_version(stack: StackId, version: u64) -> Filter {
 /// The columns of a new version that come from the state itself.
 struct NewVersion<'a> {
     content: &'a [u8],
-    secrets: &'a [String],
+    secrets: &'a StoredMask,
     lineage: &'a str,
     serial: u64,
     resources: usize,
@@ -144,7 +145,7 @@ pub(crate) async fn append_unparsed(
 ) -> Result<u64> {
     let new = NewVersion {
         content: state.bytes(),
-        secrets: &[],
+        secrets: &StoredMask::default(),
         lineage: "",
         serial: 0,
         resources: 0,
@@ -196,6 +197,23 @@ async fn insert(
             .await?;
     }
     Ok(version)
+}
+
+/// Replaces the secrets of a locked stack's current state. The state itself does not change.
+pub(crate) async fn set_secrets(
+    db: &mut Connection,
+    sealer: &Sealer,
+    stack: &Stack,
+    secrets: &StoredMask,
+) -> Result<()> {
+    let [label, _] = labels(stack.id, stack.state_version);
+    sqlx::query("UPDATE states SET secrets = $3 WHERE stack_id = $1 AND version = $2")
+        .bind(stack.id.to_string())
+        .bind(stack.state_version.cast_signed())
+        .bind(sealer.seal_json(&label, secrets))
+        .execute(db)
+        .await?;
+    Ok(())
 }
 
 /// A stack's state versions, newest first. A deleted stack keeps them.

@@ -34,6 +34,11 @@ impl ApprovedPlan {
         if start.is_some() || !plan.imports.is_empty() {
             let set = store::change_set::load(db, id).await?;
             shown = store::change_set::changes(db, account.sealer(), &set).await?;
+            for change in &mut shown.resources {
+                if let Some(real) = plan.real_addresses.get(&change.address) {
+                    change.address = real.clone();
+                }
+            }
         }
         // A plan that starts from the stack's own state needs no check here. The engine refuses it
         // if that state has changed.

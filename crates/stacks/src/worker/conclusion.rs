@@ -5,7 +5,7 @@ use rostf_template::{Deployment, StackOutput, TerraformOutput};
 
 use crate::context::AccountContext;
 use crate::database::{Connection, replace_nul};
-use crate::mask::Mask;
+use crate::mask::{Mask, StoredMask};
 use crate::model::{
     ChangeSetStage, EngineError, Journal, Operation, OperationKind, OperationPhase, Planned,
     ResourceDrift, Result, SavedState, Stack, Task, Transition, unless_damaged,
@@ -14,23 +14,37 @@ use crate::store;
 
 /// How an operation ended.
 pub(crate) enum OperationOutcome {
-    Applied(Vec<StackOutput>),
+    Applied {
+        outputs: Vec<StackOutput>,
+        /// The secrets of the final state, if there is a state.
+        secrets: Option<StoredMask>,
+    },
     Deleted,
     Planned(Box<Planned>),
     Compared(Vec<ResourceDrift>),
     Failed {
         reason: String,
         engine_errors: Vec<EngineError>,
-        mask: Mask,
+        mask: Box<Mask>,
     },
 }
 
 impl OperationOutcome {
+    /// The outcome of an apply of `deployment` that has succeeded and has left `state`.
+    pub(super) fn applied(deployment: &Deployment, state: Option<&State>, mask: &Mask) -> Self {
+        let renewed = state.map(|state| mask.after_apply(state));
+        let mask = renewed.as_ref().unwrap_or(mask);
+        Self::Applied {
+            outputs: masked_outputs(deployment, state, mask),
+            secrets: state.map(|state| mask.stored(state)),
+        }
+    }
+
     pub(crate) fn failed(reason: String) -> Self {
         Self::Failed {
             reason,
             engine_errors: Vec::new(),
-            mask: Mask::default(),
+            mask: Box::default(),
         }
     }
 }
@@ -53,9 +67,9 @@ pub(crate) fn masked_outputs(
                 },
             )
         });
-    let mut outputs = deployment.outputs(&given.collect());
+    let mut outputs =
+        deployment.outputs_masked_by(&given.collect(), |name, value| mask.output(name, value));
     for output in &mut outputs {
-        output.value = mask.value(&output.value);
         output.error = output.error.as_deref().map(|error| mask.text(error));
     }
     outputs
@@ -82,7 +96,10 @@ pub(crate) async fn conclude(
         _ => (OperationPhase::Complete, completed(operation.kind), &[][..]),
     };
     match outcome {
-        OperationOutcome::Applied(outputs) => {
+        OperationOutcome::Applied { outputs, secrets } => {
+            if let Some(secrets) = secrets {
+                store::state::set_secrets(db, account.sealer(), stack, secrets).await?;
+            }
             store::stack::save_outputs(db, account.sealer(), stack.id, outputs).await?;
             store::stack::adopt_revision(db, stack, operation).await?;
             store::drift::reset(db, stack.id).await?;
@@ -168,15 +185,16 @@ async fn reconcile_with_state(
     let saved = unless_damaged(store::state::current(db, account.sealer(), stack).await)?;
     let journal = unless_damaged(store::journal::load(db, account.sealer(), stack.id).await)?;
     // The operation must end even if either is damaged. Pushing a state reconciles them later.
-    let (Some(saved), Some(mut journal)) = (saved, journal) else {
+    let (Some(mut saved), Some(mut journal)) = (saved, journal) else {
         if matches!(outcome, OperationOutcome::Deleted) {
             store::resource::reconcile(db, stack.id, None, None).await?;
         }
         return Ok(String::new());
     };
     let mut mask = saved.as_ref().map(SavedState::mask).unwrap_or_default();
+    mask.add_salt(account.sealer().salt(stack.id));
     if let Some(saved) = &saved {
-        journal.confirm_final(&saved.state);
+        journal.confirm(&saved.state);
     }
     let mut kept = Journal::default();
     match outcome {
@@ -185,6 +203,12 @@ async fn reconcile_with_state(
             mask: known,
             ..
         } => {
+            // The real resources may now have the operation's secrets, even if the state does not.
+            mask.include(known);
+            if let Some(saved) = &mut saved {
+                saved.secrets = mask.stored(&saved.state);
+                store::state::set_secrets(db, account.sealer(), stack, &saved.secrets).await?;
+            }
             store::resource::reconcile(db, stack.id, saved.as_ref(), Some(operation.id)).await?;
             for error in engine_errors.iter().rev() {
                 if let Some(address) = &error.address {
@@ -198,7 +222,6 @@ async fn reconcile_with_state(
                     .await?;
                 }
             }
-            mask.include(known);
             // Keep the completed creations, so that the next operation can import them.
             kept.clone_from(&journal);
             kept.drop_unfinished();

@@ -6,7 +6,7 @@ use rostf_engine::{Address, Command, PlanMode};
 use rostf_template::Deployment;
 
 use super::change_set::ApprovedPlan;
-use super::conclusion::{OperationOutcome, masked_outputs};
+use super::conclusion::OperationOutcome;
 use super::deletion::{destroy, has_objects_to_destroy};
 use super::failure::SessionError;
 use super::folder::WorkFolder;
@@ -70,7 +70,7 @@ async fn run_to_end(
             OperationOutcome::Failed {
                 reason,
                 engine_errors,
-                mask: transcript.mask.clone(),
+                mask: Box::new(transcript.mask.clone()),
             }
         }
     };
@@ -344,11 +344,7 @@ async fn run_task(
     }
     applied?;
     let Transcript { state, mask, .. } = &*session.transcript;
-    Ok(OperationOutcome::Applied(masked_outputs(
-        deployment,
-        state.as_ref(),
-        mask,
-    )))
+    Ok(OperationOutcome::applied(deployment, state.as_ref(), mask))
 }
 
 async fn apply(session: &mut EngineSession<'_>, replace: Vec<Address>) -> Result<(), SessionError> {

@@ -51,7 +51,13 @@ impl SessionError {
     /// Converts this to the error of a preview, which has no operation to store the failure in.
     pub(crate) fn into_error(self, transcript: Transcript, template: &Compiled) -> Error {
         if let Self::Error(error) = self {
-            return error;
+            let message = error.full_message();
+            let masked = transcript.mask.text(&message);
+            return if masked == message {
+                error
+            } else {
+                Error::Invalid(masked)
+            };
         }
         let (reason, engine_errors) = self.explain(&transcript);
         let diagnostics = locate_errors(engine_errors, template);
@@ -83,7 +89,7 @@ fn mask_error(error: &ReportedError, mask: &Mask) -> EngineError {
         None => (summary, detail),
     };
     EngineError {
-        address: error.address.clone(),
+        address: error.address.as_ref().map(|address| mask.address(address)),
         summary,
         detail,
         place: error

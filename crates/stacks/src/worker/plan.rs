@@ -1,5 +1,7 @@
 //! Making a plan, and masking its changes and its drift so that they can be shown.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use rostf_engine::{Address, ChangeAction, OutputChange};
@@ -34,6 +36,10 @@ pub(crate) async fn make_plan(
         state: changed.map(|state| String::from_utf8_lossy(state.bytes()).into_owned()),
         imports: imports.to_vec(),
         secrets: deployment_secrets(deployment).collect(),
+        real_addresses: (plan.changes.iter())
+            .map(|it| (transcript.mask.address(&it.address), it.address.clone()))
+            .filter(|(shown, real)| shown != real)
+            .collect(),
     };
     let mut changes = masked_changes(&plan, deployment, imports, &transcript.mask);
     changes.warnings = (masked_warnings(transcript).into_iter())
@@ -48,17 +54,13 @@ fn masked_changes(
     imports: &[Import],
     mask: &Mask,
 ) -> Changes {
+    let imported: BTreeSet<_> = imports.iter().map(|import| &import.address).collect();
     let mut resources = plan.changes.clone();
     for change in &mut resources {
-        let imported = imports
-            .iter()
-            .any(|import| import.address == change.address);
-        if imported && change.action == ChangeAction::None {
+        if imported.contains(&change.address) && change.action == ChangeAction::None {
             change.action = ChangeAction::Import;
         }
-        change.id = change.id.as_deref().map(|id| mask.text(id));
-        (change.before, change.after) = (mask.value(&change.before), mask.value(&change.after));
-        mask.differences(&mut change.differences);
+        mask.resource_change(change);
     }
     let declared = deployment.compiled().outputs();
     // A generated output is shown as the child module's output that it forwards.
@@ -68,17 +70,7 @@ fn masked_changes(
     };
     let mut outputs: Vec<_> = plan.output_changes.iter().map(shown).collect();
     for change in &mut outputs {
-        change.sensitive |= declared
-            .iter()
-            .any(|o| o.name() == change.name && o.is_secret());
-        for value in [&mut change.before, &mut change.after] {
-            let hide = change.sensitive && !value.is_null();
-            *value = if hide {
-                Mask::HIDDEN.into()
-            } else {
-                mask.value(value)
-            };
-        }
+        mask.output_change(change);
     }
     Changes {
         resources,
@@ -95,29 +87,39 @@ pub(super) fn masked_drift(
     only: &[Address],
 ) -> Vec<ResourceDrift> {
     let mask = &transcript.mask;
+    let only: BTreeSet<_> = only.iter().collect();
+    let drifted: BTreeMap<_, _> = plan.drift.iter().map(|it| (&it.address, it)).collect();
     let instances = transcript.state.iter().flat_map(|state| state.instances());
     let wanted = instances.filter(|instance| only.is_empty() || only.contains(&instance.address));
     wanted
         .map(|instance| {
-            let found = plan
-                .drift
-                .iter()
-                .find(|drift| drift.address == instance.address);
-            let unchanged = instance.masked_attributes();
-            let mut differences = found
-                .map(|drift| drift.differences.clone())
-                .unwrap_or_default();
-            mask.differences(&mut differences);
+            let (status, expected, actual, differences) = match drifted.get(&instance.address) {
+                None => {
+                    let attributes = mask.attributes(instance);
+                    (
+                        ResourceDriftStatus::InSync,
+                        attributes.clone(),
+                        attributes,
+                        Vec::new(),
+                    )
+                }
+                Some(&drift) => {
+                    let mut drift = drift.clone();
+                    mask.drift(&mut drift);
+                    let status = match drift.deleted {
+                        true => ResourceDriftStatus::Deleted,
+                        false => ResourceDriftStatus::Modified,
+                    };
+                    (status, drift.expected, drift.actual, drift.differences)
+                }
+            };
+            let id = instance.id.as_deref().unwrap_or_default();
             ResourceDrift {
-                address: instance.address.clone(),
-                physical_id: mask.text(instance.id.as_deref().unwrap_or_default()),
-                status: match found {
-                    None => ResourceDriftStatus::InSync,
-                    Some(drift) if drift.deleted => ResourceDriftStatus::Deleted,
-                    Some(_) => ResourceDriftStatus::Modified,
-                },
-                expected: mask.value(found.map_or(&unchanged, |drift| &drift.expected)),
-                actual: mask.value(found.map_or(&unchanged, |drift| &drift.actual)),
+                address: mask.address(&instance.address),
+                physical_id: mask.id(&instance.address, id),
+                status,
+                expected,
+                actual,
                 differences,
             }
         })

@@ -21,6 +21,11 @@ use crate::store;
 /// Events are written in batches, because each commit waits for the disk.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_millis(200);
 
+/// An engine needs more time for each resource of a larger stack. So the shortest time between two
+/// writes grows with the state, and the number of commits grows no faster than the stack.
+const STATE_BYTES_PER_INTERVAL: f64 = 50_000.0;
+const MAX_WRITE_INTERVAL: Duration = Duration::from_secs(2);
+
 /// The state is stored less often than events, because every version is kept. The journal records
 /// the resources that are created between two versions.
 const STATE_COPY_INTERVAL: Duration = Duration::from_secs(1);
@@ -30,6 +35,7 @@ pub(super) struct Recorder {
     operation: Operation,
     lease: Lease,
     checkpointed: Instant,
+    written: Instant,
     state_copied: Instant,
     stored_state: Option<State>,
     stored_journal: Journal,
@@ -47,6 +53,7 @@ impl Recorder {
             },
             operation,
             checkpointed: Instant::now(),
+            written: Instant::now(),
             state_copied: Instant::now(),
             stored_state: from.state.clone(),
             stored_journal: from.journal.clone(),
@@ -100,8 +107,11 @@ impl Recorder {
         }
     }
 
-    pub(super) fn is_due(&self) -> bool {
+    /// Whether it is time for a checkpoint of a stack whose state has `state_bytes`.
+    pub(super) fn is_due(&self, state_bytes: usize) -> bool {
+        let interval = CHECKPOINT_INTERVAL.mul_f64(state_bytes as f64 / STATE_BYTES_PER_INTERVAL);
         self.checkpointed.elapsed() >= CHECKPOINT_INTERVAL
+            && self.written.elapsed() >= interval.min(MAX_WRITE_INTERVAL)
     }
 
     /// Stores what is new in `transcript`.
@@ -243,6 +253,7 @@ impl Recorder {
         }
         account.database().commit(db, Signal::Progress).await?;
 
+        self.written = Instant::now();
         transcript.logs.clear();
         transcript.resource_updates.clear();
         self.stored_journal = journal;

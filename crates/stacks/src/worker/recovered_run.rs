@@ -61,7 +61,7 @@ pub(super) async fn save_recovered_run(
         journal.drop_unfinished();
     }
     if let Some(current) = &current {
-        journal.confirm_final(&current.state);
+        journal.confirm(&current.state);
     }
     // Saving would delete a damaged entry, and only the user may decide that.
     if damage.is_none() {
@@ -121,7 +121,7 @@ pub(super) async fn save_states(
             is_latest && old.is_none_or(|old| replacement_conflict(old, &new).is_none());
         let mut known = current.as_ref().map(SavedState::mask).unwrap_or_default();
         known.include(mask);
-        let saved = SavedState::new(new, &known);
+        let saved = SavedState::new(new, &mut known);
         let version =
             store::state::append(db, sealer, stack, &saved, origin(is_accepted), by).await?;
         if is_accepted {

@@ -370,7 +370,7 @@ async fn fail(
     let outcome = OperationOutcome::Failed {
         reason: reason.clone(),
         engine_errors: Vec::new(),
-        mask,
+        mask: Box::new(mask),
     };
     conclude(account, db, stack, operation, &outcome).await?;
     if !operation.damaged.is_empty() {

@@ -1,6 +1,6 @@
 //! An engine session: one prepared working folder, in which engine commands run one after another.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rostf_engine::{Address, Command, PlanMode, RunOutcome, RunSettings};
 use rostf_template::Deployment;
@@ -16,6 +16,11 @@ use crate::runner::{Plan, StopControl, Toolchain, Workdir};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
+/// While an engine runs, a larger state is read less often. At a fixed interval, the work would grow
+/// with the square of the stack's size. The journal records what is created between two reads.
+const STATE_BYTES_PER_SECOND: f64 = 10_000.0;
+const MAX_STATE_PAUSE: Duration = Duration::from_secs(60);
+
 /// The methods of a session block, so it must have its own thread.
 pub(crate) struct EngineSession<'a> {
     workdir: Box<dyn Workdir>,
@@ -27,6 +32,7 @@ pub(crate) struct EngineSession<'a> {
     recorder: Option<&'a mut Recorder>,
     /// The resources that are in the transcript's state, but not in the engine's.
     hidden: Vec<Address>,
+    state_read: Instant,
 }
 
 /// A line of the operation's log that comes from rostf, and not from the engine.
@@ -72,6 +78,7 @@ impl<'a> EngineSession<'a> {
             transcript,
             recorder: None,
             hidden: Vec::new(),
+            state_read: Instant::now(),
         })
     }
 
@@ -129,6 +136,7 @@ impl<'a> EngineSession<'a> {
             self.checkpoint_if_due().await;
         };
         self.read_state();
+        self.transcript.add_pending_secrets();
         self.check_state_is_parsed(exit.outcome)?;
         if creates && exit.outcome != RunOutcome::Killed {
             self.transcript.journal.drop_unfinished();
@@ -142,14 +150,21 @@ impl<'a> EngineSession<'a> {
     }
 
     async fn checkpoint_if_due(&mut self) {
-        if let Some(recorder) = self.recorder.take_if(|recorder| recorder.is_due()) {
-            self.read_state();
+        let bytes = (self.transcript.state.as_ref()).map_or(0, |state| state.bytes().len());
+        if let Some(recorder) = self.recorder.take_if(|recorder| recorder.is_due(bytes)) {
+            let pause = Duration::from_secs_f64(bytes as f64 / STATE_BYTES_PER_SECOND);
+            if self.state_read.elapsed() >= pause.min(MAX_STATE_PAUSE)
+                || self.transcript.needs_state()
+            {
+                self.read_state();
+            }
             recorder.checkpoint(self.transcript, self.control).await;
             self.recorder = Some(recorder);
         }
     }
 
     fn read_state(&mut self) {
+        self.state_read = Instant::now();
         if let Some(state) = self.workdir.state_if_changed() {
             let whole = state.with_objects_of(self.transcript.state.as_ref(), &self.hidden);
             self.transcript.record_state(whole);

@@ -159,7 +159,13 @@ async fn expire_an_apply(fixture: &Fixture) -> (StartedOperation, impl FnOnce())
         "an apply is never started again"
     );
     let finished = worker
-        .finish(&mut transcript, &OperationOutcome::Applied(Vec::new()))
+        .finish(
+            &mut transcript,
+            &OperationOutcome::Applied {
+                outputs: Vec::new(),
+                secrets: None,
+            },
+        )
         .await;
     assert!(matches!(finished, Err(Error::LeaseLost)));
 

@@ -3,7 +3,7 @@
 use rostf_engine::{Address, ChangeAction, ResourcePhase, State, Stream};
 
 use super::warning::Warnings;
-use crate::mask::{Mask, derived_secrets};
+use crate::mask::Mask;
 use crate::model::{
     ActionProgress, Journal, LogLine, LogStream, ResourceAction, ResourceStatus, ResourceUpdate,
     STATE_CHANGED, SavedState, Timestamp,
@@ -66,13 +66,13 @@ impl Transcript {
     }
 
     pub(super) fn record_state(&mut self, state: State) {
-        self.mask.add(derived_secrets(state.sensitive_values()));
+        self.mask.add_state(&state);
         (self.state, self.state_is_new) = (Some(state), true);
     }
 
     pub(super) fn record_plan(&mut self, plan: &Plan) {
         self.mask
-            .add(derived_secrets(plan.sensitive_values.iter().cloned()));
+            .add_plan(&plan.changes, &plan.drift, &plan.sensitive_values);
     }
 
     /// Adds the result of an import, after every event that is pending.
@@ -85,8 +85,8 @@ impl Transcript {
     ) {
         self.mask_pending();
         self.resource_updates.push(ResourceUpdate {
-            address: address.clone(),
-            physical_id: self.mask.text(id),
+            address: self.mask.address(address),
+            physical_id: self.mask.id(address, id),
             status: ResourceStatus(ResourceAction::Import, to),
             reason: why.into(),
             at: Timestamp::now(),
@@ -94,9 +94,9 @@ impl Transcript {
     }
 
     pub(super) fn saved_state(&self) -> Option<SavedState> {
-        self.state
-            .clone()
-            .map(|state| SavedState::new(state, &self.mask))
+        let state = self.state.clone()?;
+        let secrets = self.mask.stored(&state);
+        Some(SavedState { state, secrets })
     }
 
     /// The whole log of a session that had no recorder, masked.
@@ -105,8 +105,23 @@ impl Transcript {
         self.logs
     }
 
+    pub(super) fn add_pending_secrets(&mut self) {
+        for (event, _) in &self.pending {
+            add_secrets_of(event, &mut self.mask);
+        }
+    }
+
+    /// Whether a pending event has an id that cannot be masked without the newest state.
+    pub(super) fn needs_state(&self) -> bool {
+        self.pending.iter().any(|(event, _)| {
+            matches!(event, EngineEvent::Resource(event)
+                if event.id.is_some() && self.mask.needs_state_for_id(&event.address))
+        })
+    }
+
     /// Masks the pending events, and converts them to log lines and resource updates.
     pub(super) fn mask_pending(&mut self) {
+        self.add_pending_secrets();
         for (event, at) in std::mem::take(&mut self.pending) {
             match event {
                 EngineEvent::Log {
@@ -168,13 +183,39 @@ impl Transcript {
             ActionProgress::Failed => "the provider reported an error",
             _ => STATE_CHANGED,
         };
-        let physical_id = self.mask.text(&id.unwrap_or_default());
         Some(ResourceUpdate {
-            address,
-            physical_id,
+            address: self.mask.address(&address),
+            physical_id: self.mask.id(&address, &id.unwrap_or_default()),
             status,
             reason: reason.into(),
             at,
         })
+    }
+}
+
+/// Adds the keys and the id in `event` that were computed from a secret, because log lines and
+/// messages repeat them.
+fn add_secrets_of(event: &EngineEvent, mask: &mut Mask) {
+    match event {
+        EngineEvent::Planned { address, .. } => mask.add_address(address),
+        EngineEvent::Resource(event) => {
+            mask.add_address(&event.address);
+            if let Some(id) = &event.id {
+                mask.add_id(&event.address, id);
+            }
+        }
+        EngineEvent::Error(error) | EngineEvent::Warning(error) => {
+            if let Some(address) = &error.address {
+                mask.add_address(address);
+            }
+        }
+        // A data source has no events, but its log lines start with its address.
+        EngineEvent::Log { line, .. } => {
+            if let Some((address, _)) = line.split_once(": ")
+                && let Ok(address) = address.parse()
+            {
+                mask.add_address(&address);
+            }
+        }
     }
 }

@@ -10,6 +10,7 @@ pub(crate) mod parse_error;
 pub(crate) mod pattern;
 pub(crate) mod policy;
 pub(crate) mod secret;
+pub(crate) mod secret_attribute;
 pub(crate) mod text;
 pub(crate) mod transform;
 pub(crate) mod version;

@@ -35,6 +35,16 @@ impl Deployment {
     /// Computes every output of the template, in the template's order, from the outputs in the
     /// stack's state.
     pub fn outputs(&self, terraform: &BTreeMap<String, TerraformOutput>) -> Vec<StackOutput> {
+        self.outputs_masked_by(terraform, |_, value| masking::mask(value, self.secrets()))
+    }
+
+    /// Like [`Self::outputs`], but `mask(name, value)` hides the secrets inside each output that is
+    /// not secret as a whole.
+    pub fn outputs_masked_by(
+        &self,
+        terraform: &BTreeMap<String, TerraformOutput>,
+        mask: impl Fn(&str, &Value) -> Value,
+    ) -> Vec<StackOutput> {
         let budget = Budget::default();
         let expressions = &self.compiled().interface().expressions;
         let evaluator = Evaluator::new(expressions, &self.0.values, self.identity(), &budget);
@@ -43,15 +53,14 @@ impl Deployment {
                 Ok(found) => (found, None),
                 Err(error) => (TerraformOutput::default(), Some(error)),
             };
-            let masked = found.sensitive || output.is_secret();
+            let value = match found.sensitive || output.is_secret() {
+                true => MASK.into(),
+                false => mask(output.name(), &found.value),
+            };
             StackOutput {
                 name: output.name().to_owned(),
-                value: if masked {
-                    MASK.into()
-                } else {
-                    masking::mask(&found.value, self.secrets())
-                },
-                masked,
+                masked: value == MASK,
+                value,
                 description: output.description(),
                 label: output.label(),
                 error,
