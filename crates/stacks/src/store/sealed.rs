@@ -82,6 +82,15 @@ impl SealedValue {
         let SealedColumn { table, name, .. } = self.column;
         SealLabel::new(&format!("{table}.{name}"), &self.row)
     }
+
+    /// The values of the row's primary key.
+    pub(crate) fn primary_key(&self) -> Vec<String> {
+        let text = |part: &KeyPart| match part {
+            KeyPart::Text(text) => text.clone(),
+            KeyPart::Integer(number) => number.to_string(),
+        };
+        self.key.0.iter().map(text).collect()
+    }
 }
 
 /// Reads every sealed value, one column after another. It needs no transaction, so other processes

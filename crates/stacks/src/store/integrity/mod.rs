@@ -94,8 +94,8 @@ async fn open_sealed_values(
     while let Some(batch) = values.next(db).await? {
         for value in batch {
             if sealer.open(&value.label(), &value.sealed).is_err() {
-                let columns = unopened.entry((value.column.table, value.row)).or_default();
-                columns.push(value.column.name);
+                let row = (value.column.table, value.primary_key());
+                unopened.entry(row).or_default().push(value.column.name);
             }
         }
     }

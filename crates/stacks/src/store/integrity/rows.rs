@@ -10,8 +10,8 @@ use super::tables::{Cure, Rule, Table};
 use crate::database::{Columns, Connection, Dialect, Row};
 use crate::model::{DAMAGED_TEXT, Result, StackId};
 
-/// The sealed columns that cannot be decrypted, by table and by the key of the row.
-pub(super) type UnopenedValues = HashMap<(&'static str, String), Vec<&'static str>>;
+/// The sealed columns that cannot be decrypted, by table and by the primary key of the row.
+pub(super) type UnopenedValues = HashMap<(&'static str, Vec<String>), Vec<&'static str>>;
 
 pub(super) const UNUSED: &str = "no operation uses this record, so nothing needs to be done";
 
@@ -116,7 +116,7 @@ fn problems(
         all.push(found(&format!("`{name}` cannot be read"), name, None));
     }
     for name in unopened
-        .get(&(table.name, row_name.clone()))
+        .get(&(table.name, key.clone()))
         .into_iter()
         .flatten()
     {

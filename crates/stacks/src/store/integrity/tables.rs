@@ -15,7 +15,7 @@ use rostf_engine::Address;
 
 pub(super) struct Table {
     pub(super) name: &'static str,
-    /// The columns that identify a row. They are the same as in the label of a sealed value.
+    /// The columns of the primary key.
     pub(super) key: &'static [&'static str],
     /// The SQL for the id of the stack that a row belongs to.
     pub(super) stack: &'static str,
@@ -271,7 +271,7 @@ pub(super) const TABLES: &[Table] = &[
     Table {
         is_unused: "revoked_at IS NOT NULL",
         formats: &[("account", parses::<AccountName>), ("access", parses::<AccessLevel>)],
-        ..table("access_keys", &["id", "account", "access"],
+        ..table("access_keys", &["id"],
             Cure::Text("revoke the key with `rostf keys revoke`, and create a new one"))
     },
     Table {
