@@ -11,7 +11,7 @@ use tracing::Instrument;
 use super::actions::ApiAction;
 use super::call::Call;
 use crate::monitoring::ActionName;
-use crate::rpc::{ApiError, ApiResult, Envelope, Request, RequestId};
+use crate::rpc::{ApiError, ApiResult, Envelope, Fields, Request, RequestId};
 use crate::signature;
 use crate::state::ServerState;
 
@@ -35,7 +35,7 @@ async fn unknown_path(request: HttpRequest) -> Response {
     Envelope::for_request(&request).wrap(Err(error))
 }
 
-async fn dispatch(state: ServerState, request: HttpRequest, id: RequestId) -> ApiResult {
+async fn dispatch(state: ServerState, request: HttpRequest, id: RequestId) -> ApiResult<Fields> {
     let action_name: Option<ActionName> = request.extensions().get().cloned();
     let request = Request::read(request).await?;
     let key = signature::authenticate(state.authenticator(), &request).await?;

@@ -12,4 +12,4 @@ pub(crate) use self::blocking::run_blocking;
 pub(crate) use self::error::ApiError;
 pub(crate) use self::parameters::Parameters;
 pub(crate) use self::request::Request;
-pub(crate) use self::response::{ApiResult, Envelope, RequestId};
+pub(crate) use self::response::{ApiResult, Envelope, Fields, RequestId};

@@ -5,12 +5,35 @@ use std::fmt;
 use axum::extract::Request as HttpRequest;
 use axum::http::{Extensions, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
 use super::error::ApiError;
 
 /// The result of an action: the fields of the response as a JSON object, or an error.
-pub(crate) type ApiResult = Result<Value, ApiError>;
+pub(crate) type ApiResult<T = Value> = Result<T, ApiError>;
+
+/// The fields of a response, as the text of a JSON object.
+pub(crate) struct Fields(String);
+
+impl Fields {
+    /// `object` must be serialised as a JSON object.
+    pub(crate) fn of(object: &impl Serialize) -> Self {
+        Self(serde_json::to_string(object).expect("a response has only text keys"))
+    }
+
+    fn with_request_id(self, id: &str) -> String {
+        let fields = self.0.strip_suffix('}').unwrap_or("{");
+        let separator = if fields == "{" { "" } else { "," };
+        format!(r#"{fields}{separator}"RequestId":"{id}"}}"#)
+    }
+}
+
+impl From<Value> for Fields {
+    fn from(object: Value) -> Self {
+        Self::of(&object)
+    }
+}
 
 /// Identifies one request in its response, in the server log and in the audit log.
 #[derive(Clone, Copy, Debug)]
@@ -53,18 +76,20 @@ impl Envelope {
         }
     }
 
-    pub(crate) fn wrap(self, result: ApiResult) -> Response {
+    pub(crate) fn wrap(self, result: ApiResult<Fields>) -> Response {
         let id = self.id.to_string();
-        let (status, mut document) = match result {
+        let (status, fields) = match result {
             Ok(fields) => (StatusCode::OK, fields),
-            Err(error) => error.into_document(&id, &self.host),
+            Err(error) => {
+                let (status, document) = error.into_document(&id, &self.host);
+                (status, document.into())
+            }
         };
-        document["RequestId"] = json!(id);
         let headers = [
             ("content-type", "application/json;charset=utf-8"),
             ("cache-control", "no-store"),
             ("x-acs-request-id", &id),
         ];
-        (status, headers, document.to_string()).into_response()
+        (status, headers, fields.with_request_id(&id)).into_response()
     }
 }

@@ -3,6 +3,7 @@
 //! The contexts only give access to things. They contain no logic about stacks.
 
 mod account;
+mod log_cache;
 mod running;
 mod service;
 

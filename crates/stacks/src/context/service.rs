@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rostf_engine::install::Installer;
 
+use super::log_cache::LogCache;
 use super::running::RunningOperations;
 use crate::database::Database;
 use crate::model::Result;
@@ -27,6 +28,7 @@ struct Shared {
     installer: Installer,
     runner: Arc<dyn Runner>,
     running: RunningOperations,
+    log_cache: LogCache,
 }
 
 impl ServiceContext {
@@ -46,6 +48,7 @@ impl ServiceContext {
             installer,
             runner,
             running: RunningOperations::default(),
+            log_cache: LogCache::default(),
         })))
     }
 
@@ -71,6 +74,10 @@ impl ServiceContext {
 
     pub(crate) fn running(&self) -> &RunningOperations {
         &self.0.running
+    }
+
+    pub(crate) fn log_cache(&self) -> &LogCache {
+        &self.0.log_cache
     }
 
     /// The folder that contains the working folder of each stack.

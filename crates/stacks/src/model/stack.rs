@@ -1,6 +1,7 @@
 //! A stack, its options, and the filter for lists of stacks.
 
 use std::num::NonZeroU32;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rostf_cloud::RoleName;
@@ -194,7 +195,7 @@ pub struct ReportParts {
 pub struct StackReport {
     pub details: StackDetails,
     /// The log of the latest creation, update, import or deletion, if that operation has ended.
-    pub log: Option<Vec<LogLine>>,
+    pub log: Option<Arc<[LogLine]>>,
 }
 
 /// Which stacks to list. An empty field matches every stack.

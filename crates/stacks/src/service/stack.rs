@@ -1,17 +1,19 @@
 //! Reading stacks, their resources and their events.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rostf_engine::Address;
 use rostf_template::Compiled;
 use serde_json::Value;
 
 use super::handles::Account;
+use crate::database::Connection;
 use crate::inputs::mask_stored_summary;
 use crate::model::{
-    DAMAGED_TEXT, DamagedColumns, EngineInfo, EntityKind, Event, EventFilter, Page, Paged, Region,
-    ReportParts, Resource, Result, RevisionSummary, Stack, StackDetails, StackFilter, StackId,
-    StackName, StackReport, Template, ambiguous_name, unless_damaged,
+    DAMAGED_TEXT, DamagedColumns, EngineInfo, EntityKind, Event, EventFilter, LogLine, OperationId,
+    Page, Paged, Region, ReportParts, Resource, Result, RevisionSummary, Stack, StackDetails,
+    StackFilter, StackId, StackName, StackReport, Template, ambiguous_name, unless_damaged,
 };
 use crate::store;
 use crate::store::stack_report::StoredReport;
@@ -79,7 +81,7 @@ impl Account {
             false => Vec::new(),
         };
         let log = match ended_change.filter(|_| parts.log) {
-            Some(operation) => Some(store::log::list(db, sealer, operation).await?),
+            Some(operation) => Some(self.ended_log(db, operation).await?),
             None => None,
         };
         let details = StackDetails {
@@ -89,6 +91,16 @@ impl Account {
             stack,
         };
         Ok(StackReport { details, log })
+    }
+
+    async fn ended_log(&self, db: &mut Connection, ended: OperationId) -> Result<Arc<[LogLine]>> {
+        let cache = self.context().service().log_cache();
+        if let Some(log) = cache.get(ended) {
+            return Ok(log);
+        }
+        let log = store::log::list(db, self.sealer(), ended).await?.into();
+        cache.insert(ended, &log);
+        Ok(log)
     }
 
     /// A number that changes whenever the stack, or a record that belongs to it, changes. Reading it

@@ -4,18 +4,43 @@ use rostf_stacks::document::{
     EventDocument, LogDocument, ParameterDocument, ResourceDocument, StackDocument,
 };
 use rostf_stacks::{
-    ActionProgress, EntityKind, EventFilter, ReportParts, ResourceAction, Stack, StackDetails,
-    StackFilter, StackReport, TemplateOrigin,
+    ActionProgress, EntityKind, EventFilter, ReportParts, ResourceAction, RoleName, Stack,
+    StackDetails, StackFilter, StackReport, TemplateOrigin,
 };
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::api::call::Call;
 use crate::api::input::tags;
 use crate::api::output::{merge, template_description};
 use crate::api::paging::{NumberPaging, empty_page};
-use crate::rpc::ApiResult;
+use crate::rpc::{ApiResult, Fields};
 
-pub(super) async fn get_stack(call: Call) -> ApiResult {
+/// Clients poll `GetStack`, so its response is serialised without building a `Value` first.
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct GetStackResponse<'a> {
+    #[serde(flatten)]
+    document: StackDocument,
+    template_description: &'a str,
+    #[serde(rename = "NotificationURLs")]
+    notification_urls: &'a [String],
+    interface: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ram_role_name: Option<&'a RoleName>,
+    #[serde(rename = "TemplateURL", skip_serializing_if = "Option::is_none")]
+    template_url: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    template_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    template_version: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resource_progress: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    log: Option<LogDocument>,
+}
+
+pub(super) async fn get_stack(call: Call) -> ApiResult<Fields> {
     const LOGS: &[(&str, bool)] = &[
         ("Stack", true),
         ("All", true),
@@ -45,35 +70,31 @@ pub(super) async fn get_stack(call: Call) -> ApiResult {
         document.outputs = None;
     }
     let description = template_description(summary.description.as_ref());
-    let mut response = merge(
+    document.description = Some(description.into());
+    let (url, library) = match &summary.origin {
+        Some(TemplateOrigin::Url(url)) => (Some(url.as_str()), None),
+        Some(TemplateOrigin::Library { id, version }) => (None, Some((id, version))),
+        None => (None, None),
+    };
+    Ok(Fields::of(&GetStackResponse {
         document,
-        json!({
-            "Description": description,
-            "TemplateDescription": description,
-            "NotificationURLs": stack.options.notification_urls.as_deref().unwrap_or_default(),
-            "Interface": summary.interface.as_ref().map_or("{}".into(), Value::to_string),
-        }),
-    );
-    if let Some(role) = &stack.options.ram_role_name {
-        response["RamRoleName"] = json!(role);
-    }
-    match &summary.origin {
-        Some(TemplateOrigin::Url(url)) => response["TemplateURL"] = json!(url),
-        Some(TemplateOrigin::Library { id, version }) => {
-            response = merge(
-                response,
-                json!({"TemplateId": id, "TemplateVersion": version.to_string()}),
-            );
-        }
-        None => {}
-    }
-    if parts.resources {
-        response["ResourceProgress"] = resource_progress(&details);
-    }
-    if let Some(log) = log {
-        response["Log"] = json!(LogDocument::from(log.as_slice()));
-    }
-    Ok(response)
+        template_description: description,
+        notification_urls: stack
+            .options
+            .notification_urls
+            .as_deref()
+            .unwrap_or_default(),
+        interface: summary
+            .interface
+            .as_ref()
+            .map_or("{}".into(), Value::to_string),
+        ram_role_name: stack.options.ram_role_name.as_ref(),
+        template_url: url,
+        template_id: library.map(|(id, _)| id.to_string()),
+        template_version: library.map(|(_, version)| version.to_string()),
+        resource_progress: parts.resources.then(|| resource_progress(&details)),
+        log: log.as_deref().map(LogDocument::from),
+    }))
 }
 
 fn pseudo_parameters(call: &Call, stack: &Stack) -> [ParameterDocument; 4] {
@@ -212,6 +233,6 @@ pub(super) async fn get_stack_resource(call: Call) -> ApiResult {
     Ok(response)
 }
 
-fn with_stack_fields(stack: &Stack, part: impl serde::Serialize) -> Value {
+fn with_stack_fields(stack: &Stack, part: impl Serialize) -> Value {
     merge(part, json!({"StackId": stack.id, "StackName": stack.name}))
 }

@@ -10,9 +10,9 @@ use super::{
     tag, template,
 };
 use crate::api::call::Call;
-use crate::rpc::{ApiError, ApiResult};
+use crate::rpc::{ApiError, ApiResult, Fields};
 
-type Handler = fn(Call) -> Pin<Box<dyn Future<Output = ApiResult> + Send>>;
+type Handler = fn(Call) -> Pin<Box<dyn Future<Output = ApiResult<Fields>> + Send>>;
 
 pub(in crate::api) struct ApiAction {
     pub(in crate::api) name: &'static str,
@@ -39,7 +39,7 @@ macro_rules! action {
             support: Support::Supported {
                 writes: action!($access),
                 needs_region: action!($($region_optional)?),
-                handler: |call| Box::pin($handler(call)),
+                handler: |call| Box::pin(async { Ok($handler(call).await?.into()) }),
             },
         }
     };
@@ -184,7 +184,7 @@ impl ApiAction {
     }
 
     /// Checks that a key with `access` may call this action, then runs its handler.
-    pub(in crate::api) async fn run(&self, call: Call) -> ApiResult {
+    pub(in crate::api) async fn run(&self, call: Call) -> ApiResult<Fields> {
         let name = self.name;
         match self.support {
             Support::NotSupported(reason) => Err(ApiError::not_supported(format!(
