@@ -10,7 +10,7 @@ use crate::credentials::RunCredentials;
 use crate::inputs::{Purpose, revision_toolchain};
 use crate::model::{ChangeSetKind, DeployRequest, Preview, Result, Stack, StackTarget};
 use crate::store;
-use crate::worker::{EngineSession, Transcript, make_plan, stack_changes};
+use crate::worker::{EngineSession, Transcript, add_earlier_secrets, make_plan, stack_changes};
 
 /// Makes a plan for `request` in this process, and waits for the result.
 pub(crate) async fn preview(
@@ -59,6 +59,7 @@ async fn run_preview(account: &AccountContext, validated: ValidatedRequest) -> R
     )
     .await?;
     let mut transcript = Transcript::new(state.as_ref(), journal);
+    add_earlier_secrets(account, &stack, &mut transcript.mask).await?;
     let control = &*running.control;
     control.time_out_after(stack.options.timeout());
     let planned = async {

@@ -5,12 +5,13 @@ use rostf_engine::{State, json};
 use crate::context::AccountContext;
 use crate::database::Signal;
 use crate::inputs::{check_simulation_mode, check_state_kind, replay};
+use crate::mask::Mask;
 use crate::model::{
     Error, Result, SavedState, StackId, StateOrigin, StateVersion, replacement_conflict,
     unless_damaged,
 };
 use crate::store;
-use crate::worker::masked_outputs;
+use crate::worker::{add_earlier_secrets, masked_outputs};
 
 /// Makes `state` the stack's current state, and returns its version number.
 ///
@@ -28,6 +29,8 @@ pub(crate) async fn push_state(
     check_state_kind(&before, &state)?;
     // A damaged revision can be replaced only when the state is readable, so it must not prevent this.
     let deployment = unless_damaged(replay(account, &before, before.revision).await)?;
+    let mut earlier = Mask::default();
+    add_earlier_secrets(account, &before, &mut earlier).await?;
 
     let mut db = account.database().write().await?;
     let mut stack = account.lock_stack(&mut db, id).await?;
@@ -50,7 +53,7 @@ pub(crate) async fn push_state(
         }
         old => old?,
     };
-    let mut mask = old.as_ref().map(SavedState::mask).unwrap_or_default();
+    let mut mask = old.as_ref().map_or(earlier, SavedState::mask);
     if let Some(deployment) = &deployment {
         mask.add_deployment(deployment, account.sealer().salt(id));
     }

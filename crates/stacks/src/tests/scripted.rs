@@ -1,5 +1,6 @@
 //! Operations on the fake runner, which fails, stops or is killed at an exact step.
 
+mod earlier_secrets;
 mod intent;
 
 use std::sync::Arc;

@@ -8,6 +8,7 @@ use rostf_template::Deployment;
 use super::change_set::ApprovedPlan;
 use super::conclusion::OperationOutcome;
 use super::deletion::{destroy, has_objects_to_destroy};
+use super::earlier_secrets::add_earlier_secrets;
 use super::failure::SessionError;
 use super::folder::WorkFolder;
 use super::panic::catch_panic;
@@ -201,6 +202,7 @@ impl<'a> Execution<'a> {
             _ => {}
         }
 
+        add_earlier_secrets(&self.account, &self.stack, &mut transcript.mask).await?;
         let definition = &self.revision.definition;
         let template = definition.compile().await?;
         let access = cloud_access(&self.account, &self.options, &template);

@@ -10,6 +10,7 @@
 mod change_set;
 mod conclusion;
 mod deletion;
+mod earlier_secrets;
 mod execution;
 mod failure;
 mod folder;
@@ -30,6 +31,7 @@ mod transcript;
 mod warning;
 
 pub(crate) use self::conclusion::{OperationOutcome, conclude, masked_outputs};
+pub(crate) use self::earlier_secrets::add_earlier_secrets;
 pub(crate) use self::folder::WorkFolder;
 pub(crate) use self::launch::launch;
 pub(crate) use self::panic::catch_panic;

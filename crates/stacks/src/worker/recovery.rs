@@ -9,6 +9,7 @@
 use std::time::Duration;
 
 use super::conclusion::{OperationOutcome, conclude};
+use super::earlier_secrets::add_earlier_secrets;
 use super::folder::WorkFolder;
 use super::panic::catch_panic;
 use super::recovered_run::{
@@ -391,6 +392,9 @@ async fn force_end(db: &mut Connection, operation: &Operation, reason: &str) -> 
 /// the secrets that are stored with the stack's state.
 async fn revision_mask(account: &AccountContext, stack: &Stack, revision: RevisionId) -> Mask {
     let mut mask = Mask::default();
+    if let Err(error) = add_earlier_secrets(account, stack, &mut mask).await {
+        tracing::warn!(%error, "cannot read the secrets of earlier operations");
+    }
     if let Ok(deployment) = catch_panic(replay(account, stack, revision)).await {
         mask.add_deployment(&deployment, account.sealer().salt(stack.id));
     }
