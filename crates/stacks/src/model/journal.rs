@@ -140,3 +140,44 @@ impl Journal {
         .collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn journal_after(phases: &[ResourcePhase]) -> Journal {
+        let mut journal = Journal::default();
+        for &phase in phases {
+            journal.record(&ResourceEvent {
+                address: "a.b".parse().unwrap(),
+                action: ChangeAction::Create,
+                phase,
+                id: None,
+            });
+        }
+        journal
+    }
+
+    const MAY_EXIST: &str = " Being created, and may exist: a.b.";
+
+    #[test]
+    fn a_failed_creation_is_reported_until_the_engine_has_ended_normally() {
+        let mut journal = journal_after(&[ResourcePhase::Started, ResourcePhase::Errored]);
+        assert_eq!(journal.describe(&Mask::default()), MAY_EXIST);
+        journal.drop_unfinished();
+        assert_eq!(journal.describe(&Mask::default()), "");
+    }
+
+    #[test]
+    fn the_object_that_is_being_replaced_does_not_confirm_an_unfinished_creation() {
+        let state = json!({"version": 4, "lineage": "l", "serial": 1, "resources": [{
+            "mode": "managed", "type": "a", "name": "b", "provider": "provider.a",
+            "instances": [{"attributes": {"id": "old"}}],
+        }]});
+        let mut journal = journal_after(&[ResourcePhase::Started]);
+        journal.confirm(&State::parse(state.to_string()).unwrap());
+        assert_eq!(journal.describe(&Mask::default()), MAY_EXIST);
+    }
+}
