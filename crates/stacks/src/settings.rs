@@ -37,6 +37,12 @@ pub struct Settings {
     pub dispatch: Dispatch,
     /// How long a worker's lease on an operation lasts without a renewal.
     pub lease: Duration,
+    /// The shortest time between two writes of an operation's events. They are written in batches,
+    /// because each commit waits for the disk.
+    pub(crate) checkpoint_interval: Duration,
+    /// The shortest time between two stored states of an operation. It is longer, because each
+    /// state is a new version. The journal records the resources that are created in between.
+    pub(crate) state_copy_interval: Duration,
     pub accounts: BTreeMap<AccountName, AccountSettings>,
     /// The zones that `Fn::GetAZs` returns for each region.
     pub zones: BTreeMap<Region, Vec<String>>,
@@ -63,6 +69,8 @@ impl Settings {
             sandbox: SandboxMode::BestEffort,
             dispatch: Dispatch::Here,
             lease: Duration::from_secs(30),
+            checkpoint_interval: Duration::from_millis(200),
+            state_copy_interval: Duration::from_secs(1),
             accounts: BTreeMap::new(),
             zones: BTreeMap::new(),
             oos: OosSettings::default(),

@@ -18,17 +18,15 @@ use crate::model::{
 use crate::runner::{StopControl, StopReason};
 use crate::store;
 
-/// Events are written in batches, because each commit waits for the disk.
-const CHECKPOINT_INTERVAL: Duration = Duration::from_millis(200);
-
 /// An engine needs more time for each resource of a larger stack. So the shortest time between two
 /// writes grows with the state, and the number of commits grows no faster than the stack.
 const STATE_BYTES_PER_INTERVAL: f64 = 50_000.0;
 const MAX_WRITE_INTERVAL: Duration = Duration::from_secs(2);
 
-/// The state is stored less often than events, because every version is kept. The journal records
-/// the resources that are created between two versions.
-const STATE_COPY_INTERVAL: Duration = Duration::from_secs(1);
+/// While an engine runs, a larger state is read less often. At a fixed interval, the work would grow
+/// with the square of the stack's size. The journal records what is created between two reads.
+const STATE_BYTES_PER_COPY_INTERVAL: f64 = 10_000.0;
+const MAX_STATE_READ_INTERVAL: Duration = Duration::from_secs(60);
 
 pub(super) struct Recorder {
     account: AccountContext,
@@ -109,9 +107,17 @@ impl Recorder {
 
     /// Whether it is time for a checkpoint of a stack whose state has `state_bytes`.
     pub(super) fn is_due(&self, state_bytes: usize) -> bool {
-        let interval = CHECKPOINT_INTERVAL.mul_f64(state_bytes as f64 / STATE_BYTES_PER_INTERVAL);
-        self.checkpointed.elapsed() >= CHECKPOINT_INTERVAL
+        let shortest = self.account.service().settings().checkpoint_interval;
+        let interval = shortest.mul_f64(state_bytes as f64 / STATE_BYTES_PER_INTERVAL);
+        self.checkpointed.elapsed() >= shortest
             && self.written.elapsed() >= interval.min(MAX_WRITE_INTERVAL)
+    }
+
+    /// The shortest time between two reads of a state file that has `state_bytes`.
+    pub(super) fn state_read_interval(&self, state_bytes: usize) -> Duration {
+        let interval = self.account.service().settings().state_copy_interval;
+        let scaled = interval.mul_f64(state_bytes as f64 / STATE_BYTES_PER_COPY_INTERVAL);
+        scaled.min(MAX_STATE_READ_INTERVAL)
     }
 
     /// Stores what is new in `transcript`.
@@ -120,8 +126,8 @@ impl Recorder {
     /// next attempt. The lease limits how long the engine can run in this way.
     pub(super) async fn checkpoint(&mut self, transcript: &mut Transcript, control: &StopControl) {
         transcript.mask_pending();
-        let with_state =
-            self.state_copied.elapsed() >= STATE_COPY_INTERVAL && self.has_new_state(transcript);
+        let interval = self.account.service().settings().state_copy_interval;
+        let with_state = self.state_copied.elapsed() >= interval && self.has_new_state(transcript);
         if with_state || !transcript.logs.is_empty() || !transcript.resource_updates.is_empty() {
             match self.write(transcript, with_state, None).await {
                 Ok(()) => {}

@@ -16,11 +16,6 @@ use crate::runner::{Plan, StopControl, Toolchain, Workdir};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-/// While an engine runs, a larger state is read less often. At a fixed interval, the work would grow
-/// with the square of the stack's size. The journal records what is created between two reads.
-const STATE_BYTES_PER_SECOND: f64 = 10_000.0;
-const MAX_STATE_PAUSE: Duration = Duration::from_secs(60);
-
 /// The methods of a session block, so it must have its own thread.
 pub(crate) struct EngineSession<'a> {
     workdir: Box<dyn Workdir>,
@@ -152,8 +147,7 @@ impl<'a> EngineSession<'a> {
     async fn checkpoint_if_due(&mut self) {
         let bytes = (self.transcript.state.as_ref()).map_or(0, |state| state.bytes().len());
         if let Some(recorder) = self.recorder.take_if(|recorder| recorder.is_due(bytes)) {
-            let pause = Duration::from_secs_f64(bytes as f64 / STATE_BYTES_PER_SECOND);
-            if self.state_read.elapsed() >= pause.min(MAX_STATE_PAUSE)
+            if self.state_read.elapsed() >= recorder.state_read_interval(bytes)
                 || self.transcript.needs_state()
             {
                 self.read_state();
