@@ -4,8 +4,6 @@
 //! [`ScriptSource`] that writes the scripts. Like a real engine, a run keeps the resources in
 //! memory, and they reach the state file only at [`Step::WriteState`].
 
-#![allow(dead_code, reason = "not every step has a test yet")]
-
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -60,7 +58,7 @@ pub(crate) enum Step {
     KillProcess,
     /// Like [`Step::KillProcess`], but the engine has stopped gracefully.
     KillWorker,
-    /// Panics on the operation's thread.
+    /// Panics on the operation's thread, which kills the engine.
     Panic,
 }
 
@@ -479,7 +477,11 @@ impl Run for FakeRun {
                 // does. The payload is not a message, so the worker does not handle it as a panic.
                 panic::resume_unwind(Box::new(()));
             }
-            Step::Panic => panic!("the script panicked"),
+            Step::Panic => {
+                self.folder.with(|content| content.killed = true);
+                // Unlike `panic!`, this prints nothing.
+                panic::resume_unwind(Box::new("the script panicked"));
+            }
         }
         self.folder
             .with(|content| content.events.extend_from_slice(&progress.events));

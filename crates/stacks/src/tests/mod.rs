@@ -3,6 +3,7 @@
 mod cloud_account;
 mod damage;
 mod fake_runner;
+mod model_test;
 mod requests;
 mod scripted;
 
