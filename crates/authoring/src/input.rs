@@ -1,8 +1,9 @@
 //! Reads the files that a user names.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::Error;
 
@@ -10,6 +11,34 @@ use crate::error::Error;
 pub struct Input {
     pub name: String,
     pub bytes: Vec<u8>,
+}
+
+/// Texts that are read in place of the files on disk, so that a change can be checked before it is
+/// written.
+#[derive(Clone, Default)]
+pub(crate) struct Unsaved(BTreeMap<PathBuf, String>);
+
+impl Unsaved {
+    /// Like [`read`], but returns the unsaved text of `path` if it has one.
+    pub(crate) fn read(&self, path: &Path, limit: usize) -> Result<Input, Error> {
+        match self.0.get(path) {
+            Some(text) => Ok(Input {
+                name: display_name(path),
+                bytes: text.clone().into_bytes(),
+            }),
+            None => read(path, limit),
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Path, &str)> {
+        self.0.iter().map(|(path, text)| (&**path, &**text))
+    }
+}
+
+impl FromIterator<(PathBuf, String)> for Unsaved {
+    fn from_iter<I: IntoIterator<Item = (PathBuf, String)>>(files: I) -> Self {
+        Self(files.into_iter().collect())
+    }
 }
 
 pub fn is_stdin(path: &Path) -> bool {

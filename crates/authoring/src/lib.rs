@@ -3,7 +3,7 @@
 //! [`folder`] converts between a template and a Terraform folder. It changes the template's text
 //! with the private module `edit`, which keeps comments and quoting. [`source`] reads a template
 //! from either a file or a folder. [`check`] checks many templates at once, and [`lsp`] checks the
-//! template that is open in an editor.
+//! template that is open in an editor. Both apply fixes with the private module `fix`.
 //!
 //! Functions here return their results and do not print. This crate is internal to the `rostf`
 //! binary and has no stable interface.
@@ -11,6 +11,7 @@
 pub mod check;
 mod edit;
 mod error;
+mod fix;
 pub mod folder;
 pub mod input;
 pub mod lsp;

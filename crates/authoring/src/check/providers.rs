@@ -100,6 +100,15 @@ impl<'a> ProviderChecker<'a> {
         findings
     }
 
+    /// The diagnostics of `analysis` and of the schema check, including the ignored ones. An
+    /// engine's diagnostics have no fixes, so a fix does not wait for one.
+    pub(super) fn without_engine(&self, mut analysis: FileAnalysis) -> Result<Diagnostics, Error> {
+        if let Some(schemas) = self.schemas_for(&analysis)? {
+            analysis.check_schemas(&schemas);
+        }
+        Ok(analysis.diagnostics().clone())
+    }
+
     fn schemas_for(&self, analysis: &FileAnalysis) -> Result<Option<Schemas>, Error> {
         let Some(mut schemas) = self.schemas.clone() else {
             return Ok(None);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use std::path::{Path, PathBuf};
 
-use rostf_template::{Diagnostics, FileAnalysis, MAX_TEMPLATE_BYTES, Policy, Severity};
+use rostf_template::{Diagnostics, FileAnalysis, Policy, Severity};
 
 use super::parallel::map_in_parallel;
 use super::project::{CheckConfig, ProjectConfigs};
@@ -12,7 +12,7 @@ use super::providers::{Findings, ProviderChecker};
 use super::search::{self, Target, TargetKind};
 use crate::error::Error;
 use crate::folder::{self, PackOptions};
-use crate::input::{self, Input};
+use crate::input::{Input, Unsaved};
 
 /// The results of a check, in the order of the paths.
 #[derive(Default)]
@@ -33,6 +33,13 @@ impl CheckReport {
     pub fn count(&self, severity: Severity) -> usize {
         let all = self.diagnostics.iter().flat_map(Diagnostics::iter);
         all.filter(|found| found.severity == severity).count()
+    }
+
+    /// How many diagnostics have an automatic fix.
+    pub fn fixable(&self) -> usize {
+        let all = self.diagnostics.iter().flat_map(Diagnostics::iter);
+        let fixes = all.filter_map(|found| found.fix.as_ref());
+        fixes.filter(|fix| fix.is_automatic()).count()
     }
 
     /// Whether the diagnostics fail the check: there is an error, or a denied warning.
@@ -94,10 +101,9 @@ fn check_file(
     policy: &Policy,
     checker: &ProviderChecker,
 ) -> Result<Option<Findings>, Error> {
-    let Input { name, bytes } = input::read(&target.path, MAX_TEMPLATE_BYTES)?;
-    if target.kind == TargetKind::Found && !rostf_template::is_terraform_template(&bytes) {
+    let Some(Input { name, bytes }) = target.read(&Unsaved::default())? else {
         return Ok(None);
-    }
+    };
     let analysis = FileAnalysis::of_document(&name, &bytes, policy);
     Ok(Some(checker.check(&name, analysis)))
 }

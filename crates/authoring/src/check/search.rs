@@ -9,7 +9,7 @@ use rostf_template::{MAX_TEMPLATE_BYTES, is_terraform_template};
 
 use crate::error::Error;
 use crate::folder;
-use crate::input::{self, is_stdin};
+use crate::input::{self, Input, Unsaved, is_stdin};
 
 const SUFFIXES: [&str; 4] = ["yml", "yaml", "json", "template"];
 
@@ -27,6 +27,15 @@ pub(super) enum TargetKind {
     Found,
     /// A Terraform folder, which is checked as one template.
     Folder,
+}
+
+impl Target {
+    /// Reads a file. Returns `None` if it was found by searching a folder and is not a template.
+    pub(super) fn read(&self, unsaved: &Unsaved) -> Result<Option<Input>, Error> {
+        let file = unsaved.read(&self.path, MAX_TEMPLATE_BYTES)?;
+        let is_skipped = self.kind == TargetKind::Found && !is_terraform_template(&file.bytes);
+        Ok((!is_skipped).then_some(file))
+    }
 }
 
 /// Returns the targets, and an error for each folder that could not be searched. Targets are in the

@@ -16,7 +16,7 @@ use super::pattern::FilePattern;
 use super::tree::{self, FolderTree};
 use crate::edit::Files;
 use crate::error::Error;
-use crate::input::{self, Input};
+use crate::input::Input;
 
 /// Files in the root of a Workspace from which ROS also reads sections.
 const SECTION_FILES: [&str; 4] = [".metadata", ".mappings", ".conditions", ".rules"];
@@ -78,7 +78,7 @@ impl<'a> FileCollector<'a> {
             return Ok(false);
         };
         check_inside_folder(self.tree, &disk_path, self.follows_links)?;
-        let input = input::read(&disk_path, MAX_TEMPLATE_BYTES)?;
+        let input = self.tree.unsaved.read(&disk_path, MAX_TEMPLATE_BYTES)?;
         self.bytes += path.len() + input.bytes.len();
         if self.bytes > MAX_TEMPLATE_BYTES {
             let summary = format!(

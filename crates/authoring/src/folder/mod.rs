@@ -24,5 +24,7 @@ pub use self::init::init;
 pub use self::layout::folder_of_sections_file;
 pub(crate) use self::layout::{is_outline, is_terraform_folder, template_folder};
 pub use self::output::PackOutput;
+pub(crate) use self::pack::pack_with;
 pub use self::pack::{DEFAULT_TRANSFORM, MissingFile, PackOptions, PackedFolder, pack};
 pub use self::unpack::{UnpackedTemplate, unpack};
+pub(crate) use self::write::replace_together;

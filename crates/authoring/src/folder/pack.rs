@@ -13,7 +13,7 @@ use super::layout::{self, FolderLayout, ORIGINAL_FILE};
 use super::tree::FolderTree;
 use crate::edit::{EditError, FileFormat, TemplateText, is_placeholder};
 use crate::error::Error;
-use crate::input::{self, Input};
+use crate::input::{self, Input, Unsaved};
 
 /// The Transform of a folder that names none: the newest Terraform version that ROS supports.
 pub const DEFAULT_TRANSFORM: &str = "Aliyun::Terraform-v1.5";
@@ -38,7 +38,7 @@ pub struct PackedFolder {
     pub(super) sections_format: Option<FileFormat>,
     pub(crate) origins: Origins,
     /// Every file that was read, except a previously packed template.
-    pub(super) inputs: Vec<PathBuf>,
+    pub(crate) inputs: Vec<PathBuf>,
     pub skipped: Vec<SkippedPath>,
     pub missing: Vec<MissingFile>,
 }
@@ -92,8 +92,19 @@ pub fn pack(
     options: PackOptions,
     output: Option<&Path>,
 ) -> Result<PackedFolder, Error> {
+    pack_with(folder, options, output, &Unsaved::default())
+}
+
+/// Like [`pack`], as if the `unsaved` texts had been written.
+pub(crate) fn pack_with(
+    folder: &Path,
+    options: PackOptions,
+    output: Option<&Path>,
+    unsaved: &Unsaved,
+) -> Result<PackedFolder, Error> {
     let layout = FolderLayout::of(folder)?;
-    let tree = FolderTree::new(folder, layout.is_compute_nest);
+    let mut tree = FolderTree::new(folder, layout.is_compute_nest);
+    tree.unsaved.clone_from(unsaved);
     let name = format!("{} (packed)", folder.display());
     let base = read_base(&layout, &tree, options, output)?;
     let edited = base.as_ref().map_or(folder, |base| &base.disk_path);
@@ -158,7 +169,7 @@ fn read_base(
     if is_sections_file {
         collect::check_inside_folder(tree, disk_path, options.follow_links)?;
     }
-    let input = input::read(disk_path, MAX_TEMPLATE_BYTES)?;
+    let input = tree.unsaved.read(disk_path, MAX_TEMPLATE_BYTES)?;
     if !is_sections_file && !rostf_template::is_terraform_template(&input.bytes) {
         return Ok(None);
     }

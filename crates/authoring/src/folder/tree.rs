@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::error::Error;
+use crate::input::Unsaved;
 
 /// Compute Nest keeps the HCL in this subfolder. Its files go to the root of the Workspace.
 pub(super) const COMPUTE_NEST_FOLDER: &str = "infrastructure";
@@ -14,6 +15,7 @@ pub(super) struct FolderTree {
     /// The folders whose contents form the root of the Workspace. If several of them have the same
     /// path, the first one is used.
     roots: Vec<PathBuf>,
+    pub(super) unsaved: Unsaved,
 }
 
 impl FolderTree {
@@ -21,7 +23,11 @@ impl FolderTree {
         let folder = folder.strip_prefix(".").unwrap_or(folder).to_owned();
         let nest = is_compute_nest.then(|| folder.join(COMPUTE_NEST_FOLDER));
         let roots = nest.into_iter().chain([folder.clone()]).collect();
-        Self { folder, roots }
+        Self {
+            folder,
+            roots,
+            unsaved: Unsaved::default(),
+        }
     }
 
     /// The location on disk of a Workspace path, if it exists. A broken link counts as existing.

@@ -2,8 +2,10 @@
 
 use std::fs::{self, Permissions};
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::Path;
+
+use tempfile::NamedTempFile;
 
 use super::tree::openable;
 use crate::edit::Files;
@@ -18,25 +20,48 @@ pub(super) fn has_content(path: &Path, text: &str) -> bool {
 /// Creates or replaces a file atomically. A concurrent reader never sees a partly written file, and
 /// a crash never leaves one.
 pub(super) fn atomically(path: &Path, text: &str) -> Result<(), Error> {
-    let write = || {
-        let folder = openable(path.parent().unwrap_or(path));
-        fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new()
-            .prefix(".rostf-")
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(folder)?;
-        if let Ok(earlier) = fs::metadata(path) {
-            file.as_file().set_permissions(earlier.permissions())?;
-        }
-        file.write_all(text.as_bytes())?;
-        file.as_file().sync_all()?;
-        file.persist(path)?;
-        io::Result::Ok(())
-    };
-    write().map_err(|source| Error::Write {
+    replace_together([(path, text)])
+}
+
+/// Like [`atomically`], for several files. None is replaced until all new contents are on disk, so a
+/// full disk or a read-only folder changes nothing.
+pub(crate) fn replace_together<'a>(
+    files: impl IntoIterator<Item = (&'a Path, &'a str)>,
+) -> Result<(), Error> {
+    let failed = |path: &Path, source| Error::Write {
         path: path.to_owned(),
         source,
-    })
+    };
+    let mut staged = Vec::new();
+    for (path, text) in files {
+        staged.push((
+            path,
+            stage(path, text).map_err(|cause| failed(path, cause))?,
+        ));
+    }
+    for (path, file) in staged {
+        file.persist(path)
+            .map_err(|cause| failed(path, cause.error))?;
+    }
+    Ok(())
+}
+
+/// Writes `text` to a temporary file beside `path`, with the mode of the file that is there.
+fn stage(path: &Path, text: &str) -> io::Result<NamedTempFile> {
+    let folder = openable(path.parent().unwrap_or(path));
+    fs::create_dir_all(folder)?;
+    let mut file = tempfile::Builder::new()
+        .prefix(".rostf-")
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
+    if let Ok(earlier) = fs::metadata(path) {
+        // Only root can keep another user's ownership. For others, the file becomes their own.
+        let _ = fchown(file.as_file(), Some(earlier.uid()), Some(earlier.gid()));
+        file.as_file().set_permissions(earlier.permissions())?;
+    }
+    file.write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
+    Ok(file)
 }
 
 /// Writes `files` below `folder`. Writes nothing if any path goes through a link, or if, without

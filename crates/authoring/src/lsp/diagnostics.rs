@@ -1,9 +1,11 @@
-//! Checks an open document, and converts the results to LSP diagnostics and quick fixes.
+//! Checks an open document, and converts the results to LSP diagnostics.
+
+use std::sync::Arc;
 
 use rostf_template::schema::Schemas;
-use rostf_template::syntax::diagnostic::Label;
+use rostf_template::syntax::diagnostic::{Fix, Label};
 use rostf_template::syntax::source::Sources;
-use rostf_template::{Diagnostic, FileAnalysis, Policy, Severity};
+use rostf_template::{Diagnostic, Diagnostics, FileAnalysis, Policy, Severity};
 use serde_json::{Value, json};
 
 use super::document::Document;
@@ -13,39 +15,64 @@ use crate::folder;
 
 pub(super) struct LspDiagnostic {
     pub(super) json: Value,
-    range: Range,
-    /// The quick fix, as an LSP code action.
-    fix: Option<Value>,
+    pub(super) range: Range,
+    pub(super) fix: Option<Arc<Fix>>,
 }
 
-/// Checks `document`. The result is empty if the document is not a Terraform-type template.
-pub(super) fn find(document: &Document, policy: &Policy, schemas: &Schemas) -> Vec<LspDiagnostic> {
-    let (bytes, path) = (document.text.as_bytes(), document.path());
-    // An outline cannot be checked alone, because its Workspace is in other files.
-    let is_outline = path.as_deref().is_some_and(folder::is_outline);
-    if is_outline || !rostf_template::is_terraform_template(bytes) {
-        return Vec::new();
-    }
-    let mut analysis = FileAnalysis::of_document(&document.uri, bytes, policy);
-    if !schemas.is_empty() {
-        analysis.check_schemas(schemas);
-    }
-    let mut found = rostf_template::without_ignored(analysis.diagnostics());
-    let mut diagnostics = Vec::new();
-    match path.map(|path| ProjectConfigs::new(CheckConfig::default()).config(&path)) {
-        Some(Ok(project)) => found.retain(|diagnostic, _| !project.ignores(diagnostic.code)),
-        Some(Err(error)) => {
-            let (range, message) = (document.range(0..0), error.to_string());
-            diagnostics.push(LspDiagnostic::new(range, Severity::Warning, message));
+/// The result of checking one text of a document.
+#[derive(Default)]
+pub(super) struct Checked {
+    /// All diagnostics, including the ignored ones.
+    pub(super) found: Diagnostics,
+    pub(super) shown: Vec<LspDiagnostic>,
+    /// `None` if the document is not a template, or if its project file is invalid.
+    pub(super) config: Option<Arc<CheckConfig>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Checker<'a> {
+    pub(super) policy: &'a Policy,
+    pub(super) schemas: &'a Schemas,
+}
+
+impl Checker<'_> {
+    /// Checks `document`. The result is empty if the document is not a Terraform-type template.
+    pub(super) fn check(self, document: &Document) -> Checked {
+        let path = document.path();
+        // An outline cannot be checked alone, because its Workspace is in other files.
+        let is_outline = path.as_deref().is_some_and(folder::is_outline);
+        if is_outline || !rostf_template::is_terraform_template(document.text.as_bytes()) {
+            return Checked::default();
         }
-        None => {}
+        let found = self.diagnostics(&document.uri, &document.text);
+        let mut reported = rostf_template::without_ignored(&found);
+        let mut shown = Vec::new();
+        let config = path.map_or(Ok(Arc::default()), |path| {
+            ProjectConfigs::new(CheckConfig::default()).config(&path)
+        });
+        match &config {
+            Ok(config) => reported.retain(|diagnostic, _| !config.ignores(diagnostic.code)),
+            Err(error) => {
+                let (range, message) = (document.range(0..0), error.to_string());
+                shown.push(LspDiagnostic::new(range, Severity::Warning, message));
+            }
+        }
+        let convert = |it| LspDiagnostic::from_check(it, found.sources(), document);
+        shown.extend(reported.iter().map(convert));
+        Checked {
+            found,
+            shown,
+            config: config.ok(),
+        }
     }
-    diagnostics.extend(
-        found
-            .iter()
-            .map(|it| LspDiagnostic::from_check(it, found.sources(), document)),
-    );
-    diagnostics
+
+    pub(super) fn diagnostics(self, name: &str, text: &str) -> Diagnostics {
+        let mut analysis = FileAnalysis::of_document(name, text.as_bytes(), self.policy);
+        if !self.schemas.is_empty() {
+            analysis.check_schemas(self.schemas);
+        }
+        analysis.diagnostics().clone()
+    }
 }
 
 impl LspDiagnostic {
@@ -84,25 +111,7 @@ impl LspDiagnostic {
         let others = diagnostic.labels.iter().skip(1);
         converted.json["code"] = diagnostic.code.into();
         converted.json["relatedInformation"] = others.map(related).collect();
-        converted.fix = diagnostic.replacement.as_ref().and_then(|replacement| {
-            let edit = json!({
-                "range": range_of(replacement.span),
-                "newText": sources.spell(replacement.span.source(), &replacement.text)?,
-            });
-            Some(json!({
-                "title": format!("Change to {}", replacement.text),
-                "kind": "quickfix",
-                "isPreferred": true,
-                "diagnostics": [converted.json],
-                "edit": { "changes": { &document.uri: [edit] } },
-            }))
-        });
+        converted.fix.clone_from(&diagnostic.fix);
         converted
-    }
-
-    /// The quick fix, if this diagnostic has one and overlaps `range`.
-    pub(super) fn fix_within(&self, range: Range) -> Option<&Value> {
-        let overlaps = self.range.start <= range.end && range.start <= self.range.end;
-        self.fix.as_ref().filter(|_| overlaps)
     }
 }

@@ -6,6 +6,9 @@ use lsp_server::Notification;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+pub(super) const QUICK_FIX: &str = "quickfix";
+pub(super) const FIX_ALL: &str = "source.fixAll.rostf";
+
 /// Both fields start at 0. `character` counts UTF-16 code units.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub(super) struct Position {
@@ -17,6 +20,13 @@ pub(super) struct Position {
 pub(super) struct Range {
     pub(super) start: Position,
     pub(super) end: Position,
+}
+
+impl Range {
+    /// Whether the ranges have a position in common. Their ends count.
+    pub(super) fn overlaps(self, other: Self) -> bool {
+        self.start <= other.end && other.start <= self.end
+    }
 }
 
 #[derive(Deserialize)]
@@ -49,9 +59,28 @@ pub(super) struct DocumentPosition {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct DocumentRange {
+pub(super) struct CodeActionParams {
     pub(super) text_document: TextDocument,
     pub(super) range: Range,
+    #[serde(default)]
+    context: CodeActionContext,
+}
+
+#[derive(Default, Deserialize)]
+struct CodeActionContext {
+    only: Option<Vec<String>>,
+}
+
+impl CodeActionParams {
+    /// Whether the editor asks for actions of `kind`, or of a more general kind such as `source`.
+    /// `None` if it names no kinds.
+    pub(super) fn asks_for(&self, kind: &str) -> Option<bool> {
+        let includes = |general: &String| {
+            let rest = kind.strip_prefix(general.as_str());
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        Some(self.context.only.as_ref()?.iter().any(includes))
+    }
 }
 
 /// The reply to `initialize`.
@@ -66,7 +95,7 @@ pub(super) fn initialize_result() -> Value {
             "completionProvider": { "triggerCharacters": [".", "\""] },
             "hoverProvider": true,
             "definitionProvider": true,
-            "codeActionProvider": { "codeActionKinds": ["quickfix"] },
+            "codeActionProvider": { "codeActionKinds": [QUICK_FIX, FIX_ALL] },
         },
         "serverInfo": { "name": "rostf", "version": env!("CARGO_PKG_VERSION") },
     })

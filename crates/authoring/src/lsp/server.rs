@@ -8,10 +8,12 @@ use rostf_template::schema::Schemas;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::diagnostics::{self, LspDiagnostic};
+use super::diagnostics::{Checked, Checker};
 use super::document::Document;
-use super::features;
-use super::protocol::{self, DocumentChange, DocumentPosition, DocumentRange};
+use super::protocol::{
+    self, CodeActionParams, DocumentChange, DocumentPosition, FIX_ALL, QUICK_FIX,
+};
+use super::{actions, features};
 use crate::error::Error;
 
 /// How the editor ended the session.
@@ -27,8 +29,7 @@ pub fn serve(policy: &Policy, schemas: &Schemas) -> Result<Shutdown, Error> {
     let (connection, threads) = Connection::stdio();
     let server = Server {
         connection,
-        policy,
-        schemas,
+        checker: Checker { policy, schemas },
         open: BTreeMap::new(),
         state: ServerState::Starting,
     };
@@ -39,8 +40,7 @@ pub fn serve(policy: &Policy, schemas: &Schemas) -> Result<Shutdown, Error> {
 
 struct Server<'a> {
     connection: Connection,
-    policy: &'a Policy,
-    schemas: &'a Schemas,
+    checker: Checker<'a>,
     /// The open documents, keyed by URI.
     open: BTreeMap<String, OpenDocument>,
     state: ServerState,
@@ -49,7 +49,7 @@ struct Server<'a> {
 struct OpenDocument {
     document: Document,
     /// The diagnostics that were published for this text. `None` until the text is checked.
-    diagnostics: Option<Vec<LspDiagnostic>>,
+    diagnostics: Option<Checked>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -116,7 +116,7 @@ impl Server<'_> {
             (_, "textDocument/completion") => self.at_position(params, features::completion),
             (_, "textDocument/hover") => self.at_position(params, features::hover),
             (_, "textDocument/definition") => self.at_position(params, features::definition),
-            (_, "textDocument/codeAction") => self.quick_fixes(parse_params(params)?),
+            (_, "textDocument/codeAction") => self.code_actions(parse_params(params)?),
             _ => Err((ErrorCode::MethodNotFound, format!("no method `{method}`"))),
         }
     }
@@ -129,19 +129,28 @@ impl Server<'_> {
         let params: DocumentPosition = parse_params(params)?;
         let found = self.open.get(&params.text_document.uri).and_then(|open| {
             let offset = open.document.offset(params.position);
-            feature(&open.document, offset, self.schemas)
+            feature(&open.document, offset, self.checker.schemas)
         });
         Ok(found.unwrap_or_default())
     }
 
-    fn quick_fixes(&mut self, params: DocumentRange) -> RequestResult {
+    fn code_actions(&mut self, params: CodeActionParams) -> RequestResult {
         self.publish_changed();
-        let open = self.open.get(&params.text_document.uri);
-        let diagnostics = open
-            .into_iter()
-            .flat_map(|it| it.diagnostics.iter().flatten());
-        let fixes = diagnostics.filter_map(|converted| converted.fix_within(params.range));
-        Ok(fixes.cloned().collect())
+        let mut found = Vec::new();
+        if let Some(OpenDocument {
+            document,
+            diagnostics: Some(checked),
+        }) = self.open.get(&params.text_document.uri)
+        {
+            if params.asks_for(QUICK_FIX).unwrap_or(true) {
+                found = actions::quick_fixes(document, checked, params.range);
+            }
+            // Editors ask for actions whenever the cursor moves, and this one checks the text again.
+            if params.asks_for(FIX_ALL).unwrap_or(false) {
+                found.extend(actions::fix_all(document, checked, self.checker));
+            }
+        }
+        Ok(found.into())
     }
 
     /// A notification has no reply, so an invalid notification is ignored.
@@ -187,8 +196,12 @@ impl Server<'_> {
             diagnostics,
         } in self.open.values_mut().filter(|it| it.diagnostics.is_none())
         {
-            let found = diagnostics::find(document, self.policy, self.schemas);
-            let shown: Vec<_> = found.iter().map(|converted| &converted.json).collect();
+            let found = self.checker.check(document);
+            let shown: Vec<_> = found
+                .shown
+                .iter()
+                .map(|converted| &converted.json)
+                .collect();
             notifications.push(protocol::diagnostics(
                 &document.uri,
                 document.version,

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use rostf_authoring::check::{
-    self, CheckConfig, CheckReport, EngineAccess, IgnoredRule, ProviderChecker,
+    self, CheckConfig, CheckReport, EngineAccess, FixMode, FixReport, IgnoredRule, ProviderChecker,
 };
+use rostf_authoring::input::is_stdin;
 use rostf_engine::SandboxMode;
 use rostf_engine::install::Installer;
 use rostf_engine::schema::SchemaStore;
@@ -15,7 +16,7 @@ use crate::args::FolderArgs;
 use crate::context::Context;
 use crate::error::{Error, ExitStatus};
 use crate::output::style::{BAD, GOOD, WARNING};
-use crate::output::{Format, InstallReporter, Output, count, github, human, sarif};
+use crate::output::{Format, InstallReporter, Output, count, fixes, github, human, sarif};
 use crate::temp_dir;
 
 /// Check templates, offline
@@ -26,6 +27,7 @@ Examples:
   rostf check templates/ --deny-warnings --ignore duplicate-key
   rostf check app.yml --schema alicloud-1.246.0.json.gz
   rostf check app.yml --providers --engine
+  rostf check app.yml --providers --fix
   rostf check --format sarif > rostf.sarif
 
 A rule can also be ignored in a project's .rostf.toml, or on one line with the comment
@@ -54,8 +56,30 @@ pub(crate) struct Args {
     /// Also run the engine's `validate` command; installs the engine and providers if needed
     #[arg(long)]
     engine: bool,
+    /// Apply the fixes that have one right answer, then check
+    #[arg(long)]
+    fix: bool,
+    /// Print what --fix would change as a unified diff, and write nothing; exit with status 1 if
+    /// there is a change
+    #[arg(long)]
+    diff: bool,
     #[command(flatten)]
     folder_args: FolderArgs,
+}
+
+impl Args {
+    fn fix_mode(&self, format: Format) -> Result<Option<FixMode>, Error> {
+        if (self.fix || self.diff) && self.paths.iter().any(|path| is_stdin(path)) {
+            return Err(Error::usage(
+                "--fix and --diff need files, not standard input",
+            ));
+        }
+        if self.diff && !matches!(format, Format::Human | Format::Json) {
+            return Err(Error::usage("--diff needs --format human or json"));
+        }
+        let write = self.fix.then_some(FixMode::Write);
+        Ok(self.diff.then_some(FixMode::Diff).or(write))
+    }
 }
 
 pub(crate) fn run(mut args: Args, context: &Context) -> Result<ExitStatus, Error> {
@@ -63,11 +87,17 @@ pub(crate) fn run(mut args: Args, context: &Context) -> Result<ExitStatus, Error
         args.paths.retain(|path| !check::is_non_template_file(path));
     }
     let output = &context.output;
-    let mut report = check_paths(&args, context)?;
-    let errors: Vec<Error> = report.failures.drain(..).map(Error::from).collect();
+    let mode = args.fix_mode(output.format())?;
+    let (mut fixed, mut report) = check_paths(&args, mode, context)?;
+    let errors = fixed.failures.drain(..).chain(report.failures.drain(..));
+    let errors: Vec<Error> = errors.map(Error::from).collect();
     let failures: Vec<_> = errors.iter().filter_map(|e| e.message.as_deref()).collect();
     let files = &report.diagnostics;
     match output.format() {
+        Format::Human if mode == Some(FixMode::Diff) => {
+            fixes::print_diff(&fixed.diff, output)?;
+            output.note(summary(&report).trim_end());
+        }
         Format::Human => print_human(&report, output)?,
         Format::Github => {
             output.print(&String::from_iter(files.iter().map(github::annotations)))?
@@ -76,6 +106,9 @@ pub(crate) fn run(mut args: Args, context: &Context) -> Result<ExitStatus, Error
         Format::Json => {
             let records: Vec<_> = files.iter().flat_map(Diagnostics::records).collect();
             let mut document = json!({ "diagnostics": records });
+            if let Some(mode) = mode {
+                document["fixes"] = fixes::document(&fixed, mode);
+            }
             if !report.unchecked.is_empty() {
                 document["unchecked"] = json!(report.unchecked);
             }
@@ -85,7 +118,13 @@ pub(crate) fn run(mut args: Args, context: &Context) -> Result<ExitStatus, Error
             output.json(&document)?;
         }
     }
-    for message in &report.unchecked {
+    match (mode, report.fixable()) {
+        _ if output.format() != Format::Human => {}
+        (Some(mode), _) => output.note(fixes::summary(&fixed, mode)),
+        (None, 0) => {}
+        (None, fixable) => output.note(format!("--fix can fix {fixable} of them.")),
+    }
+    for message in fixed.skipped.iter().chain(&report.unchecked) {
         output.warn(message);
     }
     for error in &errors {
@@ -94,16 +133,19 @@ pub(crate) fn run(mut args: Args, context: &Context) -> Result<ExitStatus, Error
     if report.templates == 0 && failures.is_empty() && !args.only_templates {
         output.warn("found no Terraform-type template");
     }
-    let failed = report
-        .has_failing_diagnostics()
-        .then_some(ExitStatus::Failure);
+    let failed = report.has_failing_diagnostics() || !fixed.diff.is_empty();
+    let failed = failed.then_some(ExitStatus::Failure);
     let statuses = errors.iter().map(|error| error.status).chain(failed);
     Ok(statuses.max().unwrap_or(ExitStatus::Success))
 }
 
-/// Runs the checks that `args` ask for. A plain check creates no installer and no folder, because
-/// its start-up time matters.
-fn check_paths(args: &Args, context: &Context) -> Result<CheckReport, Error> {
+/// Runs the fixes and then the checks that `args` ask for. A plain check creates no installer and no
+/// folder, because its start-up time matters.
+fn check_paths(
+    args: &Args,
+    mode: Option<FixMode>,
+    context: &Context,
+) -> Result<(FixReport, CheckReport), Error> {
     let settings = &context.settings;
     let mut checker = ProviderChecker::default();
     if !args.schemas.is_empty() {
@@ -114,14 +156,12 @@ fn check_paths(args: &Args, context: &Context) -> Result<CheckReport, Error> {
             ignore: args.ignore.clone(),
             deny_warnings: args.deny_warnings,
         };
-        let options = args.folder_args.into();
-        Ok(check::run(
-            &args.paths,
-            config,
-            options,
-            settings.policy(),
-            checker,
-        )?)
+        let (paths, options, policy) = (&args.paths, args.folder_args.into(), settings.policy());
+        let fixed = match mode {
+            Some(mode) => check::fix(paths, config.clone(), options, policy, checker, mode)?,
+            None => FixReport::default(),
+        };
+        Ok((fixed, check::run(paths, config, options, policy, checker)?))
     };
     if !args.providers && !args.engine {
         return run(&checker);

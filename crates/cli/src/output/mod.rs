@@ -8,6 +8,7 @@ pub(crate) mod backup;
 pub(crate) mod change;
 
 mod excerpt;
+pub(crate) mod fixes;
 pub(crate) mod folder;
 pub(crate) mod github;
 pub(crate) mod human;

@@ -19,6 +19,7 @@ mod doctor;
 mod editor;
 mod explain;
 mod failed_updates;
+mod fixes;
 #[cfg(target_os = "linux")]
 mod full_disk;
 mod harness;

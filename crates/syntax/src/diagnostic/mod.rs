@@ -1,8 +1,12 @@
 //! Errors and warnings as plain data, which any output format can render.
 
+mod fix;
 mod list;
 mod syntax_error;
 
+use std::sync::Arc;
+
+pub use fix::{Applicability, Fix, Replacement};
 pub use list::{Diagnostics, Record};
 use serde::Serialize;
 pub use syntax_error::SyntaxError;
@@ -43,18 +47,10 @@ pub struct Diagnostic {
     pub labels: Vec<Label>,
     /// What to do about it.
     pub help: Option<String>,
-    /// An edit that would fix it, for an editor to offer.
+    /// The edit of [`fix`](Self::fix), if that has exactly one.
     pub replacement: Option<Replacement>,
-}
-
-/// An edit that replaces the text of a span. The new text is not escaped for any outer source.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Replacement {
-    /// The text to remove.
-    pub span: Span,
-    /// The text to insert.
-    pub text: String,
+    /// The edits that would resolve it.
+    pub fix: Option<Arc<Fix>>,
 }
 
 /// A source position that a [`Diagnostic`] points at.
@@ -77,6 +73,7 @@ impl Diagnostic {
             labels: Vec::new(),
             help: None,
             replacement: None,
+            fix: None,
         }
     }
 
@@ -111,11 +108,23 @@ impl Diagnostic {
         self
     }
 
-    /// Suggests replacing the text at `span` with `text`.
+    /// Offers to replace the text at `span` with `text`.
     #[must_use]
-    pub fn with_replacement(mut self, span: Span, text: impl Into<String>) -> Self {
+    pub fn with_replacement(self, span: Span, text: impl Into<String>) -> Self {
         let text = text.into();
-        self.replacement = Some(Replacement { span, text });
+        let title = format!("Change to {text}");
+        self.with_fix(Fix::new(Applicability::Offered, title, [span], &text))
+    }
+
+    /// Adds the edits that would resolve the problem.
+    #[must_use]
+    pub fn with_fix(mut self, fix: impl Into<Arc<Fix>>) -> Self {
+        let fix = fix.into();
+        self.replacement = match &fix.edits[..] {
+            [only] => Some(only.clone()),
+            _ => None,
+        };
+        self.fix = Some(fix);
         self
     }
 

@@ -20,6 +20,13 @@ impl Sources {
         self.redaction.masked.take();
     }
 
+    /// The text of the file `name`, with asterisks for what [`Sources::conceal`] hides.
+    pub fn shown_file(&self, name: &str) -> Option<&str> {
+        let mut ids = (0..).map(SourceId).take(self.sources.len());
+        let file = ids.find(|id| self.origin(*id).is_none() && self.name(*id) == Some(name))?;
+        Some(self.shown_text(file))
+    }
+
     pub(super) fn shown_text(&self, file: SourceId) -> &str {
         let masked = self.redaction.masked.get_or_init(|| Arc::new(self.mask()));
         masked.get(&file).map_or(self.text(file), String::as_str)

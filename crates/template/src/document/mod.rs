@@ -12,4 +12,6 @@ pub(crate) use self::load::load;
 pub(crate) use self::origins::OriginalSources;
 pub use self::origins::Origins;
 pub use self::sections::MAX_TEMPLATE_BYTES;
-pub(crate) use self::sections::{SECTIONS, Sections, is_blank, is_terraform_root, value_span};
+pub(crate) use self::sections::{
+    SECTIONS, Sections, is_blank, is_terraform_root, replaceable_text, value_span,
+};

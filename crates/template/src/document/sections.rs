@@ -1,7 +1,7 @@
 //! The top-level sections of a template.
 
-use rostf_syntax::source::Span;
-use rostf_syntax::yaml::{Entry, Node};
+use rostf_syntax::source::{Sources, Span};
+use rostf_syntax::yaml::{Entry, Node, Style};
 
 /// The size of the largest template that ROS accepts.
 pub const MAX_TEMPLATE_BYTES: usize = 524_288;
@@ -51,6 +51,17 @@ pub(crate) fn value_span(entry: &Entry) -> Span {
         Some(text) if !text.is_empty() => entry.value().span(),
         _ => entry.key_span(),
     }
+}
+
+/// The text of a scalar as it is written, with its quotes, if a fix can replace it and change
+/// nothing else. That excludes a block scalar, and a scalar with an anchor or a tag.
+pub(crate) fn replaceable_text<'a>(node: &Node, sources: &'a Sources) -> Option<&'a str> {
+    let span = node.span();
+    let before = sources.text(span.source()).get(..span.start())?.trim_end();
+    let mut words = before.rsplit(|it: char| it.is_whitespace() || "[{,".contains(it));
+    let has_properties = words.next().is_some_and(|it| it.starts_with(['&', '!']));
+    let is_block = matches!(node.as_scalar()?.style(), Style::Literal | Style::Folded);
+    (!has_properties && !is_block).then(|| sources.slice(span))
 }
 
 pub(crate) fn is_terraform_root(root: &Node) -> bool {

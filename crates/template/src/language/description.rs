@@ -28,8 +28,8 @@ impl Description {
         let source = written.embed(sink.sources_mut(), &text);
         match yaml::parse_json(sink.sources(), source) {
             Ok(document) => {
-                if let Some(&comma) = document.trailing_commas.first() {
-                    sink.push(description_json::trailing_comma(comma));
+                if let Some(found) = description_json::trailing_commas(&document.trailing_commas) {
+                    sink.push(found);
                 }
                 document.root.as_mapping().cloned().map(Self::Json)
             }

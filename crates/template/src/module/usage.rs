@@ -7,7 +7,7 @@ use rostf_syntax::hcl::{
 };
 use rostf_syntax::source::Span;
 
-use super::Module;
+use super::{Module, ResourceMode};
 use crate::base::builtin_blocks::iterator_of;
 
 /// The function calls and references in a module's expressions.
@@ -70,6 +70,25 @@ impl<'a> Reference<'a> {
             Step::Attribute(name) => Some(name),
             _ => None,
         }
+    }
+
+    /// The mode, type and name of the resource that this would refer to, and the number of steps
+    /// that name it. That number is 0 for `self`. The resource need not exist.
+    pub(crate) fn resource(&self) -> Option<((ResourceMode, &'a str, &'a str), usize)> {
+        use ResourceMode::{Data, Managed};
+
+        let name = |index| Some(self.name(index)?.as_str());
+        let block = self.site.block;
+        Some(match (self.root.as_str(), &block.labels[..]) {
+            ("data", _) => ((Data, name(0)?, name(1)?), 2),
+            ("resource", _) => ((Managed, name(0)?, name(1)?), 2),
+            ("self", [type_name, name]) if self.site.has_self => {
+                let is_data = block.kind.as_str() == "data";
+                let mode = if is_data { Data } else { Managed };
+                ((mode, type_name.as_str(), name.as_str()), 0)
+            }
+            (type_name, _) => ((Managed, type_name, name(0)?), 1),
+        })
     }
 }
 

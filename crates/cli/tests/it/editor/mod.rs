@@ -3,6 +3,7 @@
 mod client;
 mod completion;
 mod diagnostics;
+mod fixes;
 mod navigation;
 mod neovim;
 mod session;
@@ -50,7 +51,7 @@ fn shop_with(part: &str, instead: &str) -> String {
 
 /// The same template in five formats: YAML, JSON, YAML with CRLF, and nested in a native template
 /// as a mapping and as a string.
-fn template_formats(hcl: &str) -> [String; 5] {
+pub(crate) fn template_formats(hcl: &str) -> [String; 5] {
     let yaml = crate::harness::template(hcl);
     let json = serde_json::json!({
         "ROSTemplateFormatVersion": "2015-09-01",

@@ -1,9 +1,9 @@
-use rostf_syntax::diagnostic::Severity;
+use rostf_syntax::diagnostic::{Applicability, Fix, Severity};
 use rostf_syntax::source::Span;
 use rostf_syntax::yaml::Entry;
 
 use crate::diagnostic::{DiagnosticSink, Rule};
-use crate::document::value_span;
+use crate::document::{replaceable_text, value_span};
 
 pub(crate) static RULE: Rule = Rule {
     name: "format-version",
@@ -36,7 +36,14 @@ pub(crate) fn check(entry: &Entry, sink: &mut DiagnosticSink) {
         .at(span, "this is not a version of the template format")
         .with_help(format!("the only version is `{VERSION}`"));
     if span == entry.value().span() {
-        diagnostic = diagnostic.with_replacement(span, format!("\"{VERSION}\""));
+        let (applicability, quote) = match replaceable_text(entry.value(), sink.sources()) {
+            Some(text) if text.starts_with('\'') => (Applicability::Automatic, '\''),
+            Some(_) => (Applicability::Automatic, '"'),
+            None => (Applicability::Offered, '"'),
+        };
+        let text = format!("{quote}{VERSION}{quote}");
+        let title = format!("Change to {text}");
+        diagnostic = diagnostic.with_fix(Fix::new(applicability, title, [span], &text));
     }
     sink.push(diagnostic);
 }

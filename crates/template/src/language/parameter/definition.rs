@@ -272,7 +272,12 @@ impl<'a> Definition<'a> {
             for (node, value) in nodes.iter().zip(values) {
                 if let Some(scalar) = node.as_scalar().filter(|scalar| scalar.is_ambiguous()) {
                     if warns {
-                        sink.push(ambiguous_scalar::diagnostic(self.name, value, node.span()));
+                        sink.push(ambiguous_scalar::diagnostic(
+                            self.name,
+                            value,
+                            node,
+                            sink.sources(),
+                        ));
                     }
                     *value = scalar.text().into();
                 }

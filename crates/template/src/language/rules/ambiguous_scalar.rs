@@ -1,8 +1,10 @@
-use rostf_syntax::diagnostic::{Diagnostic, Severity};
-use rostf_syntax::source::Span;
+use rostf_syntax::diagnostic::{Applicability, Diagnostic, Fix, Severity};
+use rostf_syntax::source::Sources;
+use rostf_syntax::yaml::Node;
 use serde_json::Value;
 
 use crate::diagnostic::Rule;
+use crate::document::replaceable_text;
 
 pub(crate) static RULE: Rule = Rule {
     name: "ambiguous-scalar",
@@ -27,17 +29,32 @@ Workspace:
 
 /// `reading` is the value as YAML reads it. The message shows only its type, because the value may
 /// be secret.
-pub(crate) fn diagnostic(name: &str, reading: &Value, span: Span) -> Diagnostic {
+pub(crate) fn diagnostic(
+    name: &str,
+    reading: &Value,
+    node: &Node,
+    sources: &Sources,
+) -> Diagnostic {
     let kind = if reading.is_boolean() {
         "a Boolean"
     } else {
         "a number"
     };
-    RULE.at(
-        span,
-        format!("YAML reads this value of the String parameter `{name}` as {kind}"),
-    )
-    .with_help("it keeps its spelling here; put it in quotes so that it does everywhere")
+    let diagnostic = RULE
+        .at(
+            node.span(),
+            format!("YAML reads this value of the String parameter `{name}` as {kind}"),
+        )
+        .with_help("it keeps its spelling here; put it in quotes so that it does everywhere");
+    match replaceable_text(node, sources) {
+        Some(text) => diagnostic.with_fix(Fix::new(
+            Applicability::Automatic,
+            "Put the value in quotes",
+            [node.span()],
+            &format!("\"{text}\""),
+        )),
+        None => diagnostic,
+    }
 }
 
 #[cfg(test)]

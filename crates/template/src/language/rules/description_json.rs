@@ -1,4 +1,4 @@
-use rostf_syntax::diagnostic::{Diagnostic, Severity, SyntaxError};
+use rostf_syntax::diagnostic::{Applicability, Diagnostic, Fix, Severity, SyntaxError};
 use rostf_syntax::source::Span;
 
 use crate::diagnostic::Rule;
@@ -23,9 +23,15 @@ Workspace:
     fix: "Put keys and strings in double quotes, and remove any comma before `}` or `]`.",
 };
 
-pub(crate) fn trailing_comma(span: Span) -> Diagnostic {
-    RULE.at(span, "this JSON description has a trailing comma")
-        .with_help("remove the comma")
+/// Reports the first of `commas`, if there is one. The fix removes all of them.
+pub(crate) fn trailing_commas(commas: &[Span]) -> Option<Diagnostic> {
+    let diagnostic = RULE.at(
+        *commas.first()?,
+        "this JSON description has a trailing comma",
+    );
+    let (title, commas) = ("Remove the trailing commas", commas.iter().copied());
+    let fix = Fix::new(Applicability::Automatic, title, commas, "");
+    Some(diagnostic.with_help("remove the comma").with_fix(fix))
 }
 
 pub(crate) fn not_json(error: &SyntaxError) -> Diagnostic {

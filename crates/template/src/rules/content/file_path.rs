@@ -1,4 +1,4 @@
-use rostf_syntax::diagnostic::Severity;
+use rostf_syntax::diagnostic::{Applicability, Fix, Severity};
 
 use super::path_literal::{PathLiteral, reads_files};
 use crate::diagnostic::{DiagnosticSink, Rule};
@@ -50,9 +50,11 @@ pub(super) fn check(context: &Context<'_>, sink: &mut DiagnosticSink) {
         if let Ok(relative) = PathLiteral::restricted(path, found.shadowed, sink.sources()) {
             let anchored = format!("\"${{path.root}}/{}\"", relative.below);
             let anchored = anchored.replace("/\"", "\"");
+            let title = format!("Change to {anchored}");
+            let fix = Fix::new(Applicability::Automatic, title, [path.span], &anchored);
             diagnostic = diagnostic
                 .with_help(format!("write `{anchored}`"))
-                .with_replacement(path.span, anchored);
+                .with_fix(fix);
         }
         sink.push_forbidden(diagnostic.with_label(path.span, reason), found.span);
     }

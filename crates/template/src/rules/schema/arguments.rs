@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use rostf_syntax::diagnostic::Diagnostic;
 use rostf_syntax::hcl::{Block, Body, Expr, ExprKind, ObjectItem};
 use rostf_syntax::source::Span;
 
@@ -58,10 +59,15 @@ struct Container<'a> {
     is_required_here: fn(&Field<'_>) -> bool,
 }
 
+/// Adds help and a fix to the diagnostic about the deprecated argument with this name.
+type Advise<'a> = &'a mut dyn FnMut(Diagnostic, &str) -> Diagnostic;
+
 pub(super) struct Arguments<'a> {
     module: &'a Module,
     provider: &'a ProviderSchema,
     sink: &'a mut DiagnosticSink,
+    /// `Some` while the arguments directly in a resource are checked.
+    advise: Option<Advise<'a>>,
 }
 
 impl<'a> Arguments<'a> {
@@ -74,10 +80,17 @@ impl<'a> Arguments<'a> {
             module,
             provider,
             sink,
+            advise: None,
         }
     }
 
-    pub(super) fn of_resource(&mut self, resource: &Resource, schema: &schema::Block) {
+    pub(super) fn of_resource(
+        &mut self,
+        resource: &Resource,
+        schema: &schema::Block,
+        advise: Advise<'a>,
+    ) {
+        self.advise = Some(advise);
         let type_name = &resource.type_name;
         if schema.deprecated {
             self.sink
@@ -162,12 +175,19 @@ impl<'a> Arguments<'a> {
             _ if field.is_read_only => unknown_argument::read_only(owner, name),
             content => {
                 if field.is_deprecated {
-                    self.sink.push(deprecated::field(owner, name));
+                    self.sink.push_with(&deprecated::RULE, || {
+                        let diagnostic = deprecated::field(owner, name);
+                        match &mut self.advise {
+                            Some(advise) => advise(diagnostic, name.text),
+                            None => diagnostic,
+                        }
+                    });
                 }
                 if let Some(fields) = field.shape.fields() {
                     let path = format!("{}.{name}", container.path);
-                    self.descend(
-                        Container::new(&path, name.span, fields),
+                    let nested = Container::new(&path, name.span, fields);
+                    Arguments::new(self.module, self.provider, self.sink).descend(
+                        nested,
                         content,
                         field.shape,
                     );

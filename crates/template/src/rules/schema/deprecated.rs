@@ -18,8 +18,8 @@ Workspace:
       name = "web"
     }
 "#,
-    fix: "Use the replacement. The schema does not name it, but the provider's manual does, and \
-          `rostf check --engine` may show it.",
+    fix: "Use the successor. The help names it if rostf knows it, and `rostf check --fix` renames \
+          the attribute where that is safe. Otherwise see the provider's manual.",
 };
 
 pub(super) fn resource(provider: &ProviderSchema, resource: &Resource) -> Diagnostic {

@@ -1,13 +1,16 @@
 //! Rules that need a provider's schema, and so run only when one is given.
 //!
 //! `arguments` validates blocks and `references` validates expressions. Both read the schema
-//! through `fields`. Each rule's file has the rule's messages.
+//! through `fields`. Each rule's file has the rule's messages. `successor` and `rename` make the
+//! fix for a deprecated attribute.
 
 mod arguments;
 mod deprecated;
 mod fields;
 mod missing_argument;
 mod references;
+mod rename;
+mod successor;
 #[cfg(test)]
 mod testing;
 mod unknown_argument;
@@ -19,10 +22,12 @@ use std::sync::Arc;
 
 use self::arguments::Arguments;
 use self::references::References;
+use self::rename::Renames;
 use super::Entry;
 use crate::diagnostic::DiagnosticSink;
 use crate::module::inventory::Inventory;
-use crate::module::{Module, Modules, Repetition, ResourceMode};
+use crate::module::usage::Usage;
+use crate::module::{Module, Modules, Resource, ResourceMode};
 use crate::schema::{Coverage, ProviderSchema, Schemas, TypeSchema, Unchecked};
 
 pub(super) static RULES: &[Entry] = &[
@@ -35,8 +40,7 @@ pub(super) static RULES: &[Entry] = &[
 
 /// A resource whose type has a schema.
 struct TypedResource<'a> {
-    type_name: &'a str,
-    repetition: Repetition,
+    resource: &'a Resource,
     provider: &'a ProviderSchema,
     schema: Arc<TypeSchema>,
 }
@@ -57,8 +61,10 @@ pub(crate) fn run(
     for directory in called.chain([""]).collect::<BTreeSet<_>>() {
         if let Some(module) = modules.get(directory) {
             provider_blocks(module, &mut coverage, sink);
-            let known = resources(module, &mut coverage, sink);
-            References::new(&known, sink).check(module);
+            let references = Usage::of(module).references;
+            let mut renames = Renames::new(module, &references);
+            let known = resources(module, &mut coverage, &mut renames, sink);
+            References::new(&known, &mut renames, sink).check(module, &references);
         }
     }
     coverage.into_unchecked()
@@ -77,6 +83,7 @@ fn provider_blocks(module: &Module, coverage: &mut Coverage<'_>, sink: &mut Diag
 fn resources<'a>(
     module: &'a Module,
     coverage: &mut Coverage<'a>,
+    renames: &mut Renames<'_>,
     sink: &mut DiagnosticSink,
 ) -> TypedResources<'a> {
     let mut known = TypedResources::new();
@@ -87,11 +94,16 @@ fn resources<'a>(
         };
         match coverage.loaded(provider, provider.get(mode, type_name)) {
             Some(Some(schema)) => {
-                Arguments::new(module, provider, sink).of_resource(resource, &schema.block);
+                let mut advise =
+                    |found, old: &str| renames.advise(found, resource, &schema.block, old);
+                Arguments::new(module, provider, sink).of_resource(
+                    resource,
+                    &schema.block,
+                    &mut advise,
+                );
                 let key = (mode, type_name.as_str(), resource.name.as_str());
                 let typed = TypedResource {
-                    type_name,
-                    repetition: Repetition::of(&resource.block),
+                    resource,
                     provider,
                     schema,
                 };

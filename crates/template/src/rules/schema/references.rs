@@ -3,44 +3,39 @@
 use rostf_syntax::hcl::{ExprKind, Step};
 
 use super::fields::{Element, Fields, Name, Owner, ValueShape};
+use super::rename::Renames;
 use super::{TypedResource, TypedResources, deprecated, unknown_attribute};
 use crate::diagnostic::DiagnosticSink;
-use crate::module::ResourceMode::{Data, Managed};
-use crate::module::usage::{Reference, Usage};
+use crate::module::usage::Reference;
 use crate::module::{Module, Repetition};
 
-pub(super) struct References<'a> {
-    known: &'a TypedResources<'a>,
+pub(super) struct References<'a, 'm> {
+    known: &'a TypedResources<'m>,
+    renames: &'a mut Renames<'m>,
     sink: &'a mut DiagnosticSink,
 }
 
-impl<'a> References<'a> {
-    pub(super) fn new(known: &'a TypedResources<'a>, sink: &'a mut DiagnosticSink) -> Self {
-        Self { known, sink }
+impl<'a, 'm> References<'a, 'm> {
+    pub(super) fn new(
+        known: &'a TypedResources<'m>,
+        renames: &'a mut Renames<'m>,
+        sink: &'a mut DiagnosticSink,
+    ) -> Self {
+        Self {
+            known,
+            renames,
+            sink,
+        }
     }
 
-    pub(super) fn check(&mut self, module: &'a Module) {
-        if self.known.is_empty() {
-            return;
-        }
-        for reference in &Usage::of(module).references {
+    pub(super) fn check(&mut self, module: &Module, references: &[Reference<'m>]) {
+        for reference in references {
             self.reference(module, reference);
         }
     }
 
-    fn reference(&mut self, module: &Module, reference: &Reference<'a>) -> Option<()> {
-        let name = |index| Some(reference.name(index)?.as_str());
-        let block = reference.site.block;
-        let (key, taken) = match (reference.root.as_str(), &block.labels[..]) {
-            ("data", _) => ((Data, name(0)?, name(1)?), 2),
-            ("resource", _) => ((Managed, name(0)?, name(1)?), 2),
-            ("self", [type_name, name]) if reference.site.has_self => {
-                let is_data = block.kind.as_str() == "data";
-                let mode = if is_data { Data } else { Managed };
-                ((mode, type_name.as_str(), name.as_str()), 0)
-            }
-            (type_name, _) => ((Managed, type_name, name(0)?), 1),
-        };
+    fn reference(&mut self, module: &Module, reference: &Reference<'m>) -> Option<()> {
+        let (key, taken) = reference.resource()?;
         let typed = self.known.get(&key)?;
         let mut steps = &reference.steps[taken..];
         if reference.site.is_in_try {
@@ -53,13 +48,13 @@ impl<'a> References<'a> {
             0 => Repetition::Once,
             // An unreadable file may be an override that adds `count` or `for_each`.
             _ if !module.is_complete => return None,
-            _ => typed.repetition,
+            _ => Repetition::of(&typed.resource.block),
         };
         let shape = match (repetition, steps.first()?) {
             (Repetition::Once, Step::Index(_)) => return None,
             (Repetition::Once, _) => ValueShape::Object(object),
             (_, Step::Attribute(name)) => {
-                let owner = Owner::new(typed.provider, typed.type_name);
+                let owner = Owner::new(typed.provider, &typed.resource.type_name);
                 let diagnostic = unknown_attribute::no_instance(owner, name.into(), repetition);
                 self.sink.push(diagnostic);
                 return None;
@@ -76,7 +71,7 @@ impl<'a> References<'a> {
         mut shape: ValueShape<'_>,
         steps: &[Step],
     ) -> Option<()> {
-        let mut path = typed.type_name.to_owned();
+        let mut path = typed.resource.type_name.to_string();
         // The first index after `.*` applies to the list that the splat produces.
         let mut in_splat = false;
         for step in steps {
@@ -118,7 +113,18 @@ impl<'a> References<'a> {
                 return None;
             };
             if field.is_deprecated {
-                self.sink.push(deprecated::field(owner, name));
+                self.sink.push_with(&deprecated::RULE, || {
+                    let diagnostic = deprecated::field(owner, name);
+                    if path != typed.resource.type_name.as_str() {
+                        return diagnostic;
+                    }
+                    (self.renames).advise(
+                        diagnostic,
+                        typed.resource,
+                        &typed.schema.block,
+                        name.text,
+                    )
+                });
             }
             shape = field.shape;
             path.extend([".", field.name]);

@@ -1,6 +1,6 @@
 //! Helpers for the tests of the schema rules. They use a fictional provider schema.
 
-use rostf_syntax::diagnostic::{Diagnostic, Diagnostics};
+use rostf_syntax::diagnostic::{Applicability, Diagnostic, Diagnostics};
 
 use crate::schema::Schemas;
 use crate::testing::{render_only, template};
@@ -46,12 +46,35 @@ pub(super) fn assert_body(body: &str, expected: &[&str]) {
     assert_hcl(&in_cluster(body), expected);
 }
 
+/// The applicability of the first fix for these files, which must use something deprecated.
+#[track_caller]
+pub(super) fn fix_in(files: &[(&str, &str)]) -> Option<Applicability> {
+    let found = diagnostics(&template(Transform::V1_8, files));
+    assert!(found.iter().any(|it| it.code == "deprecated"), "{found}");
+    found
+        .iter()
+        .find_map(|it| Some(it.fix.as_ref()?.applicability))
+}
+
+/// The texts of `files` with the first fix applied.
+pub(super) fn fixed_files(files: &[(&str, &str)]) -> Vec<String> {
+    let found = diagnostics(&template(Transform::V1_8, files));
+    let fix = found.iter().find_map(|it| it.fix.as_ref());
+    let mut edits = fix.map(|fix| fix.edits.clone()).unwrap_or_default();
+    edits.sort_by_key(|edit| edit.span);
+    let fixed = |(path, text): &(&str, &str)| {
+        let mut text = (*text).to_owned();
+        for edit in edits.iter().rev() {
+            if found.sources().name(edit.span.source()) == Some(path) {
+                text.replace_range(edit.span.range(), &edit.text);
+            }
+        }
+        text
+    };
+    files.iter().map(fixed).collect()
+}
+
 /// `text` with the first quick fix applied, if there is one.
 pub(super) fn fixed(text: &str) -> String {
-    let found = diagnostics(&template(Transform::V1_8, &[("main.tf", text)]));
-    let mut text = text.to_owned();
-    if let Some(fix) = found.iter().find_map(|it| it.replacement.as_ref()) {
-        text.replace_range(fix.span.range(), &fix.text);
-    }
-    text
+    fixed_files(&[("main.tf", text)]).remove(0)
 }

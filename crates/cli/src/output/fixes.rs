@@ -1,0 +1,50 @@
+//! Formats the result of `check --fix` and `check --diff`.
+
+use std::io::{self, IsTerminal};
+
+use anstyle::Style;
+use rostf_authoring::check::{FixMode, FixReport};
+use serde_json::{Value, json};
+
+use super::style::{BAD, DIM, GOOD};
+use super::{Output, count, escape_control_chars};
+use crate::error::Error;
+
+pub(crate) fn summary(report: &FixReport, mode: FixMode) -> String {
+    let verb = match mode {
+        _ if report.files.is_empty() => return "No fix to apply.".to_owned(),
+        FixMode::Write => "Applied",
+        FixMode::Diff => "Would apply",
+    };
+    let noun = if report.fixes == 1 { "fix" } else { "fixes" };
+    let files = count(report.files.len(), "file");
+    format!("{verb} {} {noun} to {files}.", report.fixes)
+}
+
+pub(crate) fn document(report: &FixReport, mode: FixMode) -> Value {
+    let mut document = json!({ "count": report.fixes, "files": report.files });
+    if mode == FixMode::Diff {
+        document["diff"] = json!(report.diff);
+    }
+    document
+}
+
+/// A pipe or a file gets the exact bytes, so that `patch` can read them. A terminal gets colours,
+/// and symbols for control characters.
+pub(crate) fn print_diff(diff: &str, output: &Output) -> Result<(), Error> {
+    if !io::stdout().is_terminal() {
+        return output.print_exactly(diff);
+    }
+    let styled = |line: &str| {
+        let style = match line.as_bytes().first() {
+            Some(b'-') => BAD,
+            Some(b'+') => GOOD,
+            Some(b'@') => DIM,
+            _ => Style::new(),
+        };
+        format!("{style}{line}{style:#}\n")
+    };
+    output.print(&String::from_iter(
+        escape_control_chars(diff).lines().map(styled),
+    ))
+}
