@@ -62,7 +62,8 @@ impl PreparedTemplate {
         let suggest = |name: &str, number| rostf_simulator::suggest_parameter(region, name, number);
         let samples = (self.compiled).sample_values(&request.values, &identity, &suggest);
         request.values = samples.values;
-        request.simulation = Some(self.simulation.clone());
+        let simulation = request.simulation.insert(self.simulation.clone());
+        simulation.invented_parameters.clone_from(&samples.invented);
         StackInputs {
             template: self.compiled.clone(),
             request,
@@ -85,8 +86,7 @@ fn load_schemas(
         progress: &|progress| (settings.notify)(Notice::Install(progress)),
     };
     let toolchain = simulation.prepare(template, InstallRequest::default(), options)?;
-    let providers = toolchain.stand_in.into_iter().flat_map(|it| it.providers);
-    simulation.schemas = providers.map(|provider| provider.schema).collect();
+    simulation.keep_providers(&toolchain);
     let store = SchemaStore::new(&settings.install.cache);
     for provider in &toolchain.providers {
         (simulation.schemas).extend([store.read_provider(provider, options)?]);

@@ -1,7 +1,7 @@
 //! Runs a rehearsal: creates a simulated stack, plans it again, and destroys it.
 
-use rostf_engine::simulation::Simulation;
-use rostf_stacks::document::StackDocument;
+use rostf_engine::simulation::{Depth, Simulation};
+use rostf_stacks::document::{StackDocument, WarningDocument};
 use rostf_stacks::{DeployRequest, Region, Settings, StackName};
 use rostf_template::Compiled;
 
@@ -30,6 +30,9 @@ pub struct RehearsalReport {
     pub stack: StackDocument,
     /// The names of the parameters that got sample values.
     pub sampled_parameters: Vec<String>,
+    pub depth: Depth,
+    /// One warning for each resource that the real provider could not validate or plan.
+    pub fallbacks: Vec<WarningDocument>,
     /// `None` if the rehearsal passed.
     pub failure: Option<StepFailure>,
 }
@@ -61,12 +64,14 @@ impl Rehearsal {
         }
 
         let store = TemporaryStore::open(settings, [&inputs]).await?;
-        let stack = store.stack(self.name, self.region);
-        let result = run_steps(stack, &inputs, &self.ignored_rules, observer).await;
+        let mut stack = store.stack(self.name, self.region);
+        let result = run_steps(&mut stack, &inputs, &self.ignored_rules, observer).await;
         store.close().await;
-        let (stack, failure) = result?;
+        let (document, failure) = result?;
         Ok(RehearsalReport {
-            stack,
+            stack: document,
+            depth: template.simulation.depth(),
+            fallbacks: stack.fallbacks,
             sampled_parameters: inputs.sampled_parameters,
             failure,
         })
@@ -75,7 +80,7 @@ impl Rehearsal {
 
 /// Runs the three steps, and stops at the first one that fails.
 async fn run_steps(
-    mut stack: SimulatedStack,
+    stack: &mut SimulatedStack,
     inputs: &StackInputs,
     ignored_rules: &[&str],
     observer: &dyn Observer,
@@ -89,9 +94,9 @@ async fn run_steps(
     let steps = async {
         let created = result.map_err(Error::from);
         created.map_err(failed_at(RehearsalStep::Create))?;
-        let accepted = require_accepted(&stack, inputs, ignored_rules).await;
+        let accepted = require_accepted(stack, inputs, ignored_rules).await;
         accepted.map_err(failed_at(RehearsalStep::Create))?;
-        let planned = plan_again(&stack, inputs, observer).await;
+        let planned = plan_again(stack, inputs, observer).await;
         planned.map_err(failed_at(RehearsalStep::Plan))?;
         let destroyed = stack.destroy(observer).await;
         destroyed.map_err(failed_at(RehearsalStep::Destroy))

@@ -2,8 +2,8 @@
 
 use rostf_api::{DeployTarget, LocalApi, OperationResult, StackApi};
 use rostf_engine::State;
-use rostf_engine::simulation::Simulation;
-use rostf_stacks::document::StackDocument;
+use rostf_engine::simulation::{FALLBACK_SUMMARY, Simulation};
+use rostf_stacks::document::{StackDocument, WarningDocument};
 use rostf_stacks::{
     Account, AccountName, Changes, DeleteRequest, Region, Service, Settings, StackName, StackTarget,
 };
@@ -43,6 +43,7 @@ impl TemporaryStore {
         SimulatedStack {
             account: self.service.account(AccountName::default()),
             target: DeployTarget::New { name, region },
+            fallbacks: Vec::new(),
         }
     }
 
@@ -56,6 +57,8 @@ impl TemporaryStore {
 pub(crate) struct SimulatedStack {
     account: Account,
     target: DeployTarget,
+    /// The warnings about the resources that a deployment checked only against the schema.
+    pub(crate) fallbacks: Vec<WarningDocument>,
 }
 
 /// A deployment that the stack service accepted and ran.
@@ -76,6 +79,9 @@ impl SimulatedStack {
         let api = self.api();
         let mut operation = api.deploy(&self.target, inputs.request.clone()).await?;
         let result = observer.follow(&mut *operation).await?;
+        let warnings = operation.warnings().await?.into_iter();
+        self.fallbacks
+            .extend(warnings.filter(|it| it.summary == FALLBACK_SUMMARY));
         let document = api.get_stack(operation.stack().id).await?;
         self.target = DeployTarget::existing(&document)?;
         Ok(Deployed { document, result })

@@ -9,6 +9,7 @@ use std::{env, fs, io, process};
 use http::{Request, Response};
 use prost::Message;
 use rostf_engine::simulation::SimulatorInput;
+use rostf_template::ResourceMode::{Data, Managed};
 use tokio::net::UnixListener;
 use tokio::sync::Notify;
 use tokio_stream::wrappers::UnixListenerStream;
@@ -19,7 +20,7 @@ use tonic::transport::Server;
 use tonic_prost::ProstCodec;
 use tower::service_fn;
 
-use crate::protocol::messages::{Empty, ProviderConfig};
+use crate::protocol::messages::Empty;
 use crate::protocol::schema;
 use crate::provider::Provider;
 
@@ -75,13 +76,15 @@ async fn route(provider: &Provider, call: Request<Body>) -> Response<Body> {
     let path = call.uri().path().to_owned();
     match path.strip_prefix("/tfplugin5.Provider/").unwrap_or("") {
         "GetSchema" => unary(call, |Empty {}| Ok(schema::response(provider.script()))).await,
-        "PrepareProviderConfig" => unary(call, Ok::<ProviderConfig, _>).await,
+        "PrepareProviderConfig" => unary_async(call, |it| provider.validate_provider(it)).await,
         "Configure" => unary(call, |it| provider.configure(it)).await,
-        "ValidateResourceTypeConfig" => unary(call, |it| provider.validate_resource(it)).await,
-        "ValidateDataSourceConfig" => unary(call, |it| provider.validate_data_source(it)).await,
+        "ValidateResourceTypeConfig" => {
+            unary_async(call, |it| provider.validate(Managed, it)).await
+        }
+        "ValidateDataSourceConfig" => unary_async(call, |it| provider.validate(Data, it)).await,
         "UpgradeResourceState" => unary(call, |it| provider.upgrade(it)).await,
         "ReadResource" => unary(call, |it| Ok(Provider::refresh(it))).await,
-        "PlanResourceChange" => unary(call, |it| provider.plan(it)).await,
+        "PlanResourceChange" => unary_async(call, |it| provider.plan(it)).await,
         "ApplyResourceChange" => unary_async(call, |it| provider.apply(it)).await,
         "ImportResourceState" => unary(call, |it| provider.import(it)).await,
         "ReadDataSource" => unary_async(call, |it| provider.read_data_source(it)).await,

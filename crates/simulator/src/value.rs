@@ -4,8 +4,10 @@
 use std::collections::BTreeMap;
 
 use rmpv::Value as Packed;
-use rostf_template::schema::{Block, Nesting, ValueType};
+use rostf_template::schema::{Block, NestedBlock, Nesting, ValueType};
 use serde_json::Value as Json;
+
+use crate::protocol::messages::DynamicValue;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Value {
@@ -35,17 +37,19 @@ impl Value {
     /// The value of a block that has no arguments and no nested blocks.
     pub(crate) fn empty_block(block: &Block) -> Self {
         let attributes = block.attributes.keys().map(|it| (it.clone(), Self::Null));
-        let blocks = block.blocks.iter().map(|(name, nested)| {
-            let value = match nested.nesting {
-                _ if nested.value_type() == ValueType::Dynamic => Self::Null,
-                Nesting::Single => Self::Null,
-                Nesting::Group => Self::empty_block(&nested.block),
-                Nesting::List | Nesting::Set => Self::List(Vec::new()),
-                Nesting::Map => Self::Map(BTreeMap::new()),
-            };
-            (name.clone(), value)
-        });
+        let blocks = (block.blocks.iter()).map(|(name, it)| (name.clone(), Self::no_blocks(it)));
         Self::Map(attributes.chain(blocks).collect())
+    }
+
+    /// The value of a kind of nested block that does not occur.
+    pub(crate) fn no_blocks(nested: &NestedBlock) -> Self {
+        match nested.nesting {
+            _ if nested.value_type() == ValueType::Dynamic => Self::Null,
+            Nesting::Single => Self::Null,
+            Nesting::Group => Self::empty_block(&nested.block),
+            Nesting::List | Nesting::Set => Self::List(Vec::new()),
+            Nesting::Map => Self::Map(BTreeMap::new()),
+        }
     }
 
     /// Wraps a value with its type, as the protocol requires for the type `dynamic`.
@@ -87,6 +91,34 @@ impl Value {
         match self {
             Self::List(elements) => elements,
             _ => &[],
+        }
+    }
+
+    /// The entries of a map or an object. Any other value has none.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (&String, &Self)> {
+        let entries = match self {
+            Self::Map(entries) => Some(entries),
+            _ => None,
+        };
+        entries.into_iter().flatten()
+    }
+
+    /// Whether the value is null, or an empty string or collection.
+    pub(crate) fn is_empty(&self) -> bool {
+        match self {
+            Self::Null => true,
+            Self::String(text) => text.is_empty(),
+            Self::List(elements) => elements.is_empty(),
+            Self::Map(entries) => entries.is_empty(),
+            _ => false,
+        }
+    }
+
+    pub(crate) fn has_unknown(&self) -> bool {
+        match self {
+            Self::Unknown(..) => true,
+            Self::List(elements) => elements.iter().any(Self::has_unknown),
+            other => other.entries().any(|(_, it)| it.has_unknown()),
         }
     }
 
@@ -142,6 +174,13 @@ impl Value {
                     |(key, it): (Packed, _)| Some((key.as_str()?.to_owned(), Self::unpack(it)?));
                 Self::Map(entries.into_iter().map(entry).collect::<Option<_>>()?)
             }
+        })
+    }
+
+    /// The value as a field of a protocol message.
+    pub(crate) fn to_message(&self) -> Option<DynamicValue> {
+        Some(DynamicValue {
+            msgpack: self.encode(),
         })
     }
 

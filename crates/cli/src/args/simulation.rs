@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use jiff::SignedDuration;
 use rostf_engine::schema::SchemaStore;
 use rostf_engine::simulation::{
-    Delay, FixedValue, InjectedFailure, ProviderCall, Selector, Simulation,
+    Delay, Depth, FixedValue, InjectedFailure, ProviderCall, Selector, Simulation,
 };
 use rostf_template::ResourceMode;
 
@@ -32,6 +32,11 @@ pub(crate) struct SimulationArgs {
     #[arg(long = "schema", value_name = "FILE", help_heading = HEADING)]
     schemas: Vec<PathBuf>,
 
+    /// `provider` lets the real providers validate and plan; `schema` uses only their schemas
+    /// [default: provider, unless --schema is given or the system cannot block the network]
+    #[arg(long, help_heading = HEADING)]
+    depth: Option<Depth>,
+
     /// Give a computed attribute this value; RESOURCE is an address or a type
     #[arg(long = "fix", value_name = "RESOURCE.ATTRIBUTE=VALUE", value_parser = parse_fixed_value)]
     #[arg(help_heading = HEADING)]
@@ -52,7 +57,7 @@ impl SimulateArgs {
     pub(crate) fn simulation(&self, context: &Context) -> Result<Option<Simulation>, Error> {
         if !self.simulate && self.options != SimulationArgs::default() {
             return Err(Error::usage(
-                "--schema, --fix, --fail and --delay need --simulate",
+                "--schema, --depth, --fix, --fail and --delay need --simulate",
             ));
         }
         (self.simulate.then(|| self.options.simulation(context))).transpose()
@@ -64,6 +69,7 @@ impl SimulationArgs {
         let mut simulation = Simulation::default();
         let store = SchemaStore::new(&context.settings.cache()?);
         simulation.schemas = store.read_files(&self.schemas)?;
+        simulation.depth = self.depth;
         simulation.behaviour.fixed.clone_from(&self.fixed);
         simulation.behaviour.faults.clone_from(&self.faults);
         simulation.behaviour.delays.clone_from(&self.delays);

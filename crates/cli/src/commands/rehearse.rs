@@ -15,8 +15,9 @@ use crate::session;
 
 /// Create, plan again and destroy a temporary stack on simulated cloud providers
 ///
-/// No cloud account is needed. Each parameter without a value gets a sample value. Passing shows
-/// that the template's logic works. The real cloud may still refuse the template.
+/// No cloud account is needed. Each parameter without a value gets a sample value. The real
+/// providers validate and plan, with made-up keys and no network. The real cloud may still refuse
+/// a template that passes.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   rostf rehearse app.yml

@@ -1,7 +1,10 @@
 //! Formats the result of a rehearsal.
 
+use std::collections::BTreeSet;
+
+use rostf_engine::simulation::Depth;
 use rostf_rehearsal::{RehearsalReport, RehearsalStep};
-use rostf_stacks::document::StackDocument;
+use rostf_stacks::document::{StackDocument, WarningDocument};
 use serde_json::{Value, json};
 
 use super::style::{BAD, DIM, GOOD};
@@ -13,6 +16,8 @@ use crate::error::Error;
 pub(crate) struct RehearsalSummary {
     stack: StackDocument,
     sampled_parameters: Vec<String>,
+    depth: Depth,
+    fallbacks: Vec<WarningDocument>,
     pub(crate) failure: Option<(RehearsalStep, Error)>,
 }
 
@@ -21,6 +26,8 @@ impl From<RehearsalReport> for RehearsalSummary {
         Self {
             stack: report.stack,
             sampled_parameters: report.sampled_parameters,
+            depth: report.depth,
+            fallbacks: report.fallbacks,
             failure: report.failure.map(|it| (it.step, it.error.into())),
         }
     }
@@ -29,9 +36,15 @@ impl From<RehearsalReport> for RehearsalSummary {
 /// The stack's JSON document, with the rehearsal's own fields added.
 pub(crate) fn document(summary: &RehearsalSummary) -> Result<Value, Error> {
     let mut document = serde_json::to_value(&summary.stack).map_err(Error::failed)?;
+    let fallbacks = summary.fallbacks.iter();
+    let fallbacks: Value = fallbacks
+        .map(|it| json!({"Address": it.address, "Location": it.location, "Reason": it.detail}))
+        .collect();
     document["Rehearsal"] = json!({
         "Passed": summary.failure.is_none(),
         "InventedParameters": summary.sampled_parameters,
+        "Depth": summary.depth,
+        "Fallbacks": fallbacks,
     });
     if let Some((step, error)) = &summary.failure {
         document["Rehearsal"]["FailedStep"] = json!(step);
@@ -77,5 +90,21 @@ pub(crate) fn text(summary: &RehearsalSummary) -> String {
             format!("{BAD}The rehearsal failed{BAD:#} {step}.{reason}")
         }
     };
-    format!("{tables}\n{result}\n")
+    format!("{tables}\n{}\n{result}\n", depth(summary))
+}
+
+fn depth(summary: &RehearsalSummary) -> String {
+    if summary.depth == Depth::Schema {
+        return "Depth: schema. Only the names and types of the providers were checked.".into();
+    }
+    // Terraform 0.12 gives only the location of a warning.
+    let fallbacks = summary.fallbacks.iter();
+    let names: BTreeSet<_> = fallbacks
+        .filter_map(|it| it.address.as_deref().or(it.location.as_deref()))
+        .collect();
+    let exceptions = match Vec::from_iter(names).join(", ") {
+        names if names.is_empty() => names,
+        names => format!(", except {}", escape_control_chars(&names)),
+    };
+    format!("Depth: provider. The real providers validated and planned the resources{exceptions}.")
 }

@@ -119,7 +119,15 @@ impl Toolchain {
             paths.extend(program.filter(|program| !program.starts_with(&provider.directory)));
         }
         paths.extend(self.modules.iter().map(|module| module.package.clone()));
-        paths.extend(self.stand_in.iter().map(|it| it.program.clone()));
+        if let Some(simulator) = &self.stand_in {
+            paths.push(simulator.program.clone());
+            paths.extend(
+                simulator
+                    .providers
+                    .iter()
+                    .filter_map(|it| it.program.clone()),
+            );
+        }
         paths.sort();
         paths.dedup();
         paths

@@ -23,3 +23,12 @@ while read -r seconds grace; do
     fi
 done
 stop
+# In a simulation, the engine does not end the real providers, because the simulator starts them.
+if [ -d input/simulation ]; then
+    waited=0
+    while [ "$waited" -lt 300 ] && kill -0 "$engine"; do
+        sleep 0.2
+        waited=$((waited + 1))
+    done
+    kill -KILL 0
+fi

@@ -1,5 +1,6 @@
 //! Restricts the files, processes and network that an engine and its providers can access.
 
+mod network;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "unsupported.rs")]
 mod platform;
@@ -7,6 +8,8 @@ mod platform;
 use std::fmt;
 use std::path::PathBuf;
 
+pub(crate) use self::network::can_block_network;
+pub use self::network::spawn_without_network;
 pub(crate) use self::platform::Sandbox;
 use crate::error::RunError;
 

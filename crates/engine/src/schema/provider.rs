@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 use std::error::Error;
 use std::fs;
+use std::time::Instant;
 
 use rostf_template::schema::{ProviderSchema, Schemas};
 use rostf_template::{Deployment, Policy, ProviderRequirement, Transform, check};
@@ -12,6 +13,7 @@ use super::{LoadError, SchemaStore};
 use crate::install::{InstallProgress, InstallRequest, Installer, Provider, Toolchain};
 use crate::run::{Artifact, Command, Event, RunSettings, Severity};
 use crate::sandbox::SandboxMode;
+use crate::simulator::provider_timeout;
 use crate::workdir::Workdir;
 
 /// How to run an engine when a provider's schema is not in the cache.
@@ -92,9 +94,19 @@ fn run_schema_command(
         deny_tcp: true,
         ..RunSettings::default()
     };
-    let (events, exit) = workdir.start(Command::Schemas, &settings)?.finish();
+    let (timeout, start) = (provider_timeout(), Instant::now());
+    let mut run = workdir.start(Command::Schemas, &settings)?;
+    run.expire_in(timeout);
+    let (events, exit) = run.finish();
     if let Some(Artifact::Schemas(json)) = exit.artifact {
         return Schemas::parse(&json).map_err(|error| run_error(provider, error.into()));
+    }
+    if start.elapsed() >= timeout {
+        let reason = format!(
+            "it did not answer in {} s, and was ended",
+            timeout.as_secs()
+        );
+        return Err(provider_error(provider, reason));
     }
     let errors = events.iter().filter_map(|event| match event {
         Event::Diagnostic(diagnostic) if diagnostic.severity == Severity::Error => {

@@ -13,13 +13,15 @@ use crate::simulator::is_simulated;
 use crate::state::{Instance, State, provider_source};
 
 /// The start of the provider private data of every simulated object. Engines store that data in the
-/// state. The names of the object's invented attributes follow, each after a space.
+/// state. The names of the object's invented attributes follow, each after a space. Later lines
+/// are only for the simulator.
 pub const PRIVATE_MARK: &[u8] = b"simulated";
 
 /// The invented attributes of an `instance` in a state file. `None` if the object is real.
 fn invented_attributes(instance: &Value) -> Option<Vec<String>> {
     let private = STANDARD.decode(instance["private"].as_str()?).ok()?;
     let names = str::from_utf8(private.strip_prefix(PRIVATE_MARK)?).ok()?;
+    let names = names.lines().next().unwrap_or_default();
     Some(names.split_whitespace().map(str::to_owned).collect())
 }
 

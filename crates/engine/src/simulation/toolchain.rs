@@ -1,6 +1,6 @@
 //! Builds a toolchain in which the simulator replaces the cloud providers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -9,8 +9,11 @@ use rostf_template::{Compiled, Version, VersionConstraint};
 
 use crate::error::RunError;
 use crate::install::{InstallRequest, Provider, Toolchain};
+use crate::sandbox::can_block_network;
 use crate::schema::{LoadError, SchemaLoadOptions, SchemaStore};
-use crate::simulator::{SimulatedBehaviour, SimulatedProvider, SimulatorConfig, is_simulated};
+use crate::simulator::{
+    Depth, SimulatedBehaviour, SimulatedProvider, SimulatorConfig, is_simulated,
+};
 
 /// The user's settings for a simulation.
 #[derive(Clone, Debug, Default)]
@@ -21,9 +24,56 @@ pub struct Simulation {
     pub schemas: Schemas,
     /// The values, failures and delays that the user configured.
     pub behaviour: SimulatedBehaviour,
+    /// The depth that the user asked for. [`depth`](Self::depth) has the default.
+    pub depth: Option<Depth>,
+    /// The names of the providers whose entries in `schemas` were read from the installed provider,
+    /// and were not supplied by the user. Calls can still be forwarded to these providers.
+    pub forwarded: BTreeSet<String>,
+    /// The parameters whose values rostf invented. A real provider's error about such a value is
+    /// not reported.
+    pub invented_parameters: Vec<String>,
 }
 
 impl Simulation {
+    /// The depth at which this simulation runs. Unless the user has chosen one, real providers are
+    /// used if no schema was supplied, and if the system can keep them from the network.
+    pub fn depth(&self) -> Depth {
+        let is_supplied =
+            self.forwarded.is_empty() && self.schemas.iter().any(|it| is_simulated(it.source()));
+        match self.depth {
+            Some(depth) => depth,
+            None if !is_supplied && can_block_network() => Depth::Provider,
+            None => Depth::Schema,
+        }
+    }
+
+    /// Replaces the schemas with those of the simulated providers in `toolchain`, which
+    /// [`prepare`](Self::prepare) returned. Later runs keep the same depth.
+    pub fn keep_providers(&mut self, toolchain: &Toolchain) {
+        if let Some(simulator) = &toolchain.stand_in {
+            self.schemas = simulator
+                .providers
+                .iter()
+                .map(|it| it.schema.clone())
+                .collect();
+            self.forwarded = simulator.forwarded();
+        }
+    }
+
+    /// Adds what the `earlier` simulation of the same stack had: the schemas that this one lacks,
+    /// and the depth unless this one has a depth or a schema of its own.
+    pub fn inherit(&mut self, earlier: Self) {
+        if self.depth.is_none() && self.schemas.is_empty() {
+            (self.depth, self.forwarded) = (earlier.depth, earlier.forwarded);
+        } else if self.depth == Some(Depth::Provider) {
+            let added = earlier.schemas.iter().map(|it| it.source());
+            let added = added.filter(|source| self.schemas.get(source).is_none());
+            self.forwarded
+                .extend(added.map(|source| source.name().to_owned()));
+        }
+        self.schemas.extend(earlier.schemas);
+    }
+
     /// Installs what `template` needs, and returns a toolchain in which the current executable
     /// replaces the cloud providers.
     ///
@@ -36,13 +86,23 @@ impl Simulation {
         options: SchemaLoadOptions,
     ) -> Result<Toolchain, LoadError> {
         let installer = options.installer;
-        request.schemas = self.schemas.clone();
+        let forwards = self.depth() == Depth::Provider;
+        let needs_program = |name: &str| forwards && self.forwarded.contains(name);
+        let supplied = self
+            .schemas
+            .iter()
+            .filter(|it| !needs_program(it.source().name()));
+        request.schemas = supplied.cloned().collect();
         let mut toolchain = installer.prepare(template, &request, options.progress)?;
 
         let mut providers = Vec::new();
         let is_cloud = |it: &mut Provider| is_simulated(&it.source);
         for provider in toolchain.providers.extract_if(.., is_cloud) {
+            // The sandbox allows the file that a link in a mirror points to.
+            let program = provider.binary.canonicalize();
+            let program = program.map_err(RunError::io("find", &provider.binary))?;
             providers.push(SimulatedProvider {
+                program: forwards.then_some(program),
                 schema: SchemaStore::new(installer.cache()).read_provider(&provider, options)?,
                 source: provider.source,
                 version: provider.version,
@@ -61,12 +121,15 @@ impl Simulation {
                 source: source.clone(),
                 version: allowed_version(constraint, schema.version()),
                 schema: schema.clone(),
+                program: None,
             }));
         }
         toolchain.stand_in = Some(SimulatorConfig {
             program: current_program()?,
             providers,
             behaviour: self.behaviour.clone(),
+            requested_depth: self.depth,
+            invented_parameters: self.invented_parameters.clone(),
         });
         Ok(toolchain)
     }

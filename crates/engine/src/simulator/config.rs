@@ -1,11 +1,13 @@
 //! Which providers the simulator replaces.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use rostf_template::schema::ProviderSchema;
 use rostf_template::{ProviderSource, Version};
 
 use super::behaviour::SimulatedBehaviour;
+use super::forwarding::Depth;
 
 /// The providers that are not simulated, because they call no cloud service.
 const REAL_PROVIDERS: [&str; 3] = ["random", "template", "time"];
@@ -20,9 +22,21 @@ pub struct SimulatorConfig {
     pub providers: Vec<SimulatedProvider>,
     /// The values, failures and delays that the user configured.
     pub behaviour: SimulatedBehaviour,
+    /// The depth that the user asked for, if any.
+    pub requested_depth: Option<Depth>,
+    /// The parameters whose values rostf invented.
+    pub invented_parameters: Vec<String>,
 }
 
-/// A provider that the simulator replaces. Only the schema of the real provider is used.
+impl SimulatorConfig {
+    /// The names of the providers that validate and plan for the simulator.
+    pub fn forwarded(&self) -> BTreeSet<String> {
+        let forwarded = self.providers.iter().filter(|it| it.program.is_some());
+        forwarded.map(|it| it.source.name().to_owned()).collect()
+    }
+}
+
+/// A provider that the simulator replaces.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SimulatedProvider {
@@ -33,6 +47,8 @@ pub struct SimulatedProvider {
     pub version: Version,
     /// The schema of the real provider.
     pub schema: ProviderSchema,
+    /// The executable of the real provider, if validation and planning are forwarded to it.
+    pub(crate) program: Option<PathBuf>,
 }
 
 /// Returns true if the simulator replaces this provider in a simulation.

@@ -7,7 +7,7 @@ use std::{env, fs, io};
 use rostf_template::schema::TypeSchema;
 use serde::{Deserialize, Serialize};
 
-use super::SimulatedBehaviour;
+use super::{Forwarding, SimulatedBehaviour};
 
 /// The environment variable that names the folder of input files. The simulator receives it because
 /// the engine passes its environment to providers.
@@ -44,6 +44,8 @@ pub struct SimulatorInput {
     pub seed: String,
     /// The values, failures and delays that the user configured.
     pub behaviour: SimulatedBehaviour,
+    /// The real provider that validates and plans. `None` if only the schema is used.
+    pub forwarding: Option<Forwarding>,
 }
 
 impl SimulatorInput {

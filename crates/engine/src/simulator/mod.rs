@@ -6,6 +6,7 @@
 
 mod behaviour;
 mod config;
+mod forwarding;
 mod input;
 mod overrides;
 
@@ -13,6 +14,8 @@ pub use self::behaviour::{
     Delay, FixedValue, InjectedFailure, ProviderCall, Selector, SimulatedBehaviour,
 };
 pub use self::config::{SimulatedProvider, SimulatorConfig, is_simulated};
+pub use self::forwarding::{Depth, FALLBACK_SUMMARY, Forwarding};
+pub(crate) use self::forwarding::{OFFLINE_VARIABLES, provider_timeout};
 pub(crate) use self::input::{FOLDER_VARIABLE, PROGRAM_PREFIX};
 pub use self::input::{SELECTORS_ATTRIBUTE, SimulatorInput};
 pub(crate) use self::overrides::{OVERRIDES_FILE, module_overrides};

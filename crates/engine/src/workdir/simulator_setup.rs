@@ -14,9 +14,11 @@ use crate::error::RunError;
 use crate::files::{create_folder, write_file};
 use crate::install::Provider;
 use crate::layout::{Layout, relative};
+use crate::sandbox::can_block_network;
 use crate::simulator::{
-    OVERRIDES_FILE, PROGRAM_PREFIX, SELECTORS_ATTRIBUTE, Selector, SimulatedProvider,
-    SimulatorConfig, SimulatorInput, module_overrides,
+    Forwarding, OFFLINE_VARIABLES, OVERRIDES_FILE, PROGRAM_PREFIX, SELECTORS_ATTRIBUTE, Selector,
+    SimulatedProvider, SimulatorConfig, SimulatorInput, is_simulated, module_overrides,
+    provider_timeout,
 };
 use crate::state::State;
 
@@ -31,27 +33,31 @@ pub(super) fn write_files(
     deployment: &Deployment,
     state: Option<&State>,
 ) -> Result<Vec<Provider>, RunError> {
-    let mut texts = Vec::new();
+    let (mut texts, mut fetched_texts) = (Vec::new(), Vec::new());
     for folder in modules.iter().map(|it| &it.1).collect::<BTreeSet<_>>() {
         let is_in_module = |address: &&Address| {
             let key = address.module_key();
             modules.iter().any(|it| (&it.0, &it.1) == (&key, folder))
         };
         let selected: Vec<_> = simulator.addresses().filter(is_in_module).collect();
+        let is_fetched = folder.starts_with(".terraform/");
         let folder = layout.workspace().join(folder);
         let files = configuration_files(&folder)?;
         let overrides = module_overrides(&files, &selected);
         if !overrides.is_empty() {
             write_file(&folder.join(OVERRIDES_FILE), overrides)?;
         }
-        texts.extend(files);
+        match is_fetched {
+            true => fetched_texts.extend(files),
+            false => texts.extend(files),
+        }
     }
     texts.extend(state.map(|state| String::from_utf8_lossy(state.bytes()).into_owned()));
     // In a small run, the engine spends most of its time decoding schemas. So the simulator serves
     // only the types whose names appear in the configuration or the state. An unneeded type is
     // harmless.
-    let is_separator = |it: char| !it.is_alphanumeric() && it != '_' && it != '-';
-    let words: HashSet<_> = texts.iter().flat_map(|it| it.split(is_separator)).collect();
+    let fetched_words = words_of(&fetched_texts);
+    let words = &words_of(&texts) | &fetched_words;
 
     let folder = layout.resolve(relative::SIMULATION);
     let identity = deployment.identity();
@@ -64,7 +70,7 @@ pub(super) fn write_files(
         }
         providers.insert(key, simulator.link(provider, &folder)?);
         let path = SimulatorInput::path(&folder, source.name());
-        let input = SimulatorInput {
+        let mut input = SimulatorInput {
             region: identity.region.clone(),
             account_id: identity.account_id.clone(),
             seed: format!("{} {}", identity.name, state.map_or(0, State::serial)),
@@ -72,9 +78,34 @@ pub(super) fn write_files(
                 .input(&provider.schema, &words)
                 .map_err(|error| RunError::io("write", &path)(std::io::Error::other(error)))?
         };
+        input.forwarding = provider.program.clone().map(|program| {
+            let types = input
+                .resource_schemas
+                .keys()
+                .chain(input.data_source_schemas.keys());
+            let fetched_types = types.filter(|name| fetched_words.contains(name.as_str()));
+            Forwarding {
+                name: format!("{source} {}", provider.version),
+                program,
+                variables: OFFLINE_VARIABLES
+                    .map(|(name, value)| (name.into(), value.into()))
+                    .into(),
+                blocks_network: can_block_network(),
+                timeout: provider_timeout(),
+                blocks: deployment
+                    .compiled()
+                    .argument_origins(&simulator.invented_parameters, is_simulated),
+                fetched_types: fetched_types.cloned().collect(),
+            }
+        });
         write_file(&path, json!(input).to_string())?;
     }
     Ok(providers.into_values().collect())
+}
+
+fn words_of(texts: &[String]) -> HashSet<&str> {
+    let is_separator = |it: char| !it.is_alphanumeric() && it != '_' && it != '-';
+    texts.iter().flat_map(|it| it.split(is_separator)).collect()
 }
 
 impl SimulatorConfig {

@@ -57,12 +57,17 @@ impl<'a> ObjectGenerator<'a> {
 
     pub(crate) fn fill(self, block: &Block, object: &mut Value) {
         for (name, attribute) in &block.attributes {
-            if let Some(value @ Value::Unknown(..)) = object.get_mut(name) {
-                *value = self.generate(name, &attribute.value_type());
+            if let Some(value) = object.get_mut(name).filter(|it| it.has_unknown()) {
+                self.fill_attribute(name, &attribute.value_type(), value);
             }
         }
         for (name, nested) in &block.blocks {
             let inner: Vec<_> = match (nested.nesting, object.get_mut(name)) {
+                // A real provider can plan blocks that the cloud computes. None is invented.
+                (_, Some(value @ Value::Unknown(..))) => {
+                    *value = Value::no_blocks(nested);
+                    continue;
+                }
                 (Nesting::Map, Some(Value::Map(entries))) => entries.values_mut().collect(),
                 (_, Some(Value::List(elements))) => elements.iter_mut().collect(),
                 (_, single) => Vec::from_iter(single),
@@ -77,6 +82,44 @@ impl<'a> ObjectGenerator<'a> {
                 };
                 part.fill(&nested.block, value);
             }
+        }
+    }
+
+    /// A real provider can plan a value of which only a part is unknown.
+    fn fill_attribute(self, name: &str, kind: &ValueType, value: &mut Value) {
+        match (kind, value) {
+            (_, value @ Value::Unknown(..)) => *value = self.generate(name, kind),
+            (ValueType::List(kind) | ValueType::Set(kind), Value::List(elements)) => {
+                for (position, element) in elements.iter_mut().enumerate() {
+                    self.element(position)
+                        .fill_attribute(singular(name), kind, element);
+                }
+            }
+            (ValueType::Tuple(kinds), Value::List(elements)) => {
+                for (kind, element) in kinds.iter().zip(elements) {
+                    self.fill_attribute(singular(name), kind, element);
+                }
+            }
+            (ValueType::Map(kind), Value::Map(entries)) => {
+                for (key, entry) in entries {
+                    self.fill_attribute(key, kind, entry);
+                }
+            }
+            (ValueType::Object(kinds), object) => {
+                for (name, kind) in kinds {
+                    if let Some(part) = object.get_mut(name) {
+                        self.fill_attribute(name, kind, part);
+                    }
+                }
+            }
+            (ValueType::Dynamic, Value::List(wrapper)) => {
+                if let [Value::Type(json), inner] = &mut wrapper[..]
+                    && let Ok(kind) = serde_json::from_slice(json)
+                {
+                    self.fill_attribute(name, &kind, inner);
+                }
+            }
+            _ => {}
         }
     }
 

@@ -35,7 +35,7 @@ impl Seed {
         self.0
     }
 
-    pub(super) fn hex(self, digits: usize) -> String {
+    pub(crate) fn hex(self, digits: usize) -> String {
         hex::encode(&self.0[..digits / 2])
     }
 

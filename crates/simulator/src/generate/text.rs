@@ -134,8 +134,12 @@ impl Cloud {
         }
     }
 
-    pub(super) fn region(&self) -> &str {
+    pub(crate) fn region(&self) -> &str {
         &self.region
+    }
+
+    pub(crate) fn account_id(&self) -> &str {
+        &self.account_id
     }
 
     /// The value of a computed attribute. The first account id that a data source returns is that

@@ -16,7 +16,7 @@ pub(crate) struct DynamicValue {
     pub(crate) msgpack: Vec<u8>,
 }
 
-#[derive(Message)]
+#[derive(Clone, PartialEq, Message)]
 pub(crate) struct Diagnostic {
     #[prost(int32, tag = "1")]
     pub(crate) severity: i32,
@@ -28,14 +28,14 @@ pub(crate) struct Diagnostic {
     pub(crate) attribute: Option<AttributePath>,
 }
 
-#[derive(Message)]
+#[derive(Clone, PartialEq, Message)]
 pub(crate) struct AttributePath {
     #[prost(message, repeated, tag = "1")]
     pub(crate) steps: Vec<PathStep>,
 }
 
 /// Exactly one field is set.
-#[derive(Clone, Message)]
+#[derive(Clone, PartialEq, Message)]
 pub(crate) struct PathStep {
     #[prost(string, optional, tag = "1")]
     pub(crate) name: Option<String>,
@@ -106,10 +106,15 @@ pub(crate) struct SchemaResponse {
 pub(crate) struct ProviderConfig {
     #[prost(message, tag = "1")]
     pub(crate) config: Option<DynamicValue>,
+    /// Only the response has these.
+    #[prost(message, repeated, tag = "2")]
+    pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
 #[derive(Message)]
 pub(crate) struct ConfigureRequest {
+    #[prost(string, tag = "1")]
+    pub(crate) terraform_version: String,
     #[prost(message, tag = "2")]
     pub(crate) config: Option<DynamicValue>,
 }
@@ -127,6 +132,7 @@ pub(crate) struct ObjectRequest {
     pub(crate) private: Vec<u8>,
 }
 
+/// The response to a validation, and to `Configure`.
 #[derive(Message)]
 pub(crate) struct ValidateResponse {
     #[prost(message, repeated, tag = "1")]
@@ -171,14 +177,24 @@ pub(crate) struct ChangeRequest {
     pub(crate) next: Option<DynamicValue>,
     #[prost(message, tag = "4")]
     pub(crate) config: Option<DynamicValue>,
+    /// The private data of the prior state when planning, or of the plan when applying.
+    #[prost(bytes = "vec", tag = "5")]
+    pub(crate) private: Vec<u8>,
 }
 
 #[derive(Message)]
 pub(crate) struct PlanResponse {
     #[prost(message, tag = "1")]
     pub(crate) planned: Option<DynamicValue>,
+    #[prost(message, repeated, tag = "2")]
+    pub(crate) requires_replace: Vec<AttributePath>,
     #[prost(bytes, tag = "3")]
     pub(crate) private: Vec<u8>,
+    #[prost(message, repeated, tag = "4")]
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// Makes the engine accept a plan that differs from the configuration, as a default does.
+    #[prost(bool, tag = "5")]
+    pub(crate) legacy_type_system: bool,
 }
 
 #[derive(Message)]
@@ -189,6 +205,8 @@ pub(crate) struct ApplyResponse {
     pub(crate) private: Vec<u8>,
     #[prost(message, repeated, tag = "3")]
     pub(crate) diagnostics: Vec<Diagnostic>,
+    #[prost(bool, tag = "4")]
+    pub(crate) legacy_type_system: bool,
 }
 
 #[derive(Message)]
@@ -215,10 +233,48 @@ pub(crate) struct Imported {
     pub(crate) private: Vec<u8>,
 }
 
+impl PathStep {
+    pub(crate) fn named(name: &str) -> Self {
+        Self {
+            name: Some(name.to_owned()),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn indexed(index: i64) -> Self {
+        Self {
+            index: Some(index),
+            ..Self::default()
+        }
+    }
+}
+
 impl Diagnostic {
+    const ERROR: i32 = 1;
+    const WARNING: i32 = 2;
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Self::ERROR
+    }
+
+    /// The summary and the detail, as one text.
+    pub(crate) fn text(&self) -> String {
+        match self.detail.is_empty() {
+            true => self.summary.clone(),
+            false => format!("{}: {}", self.summary, self.detail),
+        }
+    }
+
+    pub(crate) fn warning(summary: &str, detail: String) -> Self {
+        Self {
+            severity: Self::WARNING,
+            ..Self::error(summary, detail, &[])
+        }
+    }
+
     pub(crate) fn error(summary: impl Into<String>, detail: String, steps: &[PathStep]) -> Self {
         Self {
-            severity: 1,
+            severity: Self::ERROR,
             summary: summary.into(),
             detail,
             attribute: (!steps.is_empty()).then(|| AttributePath {

@@ -10,17 +10,20 @@ use tokio::sync::watch;
 use tonic::Status;
 
 use super::overrides::Overrides;
-use super::{planning, validation};
+use super::{planning, private_data, validation};
+use crate::forwarding::{Change, Forwarder, Kind, Plan, Subject, digests_of};
 use crate::generate::{Cloud, ObjectGenerator, Seed};
 use crate::protocol::messages::{
     ApplyResponse, ChangeRequest, ConfigureRequest, Diagnostic, DynamicValue, Empty, ImportRequest,
-    ImportResponse, Imported, ObjectRequest, PlanResponse, StateResponse, UpgradeRequest,
-    ValidateResponse,
+    ImportResponse, Imported, ObjectRequest, PlanResponse, ProviderConfig, StateResponse,
+    UpgradeRequest, ValidateResponse,
 };
 use crate::value::Value;
 
 pub(crate) struct Provider {
     script: SimulatorInput,
+    /// `None` if only the schema is used.
+    forwarder: Option<Forwarder>,
     /// Set by the `Configure` call.
     cloud: OnceLock<(Cloud, Seed)>,
     /// How many resources have been created from each seed. This gives resources with identical
@@ -30,8 +33,9 @@ pub(crate) struct Provider {
 }
 
 impl Provider {
-    pub(crate) fn new(script: SimulatorInput) -> Self {
+    pub(crate) fn new(mut script: SimulatorInput) -> Self {
         Self {
+            forwarder: script.forwarding.take().map(Forwarder::new),
             script,
             cloud: OnceLock::new(),
             seed_counts: Mutex::default(),
@@ -50,6 +54,9 @@ impl Provider {
             region.unwrap_or(&self.script.region),
             &self.script.account_id,
         );
+        if let Some(forwarder) = &self.forwarder {
+            forwarder.configure(&self.script.provider.block, &config, &cloud);
+        }
         // The engine starts a process for each provider configuration, so this is set only once.
         let _ = (self.cloud).set((cloud, Seed::new(&self.script.seed).with_value(&config)));
         Ok(Empty {})
@@ -60,20 +67,39 @@ impl Provider {
         Empty {}
     }
 
-    pub(crate) fn validate_resource(&self, it: ObjectRequest) -> Result<ValidateResponse, Status> {
-        self.validate(Managed, it)
+    pub(crate) async fn validate_provider(
+        &self,
+        request: ProviderConfig,
+    ) -> Result<ProviderConfig, Status> {
+        let (block, config) = (&self.script.provider.block, decode(request.config)?);
+        let mut diagnostics = Vec::new();
+        let has_arguments = config.entries().any(|(_, value)| !value.is_empty());
+        if let Some(forwarder) = self.forwarder.as_ref().filter(|_| has_arguments) {
+            let subject = Subject {
+                kind: Kind::Provider,
+                type_name: "",
+                block,
+                config: &config,
+            };
+            diagnostics = self.unless_stopped(forwarder.validate(subject)).await?;
+        }
+        Ok(ProviderConfig {
+            config: config.to_message(),
+            diagnostics,
+        })
     }
 
-    pub(crate) fn validate_data_source(
+    pub(crate) async fn validate(
         &self,
+        mode: ResourceMode,
         request: ObjectRequest,
     ) -> Result<ValidateResponse, Status> {
-        self.validate(Data, request)
-    }
-
-    fn validate(&self, mode: ResourceMode, it: ObjectRequest) -> Result<ValidateResponse, Status> {
-        let diagnostics =
-            validation::validate(self.block(mode, &it.type_name)?, &decode(it.object)?);
+        let config = decode(request.object)?;
+        let subject = self.subject(mode, &request.type_name, &config)?;
+        let mut diagnostics = validation::validate(subject.block, &config);
+        if let Some(forwarder) = self.forwarder.as_ref().filter(|_| diagnostics.is_empty()) {
+            diagnostics = self.unless_stopped(forwarder.validate(subject)).await?;
+        }
         Ok(ValidateResponse { diagnostics })
     }
 
@@ -87,7 +113,7 @@ impl Provider {
             Status::failed_precondition("the saved object does not fit this schema")
         })?;
         Ok(StateResponse {
-            state: encode(&state),
+            state: state.to_message(),
             ..StateResponse::default()
         })
     }
@@ -100,22 +126,42 @@ impl Provider {
         }
     }
 
-    /// A schema does not say which changes force a replacement, so every change is an in-place
-    /// update.
-    pub(crate) fn plan(&self, request: ChangeRequest) -> Result<PlanResponse, Status> {
-        let block = self.block(Managed, &request.type_name)?;
+    /// A schema does not say which changes force a replacement. So without the real provider, every
+    /// change is an in-place update.
+    pub(crate) async fn plan(&self, request: ChangeRequest) -> Result<PlanResponse, Status> {
         let (config, prior) = (decode(request.config)?, decode(request.prior)?);
-        let mut planned = Value::Null;
-        if decode(request.next)? != Value::Null {
-            planned = planning::plan(block, &config, &prior);
+        let subject = self.subject(Managed, &request.type_name, &config)?;
+        let proposed = decode(request.next)?;
+        let mut plan = Plan::from(Value::Null);
+        let mut private = PRIVATE_MARK.to_vec();
+        if proposed != Value::Null {
+            plan.state = planning::plan(subject.block, &config, &prior);
+            if let Some(forwarder) = &self.forwarder {
+                let change = Change {
+                    subject,
+                    prior: &prior,
+                    applied: private_data::digests(&request.private)
+                        .filter(|_| prior != Value::Null),
+                    proposed: &proposed,
+                };
+                plan = self
+                    .unless_stopped(forwarder.plan(change, plan.state))
+                    .await?;
+                private = private_data::planned(&digests_of(&config), &request.private);
+            }
             if prior != Value::Null {
                 self.overrides(Managed, &request.type_name, &config)
-                    .apply_fixed_values(block, &config, &mut planned);
+                    .apply_fixed_values(subject.block, &config, &mut plan.state);
             }
         }
         Ok(PlanResponse {
-            planned: encode(&planned),
-            private: PRIVATE_MARK.to_vec(),
+            planned: plan.state.to_message(),
+            requires_replace: plan.replace,
+            private,
+            diagnostics: plan.diagnostics,
+            // Most providers set this flag. The plans of the others need it too, because the
+            // simulator corrects them and serves nested attributes as plain objects.
+            legacy_type_system: self.forwarder.is_some(),
         })
     }
 
@@ -130,23 +176,34 @@ impl Provider {
         };
         let overrides = self.overrides(Managed, type_name, subject);
         let error = self.run_step(step, &overrides).await;
-        let mut private = PRIVATE_MARK.to_vec();
+        let mut private = private_data::restored(&request.private);
         if error.is_some() {
             state = prior;
         } else if step != ProviderCall::Delete {
             let (cloud, seed) = self.cloud()?;
             let config = decode(request.config)?;
             let seed = self.unique_seed(seed.with(type_name).with_value(&config));
+            // A real provider can plan an existing value as unknown, such as the id. It is kept.
+            for (name, value) in prior.entries().filter(|(_, it)| **it != Value::Null) {
+                if matches!(state.get(name), Value::Unknown(..)) {
+                    state.replace(name, value.clone());
+                }
+            }
             overrides.apply_fixed_values(block, &config, &mut state);
             ObjectGenerator::resource(cloud, type_name, seed).fill(block, &mut state);
-            for name in planning::unset_computed(block, &config) {
-                private.extend(format!(" {name}").bytes());
-            }
+            // A real provider can also compute an attribute that is set to an empty value.
+            let is_unset = match self.forwarder {
+                Some(_) => Value::is_empty,
+                None => |value: &Value| *value == Value::Null,
+            };
+            let invented = planning::unset_computed(block, &config, is_unset);
+            private = private_data::applied(&request.private, invented);
         }
         Ok(ApplyResponse {
-            state: encode(&state),
+            state: state.to_message(),
             private,
             diagnostics: Vec::from_iter(error),
+            legacy_type_system: self.forwarder.is_some(),
         })
     }
 
@@ -160,7 +217,7 @@ impl Provider {
         state.replace("id", Value::String(id));
         let imported = vec![Imported {
             type_name,
-            state: encode(&state),
+            state: state.to_message(),
             private: PRIVATE_MARK.to_vec(),
         }];
         Ok(ImportResponse { imported })
@@ -179,7 +236,7 @@ impl Provider {
         ObjectGenerator::data_source(&self.cloud()?.0, &request.type_name, &config)
             .fill(block, &mut state);
         Ok(StateResponse {
-            state: encode(&state),
+            state: state.to_message(),
             diagnostics: Vec::from_iter(error),
             private: Vec::new(),
         })
@@ -199,6 +256,32 @@ impl Provider {
         let selector = overrides.failure(step)?;
         let detail = format!("The simulation was told to fail the {step} of {selector}.");
         Some(Diagnostic::error("Simulated failure", detail, &[]))
+    }
+
+    /// Abandons a call to the real provider when the engine is interrupted.
+    async fn unless_stopped<T>(&self, call: impl Future<Output = T>) -> Result<T, Status> {
+        let mut stopping = self.stopping.subscribe();
+        tokio::select! {
+            result = call => Ok(result),
+            _ = stopping.wait_for(|it| *it) => Err(Status::cancelled("interrupted")),
+        }
+    }
+
+    fn subject<'a>(
+        &'a self,
+        mode: ResourceMode,
+        type_name: &'a str,
+        config: &'a Value,
+    ) -> Result<Subject<'a>, Status> {
+        Ok(Subject {
+            kind: match mode {
+                Managed => Kind::Resource,
+                Data => Kind::DataSource,
+            },
+            type_name,
+            block: self.block(mode, type_name)?,
+            config,
+        })
     }
 
     fn overrides(&self, mode: ResourceMode, name: &str, object: &Value) -> Overrides<'_> {
@@ -233,10 +316,4 @@ impl Provider {
 fn decode(value: Option<DynamicValue>) -> Result<Value, Status> {
     let bytes = value.unwrap_or_default().msgpack;
     Value::decode(&bytes).ok_or_else(|| Status::invalid_argument("a value is not MessagePack"))
-}
-
-fn encode(value: &Value) -> Option<DynamicValue> {
-    Some(DynamicValue {
-        msgpack: value.encode(),
-    })
 }

@@ -3,6 +3,7 @@
 mod calls;
 mod overrides;
 mod planning;
+mod private_data;
 mod validation;
 
 pub(crate) use self::calls::Provider;

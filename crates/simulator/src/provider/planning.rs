@@ -25,15 +25,19 @@ pub(super) fn plan(block: &Block, config: &Value, prior: &Value) -> Value {
     planned
 }
 
-/// The computed attributes that `config` leaves null, in the resource and in its nested blocks. An
+/// The computed attributes that `config` leaves unset, in the resource and in its nested blocks. An
 /// attribute of a nested block is named `block.attribute`.
-pub(super) fn unset_computed(block: &Block, config: &Value) -> BTreeSet<String> {
+pub(super) fn unset_computed(
+    block: &Block,
+    config: &Value,
+    is_unset: fn(&Value) -> bool,
+) -> BTreeSet<String> {
     let attributes = block.attributes.iter();
-    let unset = attributes.filter(|(name, it)| it.computed && *config.get(name) == Value::Null);
+    let unset = attributes.filter(|(name, it)| it.computed && is_unset(config.get(name)));
     let mut names: BTreeSet<_> = unset.map(|(name, _)| name.clone()).collect();
     for (kind, nested) in &block.blocks {
         let elements = config.get(kind).elements().iter();
-        let inner = elements.flat_map(|element| unset_computed(&nested.block, element));
+        let inner = elements.flat_map(|element| unset_computed(&nested.block, element, is_unset));
         names.extend(inner.map(|name| format!("{kind}.{name}")));
     }
     names

@@ -11,8 +11,7 @@ use crate::store;
 /// Returns the simulation that a request has `asked` for. Fails if the stack is simulated and
 /// `asked` is `None`, or if the stack is real and `asked` is `Some`.
 ///
-/// The schemas of the `earlier` revision are added, for the providers whose schemas the request
-/// does not give.
+/// The schemas and the depth of the `earlier` revision are used where the request gives none.
 pub(crate) async fn resolve_simulation(
     account: &AccountContext,
     stack: &Stack,
@@ -28,8 +27,9 @@ pub(crate) async fn resolve_simulation(
     if !stack.simulated {
         return Err(Error::Real(stack.name.clone()));
     }
-    let earlier = load_simulation(account, earlier).await?;
-    (simulation.schemas).extend(earlier.into_iter().flat_map(|it| it.schemas));
+    if let Some(earlier) = load_simulation(account, earlier).await? {
+        simulation.inherit(earlier);
+    }
     Ok(Some(simulation))
 }
 
@@ -42,6 +42,9 @@ pub(super) async fn load_simulation(
     };
     let mut simulation = Simulation::default();
     simulation.behaviour = recorded.behaviour.clone();
+    simulation.depth = recorded.depth;
+    simulation.forwarded = recorded.forwarded.clone();
+    simulation.invented_parameters = recorded.invented_parameters.clone();
     for digest in &recorded.schemas {
         let db = &mut *account.database().read().await?;
         let schemas = store::schema::load(db, account.sealer(), digest).await?;

@@ -2,7 +2,7 @@
 
 use rostf_engine::State;
 use rostf_engine::install::{InstallRequest, Pins};
-use rostf_engine::simulation::Simulation;
+use rostf_engine::simulation::{Depth, Simulation};
 use rostf_template::Compiled;
 
 use super::replay::Purpose;
@@ -23,11 +23,15 @@ pub(crate) async fn revision_toolchain(
     purpose: Purpose,
 ) -> Result<Box<dyn Toolchain>> {
     let (definition, pins) = (&revision.definition, revision.summary.pins.clone());
-    let simulation = load_simulation(account, definition.simulation.as_ref()).await?;
+    let mut simulation = load_simulation(account, definition.simulation.as_ref()).await?;
     let mut versions = install_request(definition.exact_engine, pins, state);
     if purpose != Purpose::Deploy {
         versions.admitted_policy = Some(definition.policy.clone());
         versions.replace_unavailable_pins = true;
+        // The stored schemas are enough to delete a simulated stack, even if its providers are gone.
+        if let Some(simulation) = &mut simulation {
+            simulation.depth = Some(Depth::Schema);
+        }
     }
     install(account, template, versions, simulation).await
 }

@@ -3,8 +3,9 @@
 //! Each revision of a simulated stack records the provider schemas that it ran with, so that any
 //! worker can run the revision again without the schema files.
 
-use rostf_engine::simulation::SimulatedBehaviour;
-use rostf_engine::simulation::SimulatorConfig;
+use std::collections::BTreeSet;
+
+use rostf_engine::simulation::{Depth, SimulatedBehaviour, SimulatorConfig};
 use rostf_template::schema::{ProviderSchema, Schemas};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -17,6 +18,14 @@ pub(crate) struct RecordedSimulation {
     /// Keys of the `schemas` table.
     pub(crate) schemas: Vec<String>,
     pub(crate) behaviour: SimulatedBehaviour,
+    /// The depth that the user asked for, if any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) depth: Option<Depth>,
+    /// The names of the real providers that validate and plan.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) forwarded: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) invented_parameters: Vec<String>,
 }
 
 impl RecordedSimulation {
@@ -34,6 +43,9 @@ impl RecordedSimulation {
         let recorded = Self {
             schemas: rows.iter().map(|row| row.digest.clone()).collect(),
             behaviour: simulator.behaviour.clone(),
+            depth: simulator.requested_depth,
+            forwarded: simulator.forwarded(),
+            invented_parameters: simulator.invented_parameters.clone(),
         };
         Ok((Some(recorded), rows))
     }

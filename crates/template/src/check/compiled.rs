@@ -8,6 +8,7 @@ use rostf_syntax::yaml::Node;
 use serde_json::Value;
 
 use super::parsed::ParsedTemplate;
+use crate::base::address::ProviderSource;
 use crate::base::transform::Transform;
 use crate::base::version::VersionConstraint;
 use crate::diagnostic::DiagnosticSink;
@@ -15,7 +16,7 @@ use crate::language::interface::Interface;
 use crate::module::inventory::{DeclaredResource, ModuleCall, ProviderRequirement};
 use crate::rules::cloud::{self, SimulatedObject};
 use crate::rules::transform::transform_change;
-use crate::schema::{SchemaCheck, Schemas};
+use crate::schema::{BlockOrigins, SchemaCheck, Schemas};
 use crate::template::Template;
 use crate::workspace::{FileRole, WorkspacePath};
 
@@ -138,6 +139,24 @@ impl Compiled {
         let (modules, mut sink) = (&self.template().modules, self.new_sink());
         cloud::check_computed(modules, self.parameters(), invented, objects, &mut sink);
         sink.finish()
+    }
+
+    /// The arguments that will have invented values in a simulation. The parameters in `invented`
+    /// have no value from the user.
+    #[doc(hidden)]
+    pub fn argument_origins(
+        &self,
+        invented: &[String],
+        is_simulated: fn(&ProviderSource) -> bool,
+    ) -> BlockOrigins {
+        let (modules, inventory) = (&self.template().modules, &self.0.parsed.inventory);
+        cloud::argument_origins(
+            modules,
+            self.parameters(),
+            invented,
+            inventory,
+            is_simulated,
+        )
     }
 
     pub(crate) fn template(&self) -> &Template {

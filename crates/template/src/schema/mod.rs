@@ -6,6 +6,7 @@
 mod block;
 mod coverage;
 mod document;
+mod origins;
 mod packed;
 mod value_type;
 
@@ -18,6 +19,7 @@ use rostf_syntax::source::DecodeError;
 pub use self::block::{Attribute, Block, NestedBlock, Nesting, Shape};
 pub(crate) use self::coverage::Coverage;
 pub use self::coverage::{SchemaCheck, Unchecked};
+pub use self::origins::{ArgumentOrigins, BlockOrigins, InventedSource};
 use self::packed::{Key, Packed};
 pub use self::value_type::ValueType;
 use crate::base::address::ProviderSource;

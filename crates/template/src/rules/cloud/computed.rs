@@ -11,9 +11,10 @@ use serde_json::Value;
 use super::evaluation::Evaluation;
 use super::object::{Argument, Arguments, Object, Origin};
 use super::origin::{Origins, Site};
+use crate::base::collections::HashSet;
 use crate::diagnostic::DiagnosticSink;
 use crate::language::parameter::Parameter;
-use crate::module::Modules;
+use crate::module::{Modules, ResourceMode};
 
 /// A resource instance in the state of a simulated stack.
 #[derive(Clone, Debug)]
@@ -56,9 +57,20 @@ pub(crate) fn check(
     simulated: &[SimulatedObject],
     sink: &mut DiagnosticSink,
 ) {
-    let origins = Origins::new(modules, parameters, invented, simulated);
+    let attributes = simulated.iter().flat_map(|it| {
+        let names = it.invented.iter().filter_map(|path| path.split('.').next());
+        names.map(|attribute| [&*it.module, &it.type_name, &it.name, attribute])
+    });
+    let attributes: HashSet<_> = attributes.collect();
+    let is_invented = |path: [&str; 4], _: &Body| attributes.contains(&path);
+    let origins = Origins::new(modules, parameters, invented, &is_invented);
     let objects = simulated.iter().filter_map(|object| {
-        let site = origins.site_of(object)?;
+        let site = origins.site_of(
+            &object.module,
+            ResourceMode::Managed,
+            &object.type_name,
+            &object.name,
+        )?;
         let resource = site.resource?;
         Some(Object {
             type_name: &object.type_name,

@@ -5,9 +5,8 @@ use std::cell::{Cell, RefCell};
 
 use rostf_syntax::hcl::{Body, Expr, Reference, Step, Type};
 
-use super::computed::SimulatedObject;
 use super::object::Origin;
-use crate::base::collections::{HashMap, HashSet};
+use crate::base::collections::HashMap;
 use crate::language::parameter::Parameter;
 use crate::module::{Module, ModuleBlock, Modules, Resource, ResourceMode};
 
@@ -19,7 +18,7 @@ const MAX_DEPTH: usize = 64;
 pub(super) struct Site<'a> {
     /// Each call, with the module that makes it.
     calls: Vec<(&'a Module, &'a ModuleBlock)>,
-    module: &'a Module,
+    pub(super) module: &'a Module,
     /// The block whose `for_each` gives `each` its value.
     block: Option<&'a Body>,
     pub(super) resource: Option<&'a Resource>,
@@ -40,12 +39,15 @@ impl<'a> Site<'a> {
     }
 }
 
+/// Says whether the simulator invents an attribute. It gets the module key, the type, the name and
+/// the top-level attribute, and the body of the resource's block.
+type IsInvented<'a> = &'a dyn Fn([&str; 4], &Body) -> bool;
+
 pub(super) struct Origins<'a> {
     modules: &'a Modules,
     parameters: &'a [Parameter],
     invented_parameters: &'a [String],
-    /// The module key, type, name and top-level attribute of everything that the simulator invented.
-    invented_attributes: HashSet<[&'a str; 4]>,
+    is_invented: IsInvented<'a>,
     /// The origin of each reference that was followed, by module key and name.
     known: RefCell<HashMap<String, Origin>>,
     depth: Cell<usize>,
@@ -56,33 +58,44 @@ impl<'a> Origins<'a> {
         modules: &'a Modules,
         parameters: &'a [Parameter],
         invented_parameters: &'a [String],
-        objects: &'a [SimulatedObject],
+        is_invented: IsInvented<'a>,
     ) -> Self {
-        let invented = objects.iter().flat_map(|it| {
-            let attributes = it.invented.iter().filter_map(|path| path.split('.').next());
-            attributes.map(|attribute| [&*it.module, &it.type_name, &it.name, attribute])
-        });
         Self {
             modules,
             parameters,
             invented_parameters,
-            invented_attributes: invented.collect(),
+            is_invented,
             known: RefCell::default(),
             depth: Cell::new(0),
         }
     }
 
-    /// The resource block of `object`. `None` if it is in a registry module.
-    pub(super) fn site_of(&self, object: &SimulatedObject) -> Option<Site<'a>> {
+    /// The module with the dotted key `module`. `None` if it is in a registry module.
+    pub(super) fn site_in(&self, module: &str) -> Option<Site<'a>> {
         let root = Site {
             calls: Vec::new(),
             module: self.modules.root()?,
             block: None,
             resource: None,
         };
-        let mut calls = object.module.split('.').filter(|call| !call.is_empty());
-        let site = calls.try_fold(root, |site, call| self.enter(&site, call))?;
-        let resource = managed(site.module, &object.type_name, &object.name)?;
+        let mut calls = module.split('.').filter(|call| !call.is_empty());
+        calls.try_fold(root, |site, call| self.enter(&site, call))
+    }
+
+    /// The block of a resource or a data source. `None` if it is in a registry module.
+    pub(super) fn site_of(
+        &self,
+        module: &str,
+        mode: ResourceMode,
+        type_name: &str,
+        name: &str,
+    ) -> Option<Site<'a>> {
+        let site = self.site_in(module)?;
+        let resource = site
+            .module
+            .resources
+            .get(&(mode, type_name.to_owned()))?
+            .get(name)?;
         Some(Site {
             block: Some(&resource.block.body),
             resource: Some(resource),
@@ -185,7 +198,7 @@ impl<'a> Origins<'a> {
     ) -> Origin {
         let (module, body) = (site.key(), &resource.block.body);
         let path = [&*module, &resource.type_name, &resource.name, attribute];
-        if self.invented_attributes.contains(&path) {
+        if (self.is_invented)(path, body) {
             return Origin::unknown(key.to_owned());
         }
         let site = &site.with_block(Some(body));

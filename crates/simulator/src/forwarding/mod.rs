@@ -1,0 +1,14 @@
+//! Forwards validation and planning to the real provider, and corrects its answers for the values
+//! that rostf invented.
+//!
+//! `mentions` finds the arguments that an error is about, and `invented` says which arguments have
+//! invented values. `update` removes from a plan the changes that an invented state causes.
+//! `forwarder` makes the calls.
+
+mod forwarder;
+mod invented;
+mod mentions;
+mod update;
+
+pub(crate) use self::forwarder::{Change, Forwarder, Kind, Plan, Subject};
+pub(crate) use self::update::{ArgumentDigests, digests_of};
