@@ -2,7 +2,7 @@
 
 use rostf_engine::install::{InstallRequest, Installer};
 use rostf_engine::schema::{SchemaLoadOptions, SchemaStore};
-use rostf_engine::simulation::Simulation;
+use rostf_engine::simulation::{Depth, Simulation};
 use rostf_stacks::{DeployRequest, Notice, Region, Settings, StackName};
 use rostf_template::{Compiled, OosValues, StackIdentity};
 
@@ -18,6 +18,7 @@ pub(crate) struct PreparedTemplate {
 }
 
 /// Everything that one deployment or plan of a simulated stack needs.
+#[derive(Clone)]
 pub(crate) struct StackInputs {
     pub(crate) template: Compiled,
     /// Has the simulation, and a value for every parameter that needs one.
@@ -70,6 +71,16 @@ impl PreparedTemplate {
             sampled_parameters: samples.invented,
             oos_values: samples.stored,
         }
+    }
+}
+
+impl StackInputs {
+    pub(crate) fn at_depth(&self, depth: Depth) -> Self {
+        let mut inputs = self.clone();
+        if let Some(simulation) = &mut inputs.request.simulation {
+            simulation.depth = Some(depth);
+        }
+        inputs
     }
 }
 

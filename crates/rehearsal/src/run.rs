@@ -106,12 +106,15 @@ async fn run_steps(
 
 /// Plans the same inputs again. A changed resource is an error, and a changed output is only
 /// reported to `observer`.
+///
+/// The real providers have already validated these values, and the simulator does not ask them to
+/// plan an unchanged resource. So this plan saves the time to start them.
 async fn plan_again(
     stack: &SimulatedStack,
     inputs: &StackInputs,
     observer: &dyn Observer,
 ) -> Result<(), Error> {
-    let changes = stack.plan(inputs).await?;
+    let changes = stack.plan(&inputs.at_depth(Depth::Schema)).await?;
     for output in &changes.outputs {
         observer.notify(RehearsalEvent::UnstableOutput(&output.name));
     }

@@ -66,10 +66,21 @@ impl SimulateArgs {
 
 impl SimulationArgs {
     pub(crate) fn simulation(&self, context: &Context) -> Result<Simulation, Error> {
+        if self.depth == Some(Depth::Provider) && !self.schemas.is_empty() {
+            return Err(Error::usage(
+                "--depth provider reads the schemas from the providers, so it takes no --schema",
+            ));
+        }
         let mut simulation = Simulation::default();
         let store = SchemaStore::new(&context.settings.cache()?);
         simulation.schemas = store.read_files(&self.schemas)?;
         simulation.depth = self.depth;
+        if self.depth.is_none() && self.schemas.is_empty() && simulation.depth() == Depth::Schema {
+            context.output.warn(
+                "this system cannot keep a provider from the network, so only its schema is used; \
+                 pass `--depth provider` to let it validate and plan anyway",
+            );
+        }
         simulation.behaviour.fixed.clone_from(&self.fixed);
         simulation.behaviour.faults.clone_from(&self.faults);
         simulation.behaviour.delays.clone_from(&self.delays);

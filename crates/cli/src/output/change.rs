@@ -11,6 +11,7 @@ use rostf_stacks::document::{
 use rostf_template::MASK;
 use serde_json::Value;
 
+use super::stack::depth_line;
 use super::style::{BAD, DIM, GOOD, WARNING};
 use super::{count, escape_control_chars};
 
@@ -41,11 +42,13 @@ fn kind(resource: &PlannedResource) -> Option<(&'static str, &'static str, Style
 
 pub(crate) fn change_set_diff(plan: &ChangeSetDetails) -> String {
     simulation_notice(plan.set.simulated)
+        + &depth_line(plan.depth)
         + &diff(plan.resources(), plan.outputs(), &plan.stack_changes)
 }
 
 pub(crate) fn preview_diff(plan: &PreviewDetails) -> String {
     simulation_notice(plan.simulated)
+        + &depth_line(plan.depth)
         + &diff(&plan.resources, &plan.output_changes, &plan.stack_changes)
 }
 

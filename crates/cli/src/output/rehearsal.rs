@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rostf_engine::simulation::Depth;
+use rostf_engine::simulation::{Depth, FALLBACK_SUMMARY};
 use rostf_rehearsal::{RehearsalReport, RehearsalStep};
 use rostf_stacks::document::{StackDocument, WarningDocument};
 use serde_json::{Value, json};
@@ -90,21 +90,18 @@ pub(crate) fn text(summary: &RehearsalSummary) -> String {
             format!("{BAD}The rehearsal failed{BAD:#} {step}.{reason}")
         }
     };
-    format!("{tables}\n{}\n{result}\n", depth(summary))
+    let depth = stack::depth_line(Some(summary.depth)) + &fallback_line(&summary.fallbacks);
+    format!("{tables}\n{depth}{result}\n")
 }
 
-fn depth(summary: &RehearsalSummary) -> String {
-    if summary.depth == Depth::Schema {
-        return "Depth: schema. Only the names and types of the providers were checked.".into();
-    }
+fn fallback_line(fallbacks: &[WarningDocument]) -> String {
     // Terraform 0.12 gives only the location of a warning.
-    let fallbacks = summary.fallbacks.iter();
-    let names: BTreeSet<_> = fallbacks
+    let names: BTreeSet<_> = (fallbacks.iter())
         .filter_map(|it| it.address.as_deref().or(it.location.as_deref()))
         .collect();
-    let exceptions = match Vec::from_iter(names).join(", ") {
-        names if names.is_empty() => names,
-        names => format!(", except {}", escape_control_chars(&names)),
-    };
-    format!("Depth: provider. The real providers validated and planned the resources{exceptions}.")
+    if names.is_empty() {
+        return String::new();
+    }
+    let names = Vec::from_iter(names).join(", ");
+    format!("{FALLBACK_SUMMARY}: {}.\n", escape_control_chars(&names))
 }

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use anstyle::Style;
+use rostf_engine::simulation::Depth;
 use rostf_stacks::document::{EngineDocument, EventDocument, StackDocument};
 
 use super::style::{BAD, DIM, GOOD, HEADING, WARNING};
@@ -95,6 +96,15 @@ pub(crate) fn outcome(stack: &StackDocument) -> String {
         text += &outputs(stack);
     }
     text
+}
+
+/// The line that says at which depth a simulation ran. It is empty for a real stack.
+pub(crate) fn depth_line(depth: Option<Depth>) -> String {
+    let meaning = |depth| match depth {
+        Depth::Schema => "Only the names and types in the providers' schemas were checked",
+        Depth::Provider => "The real providers validated and planned the resources",
+    };
+    depth.map_or_else(String::new, |it| format!("Depth: {it}. {}.\n", meaning(it)))
 }
 
 /// All of a stack's fields, values, outputs and resources.

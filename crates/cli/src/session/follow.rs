@@ -1,7 +1,9 @@
 //! Shows a running operation, and cancels it on Ctrl-C.
 
 use rostf_api::{OperationHandle, OperationResult};
+use rostf_engine::simulation::Depth;
 use rostf_stacks::CancelMode;
+use rostf_stacks::StackId;
 use rostf_stacks::document::{EventDocument, StackDocument, WarningDocument};
 use serde_json::json;
 use tokio::signal::unix::{SignalKind, signal};
@@ -83,6 +85,10 @@ impl Session<'_> {
             self.report_own_status(&mut stack, event);
         }
         let mut document = serde_json::to_value(&stack).map_err(Error::failed)?;
+        let depth = self.depth_of(&stack, operation.stack().id).await?;
+        if let Some(depth) = depth {
+            document["Depth"] = json!(depth);
+        }
         if !ending.warnings.is_empty() {
             document["Warnings"] = json!(ending.warnings);
         }
@@ -95,9 +101,19 @@ impl Session<'_> {
         if let Some(engine) = &stack.engine {
             output::stack::warn_if_fallback_engine(self.output, engine);
         }
-        self.output
-            .result(&document, || output::stack::outcome(&stack))?;
+        let text = || output::stack::depth_line(depth) + &output::stack::outcome(&stack);
+        self.output.result(&document, text)?;
         Ok(failure.map_or(ExitStatus::Success, |_| ExitStatus::Failure))
+    }
+
+    /// The depth of the last deployment of a simulated stack. The HTTP API does not report it.
+    async fn depth_of(&self, stack: &StackDocument, id: StackId) -> Result<Option<Depth>, Error> {
+        match &self.account {
+            Some(account) if stack.simulated && !stack.status.starts_with("DELETE") => {
+                Ok(account.stack_details(id).await?.summary.depth)
+            }
+            _ => Ok(None),
+        }
     }
 
     /// Gives `stack` the status with which this command's operation ended. Another operation may

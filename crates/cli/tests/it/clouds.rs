@@ -8,7 +8,7 @@ use crate::harness::Rostf;
 use crate::stack_support::items;
 
 /// A `terraform` block that pins each provider to the version that these tests were written for.
-fn pinned(providers: &[Provider]) -> String {
+pub(crate) fn pinned(providers: &[Provider]) -> String {
     let pins = providers
         .iter()
         .map(|it| format!("{} = {{ version = {:?} }}\n", it.name, it.version));

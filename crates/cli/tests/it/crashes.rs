@@ -78,7 +78,7 @@ fn spawn(rostf: &Rostf, arguments: &[&str]) -> ChildGuard {
 }
 
 /// The engine, provider and watchdog processes that run in this home folder, with their arguments.
-fn processes(rostf: &Rostf) -> Vec<(Pid, String)> {
+pub(crate) fn processes(rostf: &Rostf) -> Vec<(Pid, String)> {
     let home = rostf.home();
     let found = fs::read_dir("/proc")
         .expect("procfs")

@@ -1,6 +1,6 @@
 //! Builds a toolchain in which the simulator replaces the cloud providers.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -24,11 +24,11 @@ pub struct Simulation {
     pub schemas: Schemas,
     /// The values, failures and delays that the user configured.
     pub behaviour: SimulatedBehaviour,
-    /// The depth that the user asked for. [`depth`](Self::depth) has the default.
+    /// The depth that the user asked for. [`depth`](Self::depth) has the default. At the depth
+    /// `Provider`, every provider is installed, even if `schemas` has its schema.
     pub depth: Option<Depth>,
-    /// The names of the providers whose entries in `schemas` were read from the installed provider,
-    /// and were not supplied by the user. Calls can still be forwarded to these providers.
-    pub forwarded: BTreeSet<String>,
+    /// The depth of the earlier run that `schemas` were taken from, if the user did not supply them.
+    pub earlier_depth: Option<Depth>,
     /// The parameters whose values rostf invented. A real provider's error about such a value is
     /// not reported.
     pub invented_parameters: Vec<String>,
@@ -38,11 +38,13 @@ impl Simulation {
     /// The depth at which this simulation runs. Unless the user has chosen one, real providers are
     /// used if no schema was supplied, and if the system can keep them from the network.
     pub fn depth(&self) -> Depth {
-        let is_supplied =
-            self.forwarded.is_empty() && self.schemas.iter().any(|it| is_simulated(it.source()));
+        let may_forward = match self.earlier_depth {
+            Some(depth) => depth == Depth::Provider,
+            None => !self.schemas.iter().any(|it| is_simulated(it.source())),
+        };
         match self.depth {
             Some(depth) => depth,
-            None if !is_supplied && can_block_network() => Depth::Provider,
+            None if may_forward && can_block_network() => Depth::Provider,
             None => Depth::Schema,
         }
     }
@@ -56,7 +58,7 @@ impl Simulation {
                 .iter()
                 .map(|it| it.schema.clone())
                 .collect();
-            self.forwarded = simulator.forwarded();
+            self.earlier_depth = Some(simulator.depth);
         }
     }
 
@@ -64,12 +66,7 @@ impl Simulation {
     /// and the depth unless this one has a depth or a schema of its own.
     pub fn inherit(&mut self, earlier: Self) {
         if self.depth.is_none() && self.schemas.is_empty() {
-            (self.depth, self.forwarded) = (earlier.depth, earlier.forwarded);
-        } else if self.depth == Some(Depth::Provider) {
-            let added = earlier.schemas.iter().map(|it| it.source());
-            let added = added.filter(|source| self.schemas.get(source).is_none());
-            self.forwarded
-                .extend(added.map(|source| source.name().to_owned()));
+            (self.depth, self.earlier_depth) = (earlier.depth, earlier.earlier_depth);
         }
         self.schemas.extend(earlier.schemas);
     }
@@ -86,13 +83,10 @@ impl Simulation {
         options: SchemaLoadOptions,
     ) -> Result<Toolchain, LoadError> {
         let installer = options.installer;
-        let forwards = self.depth() == Depth::Provider;
-        let needs_program = |name: &str| forwards && self.forwarded.contains(name);
-        let supplied = self
-            .schemas
-            .iter()
-            .filter(|it| !needs_program(it.source().name()));
-        request.schemas = supplied.cloned().collect();
+        let depth = self.depth();
+        if depth == Depth::Schema {
+            request.schemas = self.schemas.clone();
+        }
         let mut toolchain = installer.prepare(template, &request, options.progress)?;
 
         let mut providers = Vec::new();
@@ -102,7 +96,7 @@ impl Simulation {
             let program = provider.binary.canonicalize();
             let program = program.map_err(RunError::io("find", &provider.binary))?;
             providers.push(SimulatedProvider {
-                program: forwards.then_some(program),
+                program: (depth == Depth::Provider).then_some(program),
                 schema: SchemaStore::new(installer.cache()).read_provider(&provider, options)?,
                 source: provider.source,
                 version: provider.version,
@@ -128,6 +122,7 @@ impl Simulation {
             program: current_program()?,
             providers,
             behaviour: self.behaviour.clone(),
+            depth,
             requested_depth: self.depth,
             invented_parameters: self.invented_parameters.clone(),
         });

@@ -1,6 +1,5 @@
 //! Which providers the simulator replaces.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use rostf_template::schema::ProviderSchema;
@@ -22,18 +21,12 @@ pub struct SimulatorConfig {
     pub providers: Vec<SimulatedProvider>,
     /// The values, failures and delays that the user configured.
     pub behaviour: SimulatedBehaviour,
+    /// The depth at which the simulation runs.
+    pub depth: Depth,
     /// The depth that the user asked for, if any.
     pub requested_depth: Option<Depth>,
     /// The parameters whose values rostf invented.
     pub invented_parameters: Vec<String>,
-}
-
-impl SimulatorConfig {
-    /// The names of the providers that validate and plan for the simulator.
-    pub fn forwarded(&self) -> BTreeSet<String> {
-        let forwarded = self.providers.iter().filter(|it| it.program.is_some());
-        forwarded.map(|it| it.source.name().to_owned()).collect()
-    }
 }
 
 /// A provider that the simulator replaces.

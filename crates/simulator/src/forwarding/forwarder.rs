@@ -7,7 +7,7 @@ use rostf_template::schema::Block;
 
 use super::invented::InventedArguments;
 use super::mentions::{Mention, mentions};
-use super::update::{ArgumentDigests, Update};
+use super::update::Update;
 use crate::generate::Cloud;
 use crate::protocol::messages::{
     AttributePath, ChangeRequest, Diagnostic, DynamicValue, ObjectRequest, PlanResponse,
@@ -45,8 +45,8 @@ pub(crate) struct Change<'a> {
     pub(crate) subject: Subject<'a>,
     /// Null for a new resource.
     pub(crate) prior: &'a Value,
-    /// The digests of the configuration from which `prior` was applied, if they were stored.
-    pub(crate) applied: Option<ArgumentDigests>,
+    /// `None` for a new resource, and for one that no real provider has planned.
+    pub(crate) update: Option<Update<'a>>,
     /// The new state that the engine proposes.
     pub(crate) proposed: &'a Value,
 }
@@ -103,17 +103,15 @@ impl Forwarder {
     }
 
     /// The real provider's plan. If it has none, the result has `schema_plan` and the reason.
-    pub(crate) async fn plan(&self, change: Change<'_>, mut schema_plan: Value) -> Plan {
+    pub(crate) async fn plan(&self, change: Change<'_>, schema_plan: Value) -> Plan {
         let (subject, prior) = (change.subject, change.prior);
-        let update = (change.applied.as_ref()).map(|it| Update::new(prior, it, subject.config));
-        match &update {
+        match &change.update {
             Some(update) if update.is_empty() => return prior.clone().into(),
-            Some(update) => update.restore_all(&mut schema_plan),
+            Some(_) => {}
             None if *prior == Value::Null => {}
             None if schema_plan.sorted() == prior.sorted() => return schema_plan.into(),
             None => {
-                let reason =
-                    "The resource was imported, or was last changed at the depth `schema`.";
+                let reason = "The resource was imported, or was created at the depth `schema`.";
                 return Plan {
                     diagnostics: vec![fallback(reason)],
                     ..schema_plan.into()
@@ -129,7 +127,7 @@ impl Forwarder {
                 };
             }
         };
-        match update {
+        match &change.update {
             Some(update) => update.correct(subject.block, &mut plan.state, &mut plan.replace),
             // A provider leaves out an argument whose difference it suppresses. A real provider
             // would read its value from the cloud after the creation.

@@ -11,4 +11,4 @@ mod mentions;
 mod update;
 
 pub(crate) use self::forwarder::{Change, Forwarder, Kind, Plan, Subject};
-pub(crate) use self::update::{ArgumentDigests, digests_of};
+pub(crate) use self::update::{ArgumentDigests, Update, digests_of};

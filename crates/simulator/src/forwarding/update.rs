@@ -24,13 +24,13 @@ pub(crate) fn digests_of(config: &Value) -> ArgumentDigests {
 }
 
 /// An existing object, and the arguments that have changed since it was last applied.
-pub(super) struct Update<'a> {
+pub(crate) struct Update<'a> {
     prior: &'a Value,
     changed: Vec<&'a str>,
 }
 
 impl<'a> Update<'a> {
-    pub(super) fn new(prior: &'a Value, applied: &ArgumentDigests, config: &'a Value) -> Self {
+    pub(crate) fn new(prior: &'a Value, applied: &ArgumentDigests, config: &'a Value) -> Self {
         let current = digests_of(config);
         let names = config.entries().map(|(name, _)| name.as_str());
         let changed = names.filter(|name| current.get(*name) != applied.get(*name));
@@ -45,7 +45,7 @@ impl<'a> Update<'a> {
     }
 
     /// Gives every unchanged argument in `object` its prior value.
-    pub(super) fn restore_all(&self, object: &mut Value) {
+    pub(crate) fn restore_all(&self, object: &mut Value) {
         for (name, value) in self.unchanged() {
             object.replace(name, value.clone());
         }

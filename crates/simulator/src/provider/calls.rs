@@ -11,7 +11,7 @@ use tonic::Status;
 
 use super::overrides::Overrides;
 use super::{planning, private_data, validation};
-use crate::forwarding::{Change, Forwarder, Kind, Plan, Subject, digests_of};
+use crate::forwarding::{Change, Forwarder, Kind, Plan, Subject, Update, digests_of};
 use crate::generate::{Cloud, ObjectGenerator, Seed};
 use crate::protocol::messages::{
     ApplyResponse, ChangeRequest, ConfigureRequest, Diagnostic, DynamicValue, Empty, ImportRequest,
@@ -136,18 +136,25 @@ impl Provider {
         let mut private = PRIVATE_MARK.to_vec();
         if proposed != Value::Null {
             plan.state = planning::plan(subject.block, &config, &prior);
+            let applied = private_data::digests(&request.private).filter(|_| prior != Value::Null);
+            let update = applied.map(|applied| Update::new(&prior, &applied, &config));
+            // This also keeps the real provider's defaults in a later run without that provider.
+            if let Some(update) = &update {
+                update.restore_all(&mut plan.state);
+            }
+            if update.is_some() || self.forwarder.is_some() {
+                private = private_data::planned(&digests_of(&config), &request.private);
+            }
             if let Some(forwarder) = &self.forwarder {
                 let change = Change {
                     subject,
                     prior: &prior,
-                    applied: private_data::digests(&request.private)
-                        .filter(|_| prior != Value::Null),
+                    update,
                     proposed: &proposed,
                 };
                 plan = self
                     .unless_stopped(forwarder.plan(change, plan.state))
                     .await?;
-                private = private_data::planned(&digests_of(&config), &request.private);
             }
             if prior != Value::Null {
                 self.overrides(Managed, &request.type_name, &config)
@@ -157,11 +164,11 @@ impl Provider {
         Ok(PlanResponse {
             planned: plan.state.to_message(),
             requires_replace: plan.replace,
-            private,
             diagnostics: plan.diagnostics,
             // Most providers set this flag. The plans of the others need it too, because the
             // simulator corrects them and serves nested attributes as plain objects.
-            legacy_type_system: self.forwarder.is_some(),
+            legacy_type_system: private_data::digests(&private).is_some(),
+            private,
         })
     }
 
@@ -176,6 +183,7 @@ impl Provider {
         };
         let overrides = self.overrides(Managed, type_name, subject);
         let error = self.run_step(step, &overrides).await;
+        let has_real_plan = private_data::digests(&request.private).is_some();
         let mut private = private_data::restored(&request.private);
         if error.is_some() {
             state = prior;
@@ -192,9 +200,9 @@ impl Provider {
             overrides.apply_fixed_values(block, &config, &mut state);
             ObjectGenerator::resource(cloud, type_name, seed).fill(block, &mut state);
             // A real provider can also compute an attribute that is set to an empty value.
-            let is_unset = match self.forwarder {
-                Some(_) => Value::is_empty,
-                None => |value: &Value| *value == Value::Null,
+            let is_unset = match has_real_plan {
+                true => Value::is_empty,
+                false => |value: &Value| *value == Value::Null,
             };
             let invented = planning::unset_computed(block, &config, is_unset);
             private = private_data::applied(&request.private, invented);
@@ -203,7 +211,7 @@ impl Provider {
             state: state.to_message(),
             private,
             diagnostics: Vec::from_iter(error),
-            legacy_type_system: self.forwarder.is_some(),
+            legacy_type_system: has_real_plan,
         })
     }
 

@@ -168,9 +168,11 @@ pub(super) async fn validate(
     if let Ok(version) = engine.version.parse() {
         compiled.check_engine(&version)?;
     }
+    let mut summary = RevisionSummary::of(&definition.template, &deployment, engine, pins);
+    summary.depth = (definition.simulation.as_ref()).map(RecordedSimulation::depth);
     let revision = Revision {
         id,
-        summary: RevisionSummary::of(&definition.template, &deployment, engine, pins),
+        summary,
         definition,
     };
     Ok(ValidatedRequest {

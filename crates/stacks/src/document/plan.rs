@@ -2,6 +2,7 @@
 //!
 //! The released types in `change` cannot gain fields, so these types extend them.
 
+use rostf_engine::simulation::Depth;
 use rostf_engine::{ChangeAction, ResourceChange};
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,9 @@ pub struct ChangeSetDetails {
     /// Its own field `changes` is always `None`.
     #[serde(flatten)]
     pub set: ChangeSetDocument,
+    /// Present only for a simulated stack.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<Depth>,
     changes: Vec<PlannedChange>,
     pub stack_changes: Vec<StackChangeDocument>,
     pub warnings: Vec<WarningDocument>,
@@ -46,6 +50,7 @@ impl ChangeSetDetails {
         });
         Self {
             set,
+            depth: summary.depth,
             changes: planned.collect(),
             stack_changes: changes.stack.iter().map(Into::into).collect(),
             warnings: changes.warnings.iter().map(Into::into).collect(),
@@ -77,6 +82,9 @@ pub struct PreviewDetails {
     /// Present only for a simulated stack.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub simulated: bool,
+    /// Present only for a simulated stack.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<Depth>,
     pub description: String,
     pub disable_rollback: bool,
     pub timeout_in_minutes: u64,
@@ -98,6 +106,7 @@ impl From<&Preview> for PreviewDetails {
             stack_name: document.stack_name,
             region_id: document.region_id,
             simulated: document.simulated,
+            depth: preview.summary.depth,
             description: document.description,
             disable_rollback: document.disable_rollback,
             timeout_in_minutes: document.timeout_in_minutes,

@@ -42,8 +42,8 @@ pub(super) async fn load_simulation(
     };
     let mut simulation = Simulation::default();
     simulation.behaviour = recorded.behaviour.clone();
-    simulation.depth = recorded.depth;
-    simulation.forwarded = recorded.forwarded.clone();
+    simulation.depth = recorded.requested_depth;
+    simulation.earlier_depth = Some(recorded.depth());
     simulation.invented_parameters = recorded.invented_parameters.clone();
     for digest in &recorded.schemas {
         let db = &mut *account.database().read().await?;

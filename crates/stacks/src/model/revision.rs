@@ -4,6 +4,7 @@ use std::fmt;
 
 use rostf_engine::install::Toolchain;
 use rostf_engine::install::{ExpectedEngine, Pins};
+use rostf_engine::simulation::Depth;
 use rostf_template::{
     Compiled, Deployment, OosReference, OosValue, Policy, ShownParameter, Text, Values,
 };
@@ -55,6 +56,9 @@ pub struct RevisionSummary {
     pub origin: Option<TemplateOrigin>,
     /// The template's `ALIYUN::ROS::Interface`, from which clients build a form.
     pub interface: Option<serde_json::Value>,
+    /// `None` for a real stack, and in a summary that rostf 0.1 stored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth: Option<Depth>,
     /// False in a summary that rostf 0.1 stored. That version did not mask password fields, secret
     /// nested fields or the secrets of presets.
     #[serde(default)]
@@ -72,6 +76,7 @@ impl RevisionSummary {
             pins,
             origin: given.origin.clone(),
             interface: shown_interface(template),
+            depth: None,
             masks_form_secrets: true,
         }
     }

@@ -3,8 +3,6 @@
 //! Each revision of a simulated stack records the provider schemas that it ran with, so that any
 //! worker can run the revision again without the schema files.
 
-use std::collections::BTreeSet;
-
 use rostf_engine::simulation::{Depth, SimulatedBehaviour, SimulatorConfig};
 use rostf_template::schema::{ProviderSchema, Schemas};
 use serde::{Deserialize, Serialize};
@@ -20,15 +18,22 @@ pub(crate) struct RecordedSimulation {
     pub(crate) behaviour: SimulatedBehaviour,
     /// The depth that the user asked for, if any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) depth: Option<Depth>,
-    /// The names of the real providers that validate and plan.
-    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    pub(crate) forwarded: BTreeSet<String>,
+    pub(crate) requested_depth: Option<Depth>,
+    /// Whether the real providers validate and plan.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    forwards: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) invented_parameters: Vec<String>,
 }
 
 impl RecordedSimulation {
+    pub(crate) fn depth(&self) -> Depth {
+        match self.forwards {
+            true => Depth::Provider,
+            false => Depth::Schema,
+        }
+    }
+
     /// The record of `simulator`, if there is one, and the schema rows that the record refers to.
     pub(crate) fn of(
         simulator: Option<&SimulatorConfig>,
@@ -43,8 +48,8 @@ impl RecordedSimulation {
         let recorded = Self {
             schemas: rows.iter().map(|row| row.digest.clone()).collect(),
             behaviour: simulator.behaviour.clone(),
-            depth: simulator.requested_depth,
-            forwarded: simulator.forwarded(),
+            requested_depth: simulator.requested_depth,
+            forwards: simulator.depth == Depth::Provider,
             invented_parameters: simulator.invented_parameters.clone(),
         };
         Ok((Some(recorded), rows))

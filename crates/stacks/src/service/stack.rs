@@ -179,6 +179,7 @@ fn substitute_summary() -> RevisionSummary {
         pins: <_>::default(),
         origin: None,
         interface: None,
+        depth: None,
         masks_form_secrets: true,
     }
 }

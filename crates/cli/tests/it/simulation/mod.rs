@@ -1,6 +1,10 @@
 //! Rehearsals and simulated stacks, on real engines.
 
 mod cloud_rules;
+#[cfg(target_os = "linux")]
+mod faulty_provider;
+#[cfg(target_os = "linux")]
+mod forwarding;
 mod rehearse;
 mod stacks;
 

@@ -23,7 +23,9 @@ fn the_documented_sample_rehearses_and_leaves_nothing_behind() {
     let stack = ran.json();
     assert_eq!(stack["Status"], "CREATE_COMPLETE");
     assert_eq!(stack["Simulated"], true);
-    let verdict = json!({"Passed": true, "InventedParameters": ["zone_id"], "Depth": "schema", "Fallbacks": []});
+    let verdict = json!({
+        "Passed": true, "InventedParameters": ["zone_id"], "Depth": "schema", "Fallbacks": [],
+    });
     assert_eq!(stack["Rehearsal"], verdict);
     let ids = fields(items(&stack, "Resources"), &["PhysicalResourceId"]);
     assert_eq!(outputs(&stack), json!({"vpc_id": ids[1], "vsw_id": ids[0]}));

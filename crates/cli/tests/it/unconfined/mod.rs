@@ -1,4 +1,4 @@
-//! A system that has no Landlock.
+//! A system that has no Landlock, or no seccomp.
 
 use std::process::{Command, Stdio};
 
@@ -7,9 +7,14 @@ use rostf_testbed::{ChildGuard, free_port};
 use crate::harness::{CLEAN, Ran, Rostf};
 
 fn without_landlock(rostf: &Rostf, line: &str) -> Command {
+    without("landlock", rostf, line)
+}
+
+/// Runs rostf as if the kernel lacked `feature`, which is `landlock` or `seccomp`.
+pub(crate) fn without(feature: &str, rostf: &Rostf, line: &str) -> Command {
     let mut command = rostf.program("python3");
     command
-        .args(["-c", include_str!("without_landlock.py")])
+        .args(["-c", include_str!("without.py"), feature])
         .arg(env!("CARGO_BIN_EXE_rostf"))
         .args(line.split(' '));
     command
