@@ -69,6 +69,39 @@ mod tests {
     }
 
     #[test]
+    fn a_schedule_and_a_mail_record_need_a_second_argument() {
+        for (kind, first, second) in [
+            ("ecs_invocation", "repeat_mode = \"Period\"", "frequency"),
+            (
+                "ess_scheduled_task",
+                "recurrence_type = \"Daily\"",
+                "recurrence_value",
+            ),
+            ("alidns_record", "type = \"MX\"", "priority"),
+        ] {
+            let start = format!("resource alicloud_{kind} a {{\n{first}\n");
+            assert_hcl(&format!("{start}}}"), &[RULE.name]);
+            assert_hcl(&format!("{start}{second} = 1\n}}"), &[]);
+        }
+    }
+
+    #[test]
+    fn a_rule_of_an_advanced_security_group_names_no_other_group() {
+        let rule = |kind: &str| {
+            format!(
+                "resource alicloud_security_group a {{ security_group_type = \"{kind}\" }}
+                 resource alicloud_security_group b {{}}
+                 resource alicloud_security_group_rule r {{
+                   security_group_id        = alicloud_security_group.a.id
+                   source_security_group_id = alicloud_security_group.b.id
+                 }}"
+            )
+        };
+        assert_hcl(&rule("enterprise"), &[RULE.name]);
+        assert_hcl(&rule("normal"), &[]);
+    }
+
+    #[test]
     fn one_variable_used_twice_is_a_repeat() {
         let balancer = |second: &str| {
             format!(

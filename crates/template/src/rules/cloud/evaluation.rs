@@ -107,7 +107,11 @@ impl<'a, A: Arguments> Evaluation<'a, A> {
                 Some((&range::RULE, None, range::count(count, min, max)?))
             }
             R::Set => (values.is_empty()).then(|| (conflict, None, "must be set".into())),
-            R::Unset => each(conflict, &|_| Some("must not be set".into())),
+            R::Unset => {
+                let is_set = |it: &&Argument| it.origin.is_real() || self.target(it).is_some();
+                let span = values.iter().find(is_set)?.span;
+                Some((conflict, Some(span), "must not be set".into()))
+            }
             R::Distinct => {
                 let (value, problem) = argument_conflict::repeated(&values)?;
                 Some((conflict, Some(value.span), problem))

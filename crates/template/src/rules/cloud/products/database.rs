@@ -1,4 +1,4 @@
-//! ApsaraDB RDS, PolarDB, and Tair (Redis).
+//! ApsaraDB RDS, PolarDB, Tair (Redis) and MongoDB.
 
 use crate::rules::cloud::constraint::Condition::Is;
 use crate::rules::cloud::constraint::Requirement::{
@@ -33,6 +33,9 @@ const POLARDB_DATABASE_NAME: name::Name = name::Name::of_length(1, 64)
     .made_of(Lowercase("_-"))
     .ending_with(Lowercase(""))
     .other_than(&["mysql", "test"]);
+const REDIS_ACCOUNT_NAME: name::Name = name::Name::of_length(1, 100)
+    .starting_with(Letters)
+    .made_of(Lowercase("_"));
 const REDIS_NAME: name::Name = name::Name::of_length(2, 80)
     .starting_with(Letters)
     .made_of(Except("@/:=<>{}[] "));
@@ -54,6 +57,14 @@ pub(super) static RDS_INSTANCE: &[Constraint] = &[
         "CreateDBInstance.EngineVersion",
     )
     .when(&[Is("engine", &["MySQL"])]),
+    on(
+        "engine_version",
+        OneOf(&[
+            "9.4", "10.0", "11.0", "12.0", "13.0", "14.0", "15.0", "16.0", "17.0", "18.0",
+        ]),
+        "CreateDBInstance.EngineVersion",
+    )
+    .when(&[Is("engine", &["PostgreSQL"])]),
     on("port", Range(1000, 65534), "CreateDBInstance.Port"),
     on(
         "security_ips",
@@ -186,9 +197,46 @@ pub(super) static REDIS_INSTANCE: &[Constraint] = &[
         "CreateInstance.InstanceName",
     ),
     on("password", Password(&PASSWORD), "CreateInstance.Password"),
+    on("port", Range(1, 65535), "CreateInstance.Port"),
+    on(
+        "security_ips",
+        Format(Addresses),
+        "ModifySecurityIps.SecurityIps",
+    ),
     on(
         "private_ip",
         UsableAddressOf("vswitch_id>cidr_block"),
         "CreateInstance.PrivateIpAddress",
+    ),
+];
+
+pub(super) static REDIS_ACCOUNT: &[Constraint] = &[
+    on(
+        "account_name",
+        Name(&REDIS_ACCOUNT_NAME),
+        "CreateAccount.AccountName",
+    ),
+    on(
+        "account_password",
+        Password(&PASSWORD),
+        "CreateAccount.AccountPassword",
+    ),
+];
+
+pub(super) static MONGODB_INSTANCE: &[Constraint] = &[
+    on(
+        "name",
+        Name(&DESCRIPTION.starting_with(Letters)),
+        "CreateDBInstance.DBInstanceDescription",
+    ),
+    on(
+        "account_password",
+        Password(&PASSWORD),
+        "CreateDBInstance.AccountPassword",
+    ),
+    on(
+        "security_ip_list",
+        Format(Addresses),
+        "CreateDBInstance.SecurityIPList",
     ),
 ];

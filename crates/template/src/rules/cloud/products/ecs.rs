@@ -138,6 +138,75 @@ pub(super) static INSTANCE: &[Constraint] = &[
     on("tags", Tags, "RunInstances.Tag"),
 ];
 
+pub(super) static INSTANCE_SET: &[Constraint] = &[
+    on("password", Password(&PASSWORD), "RunInstances.Password"),
+    on(
+        "zone_id",
+        SameAs("vswitch_id>zone_id|availability_zone"),
+        "RunInstances.ZoneId",
+    ),
+    on(
+        "security_group_ids>vpc_id",
+        SameAs("vswitch_id>vpc_id"),
+        "RunInstances.VSwitchId",
+    ),
+    on("tags", Tags, "RunInstances.Tag"),
+];
+
+pub(super) static NETWORK_INTERFACE: &[Constraint] = &[
+    on(
+        "network_interface_name|name",
+        Name(&NAME),
+        "CreateNetworkInterface.NetworkInterfaceName",
+    ),
+    on(
+        "description",
+        Name(&DESCRIPTION),
+        "CreateNetworkInterface.Description",
+    ),
+    on(
+        "primary_ip_address|private_ip",
+        UsableAddressOf("vswitch_id>cidr_block"),
+        "CreateNetworkInterface.PrimaryIpAddress",
+    ),
+    on(
+        "security_group_ids|security_groups>vpc_id",
+        SameAs("vswitch_id>vpc_id"),
+        "CreateNetworkInterface.SecurityGroupIds",
+    ),
+];
+
+pub(super) static NETWORK_INTERFACE_ATTACHMENT: &[Constraint] = &[
+    on(
+        "network_interface_id",
+        UniquePer(&[]),
+        "AttachNetworkInterface",
+    ),
+    on(
+        "network_interface_id>vswitch_id>vpc_id",
+        SameAs("instance_id>vswitch_id>vpc_id"),
+        "AttachNetworkInterface",
+    ),
+    on(
+        "network_interface_id>vswitch_id>zone_id|availability_zone",
+        SameAs("instance_id>vswitch_id>zone_id|availability_zone"),
+        "AttachNetworkInterface",
+    ),
+];
+
+pub(super) static SNAPSHOT: &[Constraint] = &[
+    on(
+        "snapshot_name|name",
+        Name(&GROUP_NAME),
+        "CreateSnapshot.SnapshotName",
+    ),
+    on(
+        "retention_days",
+        Range(1, 65536),
+        "CreateSnapshot.RetentionDays",
+    ),
+];
+
 pub(super) static DISK: &[Constraint] = &[
     on("disk_name|name", Name(&GROUP_NAME), "CreateDisk.DiskName"),
     on("description", Name(&DESCRIPTION), "CreateDisk.Description"),
@@ -206,6 +275,8 @@ pub(super) static SECURITY_GROUP_RULE: &[Constraint] = &[
         "AuthorizeSecurityGroup.NicType",
     )
     .when(&[Condition::Refers("security_group_id>vpc_id")]),
+    on("source_security_group_id", Unset, "AuthorizeSecurityGroup")
+        .when(&[Is("security_group_id>security_group_type", &["enterprise"])]),
     on(
         "description",
         Name(&name::Name::of_length(1, 512)),
@@ -242,8 +313,11 @@ pub(super) static COMMAND: &[Constraint] = &[
     ),
 ];
 
-pub(super) static INVOCATION: &[Constraint] = &[on(
-    "username",
-    Name(&name::Name::of_length(1, 255)),
-    "InvokeCommand.Username",
-)];
+pub(super) static INVOCATION: &[Constraint] = &[
+    on(
+        "username",
+        Name(&name::Name::of_length(1, 255)),
+        "InvokeCommand.Username",
+    ),
+    on("frequency", Set, "InvokeCommand.RepeatMode").when(&[Is("repeat_mode", &["Period"])]),
+];

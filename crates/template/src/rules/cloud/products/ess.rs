@@ -1,7 +1,9 @@
 //! Auto Scaling (ESS).
 
-use crate::rules::cloud::constraint::Condition::Is;
-use crate::rules::cloud::constraint::Requirement::{AtMost, Name, OneOf, Password, Range, SameAs};
+use crate::rules::cloud::constraint::Condition::{Is, IsOrUnset};
+use crate::rules::cloud::constraint::Requirement::{
+    AtMost, Name, OneOf, Password, Range, SameAs, Set,
+};
 use crate::rules::cloud::constraint::{Constraint, on};
 use crate::rules::cloud::name;
 use crate::rules::cloud::name::Characters::Words;
@@ -70,6 +72,13 @@ pub(super) static CONFIGURATION: &[Constraint] = &[
         Range(0, 100),
         "CreateScalingConfiguration.InternetMaxBandwidthOut",
     ),
+    on(
+        "size",
+        Range(20, 32768),
+        "CreateScalingConfiguration.DataDisks.Size",
+    )
+    .when(&[IsOrUnset("category", &["cloud_efficiency", "cloud_ssd"])])
+    .in_each("data_disk"),
 ];
 
 pub(super) static RULE: &[Constraint] = &[
@@ -120,4 +129,13 @@ pub(super) static SCHEDULED_TASK: &[Constraint] = &[
         AtMost("max_value"),
         "CreateScheduledTask.MinValue",
     ),
+    on(
+        "recurrence_value",
+        Set,
+        "CreateScheduledTask.RecurrenceType",
+    )
+    .when(&[Is(
+        "recurrence_type",
+        &["Daily", "Weekly", "Monthly", "Cron"],
+    )]),
 ];

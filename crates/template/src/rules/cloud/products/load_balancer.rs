@@ -1,6 +1,6 @@
-//! Application Load Balancer (ALB) and Classic Load Balancer (CLB).
+//! Application, Network and Classic Load Balancer (ALB, NLB and CLB).
 
-use crate::rules::cloud::constraint::Condition::Is;
+use crate::rules::cloud::constraint::Condition::{Is, IsOrUnset};
 use crate::rules::cloud::constraint::Requirement::{
     Count, Distinct, Name, Range, SameAs, Set, UniquePer, UsableAddressOf,
 };
@@ -11,9 +11,35 @@ use crate::rules::cloud::name::Characters::{Letters, Words};
 const ALB_NAME: name::Name = name::Name::of_length(2, 128)
     .starting_with(Words(""))
     .made_of(Words("._- "));
+const NLB_NAME: name::Name = name::Name::of_length(2, 128)
+    .starting_with(Letters)
+    .made_of(Words("._-"));
 const CLB_NAME: name::Name = name::Name::of_length(1, 80).starting_with(Letters);
 const HEALTH_CHECK_PATH: name::Name =
     name::Name::of_length(1, 80).starting_with(name::Characters::Only("/"));
+
+/// The few regions with a single zone accept one mapping. There the rule must be ignored.
+const TWO_ZONES: Constraint = on(
+    "zone_mappings",
+    Count(2, 10),
+    "CreateLoadBalancer.ZoneMappings",
+);
+const DISTINCT_ZONES: Constraint = on(
+    "zone_mappings.zone_id",
+    Distinct,
+    "CreateLoadBalancer.ZoneMappings.VSwitchId",
+);
+const ZONE_OF_VSWITCH: Constraint = on(
+    "zone_id",
+    SameAs("vswitch_id>zone_id|availability_zone"),
+    "CreateLoadBalancer.ZoneMappings.VSwitchId",
+)
+.in_each("zone_mappings");
+const VPC_OF_VSWITCHES: Constraint = on(
+    "vpc_id",
+    SameAs("zone_mappings.vswitch_id>vpc_id"),
+    "CreateLoadBalancer.VpcId",
+);
 
 pub(super) static ALB: &[Constraint] = &[
     on(
@@ -21,28 +47,10 @@ pub(super) static ALB: &[Constraint] = &[
         Name(&ALB_NAME),
         "CreateLoadBalancer.LoadBalancerName",
     ),
-    // The few regions with a single zone accept one mapping. There the rule must be ignored.
-    on(
-        "zone_mappings",
-        Count(2, 10),
-        "CreateLoadBalancer.ZoneMappings",
-    ),
-    on(
-        "zone_mappings.zone_id",
-        Distinct,
-        "CreateLoadBalancer.ZoneMappings.VSwitchId",
-    ),
-    on(
-        "zone_id",
-        SameAs("vswitch_id>zone_id|availability_zone"),
-        "CreateLoadBalancer.ZoneMappings.VSwitchId",
-    )
-    .in_each("zone_mappings"),
-    on(
-        "vpc_id",
-        SameAs("zone_mappings.vswitch_id>vpc_id"),
-        "CreateLoadBalancer.VpcId",
-    ),
+    TWO_ZONES,
+    DISTINCT_ZONES,
+    ZONE_OF_VSWITCH,
+    VPC_OF_VSWITCHES,
 ];
 
 pub(super) static ALB_SERVER_GROUP: &[Constraint] = &[
@@ -118,6 +126,24 @@ pub(super) static ALB_LISTENER: &[Constraint] = &[
     ),
 ];
 
+pub(super) static NLB: &[Constraint] = &[
+    on(
+        "load_balancer_name",
+        Name(&NLB_NAME),
+        "CreateLoadBalancer.LoadBalancerName",
+    ),
+    TWO_ZONES,
+    DISTINCT_ZONES,
+    ZONE_OF_VSWITCH,
+    VPC_OF_VSWITCHES,
+];
+
+pub(super) static NLB_SERVER_GROUP: &[Constraint] = &[on(
+    "server_group_name",
+    Name(&NLB_NAME),
+    "CreateServerGroup.ServerGroupName",
+)];
+
 pub(super) static CLB: &[Constraint] = &[
     on(
         "load_balancer_name|name",
@@ -129,4 +155,31 @@ pub(super) static CLB: &[Constraint] = &[
         UsableAddressOf("vswitch_id>cidr_block"),
         "CreateLoadBalancer.Address",
     ),
+];
+
+pub(super) static CLB_LISTENER: &[Constraint] = &[
+    on(
+        "frontend_port",
+        UniquePer(&["load_balancer_id", "protocol"]),
+        "CreateLoadBalancerHTTPListener.ListenerPort",
+    ),
+    on(
+        "health_check_uri",
+        Name(&HEALTH_CHECK_PATH),
+        "CreateLoadBalancerHTTPListener.HealthCheckURI",
+    )
+    .when(&[
+        Is("protocol", &["http", "https"]),
+        IsOrUnset("health_check", &["on"]),
+    ]),
+    on(
+        "cookie_timeout",
+        Set,
+        "CreateLoadBalancerHTTPListener.CookieTimeout",
+    )
+    .when(&[
+        Is("protocol", &["http", "https"]),
+        Is("sticky_session", &["on"]),
+        Is("sticky_session_type", &["insert"]),
+    ]),
 ];

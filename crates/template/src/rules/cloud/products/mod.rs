@@ -7,9 +7,11 @@
 mod ack;
 mod cen;
 mod database;
+mod dns;
 mod ecs;
 mod ess;
 mod load_balancer;
+mod nas;
 mod oss;
 mod ram;
 mod sls;
@@ -25,6 +27,7 @@ pub(super) fn constraints(type_name: &str) -> &'static [Constraint] {
         "alb_listener" => load_balancer::ALB_LISTENER,
         "alb_load_balancer" => load_balancer::ALB,
         "alb_server_group" => load_balancer::ALB_SERVER_GROUP,
+        "alidns_record" | "dns_record" => dns::RECORD,
         "cen_instance" => cen::INSTANCE,
         "cen_transit_router" => cen::TRANSIT_ROUTER,
         "cen_transit_router_peer_attachment" => cen::PEER_ATTACHMENT,
@@ -41,23 +44,39 @@ pub(super) fn constraints(type_name: &str) -> &'static [Constraint] {
         "disk" | "ecs_disk" => ecs::DISK,
         "disk_attachment" | "ecs_disk_attachment" => ecs::DISK_ATTACHMENT,
         "ecs_command" => ecs::COMMAND,
+        "ecs_instance_set" => ecs::INSTANCE_SET,
         "ecs_invocation" => ecs::INVOCATION,
         "ecs_key_pair" | "key_pair" => ecs::KEY_PAIR,
+        "ecs_network_interface" | "network_interface" => ecs::NETWORK_INTERFACE,
+        "ecs_network_interface_attachment" | "network_interface_attachment" => {
+            ecs::NETWORK_INTERFACE_ATTACHMENT
+        }
+        "ecs_snapshot" | "snapshot" => ecs::SNAPSHOT,
         "eip" | "eip_address" => vpc::EIP,
+        "eip_association" => vpc::EIP_ASSOCIATION,
         "ess_scaling_configuration" => ess::CONFIGURATION,
         "ess_scaling_group" => ess::GROUP,
         "ess_scaling_rule" => ess::RULE,
         "ess_scheduled_task" => ess::SCHEDULED_TASK,
         "forward_entry" => vpc::DNAT_ENTRY,
         "instance" => ecs::INSTANCE,
+        "kvstore_account" => database::REDIS_ACCOUNT,
         "kvstore_instance" => database::REDIS_INSTANCE,
         "log_project" => sls::PROJECT,
         "log_store" => sls::STORE,
+        "mongodb_instance" => database::MONGODB_INSTANCE,
+        "nas_access_group" => nas::ACCESS_GROUP,
+        "nas_access_rule" => nas::ACCESS_RULE,
+        "nas_file_system" => nas::FILE_SYSTEM,
+        "nas_mount_target" => nas::MOUNT_TARGET,
         "nat_gateway" => vpc::NAT_GATEWAY,
+        "nlb_load_balancer" => load_balancer::NLB,
+        "nlb_server_group" => load_balancer::NLB_SERVER_GROUP,
         "oss_bucket" => oss::BUCKET,
         "polardb_account" => database::POLARDB_ACCOUNT,
         "polardb_cluster" => database::POLARDB_CLUSTER,
         "polardb_database" => database::POLARDB_DATABASE,
+        "ram_group" => ram::GROUP,
         "ram_policy" => ram::POLICY,
         "ram_role" => ram::ROLE,
         "ram_user" => ram::USER,
@@ -67,6 +86,7 @@ pub(super) fn constraints(type_name: &str) -> &'static [Constraint] {
         "security_group" => ecs::SECURITY_GROUP,
         "security_group_rule" => ecs::SECURITY_GROUP_RULE,
         "slb" | "slb_load_balancer" => load_balancer::CLB,
+        "slb_listener" => load_balancer::CLB_LISTENER,
         "snat_entry" => vpc::SNAT_ENTRY,
         "vpc" => vpc::VPC,
         "vswitch" => vpc::VSWITCH,

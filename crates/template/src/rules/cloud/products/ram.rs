@@ -18,6 +18,12 @@ pub(super) static USER: &[Constraint] = &[
     ),
 ];
 
+pub(super) static GROUP: &[Constraint] = &[on(
+    "group_name|name",
+    Name(&name::Name::of_length(1, 64).made_of(Ascii(".-_"))),
+    "CreateGroup.GroupName",
+)];
+
 pub(super) static ROLE: &[Constraint] = &[
     on(
         "role_name|name",

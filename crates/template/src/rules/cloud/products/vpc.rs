@@ -129,7 +129,15 @@ pub(super) static EIP: &[Constraint] = &[
     ),
 ];
 
+pub(super) static EIP_ASSOCIATION: &[Constraint] =
+    &[on("allocation_id", UniquePer(&[]), "AssociateEipAddress")];
+
 pub(super) static NAT_GATEWAY: &[Constraint] = &[
+    on(
+        "description",
+        Name(&name::Name::of_length(2, 256)),
+        "CreateNatGateway.Description",
+    ),
     on(
         "nat_gateway_name|name",
         Name(&NAT_NAME),
