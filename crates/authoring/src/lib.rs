@@ -4,6 +4,7 @@
 //! with the private module `edit`, which keeps comments and quoting. [`source`] reads a template
 //! from either a file or a folder. [`check`] checks many templates at once, and [`lsp`] checks the
 //! template that is open in an editor. Both apply fixes with the private module `fix`.
+//! [`test_files`] finds the files of `rostf test`.
 //!
 //! Functions here return their results and do not print. This crate is internal to the `rostf`
 //! binary and has no stable interface.
@@ -16,6 +17,7 @@ pub mod folder;
 pub mod input;
 pub mod lsp;
 pub mod source;
+pub mod test_files;
 pub mod toml_file;
 
 pub use crate::edit::PLACEHOLDER;

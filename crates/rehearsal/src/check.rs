@@ -25,7 +25,7 @@ pub fn check_simulation(
 }
 
 /// Refuses an option that would have no effect on `template`.
-fn check_options(simulation: &Simulation, template: &Compiled) -> Result<(), Error> {
+pub(crate) fn check_options(simulation: &Simulation, template: &Compiled) -> Result<(), Error> {
     let is_registry_module = |target: &_| matches!(target, ModuleTarget::Registry { .. });
     // The resources of a registry module are unknown until it is downloaded. So selectors are
     // checked only in a template that calls no registry module.
@@ -61,7 +61,8 @@ fn require_selected(selector: &Selector, resources: &[&DeclaredResource]) -> Res
     })
 }
 
-fn address(resource: &DeclaredResource) -> String {
+/// The address of the block, such as `module.network.alicloud_vpc.main`.
+pub(crate) fn address(resource: &DeclaredResource) -> String {
     let modules = resource.module.split('.').filter(|name| !name.is_empty());
     let modules: String = modules.flat_map(|name| ["module.", name, "."]).collect();
     let kind = Selector::Type(resource.mode, resource.type_name.clone());

@@ -3,11 +3,12 @@
 //! A [`Rehearsal`] creates a stack in a temporary database, plans it a second time, and destroys
 //! it. It uses the stack service, so it runs the same code as a real deployment.
 //! [`check_simulation`] validates the template and the simulation's options, both for a rehearsal
-//! and for any other simulated deployment.
+//! and for any other simulated deployment. [`cases`] runs the cases of test files.
 //!
 //! Nothing here prints: progress goes to an [`Observer`]. This crate is internal to the `rostf`
 //! binary and has no stable interface.
 
+pub mod cases;
 mod check;
 mod cloud_rules;
 mod convergence;

@@ -75,6 +75,16 @@ impl PreparedTemplate {
 }
 
 impl StackInputs {
+    /// Records that rostf also invented the values of the parameters `names`.
+    pub(crate) fn add_sampled_parameters(&mut self, names: impl IntoIterator<Item = String>) {
+        self.sampled_parameters.extend(names);
+        self.sampled_parameters.sort();
+        self.sampled_parameters.dedup();
+        if let Some(simulation) = &mut self.request.simulation {
+            (simulation.invented_parameters).clone_from(&self.sampled_parameters);
+        }
+    }
+
     pub(crate) fn at_depth(&self, depth: Depth) -> Self {
         let mut inputs = self.clone();
         if let Some(simulation) = &mut inputs.request.simulation {

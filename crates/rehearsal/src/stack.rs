@@ -5,7 +5,8 @@ use rostf_engine::State;
 use rostf_engine::simulation::{FALLBACK_SUMMARY, Simulation};
 use rostf_stacks::document::{StackDocument, WarningDocument};
 use rostf_stacks::{
-    Account, AccountName, Changes, DeleteRequest, Region, Service, Settings, StackName, StackTarget,
+    Account, AccountName, Changes, DeleteRequest, Mask, Region, Service, Settings, StackName,
+    StackTarget,
 };
 use tempfile::TempDir;
 
@@ -40,8 +41,18 @@ impl TemporaryStore {
 
     /// A stack that does not exist until it is deployed.
     pub(crate) fn stack(&self, name: StackName, region: Region) -> SimulatedStack {
+        self.stack_of(AccountName::default(), name, region)
+    }
+
+    /// As [`stack`](Self::stack), for a stack that belongs to `account`.
+    pub(crate) fn stack_of(
+        &self,
+        account: AccountName,
+        name: StackName,
+        region: Region,
+    ) -> SimulatedStack {
         SimulatedStack {
-            account: self.service.account(AccountName::default()),
+            account: self.service.account(account),
             target: DeployTarget::New { name, region },
             fallbacks: Vec::new(),
         }
@@ -106,6 +117,14 @@ impl SimulatedStack {
         match self.account.pull_state(stack.id, None).await {
             Err(rostf_stacks::Error::NotFound(..)) => Ok(None),
             state => Ok(Some(state?)),
+        }
+    }
+
+    /// The mask that hides the secrets of [`state`](Self::state).
+    pub(crate) async fn mask(&self) -> Result<Mask, Error> {
+        match self.target.stack() {
+            Some(stack) => Ok(self.account.state_mask(stack.id).await?),
+            None => Ok(Mask::default()),
         }
     }
 

@@ -46,6 +46,9 @@ pub(super) fn targets(paths: &[PathBuf]) -> (Vec<Target>, Vec<Error>) {
     let mut seen = HashSet::new();
     let mut add = |path: PathBuf| {
         let path = folder::folder_of_sections_file(&path).map_or(path.clone(), Into::into);
+        if folder::is_test_file(&path) {
+            return;
+        }
         let key = without_dot(&path);
         let kind = match named.contains(key) {
             _ if folder::template_folder(&path).is_some() => TargetKind::Folder,

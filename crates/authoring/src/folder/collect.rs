@@ -11,7 +11,7 @@ use rostf_template::{
 use serde::Serialize;
 
 use super::dependencies::{self, Dependency};
-use super::layout::is_reserved;
+use super::layout::{is_reserved, is_test_file};
 use super::pattern::FilePattern;
 use super::tree::{self, FolderTree};
 use crate::edit::Files;
@@ -163,7 +163,8 @@ impl<'a> FileCollector<'a> {
         }
     }
 
-    /// The files below `folder`, in at most `depth` levels of subfolders.
+    /// The files below `folder`, in at most `depth` levels of subfolders. Test files are left out:
+    /// they are not a part of the template, and they may have secrets.
     fn files_below(
         &self,
         folder: &str,
@@ -176,7 +177,7 @@ impl<'a> FileCollector<'a> {
             for (path, disk_path) in self.tree.list(&current)? {
                 searched += 1;
                 if !disk_path.is_dir() {
-                    paths.push(path);
+                    paths.extend((!is_test_file(&disk_path)).then_some(path));
                 } else if depth > 0
                     && (links == FolderLinks::Follow || !disk_path.is_symlink())
                     && exclusion_reason(&path).is_none()
@@ -233,8 +234,8 @@ impl<'a> FileCollector<'a> {
             || is_values_file(path) && split(path).0.is_empty()
     }
 
-    /// Lists everything that was not packed, except the paths in `excluded`. A folder with no
-    /// packed file is listed once, without its contents.
+    /// Lists everything that was not packed, except test files and the paths in `excluded`. A
+    /// folder with no packed file is listed once, without its contents.
     pub(super) fn skipped(&self, excluded: &[&Path]) -> Result<Vec<SkippedPath>, Error> {
         let packed: BTreeSet<&Path> = self
             .disk_paths
@@ -247,9 +248,10 @@ impl<'a> FileCollector<'a> {
         while let Some(disk_path) = pending.pop() {
             if packed.contains(&*disk_path) {
                 pending.extend(tree::entries(&disk_path)?);
-            } else if !disk_path
-                .canonicalize()
-                .is_ok_and(|it| excluded.contains(&it))
+            } else if !is_test_file(&disk_path)
+                && !disk_path
+                    .canonicalize()
+                    .is_ok_and(|it| excluded.contains(&it))
             {
                 let slash = if disk_path.is_dir() { "/" } else { "" };
                 skipped.push(SkippedPath {

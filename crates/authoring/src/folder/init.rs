@@ -1,6 +1,6 @@
-//! Creates a first template for a new user.
+//! Creates a first template, and a first test, for a new user.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rostf_template::{Policy, Transform};
 
@@ -13,6 +13,7 @@ use crate::input::{self, Input};
 
 /// This template deploys with every Transform, and needs no cloud account.
 const STARTER: &str = include_str!("starter.yml");
+const STARTER_TEST: &str = include_str!("starter.test.yml");
 
 /// Writes the starter template to `path`: as one file if `path` has a YAML or JSON suffix, and
 /// otherwise as a folder. Existing content is overwritten only with `force`.
@@ -35,4 +36,18 @@ pub fn init(path: &Path, transform: Transform, force: bool, policy: &Policy) -> 
     }
     let bytes = text.into();
     unpack(&Input { name, bytes }, path, force, policy).map(drop)
+}
+
+/// Writes a test for the starter template at `template`, and returns the test's path. Without
+/// `force`, a test file that exists is kept, and the result is `None`.
+pub fn init_test(template: &Path, force: bool) -> Result<Option<PathBuf>, Error> {
+    let path = match FileFormat::of_path(template) {
+        Some(_) => template.with_extension("test.yml"),
+        None => template.join("rostf.test.yml"),
+    };
+    if path.symlink_metadata().is_ok() && !force {
+        return Ok(None);
+    }
+    write::atomically(&path, STARTER_TEST)?;
+    Ok(Some(path))
 }

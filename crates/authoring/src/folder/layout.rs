@@ -2,13 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use rostf_template::MAX_TEMPLATE_BYTES;
+
 use super::tree::{self, COMPUTE_NEST_FOLDER, openable};
 use crate::edit::FileFormat;
 use crate::error::Error;
-use crate::input::is_stdin;
+use crate::input::{self, is_stdin};
 
 const OUTLINE_FILES: [&str; 2] = ["rostf.yml", "rostf.json"];
 const COMPUTE_NEST_SCHEMAS: [&str; 2] = ["schema.yaml", "schema.yml"];
+
+const TEST_SUFFIXES: [&str; 2] = [".test.yml", ".test.yaml"];
 
 /// A copy of the unpacked template. It is written when the outline alone cannot restore the
 /// original quoting of the files.
@@ -71,6 +75,25 @@ pub(crate) fn template_folder(path: &Path) -> Option<&Path> {
 
 pub(crate) fn is_outline(file: &Path) -> bool {
     OUTLINE_FILES.iter().any(|name| file.ends_with(name))
+}
+
+/// `app` for a path that has the name of a test file, such as `app.test.yml`.
+pub(crate) fn tested_name(path: &Path) -> Option<&str> {
+    let name = path.file_name()?.to_str()?;
+    TEST_SUFFIXES.iter().find_map(|it| name.strip_suffix(it))
+}
+
+/// Whether `path` is a file of `rostf test`. The name alone is not enough, because other tools use
+/// such names too, and so may a template for a test environment.
+pub(crate) fn is_test_file(path: &Path) -> bool {
+    let has_cases = |text: &str| {
+        let mut lines = text.split(['\n', '\r', '\u{feff}']);
+        lines.any(|line| line.starts_with("cases:"))
+    };
+    tested_name(path).is_some()
+        && path.is_file()
+        && input::read(path, MAX_TEMPLATE_BYTES)
+            .is_ok_and(|it| has_cases(&String::from_utf8_lossy(&it.bytes)))
 }
 
 /// The folder that `file` belongs to, if `file` is a sections file and not a whole template.

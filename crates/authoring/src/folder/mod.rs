@@ -20,9 +20,11 @@ mod unpack;
 mod write;
 
 pub use self::collect::SkippedPath;
-pub use self::init::init;
+pub use self::init::{init, init_test};
 pub use self::layout::folder_of_sections_file;
-pub(crate) use self::layout::{is_outline, is_terraform_folder, template_folder};
+pub(crate) use self::layout::{
+    is_outline, is_terraform_folder, is_test_file, template_folder, tested_name,
+};
 pub use self::output::PackOutput;
 pub(crate) use self::pack::pack_with;
 pub use self::pack::{DEFAULT_TRANSFORM, MissingFile, PackOptions, PackedFolder, pack};

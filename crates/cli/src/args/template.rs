@@ -16,7 +16,7 @@ pub(crate) struct FolderArgs {
     /// The Transform for a folder [default: the one in its sections file, else
     /// Aliyun::Terraform-v1.5]
     #[arg(long)]
-    transform: Option<Transform>,
+    pub(crate) transform: Option<Transform>,
     /// Follow links that point outside the folder, and pack their targets
     #[arg(long)]
     follow_links: bool,
@@ -51,14 +51,18 @@ pub(crate) struct LoadedTemplate {
 /// For a command that has no options for folders.
 impl From<PathBuf> for TemplateArgs {
     fn from(template: PathBuf) -> Self {
-        Self {
-            template,
-            folder_args: FolderArgs::default(),
-        }
+        Self::new(template, FolderArgs::default())
     }
 }
 
 impl TemplateArgs {
+    pub(crate) fn new(template: PathBuf, folder_args: FolderArgs) -> Self {
+        Self {
+            template,
+            folder_args,
+        }
+    }
+
     /// Checks and compiles the template, and prints its warnings.
     ///
     /// Only the operator's policy applies here. Ignored rules apply only to `rostf check`.

@@ -12,7 +12,7 @@ use crate::error::{Error, ExitStatus};
 
 use crate::output::escape_control_chars;
 
-/// Create a starter template that deploys without a cloud account
+/// Create a starter template that deploys without a cloud account, and a test for it
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -34,10 +34,16 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     let policy = context.settings.policy();
     folder::init(&args.path, args.transform, args.force, policy)?;
+    let test = folder::init_test(&args.path, args.force)?.map(|it| input::display_name(&it));
     let name = input::display_name(&args.path);
-    context.output.result(&json!({ "template": name }), || {
-        let name = escape_control_chars(&name);
-        format!("Created {name}. Next:\n  rostf check {name}\n  rostf deploy {name} --name demo\n")
+    let document = json!({ "template": name, "test": test });
+    context.output.result(&document, || {
+        let and_test: String = test.iter().map(|it| format!(" and {it}")).collect();
+        let text = format!(
+            "Created {name}{and_test}. Next:\n  rostf check {name}\n  rostf test {name}\n  \
+             rostf deploy {name} --name demo\n"
+        );
+        escape_control_chars(&text).into_owned()
     })?;
     Ok(ExitStatus::Success)
 }

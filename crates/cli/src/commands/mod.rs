@@ -36,6 +36,7 @@ mod serve;
 mod show;
 mod state;
 mod tag;
+mod test;
 mod unpack;
 mod worker;
 
@@ -105,6 +106,7 @@ pub(crate) enum Command {
     Unpack(unpack::Args),
     Form(form::Args),
     Rehearse(rehearse::Args),
+    Test(test::Args),
     Deploy(deploy::Args),
     Preview(preview::Args),
     Import(import::Args),
@@ -154,6 +156,7 @@ impl Command {
             Self::Unpack(args) => unpack::run(args, context),
             Self::Form(args) => form::run(args, context),
             Self::Rehearse(args) => rehearse::run(args, context),
+            Self::Test(args) => test::run(args, context),
             Self::Deploy(args) => deploy::run(args, context),
             Self::Preview(args) => preview::run(args, context),
             Self::Import(args) => import::run(args, context),

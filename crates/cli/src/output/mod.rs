@@ -13,6 +13,7 @@ pub(crate) mod folder;
 pub(crate) mod github;
 pub(crate) mod human;
 mod install_progress;
+pub(crate) mod junit;
 pub(crate) mod markdown;
 mod operation_progress;
 pub(crate) mod rehearsal;
@@ -21,6 +22,7 @@ pub(crate) mod stack;
 mod streams;
 pub(crate) mod style;
 mod table;
+pub(crate) mod test_run;
 mod text;
 
 pub(crate) use install_progress::InstallReporter;

@@ -36,15 +36,11 @@ impl From<RehearsalReport> for RehearsalSummary {
 /// The stack's JSON document, with the rehearsal's own fields added.
 pub(crate) fn document(summary: &RehearsalSummary) -> Result<Value, Error> {
     let mut document = serde_json::to_value(&summary.stack).map_err(Error::failed)?;
-    let fallbacks = summary.fallbacks.iter();
-    let fallbacks: Value = fallbacks
-        .map(|it| json!({"Address": it.address, "Location": it.location, "Reason": it.detail}))
-        .collect();
     document["Rehearsal"] = json!({
         "Passed": summary.failure.is_none(),
         "InventedParameters": summary.sampled_parameters,
         "Depth": summary.depth,
-        "Fallbacks": fallbacks,
+        "Fallbacks": fallback_records(&summary.fallbacks),
     });
     if let Some((step, error)) = &summary.failure {
         document["Rehearsal"]["FailedStep"] = json!(step);
@@ -94,7 +90,14 @@ pub(crate) fn text(summary: &RehearsalSummary) -> String {
     format!("{tables}\n{depth}{result}\n")
 }
 
-fn fallback_line(fallbacks: &[WarningDocument]) -> String {
+/// The JSON form of the resources that were checked only against the schema.
+pub(super) fn fallback_records(fallbacks: &[WarningDocument]) -> Value {
+    (fallbacks.iter())
+        .map(|it| json!({"Address": it.address, "Location": it.location, "Reason": it.detail}))
+        .collect()
+}
+
+pub(super) fn fallback_line(fallbacks: &[WarningDocument]) -> String {
     // Terraform 0.12 gives only the location of a warning.
     let names: BTreeSet<_> = (fallbacks.iter())
         .filter_map(|it| it.address.as_deref().or(it.location.as_deref()))

@@ -55,6 +55,11 @@ impl Rostf {
         path
     }
 
+    #[track_caller]
+    pub(crate) fn text_of(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).expect("a text file")
+    }
+
     pub(crate) fn command(&self, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
         let mut command = self.program(env!("CARGO_BIN_EXE_rostf"));
         // The developer's aliyun profiles and Terraform settings must not reach a test.
@@ -201,3 +206,13 @@ pub(crate) const PROVISIONER: &str =
     "resource \"random_pet\" \"name\" {\n  provisioner \"local-exec\" {}\n}";
 /// HCL that causes the warning `file-missing`.
 pub(crate) const MISSING_FILE: &str = "locals { text = file(\"${path.module}/absent.txt\") }";
+
+/// The templates in the repository's `examples` folder, without their test files.
+pub(crate) fn example_templates() -> Vec<PathBuf> {
+    let entries = fs::read_dir(repository("examples")).expect("the examples");
+    let paths = entries.map(|entry| entry.expect("a readable folder").path());
+    let is_template = |name: &str| name.ends_with(".yml") && !name.ends_with(".test.yml");
+    paths
+        .filter(|it| is_template(&it.to_string_lossy()))
+        .collect()
+}

@@ -6,9 +6,11 @@ use rostf_template::syntax::source::Sources;
 use rostf_template::syntax::yaml;
 use rostf_testbed::{conda_env, python_env, require};
 
-use crate::harness::{CLEAN, PROVISIONER, Ran, Rostf, path_with_rostf, repository, template};
+use crate::harness::{
+    CLEAN, PROVISIONER, Ran, Rostf, example_templates, path_with_rostf, repository, template,
+};
 
-const PYTHON_TOOLS: [&str; 2] = ["check-jsonschema==0.40.0", "pre-commit==4.7.0"];
+pub(crate) const PYTHON_TOOLS: [&str; 2] = ["check-jsonschema==0.40.0", "pre-commit==4.7.0"];
 
 #[test]
 fn the_json_schema_accepts_the_examples_and_reports_errors() {
@@ -28,15 +30,12 @@ fn the_json_schema_accepts_the_examples_and_reports_errors() {
         command
     };
     let mut examples = Vec::new();
-    for example in fs::read_dir(repository("examples")).unwrap() {
-        let example = example.unwrap().path();
-        if example.extension().is_some_and(|suffix| suffix == "yml") {
-            // The validator's YAML reader does not know ROS's tags, such as `!Ref`.
-            let mut sources = Sources::default();
-            let source = sources.add_file("", fs::read_to_string(example).unwrap());
-            let json = yaml::parse(&sources, source).unwrap().root.to_json();
-            examples.push(rostf.write(&format!("{}.json", examples.len()), json.to_string()));
-        }
+    for example in example_templates() {
+        // The validator's YAML reader does not know ROS's tags, such as `!Ref`.
+        let mut sources = Sources::default();
+        let source = sources.add_file("", fs::read_to_string(example).unwrap());
+        let json = yaml::parse(&sources, source).unwrap().root.to_json();
+        examples.push(rostf.write(&format!("{}.json", examples.len()), json.to_string()));
     }
     Ran::of(validate().args(examples)).exits(0);
 

@@ -12,7 +12,7 @@ const KEY_DIGEST_BYTES: usize = 6;
 
 impl Mask {
     /// `address` with each secret key hidden. Different addresses stay different.
-    pub(crate) fn address(&self, address: &Address) -> Address {
+    pub fn address(&self, address: &Address) -> Address {
         address.map_text_keys(|owner, key| self.key(key, self.places.keys(owner)))
     }
 
@@ -27,7 +27,8 @@ impl Mask {
         self.string(id, secrecy)
     }
 
-    pub(crate) fn attributes(&self, instance: &Instance) -> Value {
+    /// The attributes of `instance`, with each secret hidden.
+    pub fn attributes(&self, instance: &Instance) -> Value {
         self.object(
             &instance.masked_attributes(),
             &self.places_of(&instance.address),

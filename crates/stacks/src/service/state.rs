@@ -4,6 +4,7 @@ use rostf_engine::State;
 
 use super::handles::Account;
 use crate::admission::push_state;
+use crate::mask::Mask;
 use crate::model::{EntityKind, Error, Result, StackId, StateVersion};
 use crate::retention::prune_after_change;
 use crate::store;
@@ -33,6 +34,14 @@ impl Account {
             .map(|version| format!("version {version} "))
             .unwrap_or_default();
         content.ok_or_else(|| EntityKind::State.named(format!("{which}in stack {}", stack.name)))
+    }
+
+    /// The mask that hides the secrets of the stack's current state.
+    pub async fn state_mask(&self, stack: StackId) -> Result<Mask> {
+        let db = &mut *self.database().read().await?;
+        let stack = self.context().read_stack(db, stack).await?;
+        let saved = store::state::current(db, self.sealer(), &stack).await?;
+        Ok(saved.map(|saved| saved.mask()).unwrap_or_default())
     }
 
     /// Makes `state` the stack's current state, and returns its version number.

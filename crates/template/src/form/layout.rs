@@ -19,7 +19,7 @@ pub(super) struct Section<'a> {
 #[derive(Clone, Debug)]
 pub struct Preset {
     name: Text,
-    pub(super) values: Map<String, Value>,
+    pub(crate) values: Map<String, Value>,
 }
 
 impl Preset {

@@ -4,6 +4,7 @@
 //! There is no constraint solver. `candidates` proposes likely values, and each is tested like a
 //! user's value: against the constraints, the variable's `validation` blocks and the `Rules`.
 
+mod branches;
 mod candidates;
 mod functions;
 mod validation;
@@ -52,13 +53,7 @@ impl Compiled {
         stack: &StackIdentity,
         generate_text: &TextGenerator,
     ) -> SampleValues {
-        let mut sampler = Sampler {
-            compiled: self,
-            given,
-            generate_text,
-            taken: HashSet::new(),
-            values: given.clone(),
-        };
+        let mut sampler = Sampler::new(self, given, generate_text);
         for parameter in self.parameters() {
             if given.get(parameter.name()).is_none() && lacks_value(parameter) {
                 sampler.generate(parameter);
@@ -66,6 +61,18 @@ impl Compiled {
         }
         sampler.satisfy_rules(stack);
         sampler.finish()
+    }
+
+    /// A sample value for each of the parameters `names` that has no default, or an empty one.
+    #[doc(hidden)]
+    pub fn sample_blank_values(&self, names: &[String], generate_text: &TextGenerator) -> Values {
+        let given = Values::new();
+        let mut sampler = Sampler::new(self, &given, generate_text);
+        let parameters = names.iter().filter_map(|name| self.parameter(name));
+        for parameter in parameters.filter(|it| is_blank(it)) {
+            sampler.generate(parameter);
+        }
+        sampler.values
     }
 }
 
@@ -93,13 +100,27 @@ struct Sampler<'a> {
     values: Values,
 }
 
-impl Sampler<'_> {
+impl<'s> Sampler<'s> {
+    fn new(compiled: &'s Compiled, given: &'s Values, generate_text: &'s TextGenerator) -> Self {
+        Self {
+            compiled,
+            given,
+            generate_text,
+            taken: HashSet::new(),
+            values: given.clone(),
+        }
+    }
+
     fn generate(&mut self, parameter: &Parameter) {
         let name = parameter.name();
         let value = match parameter.constraints().allowed_values() {
             _ if !parameter.kind().is_oos() => self.best(parameter),
             Some([entry, ..]) => Some(entry.clone()),
-            _ => Some(format!("invented/{}", self.values.len()).into()),
+            // The entry's name depends only on the parameter, so that several sets of sample values
+            // can share one parameter store.
+            _ => (self.compiled.parameters().iter())
+                .position(|it| it.name() == name)
+                .map(|index| format!("invented/{index}").into()),
         };
         if let Some(value) = value {
             let texts = Hints::leaves(&value).filter_map(Value::as_str);

@@ -58,6 +58,21 @@ impl<'a> Validation<'a> {
         })
     }
 
+    /// The items of the constant lists in the conditions, as in `contains(["a", "b"], var.x)`.
+    pub(super) fn listed_values(&self) -> Vec<Value> {
+        let mut values = Vec::new();
+        for (_, condition) in &self.conditions {
+            condition.walk(&mut |part| {
+                if let Ok(Value::Array(items)) = part.evaluate() {
+                    let is_new = |it: &Value| !it.is_null() && !values.contains(it);
+                    let new: Vec<_> = items.into_iter().filter(is_new).collect();
+                    values.extend(new);
+                }
+            });
+        }
+        values
+    }
+
     pub(super) fn hints(&self) -> Hints {
         let mut hints = Hints::default();
         for (_, condition) in &self.conditions {

@@ -21,11 +21,6 @@ impl Rostf {
         rostf
     }
 
-    #[track_caller]
-    fn text_of(&self, path: &str) -> String {
-        fs::read_to_string(self.path(path)).expect("a text file")
-    }
-
     fn link(&self, link: &str, target: &str) {
         let link = self.path(link);
         fs::create_dir_all(link.parent().expect("a folder")).expect("a writable folder");

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::harness::{CLEAN, PROVISIONER, Rostf, repository, template};
+use crate::harness::{CLEAN, PROVISIONER, Rostf, example_templates, template};
 
 const APP: &str = "\
 # Keep me.
@@ -30,15 +30,12 @@ fn unpacked() -> Rostf {
 
 #[test]
 fn the_examples_survive_a_round_trip_byte_for_byte() {
-    for example in fs::read_dir(repository("examples")).unwrap() {
-        let example = example.unwrap().path();
-        if example.extension().is_some_and(|suffix| suffix == "yml") {
-            let rostf = Rostf::new();
-            fs::copy(&example, rostf.path("app.yml")).unwrap();
-            rostf.line("unpack app.yml app").exits(0);
-            rostf.line("pack app -o back.yml").exits(0);
-            assert_eq!(rostf.text_of("back.yml"), rostf.text_of("app.yml"));
-        }
+    for example in example_templates() {
+        let rostf = Rostf::new();
+        fs::copy(&example, rostf.path("app.yml")).unwrap();
+        rostf.line("unpack app.yml app").exits(0);
+        rostf.line("pack app -o back.yml").exits(0);
+        assert_eq!(rostf.text_of("back.yml"), rostf.text_of("app.yml"));
     }
 }
 

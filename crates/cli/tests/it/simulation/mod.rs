@@ -7,6 +7,7 @@ mod faulty_provider;
 mod forwarding;
 mod rehearse;
 mod stacks;
+mod test_cases;
 
 use rostf_testbed::SMALL_ALICLOUD_SCHEMA;
 use serde_json::Value;

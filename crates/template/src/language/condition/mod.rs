@@ -105,6 +105,11 @@ impl ExpressionSections {
         self.written.iter().cloned()
     }
 
+    /// The name and the expression of each condition.
+    pub(crate) fn conditions(&self) -> impl Iterator<Item = (&str, &Expression)> {
+        (self.condition_names.iter().map(String::as_str)).zip(&self.conditions)
+    }
+
     /// The parameters that an expression can read, directly or through conditions.
     pub(crate) fn parameters_of<'a>(&'a self, expression: &'a Expression) -> BTreeSet<&'a str> {
         let mut names = BTreeSet::new();

@@ -3,7 +3,7 @@
 use rostf_syntax::diagnostic::{Diagnostic, Diagnostics, SyntaxError};
 use rostf_syntax::hcl::{self, EvalError};
 use rostf_syntax::source::{self, SourceId, Sources, Span};
-use rostf_syntax::yaml::{self, Node, NodeKind};
+use rostf_syntax::yaml::{self, Entry, Node, NodeKind};
 use serde_json::Value;
 
 use super::{FilePosition, Given, SyntheticSources, Values};
@@ -22,6 +22,16 @@ struct Setting {
     value: Given,
 }
 
+impl Setting {
+    fn of(entry: &Entry) -> Self {
+        Self {
+            name: entry.key().to_owned(),
+            span: entry.key_span(),
+            value: given(entry.value()),
+        }
+    }
+}
+
 type Settings = Result<Vec<Setting>, Box<Diagnostic>>;
 
 impl Values {
@@ -32,17 +42,31 @@ impl Values {
         let mut sources = Sources::default();
         let settings = read(name, bytes, &mut sources)
             .map_err(|diagnostic| without_content(*diagnostic, name, &sources))?;
+        Ok(Self::from_settings(name, settings, &sources))
+    }
+
+    /// Reads values from some `entries` of a YAML map, as [`from_file`](Self::from_file) does. The
+    /// entries are in one of `sources`.
+    #[doc(hidden)]
+    pub fn from_entries(entries: &[&Entry], sources: &Sources) -> Self {
+        let source = entries.first().map(|entry| entry.key_span().source());
+        let name = source.and_then(|it| sources.name(it)).unwrap_or_default();
+        let settings = entries.iter().copied().map(Setting::of).collect();
+        Self::from_settings(name, settings, sources)
+    }
+
+    fn from_settings(name: &str, settings: Vec<Setting>, sources: &Sources) -> Self {
         let names: Vec<_> = settings
             .iter()
             .map(|it| (it.span, it.name.as_str()))
             .collect();
-        let positions = FilePosition::all(name, &names, &sources);
+        let positions = FilePosition::all(name, &names, sources);
         let mut values = Self::new();
         for (Setting { name, value, .. }, position) in settings.into_iter().zip(positions) {
             values.set(name.clone(), value);
             values.positions.insert(name, position);
         }
-        Ok(values)
+        values
     }
 }
 
@@ -172,14 +196,7 @@ fn document(sources: &Sources, source: SourceId) -> Settings {
 
 fn named_values(root: &Node) -> Settings {
     match root.as_mapping() {
-        Some(entries) => Ok(entries
-            .iter()
-            .map(|entry| Setting {
-                name: entry.key().to_owned(),
-                span: entry.key_span(),
-                value: given(entry.value()),
-            })
-            .collect()),
+        Some(entries) => Ok(entries.iter().map(Setting::of).collect()),
         None if root.is_null() => Ok(Vec::new()),
         None => Err(shape_diagnostic(
             root.span(),
