@@ -2,7 +2,7 @@
 
 use rostf_engine::install::{InstallRequest, Installer};
 use rostf_engine::schema::{SchemaLoadOptions, SchemaStore};
-use rostf_engine::simulation::{Depth, Simulation};
+use rostf_engine::simulation::{Depth, Simulation, SimulatorConfig};
 use rostf_stacks::{DeployRequest, Notice, Region, Settings, StackName};
 use rostf_template::{Compiled, OosValues, StackIdentity};
 
@@ -15,6 +15,7 @@ pub(crate) struct PreparedTemplate {
     pub(crate) compiled: Compiled,
     /// Has the schema of every provider that the template uses.
     pub(crate) simulation: Simulation,
+    pub(crate) simulator: Option<SimulatorConfig>,
 }
 
 /// Everything that one deployment or plan of a simulated stack needs.
@@ -37,7 +38,7 @@ impl PreparedTemplate {
         settings: &Settings,
         observer: &dyn Observer,
     ) -> Result<Self, Error> {
-        load_schemas(&mut simulation, &template, settings)?;
+        let simulator = load_schemas(&mut simulation, &template, settings)?;
         let on_warnings = |found: &_| observer.notify(RehearsalEvent::SchemaWarnings(found));
         for unchecked in check_simulation(&simulation, &template, &on_warnings)? {
             observer.notify(RehearsalEvent::Unchecked(&unchecked));
@@ -45,6 +46,7 @@ impl PreparedTemplate {
         Ok(Self {
             compiled: template,
             simulation,
+            simulator,
         })
     }
 
@@ -99,7 +101,7 @@ fn load_schemas(
     simulation: &mut Simulation,
     template: &Compiled,
     settings: &Settings,
-) -> Result<(), Error> {
+) -> Result<Option<SimulatorConfig>, Error> {
     let options = SchemaLoadOptions {
         installer: &Installer::new(settings.install.clone()),
         transform: template.transform(),
@@ -112,5 +114,5 @@ fn load_schemas(
     for provider in &toolchain.providers {
         (simulation.schemas).extend([store.read_provider(provider, options)?]);
     }
-    Ok(())
+    Ok(toolchain.stand_in)
 }

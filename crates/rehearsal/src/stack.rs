@@ -2,7 +2,7 @@
 
 use rostf_api::{DeployTarget, LocalApi, OperationResult, StackApi};
 use rostf_engine::State;
-use rostf_engine::simulation::{FALLBACK_SUMMARY, Simulation};
+use rostf_engine::simulation::FALLBACK_SUMMARY;
 use rostf_stacks::document::{StackDocument, WarningDocument};
 use rostf_stacks::{
     Account, AccountName, Changes, DeleteRequest, Mask, Region, Service, Settings, StackName,
@@ -32,7 +32,7 @@ impl TemporaryStore {
         (settings.database_url, settings.key) = (None, None);
         let oos_values = inputs.into_iter().flat_map(|it| it.oos_values.clone());
         settings.oos.preset = oos_values.collect();
-        settings.simulation = Some(Simulation::default());
+        settings.simulation.get_or_insert_default();
         Ok(Self {
             service: Service::open(settings).await?,
             _home: home,

@@ -23,6 +23,8 @@ pub(crate) struct RunContext {
     pub(crate) programs: Vec<PathBuf>,
     pub(crate) files: Arc<BTreeMap<String, String>>,
     pub(crate) is_simulated: bool,
+    /// The folder of the real providers that a simulated run shares with other runs.
+    pub(crate) provider_pool: Option<PathBuf>,
     pub(crate) template: Compiled,
 }
 

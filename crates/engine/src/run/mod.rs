@@ -3,7 +3,8 @@
 //! `command` turns a [`Command`] into engine command lines, and `settings` into an environment and
 //! sandbox rules. `execution` starts the processes in turn, each in a `process_group` with a
 //! watchdog. `output` parses what they print into the types of `event`, and `artifact` reads the
-//! plan or the schemas that they produce.
+//! plan or the schemas that they produce. `provider_pool` runs real providers for several
+//! simulated runs.
 
 mod artifact;
 mod command;
@@ -13,6 +14,7 @@ mod event;
 mod execution;
 mod output;
 pub(crate) mod process_group;
+mod provider_pool;
 mod settings;
 mod strip;
 
@@ -24,4 +26,5 @@ pub use self::event::{
 };
 pub use self::execution::{Exit, Run, RunOutcome, RunProgress};
 pub(crate) use self::output::{OutputFiles, OutputReader};
+pub use self::provider_pool::ProviderPool;
 pub use self::settings::RunSettings;

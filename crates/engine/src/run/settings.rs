@@ -108,7 +108,9 @@ impl RunSettings {
                 .chain(self.readable.clone())
                 .collect(),
             executable: context.programs.clone(),
-            writable: context.layout.writable(),
+            writable: (context.layout.writable().into_iter())
+                .chain(context.provider_pool.clone())
+                .collect(),
             tcp: !self.deny_tcp,
         }
     }

@@ -8,8 +8,8 @@ mod platform;
 use std::fmt;
 use std::path::PathBuf;
 
-pub(crate) use self::network::can_block_network;
 pub use self::network::spawn_without_network;
+pub(crate) use self::network::{can_block_network, with_filter};
 pub(crate) use self::platform::Sandbox;
 use crate::error::RunError;
 

@@ -24,7 +24,7 @@ pub fn spawn_without_network(command: &mut Command) -> io::Result<Child> {
 
 /// Runs `work` on a new thread that has the filter. A filter cannot be removed. It applies only to
 /// the thread that installs it, and to the processes that this thread starts.
-fn with_filter<T: Send>(work: impl FnOnce() -> io::Result<T> + Send) -> io::Result<T> {
+pub(crate) fn with_filter<T: Send>(work: impl FnOnce() -> io::Result<T> + Send) -> io::Result<T> {
     thread::scope(|scope| {
         let filtered = || install_filter().and_then(|()| work());
         let thread = thread::Builder::new().spawn_scoped(scope, filtered)?;

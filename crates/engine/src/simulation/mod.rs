@@ -15,6 +15,7 @@ pub use self::objects::{PRIVATE_MARK, ResourceCounts, simulated_objects};
 pub use self::toolchain::Simulation;
 #[doc(hidden)]
 pub use crate::compat::simulation::*;
+pub use crate::run::ProviderPool;
 pub use crate::sandbox::spawn_without_network;
 pub use crate::simulator::{
     Delay, Depth, FALLBACK_SUMMARY, FixedValue, Forwarding, InjectedFailure, ProviderCall,

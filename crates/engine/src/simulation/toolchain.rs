@@ -32,6 +32,8 @@ pub struct Simulation {
     /// The parameters whose values rostf invented. A real provider's error about such a value is
     /// not reported.
     pub invented_parameters: Vec<String>,
+    /// The folder of a [`ProviderPool`](super::ProviderPool) that was started for the same template.
+    pub provider_pool: Option<PathBuf>,
 }
 
 impl Simulation {
@@ -125,6 +127,7 @@ impl Simulation {
             depth,
             requested_depth: self.depth,
             invented_parameters: self.invented_parameters.clone(),
+            provider_pool: self.provider_pool.clone(),
         });
         Ok(toolchain)
     }

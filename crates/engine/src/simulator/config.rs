@@ -1,6 +1,6 @@
 //! Which providers the simulator replaces.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rostf_template::schema::ProviderSchema;
 use rostf_template::{ProviderSource, Version};
@@ -27,6 +27,8 @@ pub struct SimulatorConfig {
     pub requested_depth: Option<Depth>,
     /// The parameters whose values rostf invented.
     pub invented_parameters: Vec<String>,
+    /// The folder of the real providers that are already running, if there are any.
+    pub(crate) provider_pool: Option<PathBuf>,
 }
 
 /// A provider that the simulator replaces.
@@ -42,6 +44,14 @@ pub struct SimulatedProvider {
     pub schema: ProviderSchema,
     /// The executable of the real provider, if validation and planning are forwarded to it.
     pub(crate) program: Option<PathBuf>,
+}
+
+impl SimulatedProvider {
+    /// The path of this provider's files in the folder of a pool, without their extensions.
+    pub(crate) fn pool_files(&self, pool: &Path) -> PathBuf {
+        let name = format!("{}-{}", self.source.name(), self.version);
+        pool.join(name.replace('.', "-"))
+    }
 }
 
 /// Returns true if the simulator replaces this provider in a simulation.

@@ -41,6 +41,8 @@ pub struct Forwarding {
     pub name: String,
     /// The provider's executable.
     pub program: PathBuf,
+    /// The path of the files of the same provider in a pool, without their extensions.
+    pub pool_files: Option<PathBuf>,
     /// Additional environment variables for the provider.
     pub variables: BTreeMap<String, String>,
     /// False if the system cannot block the network, and the user asked for the provider anyway.

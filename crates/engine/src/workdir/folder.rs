@@ -62,6 +62,7 @@ impl Workdir {
             programs: toolchain.readable_paths(),
             files: Arc::new(files.collect()),
             is_simulated: toolchain.stand_in.is_some(),
+            provider_pool: (toolchain.stand_in.as_ref()).and_then(|it| it.provider_pool.clone()),
             template: deployment.compiled().clone(),
         };
         if let Err(error) = setup::write_files(&context, deployment, toolchain, state) {

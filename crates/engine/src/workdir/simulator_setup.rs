@@ -87,6 +87,7 @@ pub(super) fn write_files(
             Forwarding {
                 name: format!("{source} {}", provider.version),
                 program,
+                pool_files: (simulator.provider_pool.as_ref()).map(|it| provider.pool_files(it)),
                 variables: OFFLINE_VARIABLES
                     .map(|(name, value)| (name.into(), value.into()))
                     .into(),

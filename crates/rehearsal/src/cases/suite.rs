@@ -1,11 +1,12 @@
-//! Runs all cases of one template. The installation, the schema check and the database are shared.
+//! Runs all cases of one template. The installation, the schema check, the database and the
+//! real providers are shared.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 
 use futures_util::{StreamExt, stream};
 use rostf_engine::Address;
-use rostf_engine::simulation::{Depth, Simulation};
+use rostf_engine::simulation::{Depth, ProviderPool, Simulation};
 use rostf_stacks::document::WarningDocument;
 use rostf_stacks::{
     AccountName, AccountSettings, DeployRequest, Region, Settings, StackName, Template,
@@ -115,6 +116,10 @@ impl TestSuite {
         account.id = Some(ACCOUNT_ID.to_owned());
         let accounts = (0..cases.len()).map(|index| (account_name(index), account.clone()));
         settings.accounts = accounts.collect();
+        let pool = (prepared.simulator.as_ref())
+            .and_then(|it| ProviderPool::start(it, &prepared.compiled, settings.sandbox));
+        let mode = settings.simulation.insert(Simulation::default());
+        mode.provider_pool = pool.as_ref().map(ProviderPool::folder);
         let store = TemporaryStore::open(settings, inputs.iter().flatten()).await;
         let store = store.map_err(SuiteError::Failed)?;
         let cases: Vec<_> = cases.into_iter().zip(inputs).collect();

@@ -5,8 +5,12 @@
 
 use rostf_template::schema::{Block, ValueType};
 
-use crate::generate::Cloud;
+use crate::generate::{Cloud, Seed};
+use crate::protocol::messages::ConfigureRequest;
 use crate::value::Value;
+
+/// The engine version that the provider is told. Some providers refuse an old or a missing one.
+const TERRAFORM_VERSION: &str = "1.5.7";
 
 const MADE_UP_KEY: &str = "simulated";
 
@@ -37,6 +41,17 @@ pub(crate) fn offline_configuration(block: &Block, written: &Value, cloud: &Clou
         config.replace(name, written.get(name).clone());
     }
     config
+}
+
+pub(super) fn configure_request(configuration: &Value) -> ConfigureRequest {
+    ConfigureRequest {
+        terraform_version: TERRAFORM_VERSION.to_owned(),
+        config: configuration.to_message(),
+    }
+}
+
+pub(super) fn digest(configuration: &Value) -> String {
+    Seed::new("").with_value(configuration).hex(16)
 }
 
 /// The template's `provider` block for validation, with its credentials unknown.

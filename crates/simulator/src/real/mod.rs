@@ -2,10 +2,12 @@
 //!
 //! `process` starts the program, and `grpc` makes one call. `configuration` builds a configuration
 //! with made-up keys. `shared` lets all simulator processes of one engine use one real provider.
+//! `pooled` calls a provider that several engines use.
 
 mod configuration;
 mod failure;
 mod grpc;
+mod pooled;
 mod process;
 mod shared;
 

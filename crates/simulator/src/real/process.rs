@@ -3,7 +3,8 @@
 //! The provider stays in the engine's process group and sandbox. It outlives the simulator process
 //! that starts it, and rostf kills it with that group when the engine exits.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -14,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::failure::Failure;
 
-pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(2);
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
 /// The limit on the text that is quoted from a crashed provider.
 const MAX_REASON_CHARS: usize = 300;
@@ -70,7 +71,7 @@ async fn wait_for_handshake(
     Ok(None)
 }
 
-fn parse_handshake(line: &str) -> Result<Endpoint, Failure> {
+pub(super) fn parse_handshake(line: &str) -> Result<Endpoint, Failure> {
     let fields: Vec<_> = line.trim_end().split('|').collect();
     match fields[..] {
         ["1", protocol @ ("5" | "6"), "unix", socket, "grpc", ..] => Ok(Endpoint {
@@ -104,6 +105,18 @@ pub(super) fn cause_of_exit(files: &Path) -> Failure {
             .map(shortened)
             .unwrap_or_default(),
     )
+}
+
+/// Waits for the lock that allows one call at a time. It is held until the result is dropped.
+pub(super) async fn lock(files: &Path) -> io::Result<File> {
+    let file = File::create(files.with_extension("lock"))?;
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::WouldBlock) => tokio::time::sleep(POLL_INTERVAL).await,
+            Err(TryLockError::Error(error)) => return Err(error),
+        }
+    }
 }
 
 pub(super) fn kill(process_id: i32) {

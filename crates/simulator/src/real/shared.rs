@@ -8,9 +8,8 @@
 //! own `provider` block, and a crash belongs to exactly one call.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File, TryLockError};
 use std::path::PathBuf;
-use std::{env, io};
+use std::{env, fs, io};
 
 use prost::Message;
 use rostf_engine::simulation::Forwarding;
@@ -18,15 +17,14 @@ use serde::{Deserialize, Serialize};
 use tokio::net::UnixStream;
 use tokio::sync::Mutex;
 
+use super::configuration::{configure_request, digest};
 use super::failure::Failure;
 use super::grpc::{self, Method};
-use super::process::{self, Endpoint, POLL_INTERVAL};
+use super::pooled::PooledProvider;
+use super::process::{self, Endpoint};
 use crate::generate::Seed;
-use crate::protocol::messages::{ConfigureRequest, ValidateResponse};
+use crate::protocol::messages::ValidateResponse;
 use crate::value::Value;
-
-/// The engine version that the provider is told. Some providers refuse an old or a missing one.
-const TERRAFORM_VERSION: &str = "1.5.7";
 
 pub(crate) struct RealProvider {
     settings: Forwarding,
@@ -76,7 +74,14 @@ impl RealProvider {
         request: &impl Message,
     ) -> Result<Out, Failure> {
         let _turn = self.queue.lock().await;
-        let _lock = self.lock().await?;
+        if let Some(files) = &self.settings.pool_files {
+            let timeout = self.settings.timeout;
+            let pooled = PooledProvider { files, timeout };
+            if let Some(answer) = pooled.call(method, configuration, request).await {
+                return Ok(answer);
+            }
+        }
+        let _lock = process::lock(&self.files).await?;
         let path = self.files.with_extension("json");
         let saved = fs::read(&path).unwrap_or_default();
         let mut state: SharedState = serde_json::from_slice(&saved).unwrap_or_default();
@@ -106,18 +111,6 @@ impl RealProvider {
         result
     }
 
-    /// Waits for the file lock, which is held until the result is dropped.
-    async fn lock(&self) -> io::Result<File> {
-        let file = File::create(self.files.with_extension("lock"))?;
-        loop {
-            match file.try_lock() {
-                Ok(()) => return Ok(file),
-                Err(TryLockError::WouldBlock) => tokio::time::sleep(POLL_INTERVAL).await,
-                Err(TryLockError::Error(error)) => return Err(error),
-            }
-        }
-    }
-
     async fn configure_and_send<Out: Message + Default>(
         &self,
         state: &mut SharedState,
@@ -130,10 +123,7 @@ impl RealProvider {
             && state.configuration.as_ref() != Some(&digest)
             && !state.failed_configurations.contains(&digest)
         {
-            let request = ConfigureRequest {
-                terraform_version: TERRAFORM_VERSION.to_owned(),
-                config: config.to_message(),
-            };
+            let request = configure_request(config);
             match self
                 .send(state, connection, Method::Configure, &request)
                 .await
@@ -188,8 +178,4 @@ impl RealProvider {
         state.endpoint = None;
         Err(failure)
     }
-}
-
-fn digest(configuration: &Value) -> String {
-    Seed::new("").with_value(configuration).hex(16)
 }

@@ -63,9 +63,13 @@ async fn install(
     account: &AccountContext,
     template: &Compiled,
     versions: InstallRequest,
-    simulation: Option<Simulation>,
+    mut simulation: Option<Simulation>,
 ) -> Result<Box<dyn Toolchain>> {
     let service = account.service().clone();
+    // A pool belongs to this process, so a revision does not record it.
+    if let (Some(simulation), Some(mode)) = (&mut simulation, &service.settings().simulation) {
+        simulation.provider_pool.clone_from(&mode.provider_pool);
+    }
     let request = ToolchainRequest {
         template: template.clone(),
         versions,

@@ -24,7 +24,10 @@ if "ALIBABA_CLOUD_ACCOUNT_TYPE" not in os.environ:
     fail_at("schema")
     os.execv(real, [real])
 
-Path(sys.argv[1]).with_name("started").touch()
+with Path(sys.argv[1]).with_name("started").open("a") as starts:
+    starts.write("started\n")
+if fault == "none":
+    os.execv(real, [real])
 fail_at("start")
 address = f"{os.environ['TMPDIR']}/faulty-{os.getpid()}"
 listener = socket.socket(socket.AF_UNIX)

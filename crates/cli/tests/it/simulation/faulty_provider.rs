@@ -101,3 +101,22 @@ fn a_system_that_cannot_block_the_network_forwards_only_if_asked() {
     run("--depth provider").exits(1);
     assert!(rostf.path("started").exists());
 }
+
+#[test]
+fn test_cases_share_one_provider_and_each_names_its_crash() {
+    let rostf = with_faulty_provider(&require!(Provider::HELM.package()));
+    rostf.write("app.test.yml", "cases: {a: , b: {region: cn-beijing}, c: }");
+    let test = || rostf.line("test --config config.toml");
+    rostf.write("fault", "none");
+    test().exits(0);
+    assert_eq!(rostf.text_of("started"), "started\n");
+    assert_eq!(processes(&rostf), []);
+
+    rostf.write("fault", "crash at call");
+    let report = test().exits(1).stdout;
+    assert!(
+        report.contains("panic: out of order") && report.contains("3 failed"),
+        "{report}"
+    );
+    assert_eq!(processes(&rostf), []);
+}
