@@ -48,6 +48,13 @@ pub(crate) async fn owner(db: &mut Connection, id: StackId) -> Result<Option<Acc
     row.map(|row| row.parsed("account")).transpose()
 }
 
+/// Whether the stack exists and is not simulated.
+pub(crate) async fn is_real(db: &mut Connection, id: StackId) -> Result<bool> {
+    let mut filter = Filter::on("stacks");
+    filter.require("id = ? AND simulated <> 1", &[&id.to_string()]);
+    Ok(filter.total(db).await? > 0)
+}
+
 pub(crate) async fn load(db: &mut Connection, owner: &AccountName, id: StackId) -> Result<Stack> {
     select(db, owner, id, false).await
 }

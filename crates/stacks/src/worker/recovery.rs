@@ -78,6 +78,9 @@ pub(crate) async fn recover(service: &ServiceContext) -> Result<()> {
     };
     let mut unusable_folders = Vec::new();
     for stack in WorkFolder::list(&service.work_folder())? {
+        if !may_recover(service, stack).await? {
+            continue;
+        }
         if let Err(error) = recover_folder(service, stack, Interruption::ProcessDied).await {
             if error.is_damage() {
                 unusable_folders.push(stack);
@@ -93,12 +96,19 @@ pub(crate) async fn recover(service: &ServiceContext) -> Result<()> {
             && has_folder(service, stack)
             && !unusable_folders.contains(&stack);
         if !is_owner_alive
+            && may_recover(service, stack).await?
             && let Err(error) = end(service, &operation, Interruption::LeaseExpired, None).await
         {
             report(stack, error);
         }
     }
     Ok(())
+}
+
+/// A process in simulation mode leaves real stacks to the other processes.
+async fn may_recover(service: &ServiceContext, stack: StackId) -> Result<bool> {
+    Ok(service.settings().simulation.is_none()
+        || !store::stack::is_real(&mut *service.database().read().await?, stack).await?)
 }
 
 /// Marks the operation of `lease` as failed, after its worker in this process had `error` and

@@ -65,7 +65,10 @@ fn a_simulating_server_leaves_real_stacks_to_other_workers() {
     let postgres = require!(Postgres::shared());
     let database = postgres.new_database();
     let real = server_on(&database, &["--no-worker"]);
-    let queued = real.create("queued", PLAIN, &[]);
+    let [lost, queued] = ["lost", "queued"].map(|name| real.create(name, PLAIN, &[]));
+    drop(real);
+    let expire = "UPDATE operations SET phase = 'applying', lease_until = 1";
+    postgres.query(&database, &format!("{expire} WHERE stack_id = '{lost}'"));
     let phases = || {
         postgres.query(
             &database,
@@ -76,8 +79,9 @@ fn a_simulating_server_leaves_real_stacks_to_other_workers() {
     let simulating = server_on(&database, &["--simulate"]);
     let trial = simulating.create("trial", PLAIN, &[]);
     assert_eq!(simulating.settled(&trial)["Status"], "CREATE_COMPLETE");
-    assert_eq!(phases(), "queued\ncomplete");
+    assert_eq!(phases(), "applying\nqueued\ncomplete");
 
     let worker = server_on(&database, &[]);
+    assert_eq!(worker.settled(&lost)["Status"], "CREATE_FAILED");
     assert_eq!(worker.settled(&queued)["Status"], "CREATE_COMPLETE");
 }
