@@ -7,10 +7,9 @@
 use std::fmt::Display;
 use std::io::Read;
 
-use chacha20poly1305::XChaCha20Poly1305;
-use chacha20poly1305::aead::{Aead, KeyInit, Payload};
 use flate2::Compression;
 use flate2::bufread::{DeflateDecoder, DeflateEncoder};
+use rostf_cipher::{Aead, Nonce};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
@@ -20,8 +19,6 @@ use crate::database::to_json;
 use crate::model::{Error, Result, StackId, random_bytes};
 
 const FORMAT: u8 = 1;
-
-type Nonce = [u8; 24];
 
 /// The column and the row in which a sealed value is stored. The text of a label must never change,
 /// or the stored values can no longer be decrypted.
@@ -47,39 +44,28 @@ impl SealLabel {
 
 /// Encryption with one key.
 struct Cipher {
-    aead: XChaCha20Poly1305,
+    aead: Aead,
     key_id: KeyId,
 }
 
 impl Cipher {
     fn new(key: &SealingKey) -> Self {
         Self {
-            aead: XChaCha20Poly1305::new(key.bytes().into()),
+            aead: Aead::new(key.bytes()),
             key_id: key.binary_id(),
         }
     }
 
     fn encrypt(&self, label: &SealLabel, deflated: &[u8]) -> Vec<u8> {
         let nonce: Nonce = random_bytes();
-        let payload = Payload {
-            msg: deflated,
-            aad: label.0.as_bytes(),
-        };
-        let ciphertext = self
-            .aead
-            .encrypt(&nonce.into(), payload)
-            .expect("it is under 256 GiB");
+        let ciphertext = self.aead.encrypt(&nonce, label.0.as_bytes(), deflated);
         [&[FORMAT][..], &self.key_id, &nonce, &ciphertext].concat()
     }
 
     fn decrypt(&self, label: &SealLabel, sealed: &[u8]) -> Option<Vec<u8>> {
         let body = sealed.strip_prefix(&[FORMAT])?.strip_prefix(&self.key_id)?;
         let (nonce, ciphertext): (&Nonce, _) = body.split_first_chunk()?;
-        let payload = Payload {
-            msg: ciphertext,
-            aad: label.0.as_bytes(),
-        };
-        self.aead.decrypt(nonce.into(), payload).ok()
+        self.aead.decrypt(nonce, label.0.as_bytes(), ciphertext)
     }
 }
 
