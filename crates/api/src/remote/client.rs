@@ -162,7 +162,8 @@ impl Client {
     /// Decodes from text, because `from_value` fails on an integer of more than 64 bits in a
     /// document that has a flattened field.
     fn decode<T: DeserializeOwned>(&self, value: Value) -> Result<T> {
-        serde_json::from_str(&value.to_string()).map_err(|source| self.invalid_reply(source))
+        rostf_engine::json::from_slice(value.to_string().as_bytes())
+            .map_err(|source| self.invalid_reply(source))
     }
 
     fn invalid_reply(&self, source: serde_json::Error) -> Error {

@@ -42,6 +42,10 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
     (filter.names, filter.region, filter.statuses) = (args.names, args.region, args.statuses);
     with_session(context, async |session| {
         let found = session.api.list_stacks(&filter).await?;
+        for stack in found.iter().filter(|stack| stack.is_damaged()) {
+            let name = &stack.stack_name;
+            (session.output).warn(format!("stack {name} is damaged; run `rostf doctor`"));
+        }
         session
             .output
             .result(&json!({"Stacks": found}), || output::stack::list(&found))?;

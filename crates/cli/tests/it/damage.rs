@@ -6,6 +6,7 @@ use rostf_testbed::{Postgres, require};
 use serde_json::Value;
 
 use crate::harness::{Ran, Rostf};
+use crate::server::{Served, outcome};
 use crate::stack_support::{fields, items, statuses};
 
 const SIZED: &str = r#"variable "size" { default = 1 }
@@ -118,6 +119,41 @@ fn doctor_finds_a_damaged_page_and_does_not_change_the_file() {
 
     assert!(doctor(&rostf, 1).contains("the database file is damaged"));
     assert!(fs::read(&path).unwrap() == bytes);
+}
+
+#[test]
+fn a_server_serves_its_other_stacks_and_can_delete_a_damaged_one() {
+    let served = Served::start(Rostf::new(), "requests-per-second = 0");
+    let damaged = served.create("damaged", SIZED, &[]);
+    served.settled(&damaged);
+    sqlite(
+        &served.rostf,
+        "UPDATE stacks SET options = CAST(x'ff' AS TEXT), outputs = 1;
+         UPDATE revisions SET summary = '', definition = '';
+         UPDATE states SET content = '';
+         UPDATE operations SET task = ''",
+    );
+    let deep = format!(r#"output "deep" {{ value = {} }}"#, nested(140, "1"));
+    let remote = Rostf::with_app(&deep)
+        .with_env("ROSTF_ENDPOINT", &served.url)
+        .with_env("ROSTF_ACCESS_KEY_ID", &served.key.id)
+        .with_env("ROSTF_ACCESS_KEY_SECRET", &served.key.secret);
+
+    let deployed = remote.deploy("").exits(0).stdout;
+    assert!(deployed.matches('[').count() > 140, "{deployed}");
+    let listed = remote.line("list").exits(0);
+    assert!(
+        listed.stdout.contains("web") && listed.stdout.contains("damaged"),
+        "{listed:?}"
+    );
+    assert!(
+        listed.stderr.contains("stack damaged is damaged"),
+        "{listed:?}"
+    );
+    let refused = served.call_as(&served.key, "DeleteStack", &[("StackId", &damaged)]);
+    assert_eq!(outcome(refused), "409 DamagedRecord");
+    let deleted = remote.result("destroy damaged --retain-all --yes");
+    assert_eq!(deleted["Status"], "DELETE_COMPLETE");
 }
 
 /// HCL for `inner` inside `depth` lists.

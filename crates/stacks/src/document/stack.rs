@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::model::{
-    Event, LogLine, Resource, RevisionSummary, Stack, StackDetails, StackStatus, Tags,
+    DAMAGE_NOTE, Event, LogLine, Resource, RevisionSummary, Stack, StackDetails, StackStatus, Tags,
 };
 
 /// The reply of `GetStack`, with the resources added. Without its optional fields, it is an item of
@@ -75,6 +75,11 @@ impl From<&Stack> for StackDocument {
 }
 
 impl StackDocument {
+    /// Whether some of the stack's stored data could not be read. The status reason says which.
+    pub fn is_damaged(&self) -> bool {
+        self.status_reason.starts_with(DAMAGE_NOTE)
+    }
+
     /// Whether deploying the stack would continue its creation rather than update it.
     pub fn awaits_creation(&self) -> bool {
         self.status.parse().is_ok_and(StackStatus::awaits_creation)

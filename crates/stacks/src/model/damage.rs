@@ -5,6 +5,9 @@ use std::fmt;
 /// Shown in place of a text that cannot be read.
 pub(crate) const DAMAGED_TEXT: &str = "(damaged)";
 
+/// The first words of the status reason or the description of a damaged record.
+pub(crate) const DAMAGE_NOTE: &str = "Stored data is damaged";
+
 /// The columns of a record that could not be read. Their fields hold substitute values.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct DamagedColumns(Vec<&'static str>);
@@ -33,7 +36,7 @@ impl DamagedColumns {
         if self.is_empty() {
             return text;
         }
-        let note = format!("Stored data is damaged ({self}); run `rostf doctor`. {text}");
+        let note = format!("{DAMAGE_NOTE} ({self}); run `rostf doctor`. {text}");
         note.trim_end().to_owned()
     }
 }

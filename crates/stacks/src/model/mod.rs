@@ -44,7 +44,7 @@ pub(crate) use self::audit::Caller;
 pub use self::audit::{AuditEntry, AuditFilter};
 pub use self::change_set::{ChangeSet, ChangeSetKind, ChangeSetStage, NewChangeSet, Preview};
 pub use self::client_token::{AcceptedRequest, ClientToken};
-pub(crate) use self::damage::{DAMAGED_TEXT, DamagedColumns, cure};
+pub(crate) use self::damage::{DAMAGE_NOTE, DAMAGED_TEXT, DamagedColumns, cure};
 pub(crate) use self::drift::stack_drift_status;
 pub use self::drift::{DriftDetection, ResourceDrift};
 pub(crate) use self::engine_error::{EngineError, locate_errors};

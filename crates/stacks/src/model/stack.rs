@@ -8,7 +8,7 @@ use rostf_cloud::RoleName;
 use rostf_template::StackOutput;
 use serde::{Deserialize, Serialize};
 
-use super::damage::{DamagedColumns, cure};
+use super::damage::{DAMAGE_NOTE, DamagedColumns, cure};
 use super::error::{Error, Result};
 use super::id::{RevisionId, StackId};
 use super::log::LogLine;
@@ -80,6 +80,11 @@ impl Stack {
                 Transition::Succeed | Transition::Fail => "finished",
             })
         })
+    }
+
+    /// Whether some of the stack's stored data could not be read. The status reason says which.
+    pub fn is_damaged(&self) -> bool {
+        self.status_reason.starts_with(DAMAGE_NOTE)
     }
 
     /// Fails if it is not known where the stack's resources are. No engine may run then.
