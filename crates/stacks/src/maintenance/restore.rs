@@ -148,7 +148,7 @@ fn move_aside(home: &Path) -> Result<Option<PathBuf>> {
         let copy = fs::copy(home.join(WAL_FILE), &wal);
         ignore_missing(copy.and_then(|_| fs::File::open(&wal)?.sync_all()))
             .map_err(Error::io("write", &wal))?;
-        for name in [SQLITE_FILE, WORK_FOLDER] {
+        for name in [WORK_FOLDER, SQLITE_FILE] {
             let from = home.join(name);
             ignore_missing(fs::rename(&from, folder.join(name)))
                 .map_err(Error::io("move", &from))?;

@@ -41,7 +41,7 @@ impl Account {
     /// The stack's latest drift detection that completed. If it checked only some resources, the
     /// results of earlier detections are added for the others, unless those have changed since.
     pub async fn latest_drift(&self, stack: StackId) -> Result<Option<DriftDetection>> {
-        self.stack(stack).await?;
+        let stored_status = self.stack(stack).await?.drift_status;
         let completed = store::drift::completed(&mut *self.database().read().await?, stack).await?;
         let Some((&id, earlier)) = completed.split_first() else {
             return Ok(None);
@@ -63,7 +63,11 @@ impl Account {
             latest.resources.extend(added);
         }
         latest.resources.sort_by(|a, b| a.address.cmp(&b.address));
-        latest.status = stack_drift_status(&latest.resources);
+        // Retention may have deleted the detection that found a drift. The stack still records it.
+        latest.status = match missing.is_empty() {
+            true => stack_drift_status(&latest.resources),
+            false => stored_status,
+        };
         Ok(Some(latest))
     }
 }

@@ -64,10 +64,17 @@ impl Service {
             });
             report
         } else {
-            let sealer = store::sealing_key::load(&mut db)
-                .await?
-                .sealer(settings.keys())?;
-            store::integrity::check(&mut db, &sealer).await
+            let key = store::sealing_key::load(&mut db).await?;
+            let mut report = store::integrity::check(&mut db, &key.sealer(settings.keys())?).await;
+            report.findings.extend(key.previous.map(|previous| Finding {
+                problem: format!(
+                    "a rotation is unfinished, so some values may still be sealed with key {}",
+                    previous.id
+                ),
+                cure: "run `rostf rotate-key`".into(),
+                is_error: false,
+            }));
+            report
         };
         db.close().await?;
         Ok(Some(report))

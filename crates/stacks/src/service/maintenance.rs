@@ -7,7 +7,7 @@ use crate::maintenance::{
 };
 use crate::model::Result;
 use crate::retention::{PruneMode, Pruned, prune_store};
-use crate::settings::Settings;
+use crate::settings::{Notice, Settings};
 
 impl Service {
     /// Applies the retention settings to all stacks of all accounts. Each stack is also pruned
@@ -34,5 +34,11 @@ pub async fn rotate_key(settings: Settings, force: bool) -> Result<KeyRotation> 
     let begun = begin_rotation(service.context(), users).await;
     service.close().await;
     begun?;
-    finish_rotation(&settings).await
+    finish_rotation(&settings).await.inspect_err(|_| {
+        (settings.notify)(Notice::Trouble(
+            "the database already has the new key, but the rotation is unfinished; run \
+             `rostf rotate-key` again"
+                .into(),
+        ));
+    })
 }

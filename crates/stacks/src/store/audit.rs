@@ -3,7 +3,9 @@
 //! The table is not sealed, so an entry holds only names and ids, and never a value.
 
 use crate::database::{Columns, Connection, Filter, Row, replace_nul};
-use crate::model::{AccountName, AuditEntry, AuditFilter, Caller, Page, Result, Timestamp};
+use crate::model::{
+    AccountName, AuditEntry, AuditFilter, Caller, Page, Result, Timestamp, random_bytes,
+};
 
 const COLUMNS: &str = "account, actor, request_id, action, subject, detail, created_at";
 
@@ -17,13 +19,10 @@ pub(crate) async fn insert(
     detail: &str,
 ) -> Result<()> {
     // The id starts with the time in nanoseconds, so it orders entries more exactly than
-    // `created_at` does.
+    // `created_at` does. It is short, because two indexes repeat it and entries are kept for years.
     let now = jiff::Timestamp::now();
-    let id = format!(
-        "{:020}-{}",
-        now.as_nanosecond(),
-        uuid::Uuid::new_v4().simple()
-    );
+    let suffix = hex::encode(random_bytes::<4>());
+    let id = format!("{:020}-{suffix}", now.as_nanosecond());
     sqlx::query(
         "INSERT INTO audit_log (id, account, actor, request_id, action, subject, detail,
                                     created_at)

@@ -38,8 +38,10 @@ pub(crate) async fn stacks_with_more_than(
     ))
 }
 
-/// The versions that are or were the stack's current state, newest first. The versions of an
-/// operation that has not ended are left out.
+/// The versions that are or were the stack's current state, newest first.
+///
+/// The versions of an operation that has not ended are left out. So is a version without a lineage:
+/// rostf could not parse it, and it may be the only record of some resources.
 pub(crate) async fn states(
     db: &mut Connection,
     stack: StackId,
@@ -47,7 +49,7 @@ pub(crate) async fn states(
 ) -> Result<Vec<StateEntry>> {
     let query = sqlx::query(
         "SELECT version, operation_id, state_version FROM states JOIN stacks ON stacks.id = stack_id
-         WHERE stack_id = $1 AND origin IN ('engine', 'recovered', 'pushed')
+         WHERE stack_id = $1 AND origin IN ('engine', 'recovered', 'pushed') AND lineage <> ''
              AND version > COALESCE(
                  (SELECT last_state FROM pre_upgrade_history WHERE stack_id = $1 AND $2 = 0), 0)
              AND COALESCE(operation_id, '') NOT IN (SELECT id FROM operations WHERE live_stack = $1)

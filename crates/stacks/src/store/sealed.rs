@@ -85,11 +85,8 @@ impl SealedValue {
 
     /// The values of the row's primary key.
     pub(crate) fn primary_key(&self) -> Vec<String> {
-        let text = |part: &KeyPart| match part {
-            KeyPart::Text(text) => text.clone(),
-            KeyPart::Integer(number) => number.to_string(),
-        };
-        self.key.0.iter().map(text).collect()
+        let parts = self.key.0.iter();
+        Vec::from_iter(parts.map(|(bytes, _)| String::from_utf8_lossy(bytes).into_owned()))
     }
 }
 
@@ -121,15 +118,15 @@ impl SealedValues {
 /// `old` was read.
 pub(crate) async fn replace(db: &mut Connection, old: &SealedValue, sealed: &[u8]) -> Result<()> {
     let SealedColumn { table, name, .. } = old.column;
-    let count = old.column.primary_key.len();
+    let (dialect, count) = (Dialect::of(db), old.key.0.len());
     let sql = format!(
         "UPDATE {table} SET {name} = ${} WHERE {} AND {} = ${}",
         count + 1,
-        old.column.compare_key("="),
-        old.column.bytes(Dialect::of(db)),
+        old.key.comparison(old.column, "="),
+        old.column.bytes(dialect),
         count + 2,
     );
-    let update = old.key.bind_to(sqlx::query(AssertSqlSafe(sql)));
+    let update = old.key.bind_to(sqlx::query(AssertSqlSafe(sql)), dialect);
     update.bind(sealed).bind(&old.sealed).execute(db).await?;
     Ok(())
 }
@@ -140,75 +137,101 @@ impl SealedColumn {
         db: &mut Connection,
         after: Option<&PrimaryKey>,
     ) -> Result<Vec<SealedValue>> {
-        let Self { table, name, .. } = self;
+        let (Self { table, name, .. }, dialect) = (self, Dialect::of(db));
         let sql = format!(
-            "SELECT {key}, CAST({label} AS TEXT) AS label_row, {bytes} AS sealed_value
-             FROM {table} WHERE {name} IS NOT NULL AND {later}
-             ORDER BY {key} LIMIT {ROWS_PER_BATCH}",
-            key = self.primary_key.join(", "),
-            label = self.label.join(" || '/' || "),
-            bytes = self.bytes(Dialect::of(db)),
-            later = after.map_or("TRUE".into(), |_| self.compare_key(">")),
+            "SELECT {key}, {label} AS label_row, {bytes} AS sealed_value
+             FROM {table} WHERE {name} IS NOT NULL AND {has_key} IS NOT NULL AND {later}
+             ORDER BY {order} LIMIT {ROWS_PER_BATCH}",
+            key = PrimaryKey::selection(self, dialect),
+            label = text_as_bytes(&self.label.join(" || '/' || "), dialect),
+            bytes = self.bytes(dialect),
+            has_key = self.primary_key.join(" IS NOT NULL AND "),
+            later = after.map_or("TRUE".into(), |key| key.comparison(self, ">")),
+            order = self.primary_key.join(", "),
         );
         let mut query = sqlx::query(AssertSqlSafe(sql));
         if let Some(after) = after {
-            query = after.bind_to(query);
+            query = after.bind_to(query, dialect);
         }
         let rows = query.fetch_all(db).await?;
         rows.iter().map(|row| self.value(row)).collect()
     }
 
     fn value(&'static self, row: &Row) -> Result<SealedValue> {
+        let label_row = row.bytes("label_row")?.unwrap_or_default();
         Ok(SealedValue {
             column: self,
-            row: row.text("label_row")?,
-            sealed: row.sealed("sealed_value")?,
-            key: PrimaryKey::of(row, self.primary_key)?,
+            row: String::from_utf8_lossy(&label_row).into_owned(),
+            sealed: row.bytes("sealed_value")?.unwrap_or_default(),
+            key: PrimaryKey::of(row, self)?,
         })
     }
 
-    /// The SQL for the column's value as bytes. In SQLite, a damaged row can hold text or a number.
     fn bytes(&self, dialect: Dialect) -> String {
         match dialect {
-            Dialect::Sqlite => format!("CAST({} AS BLOB)", self.name),
+            Dialect::Sqlite => text_as_bytes(self.name, dialect),
             Dialect::Postgres => self.name.into(),
         }
     }
+}
 
-    /// The SQL that compares the primary key with the first bound values.
-    fn compare_key(&self, operator: &str) -> String {
-        let places: Vec<_> = (1..=self.primary_key.len())
-            .map(|number| format!("${number}"))
-            .collect();
-        let (columns, places) = (self.primary_key.join(", "), places.join(", "));
-        format!("({columns}) {operator} ({places})")
+/// The SQL for the text of `expression` as bytes. The scan reads everything as bytes, because any
+/// column of a damaged SQLite row can hold a value of any type, or text that is not UTF-8.
+fn text_as_bytes(expression: &str, dialect: Dialect) -> String {
+    match dialect {
+        Dialect::Sqlite => format!("CAST({expression} AS BLOB)"),
+        Dialect::Postgres => format!("convert_to(CAST({expression} AS TEXT), 'UTF8')"),
     }
 }
 
+/// For each column of a row's primary key, the value as bytes and the SQL type that it has.
 #[derive(Clone)]
-struct PrimaryKey(Vec<KeyPart>);
-
-#[derive(Clone)]
-enum KeyPart {
-    Text(String),
-    Integer(i64),
-}
+struct PrimaryKey(Vec<(Vec<u8>, &'static str)>);
 
 type Statement<'q> = Query<'q, sqlx::Any, AnyArguments>;
 
 impl PrimaryKey {
-    fn of(row: &Row, columns: &[&str]) -> Result<Self> {
-        let part = |column: &&str| match row.integer(column) {
-            Ok(number) => Ok(KeyPart::Integer(number)),
-            Err(_) => row.text(column).map(KeyPart::Text),
+    /// The SQL for the result columns that [`Self::of`] reads.
+    fn selection(column: &SealedColumn, dialect: Dialect) -> String {
+        let type_of = match dialect {
+            Dialect::Sqlite => "typeof",
+            Dialect::Postgres => "pg_typeof",
         };
-        columns.iter().map(part).collect::<Result<_>>().map(Self)
+        let parts = column.primary_key.iter().map(|name| {
+            let bytes = text_as_bytes(name, dialect);
+            format!("{bytes} AS {name}_bytes, CAST({type_of}({name}) AS TEXT) AS {name}_type")
+        });
+        parts.collect::<Vec<_>>().join(", ")
     }
 
-    fn bind_to<'q>(&self, statement: Statement<'q>) -> Statement<'q> {
-        self.0.iter().fold(statement, |statement, part| match part {
-            KeyPart::Text(text) => statement.bind(text),
-            KeyPart::Integer(number) => statement.bind(number),
+    fn of(row: &Row, column: &SealedColumn) -> Result<Self> {
+        let part = |name| {
+            let sql_type = match row.text(&format!("{name}_type"))?.as_str() {
+                "integer" | "bigint" => "BIGINT",
+                "real" => "REAL",
+                "blob" => "BLOB",
+                _ => "TEXT",
+            };
+            let bytes = row.bytes(&format!("{name}_bytes"))?;
+            Ok((bytes.unwrap_or_default(), sql_type))
+        };
+        let parts = column.primary_key.iter().map(part);
+        parts.collect::<Result<_>>().map(Self)
+    }
+
+    /// The SQL that compares a row's key with this one, which must be bound first.
+    fn comparison(&self, column: &SealedColumn, operator: &str) -> String {
+        let places: Vec<_> = (self.0.iter().zip(1..))
+            .map(|((_, sql_type), number)| format!("CAST(${number} AS {sql_type})"))
+            .collect();
+        let (columns, places) = (column.primary_key.join(", "), places.join(", "));
+        format!("({columns}) {operator} ({places})")
+    }
+
+    fn bind_to<'q>(&self, statement: Statement<'q>, dialect: Dialect) -> Statement<'q> {
+        (self.0.iter()).fold(statement, |statement, (bytes, _)| match dialect {
+            Dialect::Sqlite => statement.bind(bytes),
+            Dialect::Postgres => statement.bind(String::from_utf8_lossy(bytes).into_owned()),
         })
     }
 }
@@ -239,5 +262,34 @@ mod tests {
             .map(|it| format!("{}.{} {}", it.table, it.name, it.primary_key.join(",")));
         assert_eq!(listed.collect::<Vec<_>>(), in_schema);
         assert!(SealedValues::default().next(db).await.unwrap().is_none());
+    }
+
+    #[tokio::test]
+    async fn damaged_keys_hide_no_value_from_the_scan() {
+        let home = tempfile::tempdir().unwrap();
+        let database = Database::open(home.path(), None).await.unwrap();
+        let db = &mut *database.read().await.unwrap();
+        sqlx::query(
+            "WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers LIMIT 20),
+                 names(name) AS (VALUES ('good'), (CAST(X'ff' AS TEXT)), (X'00'))
+             INSERT INTO stored_parameters SELECT 'a', 'r', name, version, 'k', 'old', 0
+             FROM names, (SELECT n AS version FROM numbers UNION SELECT n + 0.5 FROM numbers
+                          UNION SELECT 'v' || n FROM numbers)",
+        )
+        .execute(&mut *db)
+        .await
+        .unwrap();
+
+        let (mut values, mut seen) = (SealedValues::default(), 0);
+        while let Some(batch) = values.next(db).await.unwrap() {
+            for value in batch {
+                replace(db, &value, b"new").await.unwrap();
+                seen += 1;
+            }
+        }
+
+        let replaced = "SELECT COUNT(*) FROM stored_parameters WHERE value = CAST('new' AS BLOB)";
+        let replaced: i64 = sqlx::query_scalar(replaced).fetch_one(db).await.unwrap();
+        assert_eq!((seen, replaced), (180, 180));
     }
 }

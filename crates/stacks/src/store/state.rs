@@ -1,5 +1,5 @@
-//! The `states` table: every version of each stack's Terraform state, sealed. No version is ever
-//! changed or deleted.
+//! The `states` table: the versions of each stack's Terraform state, sealed. The content of a
+//! version never changes, and only `history` deletes versions.
 
 use rostf_engine::{State, UnparsedState};
 

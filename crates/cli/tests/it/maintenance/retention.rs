@@ -7,7 +7,7 @@ use crate::stack_support::{fields, items, outputs};
 
 on_both_databases!(
     the_history_of_a_stack_stops_growing,
-    a_change_set_and_a_rejected_state_outlive_the_limits,
+    a_change_set_and_rejected_or_unparsed_states_outlive_the_limits,
     the_audit_log_is_deleted_only_on_request_and_says_so,
 );
 
@@ -46,7 +46,9 @@ fn the_history_of_a_stack_stops_growing(Store { rostf, database }: Store) {
     rostf.result(&format!("state pull {id}"));
 }
 
-fn a_change_set_and_a_rejected_state_outlive_the_limits(Store { rostf, database }: Store) {
+fn a_change_set_and_rejected_or_unparsed_states_outlive_the_limits(
+    Store { rostf, database }: Store,
+) {
     rostf.set_retention("states = 'all'\noperations = 'all'");
     rostf.deploy("").exits(0);
     rostf.write("state.json", rostf.line("state pull web").exits(0).stdout);
@@ -54,6 +56,8 @@ fn a_change_set_and_a_rejected_state_outlive_the_limits(Store { rostf, database 
         rostf.result("state push web state.json");
     }
     database.sql("UPDATE states SET origin = 'rejected' WHERE version = 1");
+    // A state that rostf could not parse is stored without a lineage.
+    database.sql("UPDATE states SET lineage = '' WHERE version = 2");
     for (name, size) in [("wanted", 5), ("b", 6), ("c", 7), ("d", 8)] {
         rostf.result(&format!(
             "change-set create {name} app.yml --name web -p size={size}"
@@ -72,10 +76,10 @@ fn a_change_set_and_a_rejected_state_outlive_the_limits(Store { rostf, database 
     let pruned = rostf.result("prune --compact");
 
     for result in [counted, pruned] {
-        assert_eq!(result["States"], all.len() - 3);
+        assert_eq!(result["States"], all.len() - 4);
         assert_eq!(result["Operations"], 2, "one plan and one drift detection");
     }
-    assert_eq!(versions(&rostf, "web"), [all[0], all[1], 1]);
+    assert_eq!(versions(&rostf, "web"), [all[0], all[1], 2, 1]);
     assert_eq!(database.count("drift_detections"), 2);
     let executed = rostf.result("change-set execute web wanted");
     assert_eq!(outputs(&executed)["size"], "5");
@@ -83,7 +87,7 @@ fn a_change_set_and_a_rejected_state_outlive_the_limits(Store { rostf, database 
     // A push is pruned like an operation.
     rostf.write("state.json", rostf.line("state pull web").exits(0).stdout);
     rostf.result("state push web state.json");
-    assert_eq!(versions(&rostf, "web").len(), 3);
+    assert_eq!(versions(&rostf, "web").len(), 4);
 }
 
 fn the_audit_log_is_deleted_only_on_request_and_says_so(Store { rostf, database }: Store) {
@@ -133,6 +137,27 @@ fn a_schema_is_deleted_only_when_no_revision_uses_it() {
 
     assert_eq!(database.count("schemas"), 1);
     rostf.result("destroy web --yes");
+}
+
+#[test]
+fn a_running_operation_and_its_states_are_not_pruned() {
+    let Store { rostf, database } = Store::new(None);
+    rostf.deploy("").exits(0);
+    rostf.write("state.json", rostf.line("state pull web").exits(0).stdout);
+    for _ in 0..5 {
+        rostf.result("state push web state.json");
+    }
+    // The creation now looks as if it still ran and had stored the first three versions.
+    database
+        .sql("UPDATE operations SET live_stack = stack_id, phase = 'applying', lease_until = 9e15");
+    database.sql("UPDATE states SET operation_id = (SELECT id FROM operations) WHERE version <= 3");
+    let all = versions(&rostf, "web");
+
+    rostf.set_retention(SMALLEST);
+    rostf.result("prune");
+
+    assert_eq!(versions(&rostf, "web"), [all[0], all[1], 3, 2, 1]);
+    assert_eq!(database.count("operations WHERE phase = 'applying'"), 1);
 }
 
 #[test]

@@ -134,7 +134,10 @@ fn a_key_in_the_environment_is_rotated_through_a_fault_at_each_step(store: Store
     for (event, condition) in steps {
         let fail = ["SELECT RAISE(ABORT, 'the fault')", "RAISE 'the fault'"];
         database.with_trigger(&event, condition, fail, || {
-            assert_says(rostf.line("rotate-key"), 1, "the fault");
+            let failed = rostf.line("rotate-key");
+            let has_new_key = failed.stderr.contains("already has the new key");
+            assert_eq!(has_new_key, event != "INSERT ON audit_log", "{failed:?}");
+            assert_says(failed, 1, "the fault");
         });
         assert_eq!(rostf.contents(), before, "after a fault at {event}");
     }
@@ -173,6 +176,8 @@ fn a_killed_rotation_leaves_a_working_store_and_carries_on(Store { rostf, databa
     assert_ne!(database.sealed_with(&old, ("states", "content")), 0);
     assert_eq!(rostf.contents(), before);
     rostf.result("change-set execute web next");
+    let checks = rostf.line("doctor app.yml").stdout;
+    assert!(checks.contains("a rotation is unfinished"), "{checks}");
 
     // A server does not prevent the rest of the rotation.
     let served = Served::start(rostf, "");
