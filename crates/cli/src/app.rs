@@ -31,7 +31,11 @@ pub(crate) fn serve_as_provider() -> Option<ExitCode> {
 pub(crate) fn run() -> ExitStatus {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(error) => return print_clap_error(&error),
+        Err(error) => {
+            // Help lists the other subcommands too, which the first parse has not built.
+            let complete = Cli::built_command().try_get_matches().err();
+            return print_clap_error(&complete.unwrap_or(error));
+        }
     };
     let output = Output::new(cli.options.format, cli.options.color);
     run_command(cli, &output).unwrap_or_else(|error| output.error(&error))

@@ -42,7 +42,7 @@ mod worker;
 
 use std::path::PathBuf;
 
-use clap::{ColorChoice, Parser};
+use clap::{ColorChoice, CommandFactory, Parser};
 
 use crate::context::Context;
 use crate::error::{Error, ExitStatus};
@@ -95,7 +95,18 @@ pub(crate) struct GlobalOptions {
     pub(crate) endpoint: Option<String>,
 }
 
+impl Cli {
+    /// The description of all commands with their arguments and help texts.
+    pub(crate) fn built_command() -> clap::Command {
+        let mut command = Self::command();
+        command.build();
+        command
+    }
+}
+
+// `defer` builds only the subcommand that runs, which saves a tenth of the time of a small check.
 #[derive(Debug, clap::Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     Init(init::Args),
     Check(check::Args),
@@ -192,8 +203,6 @@ impl Command {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     #[test]
@@ -203,12 +212,13 @@ mod tests {
 
     #[test]
     fn every_help_text_has_examples() {
-        let mut pending = vec![Cli::command()];
+        let mut pending = vec![Cli::built_command()];
         while let Some(command) = pending.pop() {
             let text = command.get_after_help().map(ToString::to_string);
             let has_examples = text.is_some_and(|text| text.contains("Examples:\n"));
             assert!(has_examples, "`{}` has no examples", command.get_name());
-            pending.extend(command.get_subcommands().cloned());
+            let subcommands = command.get_subcommands();
+            pending.extend(subcommands.filter(|it| it.get_name() != "help").cloned());
         }
     }
 }
