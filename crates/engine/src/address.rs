@@ -87,6 +87,21 @@ impl Address {
         block
     }
 
+    /// The parts of the address, such as `.module.app`, `[0]`, `.aws_vpc.main` and `["a"]`.
+    #[doc(hidden)]
+    pub fn steps(&self) -> Vec<String> {
+        let mode = if self.is_managed() { "" } else { "data." };
+        let calls = self.modules.iter().map(|call| ("module".to_owned(), call));
+        let resource = (format!("{mode}{}", self.resource_type), &self.resource);
+        let mut steps = Vec::new();
+        for (kind, name) in calls.chain([resource]) {
+            steps.push(format!(".{kind}.{}", name.label));
+            let key = name.to_string().split_off(name.label.len());
+            steps.extend(Some(key).filter(|key| !key.is_empty()));
+        }
+        steps
+    }
+
     /// Returns true if `other` matches this address. A missing key in this address matches any key.
     pub fn contains(&self, other: &Self) -> bool {
         self.mode == other.mode

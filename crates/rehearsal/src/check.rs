@@ -20,17 +20,18 @@ pub fn check_simulation(
         return Err(check.diagnostics.into());
     }
     on_warnings(&check.diagnostics);
-    check_options(simulation, template)?;
+    check_options(simulation, &[template])?;
     Ok(check.unchecked)
 }
 
-/// Refuses an option that would have no effect on `template`.
-pub(crate) fn check_options(simulation: &Simulation, template: &Compiled) -> Result<(), Error> {
+/// Refuses an option that would have no effect on any of `templates`.
+pub(crate) fn check_options(simulation: &Simulation, templates: &[&Compiled]) -> Result<(), Error> {
     let is_registry_module = |target: &_| matches!(target, ModuleTarget::Registry { .. });
     // The resources of a registry module are unknown until it is downloaded. So selectors are
     // checked only in a template that calls no registry module.
-    if !(template.module_calls().iter()).any(|call| is_registry_module(&call.target)) {
-        let resources = template.resources().iter();
+    let mut calls = templates.iter().flat_map(|it| it.module_calls());
+    if !calls.any(|call| is_registry_module(&call.target)) {
+        let resources = templates.iter().flat_map(|it| it.resources());
         let simulated: Vec<_> = resources.filter(|it| is_simulated(&it.provider)).collect();
         for selector in simulation.behaviour.selectors() {
             require_selected(selector, &simulated)?;

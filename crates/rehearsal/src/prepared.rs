@@ -4,7 +4,7 @@ use rostf_engine::install::{InstallRequest, Installer};
 use rostf_engine::schema::{SchemaLoadOptions, SchemaStore};
 use rostf_engine::simulation::{Depth, Simulation, SimulatorConfig};
 use rostf_stacks::{DeployRequest, Notice, Region, Settings, StackName};
-use rostf_template::{Compiled, OosValues, StackIdentity};
+use rostf_template::{Compiled, OosValues, SampleValues, StackIdentity};
 
 use crate::check::check_simulation;
 use crate::error::Error;
@@ -54,16 +54,21 @@ impl PreparedTemplate {
     /// `name` in `region`.
     pub(crate) fn inputs(
         &self,
-        mut request: DeployRequest,
+        request: DeployRequest,
         name: &StackName,
         region: &Region,
     ) -> StackInputs {
-        let region = region.as_str();
-        let mut identity = StackIdentity::new("", name.as_str(), region);
-        let tags = request.tags.iter();
-        identity.tags = tags.flat_map(|tags| tags.as_map().clone()).collect();
-        let suggest = |name: &str, number| rostf_simulator::suggest_parameter(region, name, number);
+        let (identity, suggest) = (identity(&request, name, region), text_generator(region));
         let samples = (self.compiled).sample_values(&request.values, &identity, &suggest);
+        self.inputs_with(request, samples)
+    }
+
+    /// Completes `request`, whose values are replaced with `samples`.
+    pub(crate) fn inputs_with(
+        &self,
+        mut request: DeployRequest,
+        samples: SampleValues,
+    ) -> StackInputs {
         request.values = samples.values;
         let simulation = request.simulation.insert(self.simulation.clone());
         simulation.invented_parameters.clone_from(&samples.invented);
@@ -94,6 +99,23 @@ impl StackInputs {
         }
         inputs
     }
+}
+
+/// The pseudo parameters of the stack that `request` will create.
+pub(crate) fn identity(
+    request: &DeployRequest,
+    name: &StackName,
+    region: &Region,
+) -> StackIdentity {
+    let mut identity = StackIdentity::new("", name.as_str(), region.as_str());
+    let tags = request.tags.iter();
+    identity.tags = tags.flat_map(|tags| tags.as_map().clone()).collect();
+    identity
+}
+
+/// Generates sample texts, such as zones, that suit `region`.
+pub(crate) fn text_generator(region: &Region) -> impl Fn(&str, usize) -> String {
+    |name, number| rostf_simulator::suggest_parameter(region.as_str(), name, number)
 }
 
 /// Installs the engine and the providers, and adds the providers' schemas to `simulation`.

@@ -5,8 +5,8 @@ use rostf_engine::State;
 use rostf_engine::simulation::FALLBACK_SUMMARY;
 use rostf_stacks::document::{StackDocument, WarningDocument};
 use rostf_stacks::{
-    Account, AccountName, Changes, DeleteRequest, Mask, Region, Service, Settings, StackName,
-    StackTarget,
+    Account, AccountName, Changes, DeleteRequest, DeployRequest, Mask, Region, Service, Settings,
+    StackName, StackTarget,
 };
 use tempfile::TempDir;
 
@@ -100,11 +100,15 @@ impl SimulatedStack {
 
     /// What a deployment of `inputs` would change, with secrets masked.
     pub(crate) async fn plan(&self, inputs: &StackInputs) -> Result<Changes, Error> {
+        self.plan_request(inputs.request.clone()).await
+    }
+
+    pub(crate) async fn plan_request(&self, request: DeployRequest) -> Result<Changes, Error> {
         let target = match self.target.clone() {
             DeployTarget::New { name, region } => StackTarget::New { name, region },
             DeployTarget::Existing { stack, .. } => StackTarget::Existing(stack.id),
         };
-        let preview = self.account.preview(target, inputs.request.clone()).await?;
+        let preview = self.account.preview(target, request).await?;
         Ok(preview.changes)
     }
 

@@ -3,7 +3,7 @@
 
 // A module imports only from the modules before it in this order:
 // base, diagnostic, document, workspace, module, template, schema, language, rules, check,
-// deployment, and last form, sample and editor.
+// deployment, form, sample, upgrade and editor.
 mod base;
 mod check;
 mod compat;
@@ -45,6 +45,8 @@ pub mod editor;
 pub mod form;
 #[doc(hidden)]
 pub mod schema;
+#[doc(hidden)]
+pub mod upgrade;
 #[doc(hidden)]
 pub use {
     base::address::RegistryModule,

@@ -7,6 +7,7 @@ use rostf_engine::schema::SchemaStore;
 use rostf_engine::simulation::{
     Delay, Depth, FixedValue, InjectedFailure, ProviderCall, Selector, Simulation,
 };
+use rostf_stacks::{Region, StackName};
 use rostf_template::ResourceMode;
 
 use crate::context::Context;
@@ -25,8 +26,9 @@ pub(crate) struct SimulateArgs {
 
 const HEADING: &str = "Simulation";
 
+/// The arguments that say what the simulated providers know.
 #[derive(Debug, Default, PartialEq, clap::Args)]
-pub(crate) struct SimulationArgs {
+pub(crate) struct ProviderArgs {
     /// The output of `terraform providers schema -json`, plain or gzipped [default: the schema of
     /// the installed provider]
     #[arg(long = "schema", value_name = "FILE", help_heading = HEADING)]
@@ -41,6 +43,12 @@ pub(crate) struct SimulationArgs {
     #[arg(long = "fix", value_name = "RESOURCE.ATTRIBUTE=VALUE", value_parser = parse_fixed_value)]
     #[arg(help_heading = HEADING)]
     fixed: Vec<FixedValue>,
+}
+
+#[derive(Debug, Default, PartialEq, clap::Args)]
+pub(crate) struct SimulationArgs {
+    #[command(flatten)]
+    providers: ProviderArgs,
 
     /// Make a resource fail; STEP is create, update or delete [default: create and update]
     #[arg(long = "fail", value_name = "RESOURCE[:STEP]", value_parser = parse_failure)]
@@ -51,6 +59,18 @@ pub(crate) struct SimulationArgs {
     #[arg(long = "delay", value_name = "RESOURCE=DURATION", value_parser = parse_delay)]
     #[arg(help_heading = HEADING)]
     delays: Vec<Delay>,
+}
+
+/// The stack that a rehearsal creates.
+#[derive(Debug, clap::Args)]
+pub(crate) struct TemporaryStackArgs {
+    /// The value of ALIYUN__StackName
+    #[arg(long, short, default_value = "rehearsal")]
+    pub(crate) name: StackName,
+
+    /// The region [default: the configured region, else cn-hangzhou]
+    #[arg(long)]
+    pub(crate) region: Option<Region>,
 }
 
 impl SimulateArgs {
@@ -65,6 +85,15 @@ impl SimulateArgs {
 }
 
 impl SimulationArgs {
+    pub(crate) fn simulation(&self, context: &Context) -> Result<Simulation, Error> {
+        let mut simulation = self.providers.simulation(context)?;
+        simulation.behaviour.faults.clone_from(&self.faults);
+        simulation.behaviour.delays.clone_from(&self.delays);
+        Ok(simulation)
+    }
+}
+
+impl ProviderArgs {
     pub(crate) fn simulation(&self, context: &Context) -> Result<Simulation, Error> {
         if self.depth == Some(Depth::Provider) && !self.schemas.is_empty() {
             return Err(Error::usage(
@@ -82,8 +111,6 @@ impl SimulationArgs {
             );
         }
         simulation.behaviour.fixed.clone_from(&self.fixed);
-        simulation.behaviour.faults.clone_from(&self.faults);
-        simulation.behaviour.delays.clone_from(&self.delays);
         rostf_rehearsal::check_fixed_values(&simulation)?;
         Ok(simulation)
     }

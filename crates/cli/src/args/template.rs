@@ -67,9 +67,14 @@ impl TemplateArgs {
     ///
     /// Only the operator's policy applies here. Ignored rules apply only to `rostf check`.
     pub(crate) fn load(&self, context: &Context) -> Result<LoadedTemplate, Error> {
+        let loaded = self.load_without_warnings(context)?;
+        context.output.diagnostics(loaded.compiled.warnings());
+        Ok(loaded)
+    }
+
+    pub(crate) fn load_without_warnings(&self, context: &Context) -> Result<LoadedTemplate, Error> {
         let source = self.read(Some(&context.output))?;
         let compiled = source.check(context.settings.policy()).compile()?;
-        context.output.diagnostics(compiled.warnings());
         let mut template = Template::new(source.name(), compiled.source());
         template.packed_from = source.into_origins();
         Ok(LoadedTemplate { compiled, template })

@@ -98,7 +98,7 @@ pub(crate) fn run(mut args: Args, context: &Context) -> Result<ExitStatus, Error
             fixes::print_diff(&fixed.diff, output)?;
             output.note(summary(&report).trim_end());
         }
-        Format::Human => print_human(&report, output)?,
+        Format::Human | Format::Markdown => print_human(&report, output)?,
         Format::Github => {
             output.print(&String::from_iter(files.iter().map(github::annotations)))?
         }

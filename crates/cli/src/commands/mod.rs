@@ -8,6 +8,7 @@ mod check;
 mod completions;
 mod deploy;
 mod destroy;
+mod diff;
 mod docs;
 mod doctor;
 mod drift;
@@ -78,7 +79,7 @@ pub(crate) struct Cli {
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Global options")]
 pub(crate) struct GlobalOptions {
-    /// How to print the result (sarif and github: `check` only)
+    /// How to print the result (sarif and github: `check` only; markdown: `diff` only)
     #[arg(long, global = true, value_enum, default_value_t)]
     pub(crate) format: Format,
     /// When to use colour; auto uses it on a terminal, unless NO_COLOR is set
@@ -118,6 +119,7 @@ pub(crate) enum Command {
     Form(form::Args),
     Rehearse(rehearse::Args),
     Test(test::Args),
+    Diff(diff::Args),
     Deploy(deploy::Args),
     Preview(preview::Args),
     Import(import::Args),
@@ -157,6 +159,11 @@ impl Command {
                 "only `check` has the sarif and github formats; use human or json",
             ));
         }
+        if context.output.format() == Format::Markdown && !matches!(self, Self::Diff(_)) {
+            return Err(Error::usage(
+                "only `diff` has the markdown format; use human or json",
+            ));
+        }
         match self {
             Self::Init(args) => init::run(args, context),
             Self::Check(args) => check::run(args, context),
@@ -168,6 +175,7 @@ impl Command {
             Self::Form(args) => form::run(args, context),
             Self::Rehearse(args) => rehearse::run(args, context),
             Self::Test(args) => test::run(args, context),
+            Self::Diff(args) => diff::run(args, context),
             Self::Deploy(args) => deploy::run(args, context),
             Self::Preview(args) => preview::run(args, context),
             Self::Import(args) => import::run(args, context),

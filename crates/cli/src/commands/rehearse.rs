@@ -4,9 +4,8 @@ use async_trait::async_trait;
 use rostf_api::{OperationHandle, OperationResult};
 use rostf_authoring::check::{CheckConfig, IgnoredRule};
 use rostf_rehearsal::{Observer, Rehearsal, RehearsalEvent};
-use rostf_stacks::{Region, StackName};
 
-use crate::args::{LoadedTemplate, SimulationArgs, TemplateArgs, ValueArgs};
+use crate::args::{LoadedTemplate, SimulationArgs, TemplateArgs, TemporaryStackArgs, ValueArgs};
 use crate::context::{Context, runtime};
 use crate::error::{Error, ExitStatus};
 use crate::output::rehearsal::{self, RehearsalSummary};
@@ -27,13 +26,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     template: TemplateArgs,
 
-    /// The value of ALIYUN__StackName
-    #[arg(long, short, default_value = "rehearsal")]
-    name: StackName,
-
-    /// The region [default: the configured region, else cn-hangzhou]
-    #[arg(long)]
-    region: Option<Region>,
+    #[command(flatten)]
+    stack: TemporaryStackArgs,
 
     #[command(flatten)]
     values: ValueArgs,
@@ -58,8 +52,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<ExitStatus, Error> {
         request: args.values.to_request(template)?,
         simulation: args.simulation.simulation(context)?,
         template: compiled,
-        name: args.name,
-        region: context.settings.region(args.region)?,
+        name: args.stack.name,
+        region: context.settings.region(args.stack.region)?,
     };
     let output = &context.output;
     let settings = context.settings.local_service(output)?;

@@ -175,7 +175,7 @@ fn item_line(action: &str, name: &str, before: &Value, after: &Value) -> String 
     format!("  {style}{sign}{style:#} {}\n", escape_control_chars(&line))
 }
 
-fn value_text(value: &Value) -> String {
+pub(super) fn value_text(value: &Value) -> String {
     match value.as_str() {
         Some(word @ (MASK | UNKNOWN)) => word.to_owned(),
         _ => value.to_string(),

@@ -8,7 +8,7 @@ use super::escape_control_chars;
 
 pub(crate) fn page(template: &Compiled, language: &str) -> String {
     let translated = |text: Option<Text>| {
-        text.map(|it| escape_markdown(it.get(language)))
+        text.map(|it| escape_markdown(it.get(language).trim()))
             .unwrap_or_default()
     };
     let parameters = template.parameters().iter().map(|parameter| {
@@ -41,7 +41,7 @@ pub(crate) fn page(template: &Compiled, language: &str) -> String {
 }
 
 /// A Markdown table. Columns that are empty in every row are omitted.
-fn table<const N: usize>(columns: [&str; N], rows: Vec<[String; N]>) -> String {
+pub(super) fn table<const N: usize>(columns: [&str; N], rows: Vec<[String; N]>) -> String {
     if rows.is_empty() {
         return "None.\n".to_owned();
     }
@@ -97,7 +97,7 @@ fn value(value: &Value) -> String {
 }
 
 /// A code span that fits in a table's cell.
-fn code(text: &str) -> String {
+pub(super) fn code(text: &str) -> String {
     let text = escape_control_chars(text)
         .replace('\n', " ")
         .replace('|', "\\|");
@@ -107,9 +107,9 @@ fn code(text: &str) -> String {
     format!("{fence}{pad}{text}{pad}{fence}")
 }
 
-fn escape_markdown(text: &str) -> String {
+pub(super) fn escape_markdown(text: &str) -> String {
     let mut escaped = String::new();
-    for character in escape_control_chars(text.trim()).chars() {
+    for character in escape_control_chars(text).chars() {
         match character {
             '\n' => escaped += "<br>",
             '<' => escaped += "&lt;",

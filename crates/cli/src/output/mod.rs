@@ -24,6 +24,7 @@ pub(crate) mod style;
 mod table;
 pub(crate) mod test_run;
 mod text;
+pub(crate) mod upgrade;
 
 pub(crate) use install_progress::InstallReporter;
 pub(crate) use operation_progress::OperationProgress;

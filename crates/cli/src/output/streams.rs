@@ -22,6 +22,7 @@ pub(crate) enum Format {
     Json,
     Sarif,
     Github,
+    Markdown,
 }
 
 /// All printing uses this type. Unlike `println!`, it does not panic when a pipe is closed.

@@ -94,7 +94,7 @@ pub(super) fn check_behaviour(
     let mut check = |position: &Position, add: &dyn Fn(&mut SimulatedBehaviour)| {
         simulation.behaviour = SimulatedBehaviour::default();
         add(&mut simulation.behaviour);
-        let result = check_options(&simulation, template);
+        let result = check_options(&simulation, &[template]);
         problems.extend(result.err().map(|error| problem_of(error, position)));
     };
     for step in cases.iter().flat_map(|case| &case.steps) {

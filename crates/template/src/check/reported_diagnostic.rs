@@ -58,7 +58,10 @@ impl Compiled {
         let span = (body.attribute(argument).map(|it| it.span))
             .or_else(|| Some(blocks.find(|kind| kind.as_str() == argument)?.span))
             .unwrap_or(resource.name.span);
-        Some((self.sources().name(span.source())?.to_owned(), span.range()))
+        // The source of a packed file is named after the file on disk, not by its Workspace path.
+        let mut files = self.template().workspace.files();
+        let file = files.find(|file| file.source == span.source())?;
+        Some((file.path.as_str().to_owned(), span.range()))
     }
 
     fn engine_diagnostic(&self, message: ReportedDiagnostic) -> Diagnostic {

@@ -7,6 +7,7 @@
 mod branches;
 mod candidates;
 mod functions;
+mod upgrade;
 mod validation;
 
 use std::collections::HashSet;
@@ -15,6 +16,8 @@ use rostf_syntax::yaml::{self, Node};
 use serde_json::Value;
 
 use self::candidates::{Candidates, Hints};
+pub use self::upgrade::UpgradeValues;
+pub(crate) use self::upgrade::{ValueChecks, changed_validation};
 use self::validation::Validation;
 use crate::check::Compiled;
 use crate::language::identity::StackIdentity;

@@ -2,6 +2,7 @@
 //! that receive the value.
 
 use rostf_syntax::hcl::{EvalError, Expr, Type};
+use rostf_syntax::source::Span;
 use serde_json::{Value, json};
 
 use super::candidates::Hints;
@@ -71,6 +72,10 @@ impl<'a> Validation<'a> {
             });
         }
         values
+    }
+
+    pub(super) fn spans(&self) -> impl Iterator<Item = Span> {
+        self.conditions.iter().map(|(_, condition)| condition.span)
     }
 
     pub(super) fn hints(&self) -> Hints {

@@ -1,6 +1,7 @@
 //! Rehearsals and simulated stacks, on real engines.
 
 mod cloud_rules;
+mod diff;
 #[cfg(target_os = "linux")]
 mod faulty_provider;
 #[cfg(target_os = "linux")]

@@ -6,10 +6,12 @@
 
 mod dialect;
 mod example;
+mod inclusion;
 
 use fancy_regex::{Expr, Regex, RegexBuilder};
 
 use self::dialect::InputText;
+pub(crate) use self::inclusion::Inclusion;
 use crate::base::budget::{Budget, BudgetExhausted};
 
 const MAX_PATTERN_BYTES: usize = 16 << 10;
