@@ -11,14 +11,23 @@ fn page(name: &str) -> String {
 #[test]
 fn every_command_of_the_tutorial_succeeds() {
     let (rostf, tutorial) = (Rostf::new(), page("docs/tutorial.md"));
-    let commands = tutorial
-        .lines()
-        .filter_map(|line| line.strip_prefix("rostf "));
+    let mut printed = String::new();
+    for block in tutorial.split("```").skip(1).step_by(2) {
+        let (language, text) = block.split_once('\n').unwrap();
+        if language != "sh" {
+            let (comment, content) = text.split_once('\n').unwrap();
+            rostf.write(comment.strip_prefix("# ").unwrap(), content);
+            continue;
+        }
+        for line in text.lines() {
+            let (command, status) = line.split_once("    # exit status ").unwrap_or((line, "0"));
+            let ran = rostf.line(command.strip_prefix("rostf ").unwrap());
+            printed += &ran.exits(status.parse().unwrap()).stdout;
+        }
+    }
 
-    let printed: String = commands
-        .map(|command| rostf.line(command).exits(0).stdout)
-        .collect();
-
+    let moved = rostf.text_of("app/moved.tf");
+    assert!(printed.contains(&moved), "{printed}");
     assert!(
         printed.contains("length = 2 -> 3  forces replacement"),
         "{printed}"
