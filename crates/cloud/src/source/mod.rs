@@ -102,7 +102,8 @@ impl Source {
         }
     }
 
-    /// Whether a later [`fetch`](Self::fetch) can give a credential that expires later.
+    /// Whether a later [`fetch`](Self::fetch) can give a valid credential after this one has
+    /// expired. It is also true for a permanent key.
     pub(crate) fn is_renewable(&self) -> bool {
         match self {
             Self::Static(credential) => credential.token.is_none(),

@@ -13,11 +13,12 @@ use crate::stack::SimulatedStack;
 /// The likely new address of each destroyed object that has one.
 type Successors = BTreeMap<Address, Address>;
 
-/// The proposed moves, and what the engine makes of them.
+/// The proposed moves, and the plan with them.
 pub(super) struct MoveTrial {
     /// By the object's old address.
     pub(super) moves: BTreeMap<Address, Move>,
-    /// The plan of the new version with the blocks. `None` if there is no block, or no such plan.
+    /// The plan of the new version with the blocks. `None` if there are no blocks, if the Transform
+    /// does not allow them, or if planning failed.
     pub(super) plan: Option<Changes>,
 }
 

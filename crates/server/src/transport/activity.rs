@@ -27,7 +27,8 @@ pub(super) fn upload_queue() -> FairQueue<ClientAddress> {
 /// The activity of one connection. Each of its requests has a clone as an extension.
 ///
 /// An upload keeps its permit until its sender is authenticated, or else until every clone is
-/// dropped. A handler must therefore keep its clone for as long as it has the unsigned bytes.
+/// dropped. A handler must therefore keep its clone while it holds a body whose signature is not
+/// yet verified.
 #[derive(Clone)]
 pub(crate) struct Activity(Arc<Shared>);
 

@@ -115,8 +115,8 @@ async fn prepare_database(staged: &Path, contents: &Contents) -> Result<Backup> 
     Ok(backup)
 }
 
-/// The key to write to the key file, or `None` if the settings give the key. Fails if the restored
-/// database could not be opened.
+/// The key to write to the key file, or `None` if the settings give the key. Fails if the backup's
+/// key is not available, or if `ROSTF_KEY` holds another key.
 fn key_to_store(settings: &Settings, contents: Contents) -> Result<Option<SealingKey>> {
     let (keys, id) = (settings.keys(), contents.key_id);
     match (keys.given, contents.key, keys.find(&id)) {

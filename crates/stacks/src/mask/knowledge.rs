@@ -25,8 +25,8 @@ pub struct Mask {
     pub(super) parameters: Search,
     /// The values that the engine or a provider has computed from secrets, or has generated.
     derived: Search,
-    /// The secrets whose way into a value is unknown, so that plain values are searched for them
-    /// too. These are the credentials, and the secrets that version 0.1 stored.
+    /// The secrets that cannot be traced through the template, so every value is searched for
+    /// them. These are the credentials, and the secrets that version 0.1 stored.
     pub(super) untraced: Search,
     pub(super) places: SecretPlaces,
     /// The ids that are known to contain no secret.
@@ -162,7 +162,8 @@ impl Mask {
         }
     }
 
-    /// Whether the id of a resource at `address` may contain a secret that only the state can tell.
+    /// Whether the provider may copy a computed secret into the id of the resource at `address`.
+    /// The mask learns such a secret only from the state.
     pub(crate) fn needs_state_for_id(&self, address: &Address) -> bool {
         self.places.copyable(&address.block().to_string()) == Secrecy::Derived
     }

@@ -61,7 +61,7 @@ impl From<Format> for StoredMask {
 }
 
 impl StoredMask {
-    /// The mask for `state`, with which this was stored.
+    /// Rebuilds the mask. `state` is the state that it was stored with.
     pub(crate) fn load(&self, state: &State) -> Mask {
         let mut mask = Mask::default();
         mask.parameters.extend(self.parameters.iter().cloned());

@@ -13,23 +13,24 @@ use super::tree::{Secrecy, SecrecyTree};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SecretPlaces(BTreeMap<Kind, BTreeMap<String, SecrecyTree>>);
 
-/// The kinds of places. Each comment says what the name of such a place is.
+/// The kinds of places. A place is a kind and a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Kind {
-    /// A block, for the attributes of its instances.
+    /// The attributes of a block's instances. The name is the block's address.
     Attributes,
-    /// A block, for the arguments that its provider may copy into other attributes.
+    /// The arguments that a provider may copy into other attributes. The name is the block's
+    /// address.
     Copyable,
-    /// A block or a module call, for the keys of its instances.
+    /// The instance keys of a block or a module call. The name is its address.
     Keys,
-    /// An output of the stack.
+    /// An output of the stack. The name is the output's.
     Output,
-    /// A call of a registry module, with a dot at its end, for everything inside that module.
+    /// Everything inside a registry module. The name is the call's address, followed by a dot.
     RegistryModule,
-    /// A variable with its module's prefix, for the value that it is given.
+    /// The value that a variable is given. The name is the variable's, after its module's prefix.
     Argument,
-    /// A variable, a local value or a module call, with its module's prefix.
+    /// A variable, a local value or a module call. The name starts with its module's prefix.
     Named,
 }
 

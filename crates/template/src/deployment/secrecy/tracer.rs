@@ -1,4 +1,4 @@
-//! Evaluates every declaration of every module call, again and again until nothing more is secret.
+//! Evaluates every declaration of every module call repeatedly, until it finds no new secret place.
 //!
 //! A declaration is evaluated again only when a place that it reads has changed. This needs no
 //! recursion, so a long chain or a cycle of references does no harm.

@@ -116,7 +116,8 @@ impl Arguments for Computed<'_> {
             return Vec::new();
         };
         let mut origin = self.origin(&written);
-        // The expression gave null in at least one block, and the simulator filled the gap.
+        // If the simulator invented this attribute, the expression was null in at least one block,
+        // so the value says nothing about the template.
         origin.is_opaque |= self
             .object
             .invented
@@ -136,7 +137,7 @@ impl Arguments for Computed<'_> {
             .filter(|it| !is_unset(it))
             .map(argument)
             .collect();
-        // With the real values of its unknowns, the argument might be set.
+        // An empty argument that depends on invented values might be set in a real deployment.
         match found.is_empty() && !origin.is_real() {
             true => vec![Argument::opaque(span)],
             false => found,

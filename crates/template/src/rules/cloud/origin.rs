@@ -10,7 +10,7 @@ use crate::base::collections::HashMap;
 use crate::language::parameter::Parameter;
 use crate::module::{Module, ModuleBlock, Modules, Resource, ResourceMode};
 
-/// Nothing is known of a value at the end of a longer chain of references. This bounds the stack.
+/// Limits the recursion. Nothing is known of a value at the end of a longer chain of references.
 const MAX_DEPTH: usize = 64;
 
 /// The place of an expression: a module, the calls that lead to it, and a resource in it.
