@@ -7,6 +7,7 @@ use rostf_template::schema::Block;
 
 use super::invented::InventedArguments;
 use super::mentions::{Mention, mentions};
+use super::merged_blocks::hide_merged_blocks;
 use super::update::Update;
 use crate::generate::Cloud;
 use crate::protocol::messages::{
@@ -127,6 +128,7 @@ impl Forwarder {
                 };
             }
         };
+        hide_merged_blocks(subject.block, subject.config, &mut plan.state);
         match &change.update {
             Some(update) => update.correct(subject.block, &mut plan.state, &mut plan.replace),
             // A provider leaves out an argument whose difference it suppresses. A real provider
@@ -245,6 +247,14 @@ impl Forwarder {
             response.diagnostics
         };
         diagnostics.retain(Diagnostic::is_error);
+        // Later lines may advise setting a `TF_` variable, which would not reach the provider.
+        for error in &mut diagnostics {
+            if let Some((first, advice)) = error.summary.split_once('\n')
+                && advice.contains(" TF_")
+            {
+                error.summary = first.trim_end().to_owned();
+            }
+        }
         Ok(diagnostics)
     }
 

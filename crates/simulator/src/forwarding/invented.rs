@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rostf_engine::simulation::SELECTORS_ATTRIBUTE;
 use rostf_template::schema::{ArgumentOrigins, Block, InventedSource, Nesting};
 
 use super::mentions::Mention;
@@ -16,11 +17,15 @@ impl InventedArguments {
     /// several blocks could have produced it, the arguments of all of them count.
     pub(super) fn of(config: &Value, blocks: &[ArgumentOrigins]) -> Self {
         let could_produce = |block: &&ArgumentOrigins| {
+            let is_accounted_for = |(name, value): (&String, &Value)| {
+                value.is_empty() || block.names.contains(name) || name == SELECTORS_ATTRIBUTE
+            };
             // The engine converts a constant to the argument's type, so only strings are compared.
-            (block.constants.iter()).all(|(name, text)| match config.get(name) {
+            let is_in_config = |(name, text): (&String, &String)| match config.get(name) {
                 Value::String(actual) => actual == text,
                 other => *other != Value::Null,
-            })
+            };
+            config.entries().all(is_accounted_for) && block.constants.iter().all(is_in_config)
         };
         let mut candidates: Vec<_> = blocks.iter().filter(could_produce).collect();
         // With `ignore_changes`, a constant can have an earlier value.

@@ -3,11 +3,12 @@
 //!
 //! `mentions` finds the arguments that an error is about, and `invented` says which arguments have
 //! invented values. `update` removes from a plan the changes that an invented state causes.
-//! `forwarder` makes the calls.
+//! `merged_blocks` corrects a plan that has lost nested blocks. `forwarder` makes the calls.
 
 mod forwarder;
 mod invented;
 mod mentions;
+mod merged_blocks;
 mod update;
 
 pub(crate) use self::forwarder::{Change, Forwarder, Kind, Plan, Subject};

@@ -1,6 +1,6 @@
 //! Which arguments of a block have invented values in a simulation.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -19,8 +19,10 @@ pub struct BlockOrigins {
 /// Where the arguments of one block get their values.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ArgumentOrigins {
-    /// The top-level arguments that are constant strings. A provider is not told the address of a
-    /// resource, so these help to find its block.
+    /// The names of the top-level arguments and nested blocks. A provider is not told the address
+    /// of a resource, so these and `constants` help to find its block.
+    pub names: BTreeSet<String>,
+    /// The top-level arguments that are constant strings.
     pub constants: BTreeMap<String, String>,
     /// The arguments that depend on an invented value, such as `zone_id` or `data_disks.size`. A
     /// `dynamic` block is listed if its `for_each` does.

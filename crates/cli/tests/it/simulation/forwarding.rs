@@ -140,12 +140,18 @@ data "kubernetes_service" "old" {
   metadata { name = "old" }
 }
 resource "kubernetes_service" "web" {
+  timeouts { create = "1m" }
   metadata { name = "web" }
   spec {
     type                    = var.kind
     session_affinity        = data.kubernetes_service.old.spec[0].session_affinity
     external_traffic_policy = var.policy # got Remote
   }
+}
+resource "kubernetes_service" "other" {
+  wait_for_load_balancer = false
+  metadata { name = "other" }
+  spec { external_traffic_policy = var.kind }
 }"#;
     let hcl = with_provider(Provider::KUBERNETES, hcl);
     let verdict = json!({

@@ -85,6 +85,14 @@ impl<'a> Collector<'a> {
             found: ArgumentOrigins::default(),
         };
         collector.add_body("", body);
+        let arguments = body.attributes.iter().map(|it| it.name.as_str());
+        // The label of a `dynamic` block is the kind of block that it generates.
+        let blocks = (body.blocks.iter()).map(|it| {
+            it.labels
+                .first()
+                .map_or(it.kind.as_str(), |label| label.as_str())
+        });
+        collector.found.names = arguments.chain(blocks).map(str::to_owned).collect();
         collector.found
     }
 
