@@ -24,13 +24,10 @@ Workspace:
     fix: "Correct the value. The message names the API field whose documentation has the format.",
 };
 
-/// The range in which the cloud's own services are reached.
-const CLOUD_SERVICES: &str = "100.64.0.0/10";
-
 /// The IPv4 ranges that no VPC or vSwitch may use.
 const RESERVED: [&str; 5] = [
     "0.0.0.0/8",
-    CLOUD_SERVICES,
+    "100.64.0.0/10",
     "127.0.0.0/8",
     "169.254.0.0/16",
     "224.0.0.0/4",
@@ -43,7 +40,7 @@ pub(super) enum Format {
     Network(u8, u8),
     /// An IPv4 or IPv6 address or CIDR block. Several may be joined by commas.
     Addresses,
-    /// One of [`Format::Addresses`] outside [`CLOUD_SERVICES`], or the id of a prefix list.
+    /// One of [`Format::Addresses`], or the id of a prefix list.
     RouteDestination,
     Ipv4Address,
     /// `FROM/TO`.
@@ -59,9 +56,6 @@ impl Format {
         let wanted = match self {
             Self::Network(min, max) => network_problem(text, min, max)?,
             Self::RouteDestination if text.starts_with("pl-") => return None,
-            Self::RouteDestination if text.parse().is_ok_and(|it| is_in(it, CLOUD_SERVICES)) => {
-                format!("outside the reserved range {CLOUD_SERVICES}")
-            }
             Self::Addresses | Self::RouteDestination => {
                 let is_valid = |it: &str| network(it.trim()).is_some();
                 (!text.split(',').all(is_valid))
@@ -100,12 +94,9 @@ fn network_problem(text: &str, min: u8, max: u8) -> Option<String> {
     if !(min..=max).contains(&block.prefix_len()) {
         return Some(format!("a CIDR block with a mask from /{min} to /{max}"));
     }
-    let reserved = RESERVED.into_iter().find(|range| is_in(block, range))?;
+    let contains = |range: &&str| range.parse().is_ok_and(|it: Ipv4Net| it.contains(&block));
+    let reserved = RESERVED.into_iter().find(contains)?;
     Some(format!("outside the reserved range {reserved}"))
-}
-
-fn is_in(block: Ipv4Net, range: &str) -> bool {
-    range.parse().is_ok_and(|it: Ipv4Net| it.contains(&block))
 }
 
 fn is_port_range(text: &str) -> bool {
@@ -161,8 +152,7 @@ mod tests {
         assert_accepts(source, "", &["0.0.0.0/0", "10.1.2.3"]);
         assert_refuses(&RULE, source, "", &["10.0.0.256/24", "any"]);
         let route = "alicloud_route_entry.destination_cidrblock";
-        assert_accepts(route, "", &["pl-123", "::/0", "0.0.0.0/0"]);
-        assert_refuses(&RULE, route, "", &["100.100.0.0/16"]);
+        assert_accepts(route, "", &["pl-123", "::/0"]);
 
         let (ports, tcp) = (
             "alicloud_security_group_rule.port_range",
