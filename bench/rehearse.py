@@ -6,7 +6,8 @@ serves its whole schema as a real one does.
 
 With --provider, the rehearsal forwards to that real alicloud provider, and the peer is
 `init; validate; plan` with it. Templates that read an alicloud data source are left out, because
-Terraform cannot plan them without an account. Run this in a network namespace of its own.
+Terraform cannot plan them without an account. So are those whose invented values the provider
+refuses by hand. Run this in a network namespace of its own.
 """
 
 import argparse
@@ -61,6 +62,10 @@ PSEUDO_PARAMETERS = {
 PASSWORD = "Sim_Pw1abcdef"
 
 
+class ByHandError(Exception):
+    """A step by hand failed."""
+
+
 @dataclass(frozen=True)
 class Bench:
     rostf: Path
@@ -94,7 +99,7 @@ class Bench:
                     command, cwd=folder, env=environment, capture_output=True, check=False
                 )
                 if done.returncode:
-                    sys.exit(f"{template}: {words[0]} by hand failed:\n{done.stderr.decode()}")
+                    raise ByHandError(f"{words[0]} by hand failed:\n{done.stderr.decode()}")
             return Timing(time.perf_counter() - start, children_cpu() - cpu)
 
     def variables(self, template: Path, stack: Any) -> dict[str, str]:
@@ -208,22 +213,29 @@ def main() -> None:
     if options.provider and [name for _, name in socket.if_nameindex()] != ["lo"]:
         sys.exit("run the real provider without a network, as in `unshare --net`")
     templates = [it for it in options.templates if options.schema or not reads_the_cloud(it)]
-    if not templates:
-        sys.exit("every template reads an alicloud data source")
 
     rows: dict[str, list[Timing]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
         bench = set_up(options, Path(scratch))
-        bench.rehearse(templates[0])  # fills the caches
+        bench.rehearse(options.templates[0])  # fills the caches
         # The sides take turns, so a busy moment slows them alike.
         for template in templates:
             timing, stack = bench.rehearse(template)
+            try:
+                by_hand = bench.by_hand(template, stack)
+            except ByHandError as error:
+                if options.schema:
+                    sys.exit(f"{template}: {error}")
+                print(f"{template} is left out: {error}", file=sys.stderr)
+                continue
             rows["rostf rehearse"].append(timing)
-            rows["by hand"].append(bench.by_hand(template, stack))
+            rows["by hand"].append(by_hand)
             if options.provider:
                 rows["provider start"].append(start_up(options.provider.resolve(), Path(scratch)))
 
-    print(f"Medians over {len(templates)} templates")
+    if not rows:
+        sys.exit("no template can be planned by hand")
+    print(f"Medians over {len(rows['by hand'])} templates")
     print(f"{'':16}{'wall s':>10}{'CPU s':>10}{'wall ratio':>12}{'CPU ratio':>12}")
     peer = median(rows["by hand"])
     for name, timings in rows.items():
