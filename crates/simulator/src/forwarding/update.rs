@@ -44,7 +44,7 @@ impl<'a> Update<'a> {
         self.changed.is_empty()
     }
 
-    /// Gives every unchanged argument in `object` its prior value.
+    /// Gives every attribute of `object` its prior value, except the arguments that have changed.
     pub(crate) fn restore_all(&self, object: &mut Value) {
         for (name, value) in self.unchanged() {
             object.replace(name, value.clone());

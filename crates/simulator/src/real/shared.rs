@@ -42,7 +42,7 @@ struct SharedState {
     configuration: Option<String>,
     /// The digests of the configurations that could not be applied without a network.
     failed_configurations: BTreeSet<String>,
-    /// The result of the first call for each subject. `None` means that the provider answered.
+    /// For each method and type that was called: the failure, if its first call needed the network.
     first_failures: BTreeMap<String, Option<Failure>>,
     permanent_failure: Option<Failure>,
 }
