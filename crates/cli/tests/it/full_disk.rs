@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use rostf_testbed::{ChildGuard, Unavailable, require, wait_until};
+use rostf_testbed::{ChildGuard, Unavailable, let_the_provider_begin, require, wait_until};
 
 use crate::harness::{Ran, Rostf};
 use crate::stack_support::SLOW;
@@ -101,6 +101,7 @@ fn a_disk_that_fills_during_an_apply_fails_it_and_keeps_the_state() {
             .stdout
             .contains("time_sleep.slow")
     });
+    let_the_provider_begin();
     let filler = disk.fill_but(64 << 10);
     wait_until("the deployment has ended", || !child.is_running());
     assert_eq!(child.wait().unwrap().code(), Some(1));

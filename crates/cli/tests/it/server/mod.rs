@@ -75,9 +75,13 @@ impl Served {
 
     /// Kills the server, and starts another on the same database.
     pub(crate) fn crash_and_restart(&mut self) {
+        self.crash_and_restart_with(&[]);
+    }
+
+    pub(crate) fn crash_and_restart_with(&mut self, options: &[&str]) {
         self.process.kill().unwrap();
         self.process.wait().unwrap();
-        (self.process, self.url) = launch(&self.rostf, &[]);
+        (self.process, self.url) = launch(&self.rostf, options);
     }
 
     /// The host and port.

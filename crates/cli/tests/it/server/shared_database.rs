@@ -67,6 +67,7 @@ fn a_simulating_server_leaves_real_stacks_to_other_workers() {
     let real = server_on(&database, &["--no-worker"]);
     let [lost, queued] = ["lost", "queued"].map(|name| real.create(name, PLAIN, &[]));
     drop(real);
+    let mut simulating = server_on(&database, &["--simulate"]);
     let expire = "UPDATE operations SET phase = 'applying', lease_until = 1";
     postgres.query(&database, &format!("{expire} WHERE stack_id = '{lost}'"));
     let phases = || {
@@ -76,7 +77,8 @@ fn a_simulating_server_leaves_real_stacks_to_other_workers() {
         )
     };
 
-    let simulating = server_on(&database, &["--simulate"]);
+    // A server recovers operations when it starts.
+    simulating.crash_and_restart_with(&["--simulate"]);
     let trial = simulating.create("trial", PLAIN, &[]);
     assert_eq!(simulating.settled(&trial)["Status"], "CREATE_COMPLETE");
     assert_eq!(phases(), "applying\nqueued\ncomplete");
