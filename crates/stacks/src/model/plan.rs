@@ -1,6 +1,6 @@
 //! What is stored of a plan: its masked changes for people, and the plan file for the engine.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -57,6 +57,10 @@ pub(crate) struct SavedPlan {
     /// The secret values at the time of planning. The plan file still contains them, even if OOS
     /// has newer values by now.
     pub(crate) secrets: Vec<String>,
+    /// The values that the engine marked as sensitive in the plan. Those that it read from the cloud
+    /// while planning may be in no stored state.
+    #[serde(default)]
+    pub(crate) sensitive_values: BTreeSet<String>,
     /// The real address for each address that the plan's [`Changes`] show with a hidden key.
     #[serde(default)]
     pub(crate) real_addresses: BTreeMap<Address, Address>,

@@ -48,6 +48,8 @@ pub(crate) enum Step {
     WriteUnparsedState(Vec<u8>),
     /// Makes these changes the plan that the run returns.
     Plan(Vec<(ChangeAction, Address)>),
+    /// Adds a sensitive value to the plan of the previous step.
+    PlanSensitive(&'static str),
     /// Does nothing until the run is asked to stop.
     WaitForStop,
     /// Does nothing until the run is killed.
@@ -456,6 +458,10 @@ impl Run for FakeRun {
                 (self.folder).with(|run| run.unparsed_state = UnparsedState::new(bytes));
             }
             Step::Plan(changes) => self.plan = Some(plan(changes)),
+            Step::PlanSensitive(value) => {
+                let plan = self.plan.as_mut().expect("a plan");
+                plan.sensitive_values.insert(value.into());
+            }
             Step::WaitForStop if self.is_stopping => {}
             wait @ (Step::WaitForStop | Step::WaitForKill) => {
                 self.steps.push_front(wait);

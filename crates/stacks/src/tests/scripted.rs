@@ -2,6 +2,7 @@
 
 mod earlier_secrets;
 mod intent;
+mod planned_secrets;
 
 use std::sync::Arc;
 

@@ -30,6 +30,10 @@ impl ApprovedPlan {
         let plan = store::change_set::plan(db, account.sealer(), id).await?;
         transcript.mask.add(plan.secrets.iter().cloned());
         let start = plan.starting_state()?;
+        if let Some(start) = &start {
+            transcript.mask.add_state(start);
+        }
+        transcript.mask.add_plan(&[], &[], &plan.sensitive_values);
         let mut shown = Changes::default();
         if start.is_some() || !plan.imports.is_empty() {
             let set = store::change_set::load(db, id).await?;

@@ -36,6 +36,7 @@ pub(crate) async fn make_plan(
         state: changed.map(|state| String::from_utf8_lossy(state.bytes()).into_owned()),
         imports: imports.to_vec(),
         secrets: deployment_secrets(deployment).collect(),
+        sensitive_values: plan.sensitive_values.clone(),
         real_addresses: (plan.changes.iter())
             .map(|it| (transcript.mask.address(&it.address), it.address.clone()))
             .filter(|(shown, real)| shown != real)

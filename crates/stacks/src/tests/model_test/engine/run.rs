@@ -208,7 +208,7 @@ impl<'a> EngineRun<'a> {
             |run, fails| {
                 run.environment.cloud.delete(address, id);
                 if !fails {
-                    run.memory().remove(id);
+                    run.memory().remove_record(old);
                 }
                 Some(id.clone())
             },

@@ -90,6 +90,12 @@ impl StateContent {
     pub(crate) fn remove(&mut self, id: &str) {
         self.records.retain(|record| record.object.id != id);
     }
+
+    /// Removes only `old`. An `import` block can give a deposed object a second record.
+    pub(super) fn remove_record(&mut self, old: &Record) {
+        (self.records)
+            .retain(|it| it.object.id != old.object.id || old.is_deposed() && !it.is_deposed());
+    }
 }
 
 impl Record {
