@@ -12,7 +12,6 @@ use super::http::{redirect, with_query};
 use super::layout::Layout;
 use super::paths;
 use crate::rpc::{ApiError, RequestId};
-use crate::text::capitalize;
 
 #[derive(Clone, Debug)]
 pub(crate) enum PageError {
@@ -25,6 +24,7 @@ pub(crate) enum PageError {
     /// What has changed since the page was shown.
     Outdated(Html),
     NotFound,
+    /// The message is in English, and is translated when it is shown.
     Refused(StatusCode, String),
     /// The cause is written to the server log, and is not shown to the user.
     Internal(String),
@@ -65,16 +65,15 @@ impl PageError {
                 StatusCode::FORBIDDEN,
                 messages.refused_cross_site.to_owned(),
             ),
-            Self::OtherAccount(name) => (
-                StatusCode::CONFLICT,
-                messages.refused_other_account.replace("{}", &name),
-            ),
+            Self::OtherAccount(name) => {
+                (StatusCode::CONFLICT, messages.refused_other_account(name))
+            }
             Self::Outdated(changes) => {
                 details = changes;
                 (StatusCode::CONFLICT, messages.outdated.to_owned())
             }
             Self::NotFound => (StatusCode::NOT_FOUND, messages.not_found_help.to_owned()),
-            Self::Refused(status, message) => (status, message),
+            Self::Refused(status, message) => (status, messages.sentence(&message)),
             Self::Internal(cause) => {
                 tracing::error!(request = %id, cause, "a request failed");
                 let message = format!("{} {id}", messages.server_failed);
@@ -113,7 +112,7 @@ impl From<Error> for PageError {
         match ApiError::from(error).status() {
             StatusCode::NOT_FOUND => Self::NotFound,
             status if status.is_server_error() => Self::Internal(message),
-            status => Self::Refused(status, capitalize(&message)),
+            status => Self::Refused(status, message),
         }
     }
 }

@@ -89,7 +89,7 @@ impl FormBody {
     pub(crate) async fn read(request: Request) -> Result<Bytes, PageError> {
         let body = to_bytes(request.into_body(), MAX_REQUEST_BYTES);
         let Ok(body) = tokio::time::timeout(CLIENT_TIMEOUT, body).await else {
-            let message = "The form took too long to arrive.".to_owned();
+            let message = "the form took too long to arrive".to_owned();
             return Err(PageError::Refused(StatusCode::REQUEST_TIMEOUT, message));
         };
         body.map_err(|_| too_large())
@@ -105,6 +105,6 @@ impl FormBody {
 
 fn too_large() -> PageError {
     let mebibytes = MAX_REQUEST_BYTES >> 20;
-    let limit = format!("A form is limited to {mebibytes} MiB and {MAX_FORM_FIELDS} values.");
+    let limit = format!("a form is limited to {mebibytes} MiB and {MAX_FORM_FIELDS} values");
     PageError::Refused(StatusCode::PAYLOAD_TOO_LARGE, limit)
 }

@@ -30,7 +30,6 @@ use super::middleware;
 use super::pages::asset;
 use super::response::{PageResult, render};
 use crate::settings::ServerSettings;
-use crate::text::capitalize;
 use crate::transport::{Listener, StartError};
 
 /// The page is under `/console`, because that is the path of the language and theme cookies.
@@ -143,11 +142,11 @@ impl TemplateFile {
     ) -> Result<(Option<(Compiled, ParameterForm)>, FormResult), PageError> {
         let analysis = match block_in_place(&self.check) {
             Ok(analysis) => analysis,
-            Err(cause) => return Ok((None, FormResult::error(&capitalize(&cause)))),
+            Err(cause) => return Ok((None, FormResult::error(&messages.sentence(&cause)))),
         };
         let result = FormResult::from_diagnostics(analysis.diagnostics(), messages);
         let context = FormContext {
-            language: messages.language,
+            language: messages.language.tag(),
             stack: &self.stack,
             pickers: &self.pickers,
             previous: &[],

@@ -5,6 +5,7 @@ use std::convert::Infallible;
 use axum::extract::FromRequestParts;
 use axum::http::HeaderMap;
 use axum::http::request::Parts;
+use rostf_i18n::Language;
 use rostf_stacks::{Role, Roles};
 
 use super::assets;
@@ -31,14 +32,14 @@ impl Layout {
         let languages = cookie(headers, "rostf_language").or(header(headers, "accept-language"));
         let theme = cookie(headers, "rostf_theme");
         Self {
-            messages: Messages::preferred(languages.unwrap_or_default()),
+            messages: Messages::of(Language::preferred(languages.unwrap_or_default())),
             theme: (["light", "dark"].into_iter().find(|it| theme == Some(it))).unwrap_or("auto"),
             user: None,
         }
     }
 
     pub(crate) fn languages(&self) -> &'static [Messages] {
-        Messages::ALL
+        Messages::all()
     }
 
     pub(crate) fn asset(&self, name: &str) -> String {

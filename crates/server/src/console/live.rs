@@ -24,7 +24,7 @@ pub(super) async fn unless_unchanged(
     let inputs = [
         &change_id,
         layout.csrf(),
-        layout.messages.language,
+        layout.messages.language.tag(),
         layout.theme,
         assets::version(),
     ];

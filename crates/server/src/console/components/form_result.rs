@@ -12,7 +12,6 @@ use crate::console::error::PageError;
 use crate::console::html::Html;
 use crate::console::i18n::Messages;
 use crate::console::response::PageResult;
-use crate::text::capitalize;
 
 /// htmx puts this into the page's `#result` element, separately from the rest of the response.
 #[derive(Default, Template)]
@@ -75,13 +74,13 @@ impl FormResult {
             Error::Engine(failure) if !failure.diagnostics.is_empty() => &failure.diagnostics,
             _ => {
                 return match error.into() {
-                    PageError::Refused(_, message) => Ok(Self::error(&message)),
+                    PageError::Refused(_, message) => Ok(Self::error(&messages.sentence(&message))),
                     other => Err(other),
                 };
             }
         };
         Ok(Self {
-            error_message: Some(capitalize(&error.to_string())),
+            error_message: Some(messages.sentence(&error.to_string())),
             ..Self::from_diagnostics(diagnostics, messages)
         })
     }

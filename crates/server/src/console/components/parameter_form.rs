@@ -79,12 +79,12 @@ impl ParameterForm {
         }
         let about = template.description().and_then(Text::from_json);
         let link = |(index, preset): (usize, &Preset)| {
-            let name = preset.name().get(messages.language).to_owned();
+            let name = preset.name().get(messages.language.tag()).to_owned();
             (name, query.with("preset", index))
         };
         let html = Html::render(&Parameters {
             messages,
-            about: about.map(|about| Html::sanitize(about.get(messages.language))),
+            about: about.map(|about| Html::sanitize(about.get(messages.language.tag()))),
             presets: presets.iter().enumerate().map(link).collect(),
             form: &form,
         });
@@ -184,9 +184,9 @@ impl FieldView<'_> {
         let count = choices.items.len().to_string();
         match choices.items.iter().find(|it| it.value == text) {
             Some(chosen) => chosen.label.clone(),
-            None if choices.is_truncated => messages.choices_truncated.replace("{}", &count),
+            None if choices.is_truncated => messages.choices_truncated(count),
             None if choices.items.is_empty() => messages.choices_none.to_owned(),
-            None if text.is_empty() => messages.choices_count.replace("{}", &count),
+            None if text.is_empty() => messages.choices_count(count),
             None => messages.choices_other.to_owned(),
         }
     }

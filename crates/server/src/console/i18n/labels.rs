@@ -9,7 +9,6 @@ use rostf_stacks::{ResourceStatus, Stack, StackDriftStatus, StackStatus};
 use rostf_template::form::{FieldError, Unlisted};
 
 use super::messages::Messages;
-use crate::text::capitalize;
 
 /// A translated status with its colour.
 #[derive(askama::Template)]
@@ -170,9 +169,9 @@ impl Messages {
             Unlisted::Simulated => self.choices_simulated.to_owned(),
             Unlisted::NoCredentials => self.choices_no_credentials.to_owned(),
             Unlisted::OwnCredentials => self.choices_own_credentials.to_owned(),
-            Unlisted::Needs(name) => self.choices_needs.replace("{}", name),
+            Unlisted::Needs(name) => self.choices_needs(name),
             Unlisted::Pending => self.choices_pending.to_owned(),
-            other => (self.choices_failed).replace("{}", &capitalize(&other.to_string())),
+            other => self.choices_failed(self.sentence(&other.to_string())),
         }
     }
 
@@ -181,9 +180,9 @@ impl Messages {
             FieldError::Missing => self.field_required.to_owned(),
             FieldError::Unconfirmed => self.field_unconfirmed.to_owned(),
             FieldError::Mistyped => self.field_mistyped.to_owned(),
-            FieldError::SameAs(label) => self.field_same_as.replace("{}", label),
+            FieldError::SameAs(label) => self.field_same_as(label),
             FieldError::RepeatedKey => self.field_repeated_key.to_owned(),
-            FieldError::Refused(message) => capitalize(message),
+            FieldError::Refused(message) => self.sentence(message),
         }
     }
 }

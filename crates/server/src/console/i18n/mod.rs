@@ -1,7 +1,6 @@
 //! The text of the console, in each supported language.
 
 mod labels;
-mod language;
 mod messages;
 mod team_labels;
 

@@ -102,11 +102,10 @@ impl Messages {
     /// An interval in the largest unit that gives a whole number.
     pub(crate) fn interval(&self, interval: &Duration) -> String {
         let seconds = interval.as_secs();
-        let units = [(86_400, self.days), (3600, self.hours), (60, self.minutes)];
-        let fitting = units
-            .into_iter()
-            .find(|(unit, _)| seconds.is_multiple_of(*unit));
-        let (unit, text) = fitting.unwrap_or((1, self.seconds));
-        text.replace("{}", &(seconds / unit).to_string())
+        let in_units_of = |unit| seconds.is_multiple_of(unit).then_some(seconds / unit);
+        (in_units_of(86_400).map(|days| self.days(days)))
+            .or_else(|| in_units_of(3600).map(|hours| self.hours(hours)))
+            .or_else(|| in_units_of(60).map(|minutes| self.minutes(minutes)))
+            .unwrap_or_else(|| self.seconds(seconds))
     }
 }

@@ -89,15 +89,18 @@ async fn removed_page(Session { account, layout }: &Session, id: ChangeSetId) ->
     let entry = account.last_change_set_entry(id).await?;
     let (entry, messages) = (entry.ok_or(PageError::NotFound)?, layout.messages);
     let (status, explanation) = match entry.action.as_str() {
-        "change-set.delete" => (messages.deleted, messages.change_set_deleted),
-        "change-set.execute" => (messages.executed, messages.change_set_executed),
-        _ => (messages.obsolete, messages.obsolete_help),
+        "change-set.delete" => {
+            let user = account.actor(&entry.actor).await?;
+            (messages.deleted, messages.change_set_deleted(user))
+        }
+        "change-set.execute" => (messages.executed, messages.change_set_executed.to_owned()),
+        _ => (messages.obsolete, messages.obsolete_help.to_owned()),
     };
     render(&RemovedPage {
         stack: account.stack(entry.subject.parse()?).await?,
         layout: layout.clone(),
         status,
-        explanation: explanation.replace("{}", &account.actor(&entry.actor).await?.to_string()),
+        explanation,
     })
 }
 

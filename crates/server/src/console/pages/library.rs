@@ -106,7 +106,7 @@ pub(crate) async fn show(session: Session, Id(id): Id<TemplateId>, query: Query)
         seen,
         version,
         versions,
-        about: about.map(|about| Html::sanitize(about.get(layout.messages.language))),
+        about: about.map(|about| Html::sanitize(about.get(layout.messages.language.tag()))),
         lines: lines
             .map(|(it, line)| (it, marked.contains(&line)))
             .collect(),

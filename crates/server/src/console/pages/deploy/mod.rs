@@ -87,7 +87,7 @@ impl DeployForm {
         let mut identity = account.identity(&region, stack);
         identity.name.clone_from(&fields.name.text);
         let context = FormContext {
-            language: layout.messages.language,
+            language: layout.messages.language.tag(),
             stack: &identity,
             pickers: &state.settings().pickers,
             previous: existing.as_ref().map_or(&[], |it| &it.summary.parameters),

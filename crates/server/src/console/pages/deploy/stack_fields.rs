@@ -7,7 +7,6 @@ use rostf_stacks::{DeployRequest, Region, Stack, StackName, Tags};
 use rostf_template::form::Entries;
 
 use crate::console::i18n::Messages;
-use crate::text::capitalize;
 
 const TIMEOUT_MINUTES: RangeInclusive<u64> = 1..=1440;
 
@@ -103,7 +102,7 @@ impl<T> ParsedField<T> {
     fn new(value: rostf_stacks::Result<T>, text: String, messages: &Messages) -> Self {
         let message = |error: rostf_stacks::Error| match text.is_empty() {
             true => messages.field_required.to_owned(),
-            false => capitalize(&error.to_string()),
+            false => messages.sentence(&error.to_string()),
         };
         Self {
             value: value.map_err(message),

@@ -83,7 +83,7 @@ impl GroupForm {
         let region = region.clone();
         let identity = account.identity(&region, None);
         let context = FormContext {
-            language: layout.messages.language,
+            language: layout.messages.language.tag(),
             stack: &identity,
             pickers: &state.settings().pickers,
             previous: &previous,

@@ -17,7 +17,6 @@ use crate::console::layout::Layout;
 use crate::console::paths;
 use crate::console::response::{PageResult, render};
 use crate::console::session::{Session, Submission};
-use crate::text::capitalize;
 
 #[derive(Template)]
 #[template(path = "stack/delete.html")]
@@ -114,10 +113,10 @@ pub(crate) async fn delete(Id(id): Id<StackId>, submission: Submission) -> PageR
         }
         // A resource whose creation failed is listed, but may not exist.
         Err(Refusal::Other(error @ Error::NotFound(..))) => {
-            page.error = Some(capitalize(&error.to_string()));
+            page.error = Some(messages.sentence(&error.to_string()));
         }
         Err(Refusal::Other(error)) => match error.into() {
-            PageError::Refused(_, message) => page.error = Some(message),
+            PageError::Refused(_, message) => page.error = Some(messages.sentence(&message)),
             other => return Err(other),
         },
     }

@@ -46,19 +46,13 @@ struct RevisionPage {
 
 impl RevisionPage {
     fn title(&self) -> String {
-        (self.layout.messages).revision_name(&self.revision.entry.run.number)
+        (self.layout.messages).revision(&self.revision.entry.run.number)
     }
 
     fn can_roll_back(&self) -> bool {
         self.layout.can_write()
             && !self.revision.entry.is_current
             && self.stack.status != StackStatus::DELETED
-    }
-}
-
-impl Messages {
-    fn revision_name(&self, number: &RevisionNumber) -> String {
-        self.revision.replace("{}", &number.to_string())
     }
 }
 

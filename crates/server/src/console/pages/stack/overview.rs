@@ -88,14 +88,14 @@ pub(super) async fn render(
     let mut outputs: Vec<_> = details.outputs.iter().collect();
     outputs.sort_by_key(|it| leading.iter().position(|name| *name == it.name).ok_or(()));
     let label = |text: Option<&Text>, name: &str| {
-        let label = text.map(|text| text.get(messages.language));
+        let label = text.map(|text| text.get(messages.language.tag()));
         label.filter(|it| !it.is_empty()).unwrap_or(name).to_owned()
     };
     let output = |output: &StackOutput| NamedValue {
         label: label(output.label.as_ref(), &output.name),
         name: output.name.clone(),
         description: (output.description.as_ref())
-            .map(|text| Html::sanitize(text.get(messages.language))),
+            .map(|text| Html::sanitize(text.get(messages.language.tag()))),
         value: match (&output.error, &output.value) {
             (Some(text), _) | (None, Value::String(text)) => split_links(text),
             (None, value) => split_links(&format!("{value:#}")),

@@ -132,7 +132,7 @@ impl StackPage<'_> {
         let messages = self.layout.messages;
         let badge = messages.operation(running);
         let name = self.activity().unwrap_or(&badge.text);
-        messages.cancel_confirm.replace("{}", name)
+        messages.cancel_confirm(name)
     }
 
     /// The label of a running operation that does not change the stack's status.

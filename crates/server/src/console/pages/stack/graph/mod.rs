@@ -102,7 +102,7 @@ impl Node {
             kind: truncate(block.resource_type(), MAX_CAPTION_CHARS + 4),
             status: messages.resource_status(&most_urgent.status),
             description: (!dependencies.is_empty())
-                .then(|| messages.depends_on.replace("{}", &dependencies.join(", "))),
+                .then(|| messages.depends_on(dependencies.join(", "))),
         })
     }
 }

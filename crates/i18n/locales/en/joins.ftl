@@ -1,0 +1,18 @@
+### The ways in which the code joins messages and words.
+
+# Composed
+join-semicolon = { CAUSE($first) }; { CAUSE($second) }
+# Composed
+join-colon = { CAUSE($first) }: { CAUSE($second) }
+# Composed
+join-sentences = { CAUSE($first) }. { CAUSE($second) }
+# Composed
+join-lines = { CAUSE($first) }{"\u000A"}{ CAUSE($second) }
+# Composed
+part-join-comma = { MESSAGE($first) }, { MESSAGE($second) }
+part-join-or = { MESSAGE($first) } or { MESSAGE($second) }
+part-join-and = { MESSAGE($first) } and { MESSAGE($second) }
+part-values-or = { $first } or { $second }
+part-values-and = { $first } and { $second }
+# Composed
+part-quoted = `{ $value }`

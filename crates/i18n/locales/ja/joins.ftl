@@ -1,0 +1,10 @@
+join-semicolon = { $first }。{ $second }
+join-colon = { $first }：{ $second }
+join-sentences = { $first }。{ $second }
+join-lines = { $first }{"\u000A"}{ $second }
+part-join-comma = { $first }、{ $second }
+part-join-or = { $first }または{ $second }
+part-join-and = { $first }と{ $second }
+part-values-or = { $first } または { $second }
+part-values-and = { $first } と { $second }
+part-quoted = `{ $value }`

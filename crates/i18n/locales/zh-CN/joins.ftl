@@ -1,0 +1,10 @@
+join-semicolon = { $first }；{ $second }
+join-colon = { $first }：{ $second }
+join-sentences = { $first }。{ $second }
+join-lines = { $first }{"\u000A"}{ $second }
+part-join-comma = { $first }、{ $second }
+part-join-or = { $first }或{ $second }
+part-join-and = { $first }和{ $second }
+part-values-or = { $first } 或 { $second }
+part-values-and = { $first } 和 { $second }
+part-quoted = `{ $value }`
