@@ -230,7 +230,5 @@ part-cli-config-expected-value = expected a value; a string needs straight doubl
 part-cli-config-expected-comma = expected `,` or `]`
 part-cli-config-open-brace = this `{"{"}` is never closed
 part-cli-config-open-string = this string is never closed
-part-cli-config-open-heredoc = this heredoc is never closed
-part-cli-config-open-comment = this comment is never closed
 part-cli-config-escape = this string has an invalid escape; write `\` as `\\`
 part-cli-config-too-deep = blocks and lists are nested too deeply

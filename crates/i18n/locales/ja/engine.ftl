@@ -180,7 +180,5 @@ part-cli-config-expected-value = 値が必要です。文字列は半角の二�
 part-cli-config-expected-comma = `,` または `]` が必要です
 part-cli-config-open-brace = この `{"{"}` が閉じられていません
 part-cli-config-open-string = この文字列が閉じられていません
-part-cli-config-open-heredoc = このヒアドキュメントが閉じられていません
-part-cli-config-open-comment = このコメントが閉じられていません
 part-cli-config-escape = この文字列に無効なエスケープがあります。`\` は `\\` と書いてください
 part-cli-config-too-deep = ブロックとリストのネストが深すぎます

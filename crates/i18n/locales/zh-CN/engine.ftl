@@ -180,7 +180,5 @@ part-cli-config-expected-value = 此处应为值；字符串需要使用半角�
 part-cli-config-expected-comma = 此处应为 `,` 或 `]`
 part-cli-config-open-brace = 此 `{"{"}` 未闭合
 part-cli-config-open-string = 此字符串未闭合
-part-cli-config-open-heredoc = 此 heredoc 未闭合
-part-cli-config-open-comment = 此注释未闭合
 part-cli-config-escape = 此字符串含有无效的转义；请将 `\` 写成 `\\`
 part-cli-config-too-deep = 块和列表嵌套过深
