@@ -10,6 +10,10 @@ join-sentences = { CAUSE($first) }. { CAUSE($second) }
 join-lines = { CAUSE($first) }{"\u000A"}{ CAUSE($second) }
 # Composed
 part-join-comma = { MESSAGE($first) }, { MESSAGE($second) }
+# Composed
+part-quoted-list-or = `{ $first }`, { MESSAGE($others) } or `{ $last }`
+# Composed
+part-quoted-or = `{ $first }` or `{ $last }`
 part-join-or = { MESSAGE($first) } or { MESSAGE($second) }
 part-join-and = { MESSAGE($first) } and { MESSAGE($second) }
 part-values-or = { $first } or { $second }
