@@ -16,6 +16,7 @@ mod language;
 mod locales;
 mod pattern;
 mod search;
+mod spacing;
 #[cfg(test)]
 mod tests;
 

@@ -36,6 +36,10 @@ pub(crate) enum Content {
     Cause,
     /// `{ EITHER($name) }`: a message or a part if it is one, and otherwise a value.
     Either,
+    /// `{ NAMES($name) }`: values with commas between them, each one word or in backticks.
+    Names,
+    /// `{ $plural }`: the ending of an English plural, or nothing.
+    Plural,
 }
 
 impl Pattern {
@@ -104,10 +108,14 @@ fn placeholder(expression: &InlineExpression<&'static str>) -> Option<Placeholde
                 ("MESSAGE", [variable]) => (Content::Message, variable),
                 ("CAUSE", [variable]) => (Content::Cause, variable),
                 ("EITHER", [variable]) => (Content::Either, variable),
+                ("NAMES", [variable]) => (Content::Names, variable),
                 _ => return None,
             }
         }
-        variable => (Content::Value, variable),
+        InlineExpression::VariableReference { id } if id.name == "plural" => {
+            (Content::Plural, expression)
+        }
+        _ => (Content::Value, expression),
     };
     let InlineExpression::VariableReference { id } = variable else {
         return None;

@@ -7,16 +7,24 @@ use std::collections::HashMap;
 
 use crate::bundle::Bundle;
 use crate::pattern::{Content, Pattern, Placeholder};
+use crate::spacing;
 
-/// The number of bytes that one search may compare with the patterns. A user's value can contain
-/// any number of separators, so this limits the time and the depth of recursion. When it is used up,
-/// the best match so far is the result.
-const BUDGET: usize = 128 * 1024;
+const MAX_MESSAGE_BYTES: usize = 64 * 1024;
 
-/// What one way to divide a text between two placeholders takes from the budget.
+/// How deep messages can be inside each other.
+const MAX_DEPTH: usize = 32;
+
+/// The work that one search may do, in bytes that are compared with the patterns. A user's value can
+/// contain any number of separators. When the budget is used up, the best match so far is the result.
+const BUDGET: usize = 1536 * 1024;
+
+/// What each text that is compared takes from the budget, beside its length.
+const TEXT_COST: usize = 256;
+
+/// What each way to divide a text between two placeholders takes from the budget.
 const SPLIT_COST: usize = 16;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Translation {
     text: String,
     /// The number of letters in the English text that were fixed text of some pattern.
@@ -30,18 +38,23 @@ struct Search<'a> {
     patterns: &'a [Pattern],
     bundle: &'a Bundle,
     budget: usize,
+    depth: usize,
     results: HashMap<(&'a str, Content), Option<Translation>>,
 }
 
 /// Translates `text` with `bundle`. Returns `None` if it matches none of `patterns`.
 pub(crate) fn translate(text: &str, patterns: &[Pattern], bundle: &Bundle) -> Option<String> {
+    if text.len() > MAX_MESSAGE_BYTES || text.contains(spacing::EDGE) {
+        return None;
+    }
     let mut search = Search {
         patterns,
         bundle,
         budget: BUDGET,
+        depth: 0,
         results: HashMap::new(),
     };
-    Some(search.message(text, Content::Cause)?.text)
+    Some(spacing::join(&search.message(text, Content::Cause)?.text))
 }
 
 impl<'a> Search<'a> {
@@ -49,7 +62,18 @@ impl<'a> Search<'a> {
         if let Some(result) = self.results.get(&(text, content)) {
             return result.clone();
         }
-        self.budget = self.budget.checked_sub(text.len())?;
+        self.budget = self.budget.saturating_sub(text.len() + TEXT_COST);
+        if self.budget == 0 || self.depth == MAX_DEPTH {
+            return None;
+        }
+        self.depth += 1;
+        let result = self.best_match(text, content);
+        self.depth -= 1;
+        self.results.insert((text, content), result.clone());
+        result
+    }
+
+    fn best_match(&mut self, text: &'a str, content: Content) -> Option<Translation> {
         let mut best: Option<(&Pattern, Arguments, usize)> = None;
         for pattern in self.patterns {
             if (content == Content::Message || !pattern.is_part())
@@ -64,15 +88,13 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        let result = best.and_then(|(pattern, arguments, letters)| {
-            let values = arguments.iter().map(|(name, it)| (*name, it.text.as_str()));
-            let text = self
-                .bundle
-                .format(pattern.id, &values.collect::<Vec<_>>())?;
-            Some(Translation { text, letters })
-        });
-        self.results.insert((text, content), result.clone());
-        result
+        let (pattern, arguments, letters) = best?;
+        let values = arguments.iter().map(|(name, it)| (*name, it.text.as_str()));
+        let text = self
+            .bundle
+            .format(pattern.id, &values.collect::<Vec<_>>())?;
+        let text = format!("{0}{text}{0}", spacing::EDGE);
+        Some(Translation { text, letters })
     }
 
     /// Divides `text` between `placeholders`.
@@ -111,6 +133,10 @@ impl<'a> Search<'a> {
         };
         let translation = match placeholder.content {
             Content::Value => unchanged(),
+            Content::Names => is_names(text).then(unchanged)?,
+            Content::Plural => matches!(text, "" | "s" | "es").then(unchanged)?,
+            // A text with an unclosed backtick is a piece of a quoted value.
+            Content::Cause | Content::Either if text.matches('`').count() % 2 == 1 => unchanged(),
             Content::Message if text.is_empty() => unchanged(),
             Content::Message => self.message(text, Content::Message)?,
             Content::Cause => self.message(text, Content::Cause).unwrap_or_else(unchanged),
@@ -120,6 +146,11 @@ impl<'a> Search<'a> {
         };
         Some((placeholder.variable, translation))
     }
+}
+
+fn is_names(text: &str) -> bool {
+    let mut unquoted = text.split('`').step_by(2).flat_map(|it| it.split(", "));
+    unquoted.all(|word| !word.contains([' ', '\n', '"']))
 }
 
 fn letters(arguments: &Arguments) -> usize {
@@ -142,15 +173,21 @@ unreadable = cannot read `{ $path }`: { CAUSE($cause) }
 busy = wait for it; or cancel it
 braces = write {"{"}{"}"} { $count } times
 joined = { CAUSE($first) }; { CAUSE($second) }
+expected = expected { MESSAGE($what) }
+part-or = { NAMES($first) } or { NAMES($second) }
+too-long = it has { $count } byte{ $plural }
 "#;
     const CHINESE: &str = r#"
-missing = { $kind }{ $name }不存在
+missing = { $kind }{ $name } 不存在
 part-stack = 资源栈
 part-group = 资源栈组
 unreadable = 无法读取 `{ $path }`：{ $cause }
 busy = 请等待或取消
 braces = 写 { $count } 次
 joined = { $first }；{ $second }
+expected = 应为{ $what }
+part-or = { $first } 或 { $second }
+too-long = 它有 { $count } 字节
 "#;
 
     fn chinese(text: &str) -> Option<String> {
@@ -161,12 +198,14 @@ joined = { $first }；{ $second }
     #[test]
     fn the_match_that_explains_most_is_chosen() {
         for (english, expected) in [
-            ("there is no stack web", "资源栈web不存在"),
-            ("there is no stack group web", "资源栈组web不存在"),
+            ("there is no stack web", "资源栈 web 不存在"),
+            ("there is no stack group web", "资源栈组 web 不存在"),
             ("write {} 007 times", "写 007 次"),
+            ("expected `a b`, c or `d`", "应为 `a b`, c 或 `d`"),
+            ("it has 2 bytes; no more", "它有 2 字节；no more"),
             (
                 "wait for it; or cancel it; there is no stack a; wait for it; or cancel it",
-                "请等待或取消；资源栈a不存在；请等待或取消",
+                "请等待或取消；资源栈 a 不存在；请等待或取消",
             ),
         ] {
             assert_eq!(chinese(english).as_deref(), Some(expected));
@@ -179,7 +218,13 @@ joined = { $first }；{ $second }
             chinese("cannot read `there is no stack a`: Is a directory; stack").as_deref(),
             Some("无法读取 `there is no stack a`：Is a directory; stack")
         );
-        for foreign in ["stack", "there is no way out", "one; two", ""] {
+        for foreign in [
+            "stack",
+            "there is no way out",
+            "expected this or that one",
+            "one; two",
+            "",
+        ] {
             assert_eq!(chinese(foreign), None);
         }
     }
@@ -202,7 +247,7 @@ joined = { $first }；{ $second }
         #[test]
         fn a_value_is_inserted_unchanged(path in r#"[a-c{}$"\\ ;:\n中]{0,20}"#) {
             let translated = chinese(&format!("cannot read `{path}`: there is no stack a"));
-            prop_assert_eq!(translated, Some(format!("无法读取 `{path}`：资源栈a不存在")));
+            prop_assert_eq!(translated, Some(format!("无法读取 `{path}`：资源栈 a 不存在")));
         }
     }
 }

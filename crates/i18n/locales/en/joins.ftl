@@ -16,7 +16,7 @@ part-quoted-list-or = `{ $first }`, { MESSAGE($others) } or `{ $last }`
 part-quoted-or = `{ $first }` or `{ $last }`
 part-join-or = { MESSAGE($first) } or { MESSAGE($second) }
 part-join-and = { MESSAGE($first) } and { MESSAGE($second) }
-part-values-or = { $first } or { $second }
-part-values-and = { $first } and { $second }
+part-values-or = { NAMES($first) } or { NAMES($second) }
+part-values-and = { NAMES($first) } and { NAMES($second) }
 # Composed
 part-quoted = `{ $value }`

@@ -118,6 +118,7 @@ fn example(pattern: &Pattern) -> (String, Vec<(&str, String)>) {
     for placeholder in &pattern.placeholders {
         let value = match placeholder.content {
             Content::Message => format!("`{}`", placeholder.variable),
+            Content::Plural => "s".to_owned(),
             _ => placeholder.variable.to_uppercase(),
         };
         text = text + &value + &placeholder.suffix;
@@ -134,7 +135,9 @@ fn no_message_is_hidden_by_another() {
         let (text, values) = example(pattern);
         let values: Vec<_> = values.iter().map(|(name, it)| (*name, &**it)).collect();
         let found = translate(&text, Language::Chinese);
-        let is_right = found.is_some() && found == bundle.format(pattern.id, &values);
+        let letters = |text: &Option<String>| text.as_ref().map(|it| it.replace(' ', ""));
+        let expected = bundle.format(pattern.id, &values);
+        let is_right = found.is_some() && letters(&found) == letters(&expected);
         (!is_right).then(|| format!("{}: {text} gives {found:?}", pattern.id))
     });
     assert_none("these messages are never chosen", hidden);

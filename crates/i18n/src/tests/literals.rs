@@ -7,7 +7,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// Calls, macros and attributes whose text is for developers, and `Rule { .. }`, whose text is the
 /// manual. The operator's log, which `tracing` writes, is left out too.
-const NOT_SHOWN: &str = "doc expect allow deprecated panic unreachable assert debug_assert Rule";
+const NOT_SHOWN: &str = "doc allow deprecated panic unreachable assert debug_assert Rule";
 
 const SQL_WORDS: &str = "SELECT INSERT UPDATE DELETE WHERE FROM JOIN AND ORDER LIMIT PRAGMA BEGIN";
 
@@ -91,6 +91,12 @@ fn scan(stream: TokenStream, texts: &mut Vec<String>) {
                 tokens.find(ends_item);
             }
             TokenTree::Group(group) => scan(group.stream(), texts),
+            // The text of `Option::expect` and of `#[expect]` is not shown. That of the parsers'
+            // `expect`, which is a second argument, is.
+            TokenTree::Ident(name) if name == "expect" => {
+                let is_hidden = |text: String| text.starts_with("(\"") || text.contains("reason =");
+                tokens.next_if(|next| is_hidden(next.to_string()));
+            }
             TokenTree::Ident(name) if name == "tracing" => {
                 tokens.find(|next| matches!(next, TokenTree::Group(_)) || ends_item(next));
             }
