@@ -9,7 +9,8 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 /// manual. The operator's log, which `tracing` writes, is left out too.
 const NOT_SHOWN: &str = "doc allow deprecated panic unreachable assert debug_assert Rule";
 
-const SQL_WORDS: &str = "SELECT INSERT UPDATE DELETE WHERE FROM JOIN AND ORDER LIMIT PRAGMA BEGIN";
+const SQL_WORDS: &str = "SELECT INSERT UPDATE DELETE WHERE FROM JOIN AND ORDER LIMIT PRAGMA BEGIN \
+                         AS CASE DESC IN LIKE TABLE ? <>";
 
 pub(super) struct Literal {
     /// The file, as `CRATE/PATH` with a path that starts inside `src`.
@@ -43,9 +44,16 @@ impl Literal {
             let word = word.trim_end_matches([',', ';', ':', '.', '?', ')']);
             word.len() > 1 && word.bytes().skip(1).all(|it| it.is_ascii_lowercase())
         };
-        let is_sql = |word| SQL_WORDS.split(' ').any(|it| it == word);
-        let words = || text.split_whitespace();
-        text.contains(' ') && words().any(is_word) && !words().any(is_sql)
+        text.contains(' ') && text.split_whitespace().any(is_word) && !self.is_sql()
+    }
+
+    /// Whether the literal has a word or an operator of SQL, or is a list of columns.
+    fn is_sql(&self) -> bool {
+        let is_keyword = |word| SQL_WORDS.split_whitespace().any(|it| it == word);
+        let is_column = |name: &str| {
+            !name.is_empty() && name.bytes().all(|it| it.is_ascii_lowercase() || it == b'_')
+        };
+        self.text.split([' ', ',', '\n']).any(is_keyword) || self.text.split(", ").all(is_column)
     }
 }
 

@@ -12,6 +12,7 @@ mod polling;
 mod proxy;
 mod results;
 mod team;
+mod translation;
 
 use std::fs::{self, File};
 use std::path::PathBuf;

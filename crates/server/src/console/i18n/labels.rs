@@ -1,10 +1,12 @@
 //! The translated labels for statuses, planned changes and field errors.
 
+use std::borrow::Cow;
+
 use rostf_engine::ChangeAction;
 use rostf_stacks::{
     ActionProgress, ChangeSetStage, ResourceAction, ResourceDriftStatus, StackAction,
 };
-use rostf_stacks::{Operation, OperationKind, OperationPhase};
+use rostf_stacks::{AuditEntry, LogLine, Operation, OperationKind, OperationPhase};
 use rostf_stacks::{ResourceStatus, Stack, StackDriftStatus, StackStatus};
 use rostf_template::form::{FieldError, Unlisted};
 
@@ -84,6 +86,35 @@ impl Messages {
             _ => ResourceAction::Update,
         };
         self.resource_status(&ResourceStatus(action, progress))
+    }
+
+    pub(crate) fn operation_kind(&self, operation: &Operation) -> &'static str {
+        match operation.kind {
+            OperationKind::Create => self.kind_create,
+            OperationKind::Update => self.update,
+            OperationKind::Import => self.will_import,
+            OperationKind::Delete => self.delete,
+            OperationKind::Plan => self.kind_plan,
+            _ => self.detect_drift,
+        }
+    }
+
+    /// The engine's lines stay as they are.
+    pub(crate) fn log_line<'a>(&self, line: &'a LogLine) -> Cow<'a, str> {
+        match line.command.as_str() {
+            "rostf" => self.translate(&line.text).into(),
+            _ => line.text.as_str().into(),
+        }
+    }
+
+    /// A detail can be as short as `web to rg-1`, so its pattern starts with the entry's action.
+    pub(crate) fn audit_detail(&self, entry: &AuditEntry) -> String {
+        let action = format!("[{}] ", entry.action);
+        let translated = self.translate(&format!("{action}{}", entry.detail));
+        match translated.contains(&action) {
+            true => entry.detail.clone(),
+            false => translated,
+        }
     }
 
     /// What an audit entry with `action` has done.

@@ -97,7 +97,8 @@ pub(super) async fn render(
         description: (output.description.as_ref())
             .map(|text| Html::sanitize(text.get(messages.language.tag()))),
         value: match (&output.error, &output.value) {
-            (Some(text), _) | (None, Value::String(text)) => split_links(text),
+            (Some(error), _) => split_links(&messages.translate(error)),
+            (None, Value::String(text)) => split_links(text),
             (None, value) => split_links(&format!("{value:#}")),
         },
     };
