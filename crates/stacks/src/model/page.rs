@@ -15,6 +15,12 @@ impl Page {
         offset: 0,
         limit: u32::MAX,
     };
+
+    /// Only the first item of the list.
+    pub const FIRST_ITEM: Self = Self {
+        offset: 0,
+        limit: 1,
+    };
 }
 
 /// The items in a [`Page`], and the length of the whole list.

@@ -20,11 +20,6 @@ use crate::worker::{differ_for_rollback, revision_changes};
 /// After this time, a diff is completed with larger changes than are necessary.
 const DIFF_TIMEOUT: Duration = Duration::from_secs(1);
 
-const FIRST: Page = Page {
-    offset: 0,
-    limit: 1,
-};
-
 impl Account {
     /// A stack's revisions, newest first, each compared with the one before it.
     pub async fn history(&self, stack: StackId, page: Page) -> Result<Paged<HistoryEntry>> {
@@ -159,7 +154,7 @@ impl<'a> History<'a> {
         &self,
         number: RevisionNumber,
     ) -> Result<Option<(RevisionNumber, Revision)>> {
-        let Some(run) = self.runs(Some(number), FIRST).await?.pop() else {
+        let Some(run) = self.runs(Some(number), Page::FIRST_ITEM).await?.pop() else {
             return Ok(None);
         };
         let revision = unless_damaged(self.read(run.operation.revision).await)?;

@@ -10,11 +10,6 @@ use crate::model::{
 
 const COLUMNS: &str = "account, actor, request_id, action, subject, detail, created_at";
 
-pub(super) const NEWEST: Page = Page {
-    offset: 0,
-    limit: 1,
-};
-
 /// Adds an entry for the change that `db` is about to commit.
 pub(crate) async fn insert(
     db: &mut Connection,
@@ -90,7 +85,7 @@ pub(crate) async fn of_submission(
         "submission = ? AND account = ?",
         &[submission, owner.as_str()],
     );
-    Ok(select(db, &filter, NEWEST).await?.pop())
+    Ok(select(db, &filter, Page::FIRST_ITEM).await?.pop())
 }
 
 /// The newest entry about a change set.
@@ -105,7 +100,7 @@ pub(crate) async fn of_change_set(
              AND account = ? AND detail LIKE ?",
         &[owner.as_str(), &format!("%{id}%")],
     );
-    Ok(select(db, &filter, NEWEST).await?.pop())
+    Ok(select(db, &filter, Page::FIRST_ITEM).await?.pop())
 }
 
 pub(super) async fn select(

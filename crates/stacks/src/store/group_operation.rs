@@ -12,11 +12,6 @@ const COLUMNS: &str = "id, group_id, task, options, actor, dispatch, status, cre
     finished_at, (SELECT account FROM stack_groups WHERE id = group_id) AS owner, \
     (SELECT simulated FROM stack_groups WHERE id = group_id) AS simulated";
 
-const FIRST: Page = Page {
-    offset: 0,
-    limit: 1,
-};
-
 /// With `lock`, all other writers of the operation, its results and its group's instances are
 /// blocked until `db` commits.
 pub(crate) async fn load(
@@ -47,7 +42,7 @@ pub(crate) async fn latest(
     db: &mut Connection,
     group: StackGroupId,
 ) -> Result<Option<GroupOperation>> {
-    Ok(newest(db, &of_group(group), FIRST).await?.pop())
+    Ok(newest(db, &of_group(group), Page::FIRST_ITEM).await?.pop())
 }
 
 pub(crate) async fn latest_drift(
@@ -56,7 +51,7 @@ pub(crate) async fn latest_drift(
 ) -> Result<Option<GroupOperation>> {
     let mut filter = of_group(group);
     filter.require("task = 'drift'", &[]);
-    Ok(newest(db, &filter, FIRST).await?.pop())
+    Ok(newest(db, &filter, Page::FIRST_ITEM).await?.pop())
 }
 
 /// The operations of all accounts that have not ended, oldest first.

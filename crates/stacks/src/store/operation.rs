@@ -53,15 +53,7 @@ async fn newest(db: &mut Connection, which: &'static str, id: String) -> Result<
     let mut filter = Filter::on("operations");
     filter.require(which, &[&id]);
     let rows = filter
-        .rows(
-            db,
-            COLUMNS,
-            "sequence DESC",
-            Page {
-                offset: 0,
-                limit: 1,
-            },
-        )
+        .rows(db, COLUMNS, "sequence DESC", Page::FIRST_ITEM)
         .await?;
     Ok(rows.first().map(from_row))
 }

@@ -1,6 +1,6 @@
 //! The audit entries that make a page of their subject out of date.
 
-use super::audit::{self, NEWEST};
+use super::audit;
 use crate::database::{Columns, Connection, Filter};
 use crate::model::{AccountName, AuditEntry, Caller, Page, Result, Seen};
 
@@ -67,7 +67,7 @@ pub(crate) async fn changes_since(
     if current.newest > seen.newest {
         audit::select(db, filter.require("id > ?", &[&seen.newest]), REPORTED).await
     } else if current.count > seen.count {
-        audit::select(db, &filter, NEWEST).await
+        audit::select(db, &filter, Page::FIRST_ITEM).await
     } else {
         Ok(Vec::new())
     }

@@ -225,11 +225,9 @@ pub(super) async fn from_row(db: &mut Connection, (row, tags): (Row, Tags)) -> R
 async fn status_from_events(db: &mut Connection, id: StackId) -> Result<StackStatus> {
     let mut filter = Filter::on("events");
     filter.require("stack_id = ? AND address IS NULL", &[&id.to_string()]);
-    let newest = Page {
-        offset: 0,
-        limit: 1,
-    };
-    let rows = filter.rows(db, "status", "sequence DESC", newest).await?;
+    let rows = filter
+        .rows(db, "status", "sequence DESC", Page::FIRST_ITEM)
+        .await?;
     let status = rows.first().and_then(|row| row.parsed("status").ok());
     Ok(status.unwrap_or(StackStatus::Of(StackAction::Update, ActionProgress::Failed)))
 }

@@ -82,17 +82,7 @@ async fn a_stack_is_created_changed_and_deleted(fixture: &Fixture) {
         logical_ids: vec!["web".into()],
         ..<_>::default()
     };
-    let events = account
-        .events(
-            stack,
-            &own,
-            Page {
-                offset: 0,
-                limit: 1,
-            },
-        )
-        .await
-        .unwrap();
+    let events = account.events(stack, &own, Page::FIRST_ITEM).await.unwrap();
     assert_eq!(
         (events.total, &*events.items[0].status),
         (6, "DELETE_COMPLETE")

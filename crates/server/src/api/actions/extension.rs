@@ -29,16 +29,7 @@ pub(super) async fn get_stack_operation(call: Call) -> ApiResult {
                 .operation(call.id("OperationId", EntityKind::Operation)?)
                 .await?,
         ),
-        None => account
-            .operations(
-                stack,
-                Page {
-                    offset: 0,
-                    limit: 1,
-                },
-            )
-            .await?
-            .pop(),
+        None => account.operations(stack, Page::FIRST_ITEM).await?.pop(),
     };
     let Some(operation) = found.filter(|operation| operation.stack == stack) else {
         return Err(ApiError::not_found(

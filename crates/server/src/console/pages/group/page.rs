@@ -78,11 +78,11 @@ pub(super) async fn latest_operation(
     account: &Account,
     group: StackGroupId,
 ) -> Result<Option<GroupOperation>> {
-    let newest = Page {
-        offset: 0,
-        limit: 1,
-    };
-    Ok(account.group_operations(group, newest).await?.items.pop())
+    Ok(account
+        .group_operations(group, Page::FIRST_ITEM)
+        .await?
+        .items
+        .pop())
 }
 
 pub(crate) async fn show(session: Session, Id(id): Id<StackGroupId>, query: Query) -> PageResult {
