@@ -123,12 +123,7 @@ fn rehearse(
 }
 
 fn plan(project: &Project, args: &PlanArgs, context: &Context) -> Result<ExitStatus, Refusal> {
-    let prepared = prepare(
-        select(project, &args.run)?,
-        context,
-        Variables::Required,
-        &ShownWarnings::default(),
-    )?;
+    let prepared = prepare_selected(project, &args.run, context)?;
     let environment = prepared.environment();
     Ok(with_session(context, async |session| {
         note_destinations(session, &prepared).await?;
@@ -146,12 +141,7 @@ fn plan(project: &Project, args: &PlanArgs, context: &Context) -> Result<ExitSta
 }
 
 fn deploy(project: &Project, args: &DeployArgs, context: &Context) -> Result<ExitStatus, Refusal> {
-    let prepared = prepare(
-        select(project, &args.run)?,
-        context,
-        Variables::Required,
-        &ShownWarnings::default(),
-    )?;
+    let prepared = prepare_selected(project, &args.run, context)?;
     let environment = prepared.environment();
     let options = DeployOptions {
         review: !args.approval.yes,
@@ -193,6 +183,16 @@ fn select<'p>(project: &'p Project, args: &RunArgs) -> Result<Environment<'p>, E
     let mut environment = project.environment(&args.environment)?;
     environment.select(&args.stacks)?;
     Ok(environment)
+}
+
+/// The selected stacks, with every value that a plan or a deployment needs.
+fn prepare_selected<'p>(
+    project: &'p Project,
+    args: &RunArgs,
+    context: &Context,
+) -> Result<PreparedEnvironment<'p>, EnvironmentError> {
+    let shown = ShownWarnings::default();
+    prepare(select(project, args)?, context, Variables::Required, &shown)
 }
 
 /// Whether the variables of `from-env` must be set.
