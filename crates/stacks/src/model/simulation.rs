@@ -6,8 +6,8 @@
 use rostf_engine::simulation::{Depth, SimulatedBehaviour, SimulatorConfig};
 use rostf_template::schema::{ProviderSchema, Schemas};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
+use super::digest::sha256;
 use super::error::{Error, Result};
 
 /// The simulation that a revision runs in.
@@ -66,6 +66,6 @@ pub(crate) struct StoredSchema {
 fn row_of(schema: &ProviderSchema) -> Result<StoredSchema> {
     let packed = Schemas::from_iter([schema.clone()]).pack();
     let packed = packed.map_err(Error::StoredSchema)?;
-    let digest = hex::encode(Sha256::digest(&packed));
+    let digest = sha256(&packed);
     Ok(StoredSchema { digest, packed })
 }

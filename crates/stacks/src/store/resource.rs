@@ -4,7 +4,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rostf_engine::{Address, Instance};
-use sha2::{Digest, Sha256};
 
 use super::event;
 use crate::database::{Columns, Connection, Filter, Row, insert_rows, replace_nul};
@@ -12,7 +11,7 @@ use crate::mask::Mask;
 use crate::model::{
     ActionProgress, NewEvent, OperationId, Page, Resource, ResourceAction, ResourceDriftStatus,
     ResourceStatus, ResourceUpdate, Result, STATE_CHANGED, SavedState, StackId, Timestamp,
-    final_status,
+    final_status, sha256,
 };
 
 const COLUMNS: &str = "address, long_address, physical_id, status, status_reason, drift_status, \
@@ -26,7 +25,7 @@ fn row_key(address: &Address) -> String {
     let text = address.to_string();
     match text.len() {
         ..=MAX_INDEXED_ADDRESS_BYTES => text,
-        _ => hex::encode(Sha256::digest(text)),
+        _ => sha256(text),
     }
 }
 

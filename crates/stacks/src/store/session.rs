@@ -4,10 +4,8 @@
 
 use std::time::Duration;
 
-use sha2::{Digest, Sha256};
-
 use crate::database::{Columns, Connection, Filter};
-use crate::model::{AccessKey, Page, Result, Timestamp};
+use crate::model::{AccessKey, Page, Result, Timestamp, sha256};
 use crate::secret::{SealLabel, Sealer};
 
 const LIFETIME: Duration = Duration::from_hours(12);
@@ -18,7 +16,7 @@ pub(crate) async fn insert(
     token: &str,
     key: &AccessKey,
 ) -> Result<()> {
-    let digest = digest(token);
+    let digest = sha256(token);
     sqlx::query("INSERT INTO sessions (digest, key_id, expires_at) VALUES ($1, $2, $3)")
         .bind(&digest)
         .bind(sealer.seal_json(&label(&digest), &key.id))
@@ -34,7 +32,7 @@ pub(crate) async fn key_id(
     sealer: &Sealer,
     token: &str,
 ) -> Result<Option<String>> {
-    let digest = digest(token);
+    let digest = sha256(token);
     let mut filter = Filter::on("sessions");
     filter
         .require("digest = ?", &[&digest])
@@ -50,12 +48,8 @@ pub(crate) async fn key_id(
 /// Ends the session of `token`, if there is one.
 pub(crate) async fn delete(db: &mut Connection, token: &str) -> Result<()> {
     let mut filter = Filter::on("sessions");
-    let session = filter.require("digest = ?", &[&digest(token)]);
+    let session = filter.require("digest = ?", &[&sha256(token)]);
     session.delete(db).await
-}
-
-fn digest(token: &str) -> String {
-    hex::encode(Sha256::digest(token))
 }
 
 fn label(digest: &str) -> SealLabel {

@@ -2,13 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sha2::{Digest, Sha256};
-
 use crate::context::AccountContext;
 use crate::database::to_json;
 use crate::mask::Mask;
 use crate::model::{
-    Result, Revision, Stack, StackChange, StackChangeKind, StackPatch, StackStatus,
+    Result, Revision, Stack, StackChange, StackChangeKind, StackPatch, StackStatus, short_digest,
 };
 use crate::store;
 
@@ -195,15 +193,5 @@ fn versions(Revision { summary, .. }: &Revision) -> Items {
         .map(|(name, it)| (name, it.to_string()));
     pinned
         .chain([("engine".to_owned(), summary.engine.to_string())])
-        .collect()
-}
-
-/// The start of the SHA-256 of `text`, in hexadecimal.
-fn short_digest(text: &str) -> String {
-    let digest = Sha256::digest(text);
-    digest
-        .iter()
-        .take(6)
-        .map(|byte| format!("{byte:02x}"))
         .collect()
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use rostf_engine::{Address, ChangeAction};
-use sha2::{Digest, Sha256};
 
 use crate::context::AccountContext;
 use crate::database::Connection;
@@ -11,7 +10,7 @@ use crate::document::{AffectedObject, ApprovalContent, ChangeSetDetails};
 use crate::inputs::shown_summary;
 use crate::model::{
     ChangeSet, ChangeSetKind, ChangeSetStage, Changes, Result, SavedState, Stack, Task,
-    TemplateOrigin, unless_damaged,
+    TemplateOrigin, short_digest, unless_damaged,
 };
 use crate::store;
 
@@ -75,9 +74,9 @@ pub(super) async fn of_change_set(
         Some(TemplateOrigin::Library { id, version }) => format!("library template {id} {version}"),
         _ => "not from a library".into(),
     };
-    let digest = hex::encode(Sha256::digest(&template.text));
+    let digest = short_digest(&template.text);
     let mut settings = identity_settings(stack);
-    settings.insert("template".into(), format!("{source}, sha256 {digest:.12}"));
+    settings.insert("template".into(), format!("{source}, sha256 {digest}"));
     if set.kind == ChangeSetKind::Create && stack.options.abandon_when_created {
         settings.insert("abandon-when-created".into(), "true".into());
     }

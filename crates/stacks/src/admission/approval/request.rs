@@ -1,7 +1,6 @@
 //! Which operations need approval, and what identifies a change that is to be approved.
 
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
 use super::{content, state_diff};
 use crate::context::AccountContext;
@@ -9,7 +8,7 @@ use crate::database::{Connection, to_json};
 use crate::document::ApprovalContent;
 use crate::model::{
     ApprovalKind, ApprovalRequirement, ChangeSetId, Error, Operation, OperationKind, Result,
-    SavedState, Stack, Task,
+    SavedState, Stack, Task, sha256,
 };
 use crate::store;
 
@@ -114,8 +113,4 @@ pub(super) fn position(stack: &Stack) -> String {
         ..
     } = stack;
     format!("{id} {revision} {state_version} {status}")
-}
-
-fn sha256(content: impl AsRef<[u8]>) -> String {
-    hex::encode(Sha256::digest(content))
 }
