@@ -8,7 +8,7 @@ use rostf_cloud::RoleName;
 use rostf_template::StackOutput;
 use serde::{Deserialize, Serialize};
 
-use super::damage::{DAMAGE_NOTE, DamagedColumns, cure};
+use super::damage::{DamagedColumns, cure};
 use super::error::{Error, Result};
 use super::id::{RevisionId, StackId};
 use super::log::LogLine;
@@ -87,7 +87,7 @@ impl Stack {
 
     /// Whether some of the stack's stored data could not be read. The status reason says which.
     pub fn is_damaged(&self) -> bool {
-        self.status_reason.starts_with(DAMAGE_NOTE)
+        !self.damaged.is_empty()
     }
 
     /// Whether an operation has worked on the stack since `drift_status` was found.

@@ -74,6 +74,7 @@ impl Account {
         ] {
             if is_damaged {
                 damaged.add(part);
+                stack.damaged.add(part);
             }
         }
         stack.status_reason = damaged.annotate(stack.status_reason);
