@@ -238,7 +238,7 @@ impl Mask {
         }
     }
 
-    fn add_derived(&mut self, values: impl IntoIterator<Item = String>) {
+    pub(crate) fn add_derived(&mut self, values: impl IntoIterator<Item = String>) {
         self.derived.extend(values.into_iter().filter(|value| {
             value.len() >= MIN_UNIQUE_BYTES
                 && !self.plain_ids.contains(value)

@@ -33,7 +33,8 @@ impl ApprovedPlan {
         if let Some(start) = &start {
             transcript.mask.add_state(start);
         }
-        transcript.mask.add_plan(&[], &[], &plan.sensitive_values);
+        let sensitive = plan.sensitive_values.iter().cloned();
+        transcript.mask.add_derived(sensitive);
         let mut shown = Changes::default();
         if start.is_some() || !plan.imports.is_empty() {
             let set = store::change_set::load(db, id).await?;
