@@ -136,6 +136,22 @@ impl AccountContext {
         subject: impl ToString,
         detail: impl ToString,
     ) -> Result<()> {
+        let entry = self.audit_step(db, action, subject, detail).await?;
+        match &self.caller.guard.submission {
+            Some(submission) => store::audit::set_submission(db, &entry, submission).await,
+            None => Ok(()),
+        }
+    }
+
+    /// Like [`Self::audit`], for a step that only leads to a change, so that the caller's form has
+    /// not acted yet. Returns the entry's id.
+    pub(crate) async fn audit_step(
+        &self,
+        db: &mut Connection,
+        action: &str,
+        subject: impl ToString,
+        detail: impl ToString,
+    ) -> Result<String> {
         self.require(role_for(action))?;
         let (subject, detail) = (subject.to_string(), detail.to_string());
         self.require_unchanged(db, &subject).await?;

@@ -10,7 +10,7 @@ use crate::model::{
 
 const COLUMNS: &str = "account, actor, request_id, action, subject, detail, created_at";
 
-/// Adds an entry for the change that `db` is about to commit.
+/// Adds an entry for the change that `db` is about to commit, and returns its id.
 pub(crate) async fn insert(
     db: &mut Connection,
     owner: &AccountName,
@@ -18,7 +18,7 @@ pub(crate) async fn insert(
     action: &str,
     subject: &str,
     detail: &str,
-) -> Result<()> {
+) -> Result<String> {
     // The id starts with the time in nanoseconds, so it orders entries more exactly than
     // `created_at` does. It is short, because two indexes repeat it and entries are kept for years.
     let now = jiff::Timestamp::now();
@@ -41,13 +41,22 @@ pub(crate) async fn insert(
     .bind(now.as_millisecond())
     .execute(&mut *db)
     .await?;
-    // These entries only accompany a change. A form that has asked for an approval has not acted.
-    let is_change = !matches!(action, "approval.request" | "approval.use");
-    if let Some(submission) = caller.guard.submission.as_ref().filter(|_| is_change) {
-        let update = sqlx::query("UPDATE audit_log SET submission = $2 WHERE id = $1");
-        (update.bind(id).bind(submission).execute(db).await)
-            .map_err(|error| map_unique_violation(error, || Error::TokenReused))?;
-    }
+    Ok(id)
+}
+
+/// Makes `entry` the change that the form with this digest made. Fails with [`Error::TokenReused`]
+/// if the form has made that change before.
+pub(crate) async fn set_submission(
+    db: &mut Connection,
+    entry: &str,
+    submission: &str,
+) -> Result<()> {
+    sqlx::query("UPDATE audit_log SET submission = $2 WHERE id = $1")
+        .bind(entry)
+        .bind(submission)
+        .execute(db)
+        .await
+        .map_err(|error| map_unique_violation(error, || Error::TokenReused))?;
     Ok(())
 }
 

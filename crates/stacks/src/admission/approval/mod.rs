@@ -60,7 +60,7 @@ pub(super) async fn gate(
                 (approval.decision.as_ref()).map(|it| format!("; approved by {}", it.by));
             let detail = approval.audit_detail() + &approver.unwrap_or_default();
             account
-                .audit(&mut db, "approval.use", stack.id, detail)
+                .audit_step(&mut db, "approval.use", stack.id, detail)
                 .await?;
             Ok(db)
         }
@@ -138,24 +138,13 @@ async fn ask(account: &AccountContext, seen: &Stack, request: ApprovalRequest) -
     let (sealer, owner) = (account.sealer(), account.name());
     let (content, fingerprint) = (&request.content, &request.fingerprint);
     store::approval::insert(&mut db, sealer, owner, &approval, content, fingerprint).await?;
-    announce(account, &mut db, &stack, &approval).await?;
-    account.database().commit(db, Signal::Progress).await?;
-    Ok(approval)
-}
-
-/// Tells the webhooks and the audit log that `approval` has begun to wait.
-/// This happens once for each request.
-async fn announce(
-    account: &AccountContext,
-    db: &mut Connection,
-    stack: &Stack,
-    approval: &Approval,
-) -> Result<()> {
-    announce_approval(account, db, stack, approval).await?;
+    announce_approval(account, &mut db, &stack, &approval).await?;
     let detail = approval.audit_detail();
     account
-        .audit(db, "approval.request", stack.id, detail)
-        .await
+        .audit_step(&mut db, "approval.request", stack.id, detail)
+        .await?;
+    account.database().commit(db, Signal::Progress).await?;
+    Ok(approval)
 }
 
 fn refusal(approval: Approval) -> Error {
