@@ -183,13 +183,9 @@ pub(crate) async fn delete_change_set(account: &AccountContext, id: ChangeSetId)
         return Err(set.status_error("deleted"));
     }
     store::change_set::remove(&mut db, id).await?;
+    let detail = store::audit::change_set_detail(stack.name.as_str(), id);
     account
-        .audit(
-            &mut db,
-            "change-set.delete",
-            set.stack,
-            format!("{} change set {id}", stack.name),
-        )
+        .audit(&mut db, "change-set.delete", stack.id, detail)
         .await?;
     Ok(db.commit().await?)
 }

@@ -221,7 +221,7 @@ async fn audit_request(
         _ => (format!("stack.{}", operation.kind), None),
     };
     let detail = match change_set {
-        Some(id) => format!("{} change set {id}", stack.name),
+        Some(id) => store::audit::change_set_detail(stack.name.as_str(), id),
         None => format!("{} operation {}", stack.name, operation.id),
     };
     account.audit(db, &action, stack.id, detail).await?;

@@ -97,6 +97,12 @@ pub(crate) async fn of_submission(
     Ok(select(db, &filter, Page::FIRST_ITEM).await?.pop())
 }
 
+/// The detail of an entry about a change set. The entry's subject is the stack, so only this text
+/// tells [`of_change_set`] which change set it is.
+pub(crate) fn change_set_detail(stack_name: &str, id: ChangeSetId) -> String {
+    format!("{stack_name} change set {id}")
+}
+
 /// The newest entry about a change set.
 pub(crate) async fn of_change_set(
     db: &mut Connection,
@@ -107,7 +113,7 @@ pub(crate) async fn of_change_set(
     filter.require(
         "action IN ('change-set.create', 'change-set.execute', 'change-set.delete')
              AND account = ? AND detail LIKE ?",
-        &[owner.as_str(), &format!("%{id}%")],
+        &[owner.as_str(), &change_set_detail("%", id)],
     );
     Ok(select(db, &filter, Page::FIRST_ITEM).await?.pop())
 }

@@ -11,6 +11,7 @@ on_both_databases!(
     a_stack_is_created_changed_and_deleted,
     lists_are_filtered_and_paged,
     an_account_cannot_see_the_records_of_another,
+    a_stack_name_is_not_taken_for_the_id_of_a_change_set,
 );
 
 async fn a_stack_is_created_changed_and_deleted(fixture: &Fixture) {
@@ -205,3 +206,18 @@ async fn an_account_cannot_see_the_records_of_another(fixture: &Fixture) {
 }
 
 use super::on_both_databases;
+
+async fn a_stack_name_is_not_taken_for_the_id_of_a_change_set(fixture: &Fixture) {
+    let account = &fixture.account;
+    let plan = async |stack: &str| {
+        let new = NewChangeSet::named("first".parse().unwrap());
+        let planning = account.create_change_set(new_stack(stack), echo_request("one"), new);
+        planning.await.unwrap()
+    };
+    let (id, planning) = plan("web").await;
+    plan(&format!("copy-of-{id}")).await;
+
+    let entry = account.last_change_set_entry(id).await.unwrap().unwrap();
+    assert_eq!(entry.subject, planning.stack.to_string());
+    assert_eq!(entry.detail, format!("web change set {id}"));
+}
