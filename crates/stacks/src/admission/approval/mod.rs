@@ -32,6 +32,9 @@ pub(super) async fn gate_operation(
     stack: &Stack,
     operation: &Operation,
 ) -> Result<Transaction> {
+    if !operation.kind.changes_stack() {
+        return Ok(db);
+    }
     let requirement = store::approval_requirement::load(&mut db, account.name()).await?;
     if requirement == ApprovalRequirement::None {
         return Ok(db);
