@@ -45,11 +45,20 @@ pub(super) async fn require_unused(
     db: &mut Connection,
     stack: &Stack,
 ) -> Result<()> {
-    let all = store::dependency::list(db, account.name(), Some(stack.id)).await?;
-    let uses = all.into_iter().filter(|it| it.source == stack.id);
-    let users: Vec<_> = uses.map(|it| it.stack_name).collect();
+    let users = users_of(account, db, stack).await?;
     match users.is_empty() {
         true => Ok(()),
         false => Err(Error::InUse(stack.name.clone(), users)),
     }
+}
+
+/// The names of the stacks that use an output of `stack`.
+pub(super) async fn users_of(
+    account: &AccountContext,
+    db: &mut Connection,
+    stack: &Stack,
+) -> Result<Vec<String>> {
+    let all = store::dependency::list(db, account.name(), Some(stack.id)).await?;
+    let uses = all.into_iter().filter(|it| it.source == stack.id);
+    Ok(uses.map(|it| it.stack_name).collect())
 }

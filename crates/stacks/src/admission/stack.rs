@@ -90,6 +90,9 @@ pub(crate) async fn delete_stack(
         store::stack::update_options(db, account.name(), stack).await?;
     }
     let revision = stack.revision;
+    if deletion.force {
+        admission.force();
+    }
     admission.start(OperationKind::Delete, revision, task).await
 }
 

@@ -34,6 +34,7 @@ pub(crate) struct Admission<'a> {
     /// operation is committed, so that recovery never finds the operation without an owner.
     folder: Option<WorkFolder>,
     operation: OperationId,
+    is_forced: bool,
 }
 
 impl Admission<'_> {
@@ -44,6 +45,11 @@ impl Admission<'_> {
     /// The id that the operation will have.
     pub(crate) fn operation(&self) -> OperationId {
         self.operation
+    }
+
+    /// Marks a deletion as forced, so that only an approval of a forced deletion allows it.
+    pub(crate) fn force(&mut self) {
+        self.is_forced = true;
     }
 
     /// Commits the operation, unless it lacks an approval. Then this process starts it, or it waits
@@ -60,6 +66,7 @@ impl Admission<'_> {
             mut stack,
             folder,
             operation: id,
+            is_forced,
         } = self;
         let settings = account.service().settings();
         let operation = Operation {
@@ -83,7 +90,7 @@ impl Admission<'_> {
             damaged: <_>::default(),
         };
         require_readable_records(account, &mut db, &stack, &operation).await?;
-        let mut db = gate_operation(account, db, &stack, &operation).await?;
+        let mut db = gate_operation(account, db, &stack, &operation, is_forced).await?;
         record_dependencies(account, &mut db, &operation).await?;
         let actor = &account.caller().actor;
         store::operation::insert(&mut db, account.sealer(), &stack, &operation, actor).await?;
@@ -136,6 +143,7 @@ pub(super) async fn admit(account: &AccountContext, id: StackId) -> Result<Admis
         stack,
         folder,
         operation: OperationId::random(),
+        is_forced: false,
     })
 }
 
@@ -155,13 +163,13 @@ pub(super) async fn admit_validated<'a>(
             ..seen.clone()
         };
         store::stack::insert(&mut db, account.name(), &stack).await?;
-        let operation = OperationId::random();
         Admission {
             account,
             db,
             stack,
             folder,
-            operation,
+            operation: OperationId::random(),
+            is_forced: false,
         }
     } else {
         admit(account, seen.id).await?

@@ -6,7 +6,7 @@ use super::access::{Session, between, status};
 use super::actions::filled;
 use super::{Browser, publish};
 use crate::harness::{Rostf, template};
-use crate::server::{PLAIN, Served};
+use crate::server::{PLAIN, Served, text};
 
 const APP: &str = r#"variable "size" { default = "1" }
 variable "label" { default = "a" }
@@ -88,6 +88,22 @@ fn a_deletion_leads_to_its_request_and_back_with_the_same_resources_kept() {
         format!("/stacks/{id}")
     );
     assert_eq!(served.settled(&id)["Status"], "DELETE_COMPLETE");
+}
+
+#[test]
+fn an_approved_forced_deletion_does_not_lead_to_a_plain_one() {
+    let served = Served::start(Rostf::new(), "");
+    served.settled(&served.create("web", APP, &[]));
+    served.rostf.result("approval require destructive");
+    let asked = served.rostf.json(["destroy", "web", "--yes", "--force"]);
+    let id = text(&asked.exits(1).json()["error"], "approval");
+    let key = served.new_key("--role administer,approve");
+    let approved = served.call_as(&key, "ApproveChange", &[("ApprovalId", &id)]);
+    assert_eq!(approved.0, 200, "{approved:?}");
+
+    let page = Session::open(&served, &key).get(&served, &format!("/approvals/{id}"));
+    assert!(page.contains(">force</dt>"), "{page}");
+    assert!(!page.contains("/delete?approval="), "{page}");
 }
 
 #[test]

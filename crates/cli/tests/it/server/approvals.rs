@@ -268,6 +268,29 @@ fn an_approval_allows_only_what_was_shown_and_ends_when_the_stack_changes() {
 }
 
 #[test]
+fn a_forced_deletion_needs_an_approval_that_names_the_stacks_it_affects() {
+    let team = Team::with_stack("destructive");
+    let ana = &team.ana;
+    let settings = |id: &str| team.shown(id)["Content"]["Settings"].clone();
+    let force = "destroy web --yes --force";
+
+    let plain = asks(ana, "destroy web --yes");
+    assert_eq!(settings(&plain), json!({"destroys-resources": "true"}));
+    team.approve(&plain);
+    let unused = asks(ana, force);
+    assert_eq!(settings(&unused)["force"], "true");
+    team.approve(&unused);
+
+    ana.result("deploy app.yml --name user --yes --from-output label=web.size");
+    let used = asks(ana, force);
+    assert_eq!(settings(&used)["outputs-used-by"], "user");
+    team.approve(&used);
+    assert_eq!(ana.result(force)["Status"], "DELETE_COMPLETE");
+    let statuses = [plain, unused, used].map(|id| text(&team.shown(&id), "Status"));
+    assert_eq!(statuses, ["EXPIRED", "EXPIRED", "USED"]);
+}
+
+#[test]
 fn nobody_approves_their_own_change_or_lowers_the_requirement() {
     let team = Team::with_stack("all");
     let Team { served, ana, bo } = &team;

@@ -109,8 +109,9 @@ impl ApprovalPage {
         self.approval.status == ApprovalStatus::Approved
     }
 
-    fn is_deletion(&self) -> bool {
-        self.approval.kind == ApprovalKind::Deletion
+    /// The console cannot force a deletion.
+    fn is_plain_deletion(&self) -> bool {
+        self.approval.kind == ApprovalKind::Deletion && !self.content.settings.contains_key("force")
     }
 
     fn can_reject(&self) -> bool {

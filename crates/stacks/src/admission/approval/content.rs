@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rostf_engine::{Address, ChangeAction};
 
+use crate::admission::dependency::users_of;
 use crate::context::AccountContext;
 use crate::database::Connection;
 use crate::document::{AffectedObject, ApprovalContent, ChangeSetDetails};
@@ -110,6 +111,7 @@ pub(super) async fn of_deletion(
     db: &mut Connection,
     stack: &Stack,
     task: &Task,
+    is_forced: bool,
 ) -> Result<Shown> {
     let abandons = matches!(task, Task::Abandon);
     let object = |real: &Address, shown: &Address, id: String| AffectedObject {
@@ -150,6 +152,15 @@ pub(super) async fn of_deletion(
     let title = if abandons { "abandonment" } else { "deletion" };
     let mut settings = identity_settings(stack);
     settings.insert("destroys-resources".into(), (!abandons).to_string());
+    // A plain deletion has neither setting, so the digests of stored requests stay valid.
+    if is_forced {
+        settings.insert("force".into(), "true".into());
+        let mut users = users_of(account, db, stack).await?;
+        users.sort();
+        if !users.is_empty() {
+            settings.insert("outputs-used-by".into(), users.join(", "));
+        }
+    }
     let mut shown = Shown::of_objects(title, objects, settings);
     shown.is_empty &= saved.is_some() && damage.is_none();
     Ok(shown)

@@ -31,6 +31,7 @@ pub(super) async fn gate_operation(
     mut db: Transaction,
     stack: &Stack,
     operation: &Operation,
+    is_forced: bool,
 ) -> Result<Transaction> {
     if !operation.kind.changes_stack() {
         return Ok(db);
@@ -39,7 +40,9 @@ pub(super) async fn gate_operation(
     if requirement == ApprovalRequirement::None {
         return Ok(db);
     }
-    match ApprovalRequest::for_operation(account, &mut db, stack, operation, requirement).await? {
+    let request =
+        ApprovalRequest::for_operation(account, &mut db, stack, operation, is_forced, requirement);
+    match request.await? {
         Some(request) => gate(account, db, stack, request).await,
         None => Ok(db),
     }

@@ -31,6 +31,7 @@ impl ApprovalRequest {
         db: &mut Connection,
         stack: &Stack,
         operation: &Operation,
+        is_forced: bool,
         requirement: ApprovalRequirement,
     ) -> Result<Option<Self>> {
         let requires_all = requirement == ApprovalRequirement::All;
@@ -57,7 +58,7 @@ impl ApprovalRequest {
                 Ok(Some(request))
             }
             task @ (Task::Destroy { .. } | Task::Abandon) => {
-                let shown = content::of_deletion(account, db, stack, task).await?;
+                let shown = content::of_deletion(account, db, stack, task, is_forced).await?;
                 let is_harmless = shown.is_empty && (!requires_all || stack.state_version == 0);
                 let mut retained = task.retained().to_vec();
                 retained.sort();
