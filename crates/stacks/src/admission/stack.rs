@@ -8,8 +8,9 @@ use super::transaction::{admit, admit_validated};
 use super::validation::validate;
 use crate::context::AccountContext;
 use crate::model::{
-    DeleteRequest, DeployRequest, Error, OperationKind, Result, Retain, Role, StackAction, StackId,
-    StackTarget, StartedOperation, Task, Transition, resolve_addresses, resolve_among,
+    DeleteRequest, DeployAction, DeployRequest, Error, OperationKind, Result, Retain, Role,
+    StackAction, StackId, StackTarget, StartedOperation, Task, Transition, resolve_addresses,
+    resolve_among,
 };
 use crate::store;
 
@@ -18,9 +19,9 @@ pub(crate) async fn start_apply(
     account: &AccountContext,
     target: StackTarget,
     request: DeployRequest,
-    kind: OperationKind,
-    transition: Transition,
+    action: DeployAction,
 ) -> Result<StartedOperation> {
+    let (kind, transition) = action.operation();
     let validated = validate(account, target, request, |_| transition).await?;
     let admission = admit_validated(account, &validated).await?;
     let task = Task::Apply {
@@ -38,15 +39,12 @@ pub(crate) async fn dry_run(
     request: DeployRequest,
     action: StackAction,
 ) -> Result<Compiled> {
-    let transition = if action == StackAction::Create {
-        Transition::Create
-    } else {
-        Transition::Update
+    let transition = match action {
+        StackAction::Create => Transition::Create,
+        _ => Transition::Update,
     };
-    let validated = validate(account, StackTarget::Existing(stack), request, |_| {
-        transition
-    })
-    .await?;
+    let target = StackTarget::Existing(stack);
+    let validated = validate(account, target, request, |_| transition).await?;
     Ok(validated.deployment.compiled().clone())
 }
 
@@ -130,12 +128,8 @@ pub(crate) async fn detect_drift(
     if !stack.status.can_drift() {
         return Err(stack.status_error("checked for drift"));
     }
-    let only = resolve_addresses(
-        store::state::current(db, account.sealer(), stack)
-            .await?
-            .as_ref(),
-        only,
-    )?;
+    let state = store::state::current(db, account.sealer(), stack).await?;
+    let only = resolve_addresses(state.as_ref(), only)?;
     let revision = stack.revision;
     admission
         .start(OperationKind::Drift, revision, Task::Drift { only })

@@ -10,8 +10,8 @@ use crate::admission::{
 use crate::context::{AccountContext, ServiceContext};
 use crate::model::{
     ActionProgress, ChangeSetStage, DeleteRequest, DeployAction, DeployRequest, Error, GroupTask,
-    NewChangeSet, OperationKind, Result, Stack, StackName, StackOptions, StackStatus, StackTarget,
-    StartedOperation, Submission, Timestamp, Transition, random_bytes,
+    NewChangeSet, Result, Stack, StackName, StackOptions, StackStatus, StackTarget,
+    StartedOperation, Submission, Timestamp, random_bytes,
 };
 use crate::store;
 use crate::worker::catch_panic;
@@ -127,11 +127,7 @@ impl Attempt<'_> {
                 region: self.submission.result.target.region.clone(),
             },
         };
-        let (kind, transition) = match DeployAction::for_status(stack.as_ref().map(|it| it.status))
-        {
-            DeployAction::Update => (OperationKind::Update, Transition::Update),
-            _ => (OperationKind::Create, Transition::Create),
-        };
+        let action = DeployAction::for_status(stack.as_ref().map(|it| it.status));
         let request = self.deploy_request().await?;
         let requirement = {
             let db = &mut *self.target.database().read().await?;
@@ -139,7 +135,7 @@ impl Attempt<'_> {
         };
         let started = match requirement.needs_change_set(stack.is_some()) {
             true => self.plan(target, request).await,
-            false => start_apply(&self.target, target, request, kind, transition).await,
+            false => start_apply(&self.target, target, request, action).await,
         };
         match (started, stack) {
             (Err(Error::Unchanged), Some(stack)) => Ok(Some(Outcome::UpToDate(stack.revision))),

@@ -9,9 +9,10 @@ use rostf_template::Values;
 use super::dependency::OutputReferences;
 use super::id::StackId;
 use super::name::{Region, StackName};
+use super::operation::OperationKind;
 use super::revision_number::Rollback;
 use super::stack::StackOptions;
-use super::status::StackStatus;
+use super::status::{StackStatus, Transition};
 use super::tag::Tags;
 use super::template::Template;
 
@@ -79,6 +80,14 @@ impl DeployAction {
             None => Self::Create,
             Some(status) if status.awaits_creation() => Self::ContinueCreate,
             Some(_) => Self::Update,
+        }
+    }
+
+    /// The kind of operation that performs this action, and the stack's transition.
+    pub(crate) fn operation(self) -> (OperationKind, Transition) {
+        match self {
+            Self::Create | Self::ContinueCreate => (OperationKind::Create, Transition::Create),
+            Self::Update => (OperationKind::Update, Transition::Update),
         }
     }
 }

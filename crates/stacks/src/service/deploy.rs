@@ -8,9 +8,8 @@ use crate::admission::{
 };
 use crate::inputs::stack_identity;
 use crate::model::{
-    DeleteRequest, DeployAction, DeployRequest, OperationKind, Preview, Region, Result, Stack,
-    StackAction, StackId, StackTarget, StartedOperation, Template, Transition, Validation,
-    ValidationLevel,
+    DeleteRequest, DeployAction, DeployRequest, Preview, Region, Result, Stack, StackAction,
+    StackId, StackTarget, StartedOperation, Template, Validation, ValidationLevel,
 };
 
 impl Account {
@@ -20,13 +19,12 @@ impl Account {
         target: StackTarget,
         request: DeployRequest,
     ) -> Result<StartedOperation> {
-        let StackTarget::Existing(id) = target else {
-            return self.create(target, request).await;
+        let status = match target {
+            StackTarget::Existing(id) => Some(self.stack(id).await?.status),
+            StackTarget::New { .. } => None,
         };
-        match DeployAction::for_status(Some(self.stack(id).await?.status)) {
-            DeployAction::Update => self.update(id, request).await,
-            _ => self.create(target, request).await,
-        }
+        let action = DeployAction::for_status(status);
+        start_apply(self.context(), target, request, action).await
     }
 
     /// Creates a new stack, or continues the failed creation of an existing one.
@@ -35,26 +33,13 @@ impl Account {
         target: StackTarget,
         request: DeployRequest,
     ) -> Result<StartedOperation> {
-        start_apply(
-            self.context(),
-            target,
-            request,
-            OperationKind::Create,
-            Transition::Create,
-        )
-        .await
+        start_apply(self.context(), target, request, DeployAction::Create).await
     }
 
     /// Updates a stack in place, without showing a plan first.
     pub async fn update(&self, stack: StackId, request: DeployRequest) -> Result<StartedOperation> {
-        start_apply(
-            self.context(),
-            StackTarget::Existing(stack),
-            request,
-            OperationKind::Update,
-            Transition::Update,
-        )
-        .await
+        let target = StackTarget::Existing(stack);
+        start_apply(self.context(), target, request, DeployAction::Update).await
     }
 
     /// Makes all the checks of a continued creation (for [`StackAction::Create`]) or of an update,
