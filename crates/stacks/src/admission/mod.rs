@@ -1,14 +1,17 @@
 //! Checks the requests that change a stack or start an engine, and commits those that are accepted.
 //!
-//! `validation` checks a deploy request without storing anything. `transaction` locks the stack and
-//! commits an operation, if `approval` lets it pass. Each other file handles one group of requests.
+//! `validation` checks a deploy request without storing anything: `definition` gives it its
+//! template and values, and `installation` its toolchain. `transaction` locks the stack and commits
+//! an operation, if `approval` lets it pass. Each other file handles one group of requests.
 
 mod approval;
 mod cancel;
 mod catalogue;
 mod change_set;
+mod definition;
 mod dependency;
 mod group_instance;
+mod installation;
 mod preview;
 mod provider_check;
 mod references;

@@ -50,5 +50,6 @@ pub(super) async fn restore_revision(
     let outputs = definition.resolved_outputs.into_iter();
     request.references = outputs.map(|(name, it)| (name, it.reference)).collect();
     request.exact_engine = definition.exact_engine;
+    request.refuse_unchanged = false;
     Ok((!rollback.keep_versions).then_some(summary.pins))
 }

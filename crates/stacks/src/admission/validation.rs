@@ -1,34 +1,25 @@
 //! All checks of a deploy request that are made before anything is stored.
 
-use std::pin::pin;
-use std::time::Duration;
-
 use rostf_engine::Address;
-use rostf_template::{Deployment, Transform};
-use tokio::time::timeout;
+use rostf_engine::simulation::Simulation;
+use rostf_template::{Compiled, Deployment};
 
 use super::catalogue::require_allowed_request;
-use super::references::{
-    check_references, keep_references, require_allowed_secrets, resolve_references,
-};
+use super::definition::define;
+use super::installation::{Installation, begin_installation};
 use super::rollback::restore_revision;
-use crate::blocking::blocking;
 use crate::context::AccountContext;
 use crate::credentials::CloudAccess;
-use crate::inputs::{bind, cloud_access, install_toolchain, resolve_simulation};
+use crate::inputs::{bind, cloud_access, resolve_simulation};
 use crate::model::{
-    ActionProgress, Definition, DeployRequest, Dispatch, EngineInfo, Error, PatchBase,
-    RecordedSimulation, Result, Revision, RevisionId, RevisionSummary, Role, SavedState, Stack,
-    StackPatch, StackTarget, StoredSchema, Transition, check_limit, resolve_addresses,
+    ActionProgress, Definition, DeployRequest, Error, PatchBase, RecordedSimulation, Result,
+    Revision, RevisionId, RevisionSummary, Role, SavedState, Stack, StackPatch, StackTarget,
+    StoredSchema, Transition, check_limit, resolve_addresses,
 };
 use crate::runner::Toolchain;
 use crate::store;
 
 const MAX_VALUES: usize = 200;
-
-/// How long a request waits for a download that a worker can finish later. The Node.js client of
-/// ROS stops waiting for a reply after three seconds.
-const INSTALL_TIMEOUT: Duration = Duration::from_millis(1500);
 
 /// A deploy request whose template and values have passed all checks.
 pub(crate) struct ValidatedRequest {
@@ -45,11 +36,6 @@ pub(crate) struct ValidatedRequest {
     pub(crate) schemas: Vec<StoredSchema>,
     pub(crate) state: Option<SavedState>,
     pub(crate) replace: Vec<Address>,
-}
-
-enum InstallOutcome {
-    Installed(Box<dyn Toolchain>),
-    Downloading(EngineInfo),
 }
 
 /// Checks `request`, and that the stack can make the transition that `transition_for` returns.
@@ -69,144 +55,50 @@ pub(super) async fn validate(
     let needs_earlier =
         request.template.is_none() || request.keep_values || !account.has_role(Role::Administer);
     let (mut stack, earlier, state) = load_target(account, target, id, needs_earlier).await?;
-    require_allowed_request(account, &stack, earlier.as_ref(), &request).await?;
-    let asked = (request.simulation).or_else(|| account.service().settings().simulation.clone());
-    stack.simulated |= is_new && asked.is_some();
-    let recorded = earlier
-        .as_ref()
-        .and_then(|it| it.definition.simulation.as_ref());
-    let simulation = resolve_simulation(account, &stack, asked, recorded).await?;
+    let earlier = earlier.as_ref();
+    require_allowed_request(account, &stack, earlier, &request).await?;
+    let asked = request.simulation.take();
+    let simulation = choose_simulation(account, &mut stack, is_new, asked, earlier).await?;
     let transition = transition_for(&stack);
     stack.status_after(transition)?;
-    let DeployRequest {
-        options,
-        tags,
-        shown_tags,
-        protected,
-        ..
-    } = request;
-    let tags = match (tags, shown_tags) {
-        (Some(edited), Some(shown)) => Some(stack.tags.with_edits(&shown, edited)?),
-        (tags, _) => tags,
-    };
-    let patch = StackPatch {
-        options,
-        tags,
-        protected,
-        base: Some(PatchBase {
-            tags: stack.tags.clone(),
-            protected: stack.protected,
-        }),
-    };
-    let earlier_role = stack.options.ram_role_name.clone();
-    let changes_options = patch.options.change_reported(&stack.options);
-    patch.apply_to(&mut stack);
+    request.keep_values |= transition == Transition::Create && !request.has_all_values();
 
-    let kept = || {
-        earlier
-            .as_ref()
-            .map(|earlier| earlier.definition.template.clone())
-    };
-    let Some(template) = request.template.or_else(kept) else {
-        return Err(Error::Invalid("a new stack needs a template".into()));
-    };
-    let mut definition = Definition {
-        template,
-        values: request.values,
-        oos_values: Vec::new(),
-        resolved_outputs: <_>::default(),
-        tags: stack.tags.clone(),
-        resource_group_id: stack.options.resource_group_id.clone().unwrap_or_default(),
-        propagates: stack.options.propagate_tags == Some(true),
-        exact_engine: request.exact_engine,
-        policy: account.service().settings().install.policy.clone(),
-        simulation: None,
-    };
-    let compiled = definition.template.compile(&definition.policy).await?;
-    compiled.check_given(&definition.values)?;
-    let mut references = request.references;
-    check_references(&references, &definition, &compiled)?;
-    if let Some(earlier) = &earlier {
-        if let Ok(transform) = earlier.summary.transform.parse() {
-            compiled.check_transform_change(transform)?;
-        }
-        let continues = transition == Transition::Create && request.rollback.is_none();
-        let keeps_values = request.keep_values || continues;
-        let is_kept = |name: &str| keeps_values && request.reset_values.iter().all(|it| it != name);
-        keep_references(
-            &mut references,
-            &mut definition,
-            &compiled,
-            earlier,
-            is_kept,
-        );
-        if definition.values.has_mask(&compiled) {
-            let (template, values) = (
-                earlier.definition.compile().await?,
-                &earlier.definition.values,
-            );
-            definition.values.keep_secrets(&compiled, &template, values);
-        }
-        if keeps_values {
-            let mut kept = earlier.definition.values.clone();
-            for name in &request.reset_values {
-                kept.remove(name);
-            }
-            definition.values.fill_from(&kept, &compiled);
-        }
-    }
-    let compiled =
-        resolve_references(account, &stack, references, &mut definition, compiled).await?;
-    if request.rollback.is_none() {
-        require_allowed_secrets(account, &definition, earlier.as_ref())?;
-    }
+    let patch = patch_of(&request, &stack)?;
+    let changes_options = patch.options.differ_from(&stack.options);
+    patch.apply_to(&mut stack);
+    let (mut definition, compiled) = define(account, &stack, earlier, &request).await?;
     let access = cloud_access(account, &stack.options, &compiled);
     let deployment = bind(account, &stack, &mut definition, &compiled, &access).await?;
     let replace = resolve_addresses(state.as_ref(), &request.replace)?;
-
-    // The value behind an OOS reference may have changed, so a request that has such a reference
-    // never counts as unchanged.
-    let repeats = earlier
-        .as_ref()
-        .is_some_and(|earlier| has_same_inputs(&earlier.definition, &definition))
-        && stack.options.ram_role_name == earlier_role
+    if request.refuse_unchanged
+        && replace.is_empty()
         && !changes_options
         && stack.status.progress() == Some(ActionProgress::Complete)
-        && compiled.oos_references(&definition.all_values()).is_empty();
-    if request.refuse_unchanged && repeats && replace.is_empty() && request.rollback.is_none() {
+        && earlier.is_some_and(|it| repeats(&it.definition, &definition, &compiled))
+    {
         return Err(Error::Unchanged);
     }
 
-    let earlier_pins = earlier
+    let kept_pins = earlier
         .filter(|_| !request.upgrade)
-        .map(|earlier| earlier.summary.pins);
-    let pins = restored_pins.or(earlier_pins).unwrap_or_default();
-    let current = state.as_ref().map(|saved| &saved.state);
-    // A simulated stack is stored together with its provider schemas, so its request must wait for
-    // the installation. So must a template that only some engines can run.
-    let may_defer_install = simulation.is_none()
-        && !compiled.has_experiments()
-        && account.service().settings().dispatch == Dispatch::Queue;
-    let exact = request.exact_engine;
-    let install = install_toolchain(account, &compiled, exact, pins.clone(), current, simulation);
-    let tools = match may_defer_install {
-        true => wait_for_install(account, install, compiled.transform()).await?,
-        false => InstallOutcome::Installed(install.await?),
-    };
-    let mut schemas = Vec::new();
-    let (engine, pins, toolchain) = match tools {
-        InstallOutcome::Installed(toolchain) => {
-            (definition.simulation, schemas) = RecordedSimulation::of(toolchain.simulator())?;
-            (toolchain.engine(), toolchain.pins(), Some(toolchain))
-        }
-        InstallOutcome::Downloading(expected) => (expected, pins, None),
-    };
+        .map(|it| it.summary.pins.clone());
+    let pins = restored_pins.or(kept_pins).unwrap_or_default();
+    let (exact, current) = (request.exact_engine, state.as_ref().map(|it| &it.state));
+    let Installation {
+        engine,
+        pins,
+        toolchain,
+    } = begin_installation(account, &compiled, exact, pins, current, simulation).await?;
+    let (recorded, schemas) =
+        RecordedSimulation::of(toolchain.as_ref().and_then(|it| it.simulator()))?;
     if let Ok(version) = engine.version.parse() {
         compiled.check_engine(&version)?;
     }
+
     let mut summary = RevisionSummary::of(&definition.template, &deployment, engine, pins);
-    summary.depth = (definition.simulation.as_ref()).map(RecordedSimulation::depth);
+    summary.depth = recorded.as_ref().map(RecordedSimulation::depth);
     summary.restores = request.rollback.map(|rollback| rollback.to);
+    definition.simulation = recorded;
     let revision = Revision {
         id,
         summary,
@@ -224,25 +116,6 @@ pub(super) async fn validate(
         state,
         replace,
     })
-}
-
-/// Waits for `install` for a short time. A download that takes longer continues in the background,
-/// and the operation later finds the result in the cache. If the engine's version cannot be
-/// predicted, this waits for the whole installation.
-async fn wait_for_install(
-    account: &AccountContext,
-    install: impl Future<Output = Result<Box<dyn Toolchain>>>,
-    transform: Transform,
-) -> Result<InstallOutcome> {
-    let mut install = pin!(install);
-    if let Ok(toolchain) = timeout(INSTALL_TIMEOUT, &mut install).await {
-        return Ok(InstallOutcome::Installed(toolchain?));
-    }
-    let runner = account.service().runner().clone();
-    match blocking(move || runner.expected_engine(transform)).await {
-        Some(expected) => Ok(InstallOutcome::Downloading(expected)),
-        None => Ok(InstallOutcome::Installed(install.await?)),
-    }
 }
 
 /// The stack, its revision and its state. Unless the request `needs_earlier`, a damaged revision is
@@ -281,13 +154,48 @@ async fn load_target(
     }
 }
 
-/// Whether the new definition `b` repeats `a`. Another library version is a change even if its text
-/// is the same, because the stack would otherwise stay behind.
-fn has_same_inputs(a: &Definition, b: &Definition) -> bool {
-    let version = b.template.library_version();
-    version.is_none_or(|_| version == a.template.library_version())
-        && a.propagates == b.propagates
-        && (&a.template.text, &a.values, &a.tags, &a.resource_group_id)
-            == (&b.template.text, &b.values, &b.tags, &b.resource_group_id)
-        && a.resolved_outputs == b.resolved_outputs
+/// The simulation that the request or the service has `asked` for. It makes a new stack simulated.
+async fn choose_simulation(
+    account: &AccountContext,
+    stack: &mut Stack,
+    is_new: bool,
+    asked: Option<Simulation>,
+    earlier: Option<&Revision>,
+) -> Result<Option<Simulation>> {
+    let asked = asked.or_else(|| account.service().settings().simulation.clone());
+    stack.simulated |= is_new && asked.is_some();
+    let recorded = earlier.and_then(|it| it.definition.simulation.as_ref());
+    resolve_simulation(account, stack, asked, recorded).await
+}
+
+fn patch_of(request: &DeployRequest, stack: &Stack) -> Result<StackPatch> {
+    let tags = match (request.tags.clone(), &request.shown_tags) {
+        (Some(edited), Some(shown)) => Some(stack.tags.with_edits(shown, edited)?),
+        (tags, _) => tags,
+    };
+    Ok(StackPatch {
+        options: request.options.clone(),
+        tags,
+        protected: request.protected,
+        base: Some(PatchBase {
+            tags: stack.tags.clone(),
+            protected: stack.protected,
+        }),
+    })
+}
+
+/// Whether `new`, whose template is `compiled`, deploys the same as `old`.
+///
+/// Another library version is a change even if its text is the same, because the stack would
+/// otherwise stay behind. So is any OOS reference, because the value behind it may have changed.
+fn repeats(old: &Definition, new: &Definition, compiled: &Compiled) -> bool {
+    let version = new.template.library_version();
+    (version.is_none() || version == old.template.library_version())
+        && old.template.text == new.template.text
+        && old.values == new.values
+        && old.resolved_outputs == new.resolved_outputs
+        && old.tags == new.tags
+        && old.resource_group_id == new.resource_group_id
+        && old.propagates == new.propagates
+        && compiled.oos_references(&new.all_values()).is_empty()
 }

@@ -4,6 +4,7 @@ use rostf_template::{Compiled, Values};
 
 use crate::context::AccountContext;
 use crate::database::Connection;
+use crate::inputs::keep_values;
 use crate::model::{
     Actor, ChangeSetId, EntityKind, Error, GroupDefinition, GroupOperationId, GroupSource,
     GroupUpdate, NewStackGroup, Result, StackArn, StackGroup, StackGroupId, Template, Timestamp,
@@ -122,11 +123,12 @@ pub(super) async fn updated_definition(
             values.keep_secrets(&compiled, &earlier.compile().await?, &earlier.values);
         }
         if keeps_values {
-            let mut kept = earlier.values.clone();
-            for name in &update.reset_values {
-                kept.remove(name);
-            }
-            values.fill_from(&kept, &compiled);
+            keep_values(
+                &mut values,
+                &compiled,
+                &earlier.values,
+                &update.reset_values,
+            );
         }
     }
     check_values(&compiled, &values)?;

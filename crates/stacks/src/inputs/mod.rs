@@ -12,6 +12,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 mod toolchain;
+mod values;
 
 pub(crate) use self::binding::{bind, cloud_access, stack_identity};
 pub(crate) use self::replay::{Purpose, rebind, replay};
@@ -20,3 +21,4 @@ pub(crate) use self::simulation::{
 };
 pub(crate) use self::summary::{mask_stored_summary, shown_summary};
 pub(crate) use self::toolchain::{install_toolchain, revision_toolchain};
+pub(crate) use self::values::keep_values;

@@ -62,6 +62,19 @@ pub struct DeployRequest {
     pub rollback: Option<Rollback>,
 }
 
+impl DeployRequest {
+    /// Whether the request is complete in itself, so that even a continued creation keeps no
+    /// earlier value.
+    pub(crate) fn has_all_values(&self) -> bool {
+        self.rollback.is_some()
+    }
+
+    /// Whether `parameter` keeps its earlier value if the request gives it none.
+    pub(crate) fn keeps_value_of(&self, parameter: &str) -> bool {
+        self.keep_values && self.reset_values.iter().all(|it| it != parameter)
+    }
+}
+
 /// What deploying a template under a stack's name does. The command line, the API and the console
 /// all decide it with this type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -185,11 +185,12 @@ impl StackOptions {
         self.disable_rollback.unwrap_or(true)
     }
 
-    /// Whether these options of a request set the timeout or `DisableRollback` to another value
-    /// than `current` reports.
-    pub(crate) fn change_reported(&self, current: &Self) -> bool {
+    /// Whether these options of a request set the timeout, the RAM role or `DisableRollback` to
+    /// another value than `current` reports.
+    pub(crate) fn differ_from(&self, current: &Self) -> bool {
         let rollback = current.shown_disable_rollback();
         (self.timeout_seconds.is_some() && self.timeout() != current.timeout())
+            || (self.ram_role_name.is_some() && self.ram_role_name != current.ram_role_name)
             || self.disable_rollback.is_some_and(|it| it != rollback)
     }
 
