@@ -6,8 +6,10 @@ use super::references::{
     check_references, keep_references, require_allowed_secrets, resolve_references,
 };
 use crate::context::AccountContext;
-use crate::inputs::keep_values;
-use crate::model::{Definition, DeployRequest, Error, Result, Revision, Stack};
+use crate::inputs::{instance_values, keep_values};
+use crate::model::{
+    Definition, DeployRequest, Error, MAX_VALUES, Result, Revision, Stack, check_limit,
+};
 
 /// The definition that `request` asks for, and its compiled template. `stack` already has the
 /// request's options and tags.
@@ -34,6 +36,10 @@ pub(super) async fn define(
         simulation: None,
     };
     let compiled = template.compile(&definition.policy).await?;
+    if let Some(overrides) = &request.overrides {
+        definition.values = instance_values(&compiled, &request.values, overrides);
+        check_limit(MAX_VALUES, definition.values.len(), "values")?;
+    }
     compiled.check_given(&definition.values)?;
     let mut references = request.references.clone();
     check_references(&references, &definition, &compiled)?;

@@ -12,14 +12,12 @@ use crate::context::AccountContext;
 use crate::credentials::CloudAccess;
 use crate::inputs::{bind, cloud_access, resolve_simulation};
 use crate::model::{
-    ActionProgress, Definition, DeployRequest, Error, PatchBase, RecordedSimulation, Result,
-    Revision, RevisionId, RevisionSummary, Role, SavedState, Stack, StackPatch, StackTarget,
-    StoredSchema, Transition, check_limit, resolve_addresses,
+    ActionProgress, Definition, DeployRequest, Error, MAX_VALUES, PatchBase, RecordedSimulation,
+    Result, Revision, RevisionId, RevisionSummary, Role, SavedState, Stack, StackPatch,
+    StackTarget, StoredSchema, Transition, check_limit, resolve_addresses,
 };
 use crate::runner::Toolchain;
 use crate::store;
-
-const MAX_VALUES: usize = 200;
 
 /// A deploy request whose template and values have passed all checks.
 pub(crate) struct ValidatedRequest {

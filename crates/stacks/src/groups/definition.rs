@@ -7,13 +7,12 @@ use crate::database::Connection;
 use crate::inputs::keep_values;
 use crate::model::{
     Actor, ChangeSetId, EntityKind, Error, GroupDefinition, GroupOperationId, GroupSource,
-    GroupUpdate, NewStackGroup, Result, StackArn, StackGroup, StackGroupId, Template, Timestamp,
-    check_description, check_limit,
+    GroupUpdate, MAX_VALUES, NewStackGroup, Result, StackArn, StackGroup, StackGroupId, Template,
+    Timestamp, check_description, check_limit,
 };
 use crate::store;
 
 const MAX_GROUPS: usize = 1000;
-pub(super) const MAX_VALUES: usize = 200;
 
 pub(crate) async fn create_group(
     account: &AccountContext,
@@ -163,14 +162,6 @@ pub(crate) async fn group_authors(
         store::access_key::actor(db, &definition.template_author).await?,
         store::access_key::actor(db, &definition.values_author).await?,
     ])
-}
-
-/// The values of an instance. An override whose parameter the template no longer has is left out.
-pub(super) fn instance_values(template: &Compiled, group: &Values, overrides: &Values) -> Values {
-    let mut values = Values::new();
-    values.fill_from(overrides, template);
-    values.fill_from(group, template);
-    values
 }
 
 /// Deletes a group that has no instances. Its id, and its operations, can still be read.

@@ -3,17 +3,16 @@
 use indexmap::IndexSet;
 use rostf_template::Values;
 
-use super::definition::{
-    MAX_VALUES, instance_values, lock_group, require_idle, store_token, updated_definition,
-};
+use super::definition::{lock_group, require_idle, store_token, updated_definition};
 use super::selection::{existing_targets, find_account, new_targets};
 use crate::context::AccountContext;
 use crate::database::{Connection, Signal};
+use crate::inputs::instance_values;
 use crate::model::{
     EntityKind, Error, GroupDefinition, GroupOperation, GroupOperationId, GroupOperationOptions,
     GroupOperationStatus, GroupRequest, GroupTask, GroupUpdate, InstanceResult, InstanceSelection,
-    InstanceTarget, Result, StackArn, StackGroup, StackGroupId, StackInstance, Timestamp,
-    check_description, check_limit, unless_damaged,
+    InstanceTarget, MAX_VALUES, Result, StackArn, StackGroup, StackGroupId, StackInstance,
+    Timestamp, check_description, check_limit, unless_damaged,
 };
 use crate::store;
 

@@ -1,6 +1,7 @@
 //! Submits one instance of a group's operation, as an ordinary request of the instance's account.
 
-use super::definition::instance_values;
+use rostf_template::Values;
+
 use super::outcome::Outcome;
 use super::step::report;
 use crate::admission::{
@@ -8,10 +9,12 @@ use crate::admission::{
     start_apply,
 };
 use crate::context::{AccountContext, ServiceContext};
+use crate::database::Connection;
+use crate::inputs::instance_values;
 use crate::model::{
-    ActionProgress, ChangeSetStage, DeleteRequest, DeployAction, DeployRequest, Error, GroupTask,
-    NewChangeSet, Result, Stack, StackName, StackOptions, StackStatus, StackTarget,
-    StartedOperation, Submission, Timestamp, random_bytes,
+    ActionProgress, ChangeSetStage, DeleteRequest, DeployAction, DeployRequest, Error,
+    GroupDefinition, GroupTask, NewChangeSet, Result, Stack, StackName, StackOptions, StackStatus,
+    StackTarget, StartedOperation, Submission, Timestamp, random_bytes,
 };
 use crate::store;
 use crate::worker::catch_panic;
@@ -128,10 +131,17 @@ impl Attempt<'_> {
             },
         };
         let action = DeployAction::for_status(stack.as_ref().map(|it| it.status));
-        let request = self.deploy_request().await?;
-        let requirement = {
-            let db = &mut *self.target.database().read().await?;
-            store::approval_requirement::load(db, self.target.name()).await?
+        let mut db = self.target.database().read().await?;
+        let (definition, overrides) = self.inputs(&mut db).await?;
+        let requirement = store::approval_requirement::load(&mut db, self.target.name()).await?;
+        drop(db);
+        let request = DeployRequest {
+            template: Some(definition.template),
+            values: definition.values,
+            overrides: Some(overrides),
+            options: self.stack_options(),
+            refuse_unchanged: true,
+            ..DeployRequest::default()
         };
         let started = match requirement.needs_change_set(stack.is_some()) {
             true => self.plan(target, request).await,
@@ -172,25 +182,14 @@ impl Attempt<'_> {
         format!("StackGroup-{:.200}-{suffix}", group.name).parse()
     }
 
-    async fn deploy_request(&self) -> Result<DeployRequest> {
+    /// The group's definition, and the instance's overrides.
+    async fn inputs(&self, db: &mut Connection) -> Result<(GroupDefinition, Values)> {
         let Submission { operation, result } = self.submission;
         let (group, sealer) = (operation.group, self.target.sealer());
-        let mut db = self.target.database().read().await?;
-        let definition = store::group::definition(&mut db, sealer, group).await?;
-        let overrides =
-            store::group_instance::overrides(&mut db, sealer, group, &result.target).await?;
-        drop(db);
-        let template = definition.compile().await?;
-        let parameters = template.parameters().iter();
-        Ok(DeployRequest {
-            values: instance_values(&template, &definition.values, &overrides),
-            // A continued creation would otherwise keep a value that the group no longer gives.
-            reset_values: parameters.map(|it| it.name().to_owned()).collect(),
-            template: Some(definition.template),
-            options: self.stack_options(),
-            refuse_unchanged: true,
-            ..DeployRequest::default()
-        })
+        Ok((
+            store::group::definition(db, sealer, group).await?,
+            store::group_instance::overrides(db, sealer, group, &result.target).await?,
+        ))
     }
 
     fn stack_options(&self) -> StackOptions {
@@ -202,14 +201,16 @@ impl Attempt<'_> {
 
     /// Whether an imported stack is what the group would deploy.
     async fn compare(&self, stack: &Stack) -> Result<Outcome> {
-        let wanted = self.deploy_request().await?;
-        let db = &mut *self.target.database().read().await?;
-        let revision = store::revision::load(db, self.target.sealer(), stack.revision).await?;
+        let mut db = self.target.database().read().await?;
+        let (group, overrides) = self.inputs(&mut db).await?;
+        let revision = store::revision::load(&mut db, self.target.sealer(), stack.revision).await?;
+        drop(db);
+        let values = instance_values(&group.compile().await?, &group.values, &overrides);
         let deployed = revision.definition;
         let is_same = stack.status.progress() == Some(ActionProgress::Complete)
-            && wanted.values == deployed.values
-            && deployed.resolved_outputs.is_empty()
-            && (wanted.template).is_some_and(|it| it.text == deployed.template.text);
+            && deployed.template.text == group.template.text
+            && deployed.values == values
+            && deployed.resolved_outputs.is_empty();
         Ok(match is_same {
             true => Outcome::UpToDate(stack.revision),
             false => Outcome::Differs,

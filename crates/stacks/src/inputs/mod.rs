@@ -21,4 +21,4 @@ pub(crate) use self::simulation::{
 };
 pub(crate) use self::summary::{mask_stored_summary, shown_summary};
 pub(crate) use self::toolchain::{install_toolchain, revision_toolchain};
-pub(crate) use self::values::keep_values;
+pub(crate) use self::values::{instance_values, keep_values};

@@ -15,3 +15,12 @@ pub(crate) fn keep_values(
     }
     values.fill_from(&kept, template);
 }
+
+/// The values of a group's instance. An override whose parameter the template no longer has is
+/// left out.
+pub(crate) fn instance_values(template: &Compiled, group: &Values, overrides: &Values) -> Values {
+    let mut values = Values::new();
+    values.fill_from(overrides, template);
+    values.fill_from(group, template);
+    values
+}

@@ -116,6 +116,7 @@ pub use self::parameter::{ParameterKind, StoredParameter};
 pub(crate) use self::patch::{PatchBase, StackPatch};
 pub use self::plan::{Changes, Import};
 pub(crate) use self::plan::{Planned, SavedPlan, removes_object};
+pub(crate) use self::request::MAX_VALUES;
 pub use self::request::{DeleteRequest, DeployAction, DeployRequest, Retain, StackTarget};
 pub use self::resource::{KeptResource, Resource, ResourceAction, ResourceStatus};
 pub(crate) use self::resource::{ResourceUpdate, STATE_CHANGED, final_status};

@@ -16,6 +16,9 @@ use super::status::{StackStatus, Transition};
 use super::tag::Tags;
 use super::template::Template;
 
+/// How many values a request may give.
+pub(crate) const MAX_VALUES: usize = 200;
+
 /// The stack that a [`DeployRequest`] is for.
 #[derive(Clone, Debug)]
 pub enum StackTarget {
@@ -60,13 +63,16 @@ pub struct DeployRequest {
     pub simulation: Option<Simulation>,
     /// Deploys an earlier revision again. The request must then have no template and no values.
     pub rollback: Option<Rollback>,
+    /// Set if a stack group makes the request. `values` are then the group's, and these are the
+    /// instance's own.
+    pub(crate) overrides: Option<Values>,
 }
 
 impl DeployRequest {
     /// Whether the request is complete in itself, so that even a continued creation keeps no
     /// earlier value.
     pub(crate) fn has_all_values(&self) -> bool {
-        self.rollback.is_some()
+        self.rollback.is_some() || self.overrides.is_some()
     }
 
     /// Whether `parameter` keeps its earlier value if the request gives it none.

@@ -6,7 +6,7 @@ use rostf_testbed::{ChildGuard, let_the_provider_begin, wait_until};
 use rustix::process::Signal;
 
 use super::{first_reason, results};
-use crate::harness::Rostf;
+use crate::harness::{Rostf, template};
 use crate::server::{PLAIN, Served};
 use crate::stack_support::{SLOW, fields, files_holding, items, outputs};
 
@@ -223,4 +223,17 @@ fn an_instance_knows_its_version_of_a_library_template() {
     rostf.result("template publish app.yml --name app");
     rostf.result("group update net --template library:app@v2 --yes");
     assert_eq!(rostf.result(&stack)["TemplateVersion"], "v2");
+}
+
+#[test]
+fn an_override_is_left_out_when_the_template_no_longer_has_its_parameter() {
+    let rostf = Rostf::with_app(GUARDED);
+    rostf.result("group create app.yml --name net -p password=group-secret");
+    rostf.result("group add net --account default --target-region r1 -p size=7");
+
+    rostf.write("next.yml", template(r#"output "size" { value = 3 }"#));
+    rostf.result("group update net --template next.yml --yes");
+
+    let instance = rostf.result("group instance net default r1");
+    assert_eq!(outputs(&instance)["size"], 3);
 }
