@@ -31,14 +31,11 @@ pub(super) async fn record_submission(
     }
     store::instance_result::save(db, parent.id, &result).await?;
 
-    if operation.kind != OperationKind::Drift {
-        let reason = match operation.kind {
-            OperationKind::Plan => "The instance's change set has not been executed.".into(),
-            _ => reason,
-        };
-        let mut instance = store::group_instance::load(db, parent.group, &result.target).await?;
-        (instance.stack, instance.outdated_reason) = (Some(operation.stack), Some(reason));
-        store::group_instance::save(db, parent.group, &instance).await?;
-    }
-    Ok(())
+    let reason = match operation.kind {
+        OperationKind::Drift => return Ok(()),
+        OperationKind::Plan => "The instance's change set has not been executed.",
+        _ => &reason,
+    };
+    store::group_instance::begin_change(db, parent.group, &result.target, operation.stack, reason)
+        .await
 }

@@ -50,6 +50,7 @@ pub(crate) async fn start_operation(
         },
         created_at: now,
         finished_at: is_empty.then_some(now),
+        group_name: group.name.clone(),
         owner: account.name().clone(),
         actor: account.caller().actor.clone(),
         dispatch: settings.dispatch,
@@ -114,10 +115,7 @@ impl CheckedRequest {
             let reason = "The group has changed since the instance was deployed.";
             store::group_instance::outdate_all(db, group.id, reason).await?;
         }
-        for (instance, overrides) in &self.instances {
-            store::group_instance::put(db, account.sealer(), group.id, instance, overrides).await?;
-        }
-        Ok(())
+        store::group_instance::put_all(db, account.sealer(), group.id, &self.instances).await
     }
 }
 

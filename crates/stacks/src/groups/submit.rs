@@ -59,19 +59,19 @@ impl Attempt<'_> {
         if task == GroupTask::Detach {
             return Ok(Some(Outcome::Removed));
         }
-        let stack = self.live_stack().await?;
+        let mut db = target.database().read().await?;
+        let stack = self.live_stack(&mut db).await?;
         if task == GroupTask::Delete && stack.is_none() {
             return Ok(Some(Outcome::Removed));
         }
         // Admission checks this again. But validation already uses the account's credentials and
         // stored parameters.
         let account = &self.submission.result.target.account;
-        (self.administrator)
-            .require_grant(&mut *target.database().read().await?, account)
-            .await?;
-        if let Some(reason) = self.abandoned_request().await? {
+        self.administrator.require_grant(&mut db, account).await?;
+        if let Some(reason) = self.abandoned_request(&mut db).await? {
             return Ok(Some(Outcome::Failed(reason)));
         }
+        drop(db);
         if let Some(change_set) = self.submission.result.change_set {
             return execute_change_set(target, change_set).await.map(|_| None);
         }
@@ -88,9 +88,8 @@ impl Attempt<'_> {
     }
 
     /// The instance's stack, unless it was never created or its account has deleted it.
-    async fn live_stack(&self) -> Result<Option<Stack>> {
+    async fn live_stack(&self, db: &mut Connection) -> Result<Option<Stack>> {
         let Submission { operation, result } = self.submission;
-        let db = &mut *self.target.database().read().await?;
         let instance = store::group_instance::load(db, operation.group, &result.target).await?;
         let Some(id) = instance.stack else {
             return Ok(None);
@@ -101,9 +100,8 @@ impl Attempt<'_> {
 
     /// Why the instance's request for approval, or its change set, can no longer be used. Trying the
     /// change again would only make a new request.
-    async fn abandoned_request(&self) -> Result<Option<String>> {
+    async fn abandoned_request(&self, db: &mut Connection) -> Result<Option<String>> {
         let result = &self.submission.result;
-        let db = &mut *self.target.database().read().await?;
         if let Some(id) = result.approval {
             let status = store::approval::load(db, self.target.name(), id)
                 .await?
@@ -126,7 +124,7 @@ impl Attempt<'_> {
         let target = match &stack {
             Some(stack) => StackTarget::Existing(stack.id),
             None => StackTarget::New {
-                name: self.new_stack_name().await?,
+                name: self.new_stack_name()?,
                 region: self.submission.result.target.region.clone(),
             },
         };
@@ -174,12 +172,10 @@ impl Attempt<'_> {
     }
 
     /// The name has a random part, so that it is never one that the account uses itself.
-    async fn new_stack_name(&self) -> Result<StackName> {
-        let (owner, id) = (self.administrator.name(), self.submission.operation.group);
-        let db = &mut *self.target.database().read().await?;
-        let group = store::group::load(db, owner, id, false).await?;
+    fn new_stack_name(&self) -> Result<StackName> {
+        let group = &self.submission.operation.group_name;
         let suffix = hex::encode(random_bytes::<4>());
-        format!("StackGroup-{:.200}-{suffix}", group.name).parse()
+        format!("StackGroup-{group:.200}-{suffix}").parse()
     }
 
     /// The group's definition, and the instance's overrides.

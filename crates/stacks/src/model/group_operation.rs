@@ -5,7 +5,7 @@ use strum::{Display, EnumString};
 use super::group::InstanceTarget;
 use super::group_request::GroupOperationOptions;
 use super::id::{ApprovalId, ChangeSetId, GroupOperationId, OperationId, StackGroupId};
-use super::name::{AccountName, Region};
+use super::name::{AccountName, Region, StackGroupName};
 use super::operation::Dispatch;
 use super::status::StackDriftStatus;
 use super::time::Timestamp;
@@ -21,6 +21,7 @@ pub struct GroupOperation {
     pub status: GroupOperationStatus,
     pub created_at: Timestamp,
     pub finished_at: Option<Timestamp>,
+    pub(crate) group_name: StackGroupName,
     /// The account that owns the group.
     pub(crate) owner: AccountName,
     /// Who started the operation, as the audit log records it.

@@ -118,16 +118,29 @@ pub(super) fn target_of(row: &Row) -> Result<InstanceTarget> {
     })
 }
 
-/// Adds an instance after the group's others, or replaces the overrides of the one that is there.
-pub(crate) async fn put(
+/// Adds each instance after the group's others, or replaces the overrides of the one that is there.
+pub(crate) async fn put_all(
     db: &mut Connection,
     sealer: &Sealer,
     group: StackGroupId,
+    instances: &[(StackInstance, Values)],
+) -> Result<()> {
+    let first = of_group(group).next_number(db, "sequence").await?;
+    for (sequence, (instance, overrides)) in (first..).zip(instances) {
+        put(db, sealer, group, sequence, instance, overrides).await?;
+    }
+    Ok(())
+}
+
+async fn put(
+    db: &mut Connection,
+    sealer: &Sealer,
+    group: StackGroupId,
+    sequence: i64,
     instance: &StackInstance,
     overrides: &Values,
 ) -> Result<()> {
     let target = &instance.target;
-    let sequence = of_group(group).next_number(db, "sequence").await?;
     let taken = || Error::Invalid(format!("the stack of {target} belongs to a group already"));
     sqlx::query(
         "INSERT INTO stack_instances (group_id, account, region, account_id, sequence, stack_id,
@@ -170,6 +183,28 @@ pub(crate) async fn save(
     .bind(instance.outdated_reason.as_deref().map(replace_nul))
     .bind(instance.drift_status.to_string())
     .bind(instance.drift_checked_at.map(Timestamp::millis))
+    .execute(db)
+    .await?;
+    Ok(())
+}
+
+/// Gives an instance its stack, and makes it outdated for `reason`.
+pub(crate) async fn begin_change(
+    db: &mut Connection,
+    group: StackGroupId,
+    target: &InstanceTarget,
+    stack: StackId,
+    reason: &str,
+) -> Result<()> {
+    sqlx::query(
+        "UPDATE stack_instances SET stack_id = $4, outdated_reason = $5
+         WHERE group_id = $1 AND account = $2 AND region = $3",
+    )
+    .bind(group.to_string())
+    .bind(target.account.name.as_str())
+    .bind(target.region.as_str())
+    .bind(stack.to_string())
+    .bind(reason)
     .execute(db)
     .await?;
     Ok(())

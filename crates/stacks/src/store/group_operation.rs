@@ -10,6 +10,7 @@ use crate::model::{
 
 const COLUMNS: &str = "id, group_id, task, options, actor, dispatch, status, created_at, \
     finished_at, (SELECT account FROM stack_groups WHERE id = group_id) AS owner, \
+    (SELECT name FROM stack_groups WHERE id = group_id) AS group_name, \
     (SELECT simulated FROM stack_groups WHERE id = group_id) AS simulated";
 
 /// With `lock`, all other writers of the operation, its results and its group's instances are
@@ -83,6 +84,7 @@ fn from_row(row: &Row) -> Result<GroupOperation> {
             status: row.parsed("status")?,
             created_at: row.time("created_at")?,
             finished_at: row.optional_time("finished_at")?,
+            group_name: row.lenient().id("group_name"),
             owner: row.parsed("owner")?,
             actor: row.text("actor")?,
             dispatch: row.parsed("dispatch")?,
