@@ -17,7 +17,7 @@ pub(super) async fn record_submission(
     let Some(submission) = account.submission() else {
         return Ok(());
     };
-    let parent = store::group_operation::load(db, submission.operation.id, true).await?;
+    let parent = store::group_operation::lock(db, submission.operation.id).await?;
     let stored = store::instance_result::find(db, parent.id, submission.result.sequence).await?;
     let mut result = (stored.filter(|it| submission.is_awaited_by(it))).ok_or(Error::LeaseLost)?;
     let administrator = AccountContext::new(account.service(), parent.owner);

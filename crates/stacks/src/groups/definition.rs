@@ -184,7 +184,7 @@ pub(crate) async fn lock_group(
     db: &mut Connection,
     id: StackGroupId,
 ) -> Result<StackGroup> {
-    let group = store::group::load(db, account.name(), id, true).await?;
+    let group = store::group::lock(db, account.name(), id).await?;
     if group.is_deleted {
         return Err(EntityKind::StackGroup.named(id));
     }

@@ -131,7 +131,7 @@ struct Snapshot<'a> {
 impl<'a> Snapshot<'a> {
     async fn read(account: &'a AccountContext, id: StackGroupId) -> Result<Self> {
         let db = &mut *account.database().read().await?;
-        let group = store::group::load(db, account.name(), id, false).await?;
+        let group = store::group::load(db, account.name(), id).await?;
         Ok(Self {
             account,
             group: id,

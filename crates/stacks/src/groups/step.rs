@@ -24,7 +24,7 @@ pub(super) async fn step(
     capacity: usize,
 ) -> Result<Vec<Submission>> {
     let mut db = service.database().write().await?;
-    let mut operation = store::group_operation::load(&mut db, id, true).await?;
+    let mut operation = store::group_operation::lock(&mut db, id).await?;
     let has_recorded = record_ended(service, &mut db, &operation).await?;
     // `reschedule` reads every result. While some instance is active, all that it could do is to
     // start or stop a pending one, after another has ended.
@@ -59,7 +59,7 @@ pub(super) async fn report(
 ) -> Result<()> {
     let id = submission.operation.id;
     let mut db = service.database().write().await?;
-    let mut operation = store::group_operation::load(&mut db, id, true).await?;
+    let mut operation = store::group_operation::lock(&mut db, id).await?;
     let stored = store::instance_result::find(&mut db, id, submission.result.sequence).await?;
     if let Some(result) = stored.filter(|it| submission.is_awaited_by(it)) {
         outcome.record(&mut db, &operation, result).await?;
@@ -75,7 +75,7 @@ pub(crate) async fn stop_operation(
 ) -> Result<Vec<InstanceResult>> {
     let service = account.service();
     let mut db = service.database().write().await?;
-    let mut operation = store::group_operation::load(&mut db, id, true).await?;
+    let mut operation = store::group_operation::lock(&mut db, id).await?;
     if operation.owner != *account.name() {
         return Err(EntityKind::GroupOperation.named(id));
     }

@@ -42,7 +42,7 @@ impl Account {
 
     /// The group with this id, even if it is deleted.
     pub async fn group(&self, id: StackGroupId) -> Result<StackGroup> {
-        store::group::load(&mut *self.database().read().await?, self.name(), id, false).await
+        store::group::load(&mut *self.database().read().await?, self.name(), id).await
     }
 
     /// The group of `region` that has this name, or else this id. A deleted group has only its id.
@@ -50,7 +50,7 @@ impl Account {
         let db = &mut *self.database().read().await?;
         let mut found = store::group::find_by_name(db, self.name(), region, name_or_id).await?;
         if let (None, Ok(id)) = (&found, name_or_id.parse()) {
-            found = Some(store::group::load(db, self.name(), id, false).await?);
+            found = Some(store::group::load(db, self.name(), id).await?);
         }
         let missing = || EntityKind::StackGroup.named(format!("{name_or_id:.255} in {region}"));
         found.filter(|it| it.region == *region).ok_or_else(missing)

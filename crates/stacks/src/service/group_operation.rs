@@ -84,7 +84,7 @@ impl Account {
     /// The group's operation with this id.
     pub async fn group_operation(&self, id: GroupOperationId) -> Result<GroupOperation> {
         let db = &mut *self.database().read().await?;
-        let operation = store::group_operation::load(db, id, false).await?;
+        let operation = store::group_operation::load(db, id).await?;
         match operation.owner == *self.name() {
             true => Ok(operation),
             false => Err(EntityKind::GroupOperation.named(id)),

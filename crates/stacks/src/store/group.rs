@@ -12,9 +12,25 @@ use crate::secret::{SealLabel, Sealer};
 const COLUMNS: &str = "id, region, name, live_name, description, resource_group_id, tags, \
     simulated, created_at, updated_at";
 
-/// One of `owner`'s groups, even if it is deleted. With `lock`, all other writers of it are blocked
-/// until `db` commits.
+/// One of `owner`'s groups, even if it is deleted.
 pub(crate) async fn load(
+    db: &mut Connection,
+    owner: &AccountName,
+    id: StackGroupId,
+) -> Result<StackGroup> {
+    select(db, owner, id, false).await
+}
+
+/// Like [`load`], and blocks all other writers of the group until `db` commits.
+pub(crate) async fn lock(
+    db: &mut Connection,
+    owner: &AccountName,
+    id: StackGroupId,
+) -> Result<StackGroup> {
+    select(db, owner, id, true).await
+}
+
+async fn select(
     db: &mut Connection,
     owner: &AccountName,
     id: StackGroupId,

@@ -13,13 +13,17 @@ const COLUMNS: &str = "id, group_id, task, options, actor, dispatch, status, cre
     (SELECT name FROM stack_groups WHERE id = group_id) AS group_name, \
     (SELECT simulated FROM stack_groups WHERE id = group_id) AS simulated";
 
-/// With `lock`, all other writers of the operation, its results and its group's instances are
-/// blocked until `db` commits.
-pub(crate) async fn load(
-    db: &mut Connection,
-    id: GroupOperationId,
-    lock: bool,
-) -> Result<GroupOperation> {
+pub(crate) async fn load(db: &mut Connection, id: GroupOperationId) -> Result<GroupOperation> {
+    select(db, id, false).await
+}
+
+/// Reads an operation, and blocks all other writers of it, its results and its group's instances
+/// until `db` commits.
+pub(crate) async fn lock(db: &mut Connection, id: GroupOperationId) -> Result<GroupOperation> {
+    select(db, id, true).await
+}
+
+async fn select(db: &mut Connection, id: GroupOperationId, lock: bool) -> Result<GroupOperation> {
     let mut filter = Filter::on("group_operations");
     filter.require("id = ?", &[&id.to_string()]);
     let row = filter.rows_with_lock(db, COLUMNS, lock).await?.pop();
