@@ -3,7 +3,8 @@
 use indexmap::IndexSet;
 use rostf_template::Values;
 
-use super::definition::{lock_group, require_idle, store_token, updated_definition};
+use super::definition::updated_definition;
+use super::lifecycle::{lock_group, require_idle, store_token};
 use super::selection::{existing_targets, find_account, new_targets};
 use crate::context::AccountContext;
 use crate::database::{Connection, Signal};
