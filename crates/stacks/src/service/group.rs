@@ -1,6 +1,4 @@
-//! Stack groups, their instances, and the right to deploy them to an account.
-
-use std::str::FromStr;
+//! Stack groups and their instances.
 
 use rostf_template::ShownParameter;
 
@@ -8,13 +6,10 @@ use super::handles::Account;
 use crate::database::Connection;
 use crate::groups::{create_group, delete_group, lock_group};
 use crate::model::{
-    AccountName, ClientToken, EntityKind, Error, GroupDefinition, GroupGrants, NewStackGroup, Page,
-    Paged, Region, Result, Role, StackGroup, StackGroupId, StackInstance, StackInstanceDetails,
-    TagChange, Template,
+    EntityKind, Error, GroupDefinition, NewStackGroup, Page, Paged, Region, Result, Role,
+    StackGroup, StackGroupId, StackInstance, StackInstanceDetails, TagChange, Template,
 };
 use crate::store;
-
-const MAX_GRANTS: usize = 100;
 
 impl Account {
     /// Checks a template and its values, and stores them as a group without instances.
@@ -27,17 +22,6 @@ impl Account {
     pub async fn delete_group(&self, id: StackGroupId) -> Result<()> {
         self.context().require(Role::Administer)?;
         delete_group(self.context(), id).await
-    }
-
-    /// The id of the group, or of the group's operation, that an earlier request with this token
-    /// made.
-    pub async fn accepted_id<T: FromStr<Err = Error>>(
-        &self,
-        token: &ClientToken,
-    ) -> Result<Option<T>> {
-        let accepted = self.accepted(token).await?;
-        let id = accepted.map(|it| it.started.operation.to_string().parse());
-        id.transpose()
     }
 
     /// The group with this id, even if it is deleted.
@@ -145,48 +129,5 @@ impl Account {
     ) -> Result<()> {
         store::group::save(db, group).await?;
         (self.context().audit(db, action, group.id, &group.name)).await
-    }
-
-    /// Lets the stack groups of `administrator`, an account's name or id, deploy to this account.
-    /// Whether there is such an account is not checked, so that the result does not reveal it.
-    pub async fn grant_group_access(&self, administrator: &AccountName) -> Result<()> {
-        self.context().require(Role::Administer)?;
-        let mut db = self.database().write().await?;
-        store::group_grant::insert(&mut db, self.name(), administrator).await?;
-        let given = store::group_grant::given_by(&mut db, self.name()).await?;
-        if given.len() > MAX_GRANTS {
-            return Err(Error::Quota(format!(
-                "an account grants the right to at most {MAX_GRANTS} others"
-            )));
-        }
-        (self
-            .context()
-            .audit(&mut db, "group.grant", administrator, ""))
-        .await?;
-        Ok(db.commit().await?)
-    }
-
-    /// Ends a grant. The stacks that the groups made stay, and so does an operation of one that has
-    /// been admitted.
-    pub async fn revoke_group_access(&self, administrator: &AccountName) -> Result<()> {
-        self.context().require(Role::Administer)?;
-        let mut db = self.database().write().await?;
-        if !store::group_grant::remove(&mut db, self.name(), administrator).await? {
-            return Err(EntityKind::Grant.named(format!("to {administrator}")));
-        }
-        (self
-            .context()
-            .audit(&mut db, "group.revoke", administrator, ""))
-        .await?;
-        Ok(db.commit().await?)
-    }
-
-    /// The grants that this account has given and received.
-    pub async fn group_grants(&self) -> Result<GroupGrants> {
-        let db = &mut *self.database().read().await?;
-        Ok(GroupGrants {
-            administrators: store::group_grant::given_by(db, self.name()).await?,
-            targets: self.context().target_accounts(db).await?,
-        })
     }
 }

@@ -3,16 +3,19 @@
 //! A request that runs an engine or changes a state goes to `admission`. Any other method opens a
 //! connection or a transaction and calls `store`.
 
-mod access;
+mod access_key;
 mod approval;
+mod audit;
 mod authenticator;
 mod change_set;
 mod choices;
+mod client_token;
 mod dependency;
 mod deploy;
 mod drift;
 mod drift_schedule;
 mod group;
+mod group_grant;
 mod group_operation;
 mod guard;
 mod handles;
@@ -24,6 +27,7 @@ mod operation;
 mod outline;
 mod parameter;
 mod resource_group;
+mod session;
 mod sharing;
 mod stack;
 mod state;
