@@ -10,6 +10,7 @@ mod catalogue;
 mod change_set;
 mod definition;
 mod dependency;
+mod folder;
 mod group_instance;
 mod installation;
 mod preview;

@@ -2,7 +2,7 @@
 
 use tokio::runtime::Handle;
 
-use super::transaction::lock_idle_folder;
+use super::folder::lock_idle_folder;
 use super::validation::{ValidatedRequest, validate};
 use crate::blocking::blocking;
 use crate::context::AccountContext;

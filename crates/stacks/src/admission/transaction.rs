@@ -1,28 +1,21 @@
 //! The transaction that admits an operation. It writes the operation and the stack's new status.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::approval::gate_operation;
 use super::dependency::record_dependencies;
+use super::folder::folder_for_dispatch;
 use super::group_instance::record_submission;
 use super::validation::ValidatedRequest;
 use crate::context::AccountContext;
 use crate::database::{Connection, Signal, Transaction};
 use crate::inputs::check_simulation_mode;
 use crate::model::{
-    AcceptedRequest, Dispatch, Error, Lease, Operation, OperationId, OperationKind, OperationPhase,
-    Result, RevisionId, Stack, StackId, StartedOperation, Task, Timestamp,
+    AcceptedRequest, Error, Lease, Operation, OperationId, OperationKind, OperationPhase, Result,
+    RevisionId, Stack, StackId, StartedOperation, Task, Timestamp,
 };
 use crate::store;
-use crate::worker::{WorkFolder, launch, make_idle, try_lock_folder, try_make_idle};
-
-/// How long to wait for a working folder that is still locked after its operation has ended. The
-/// owner holds the lock while it cleans up.
-const CLEANUP_TIMEOUT: Duration = Duration::from_secs(5);
-
-/// How long to wait for the working folder of a scheduled drift detection that has been ended. Its
-/// engine is killed after 5 seconds.
-const DETECTION_STOP_TIMEOUT: Duration = Duration::from_secs(20);
+use crate::worker::{WorkFolder, launch, make_idle};
 
 /// An open transaction that has locked a stack with no unfinished operation. Dropping this value
 /// rolls the transaction back.
@@ -241,41 +234,4 @@ async fn audit_request(
         change_set,
     };
     store::client_token::insert(db, account.sealer(), account.name(), token, accepted).await
-}
-
-async fn folder_for_dispatch(
-    account: &AccountContext,
-    stack: &Stack,
-) -> Result<Option<WorkFolder>> {
-    match account.service().settings().dispatch {
-        Dispatch::Here => lock_idle_folder(account, stack).await.map(Some),
-        Dispatch::Queue => Ok(None),
-    }
-}
-
-/// Creates and locks the stack's working folder. Fails with [`Error::Busy`] if the stack has an
-/// unfinished operation, or if the folder stays in use.
-pub(super) async fn lock_idle_folder(
-    account: &AccountContext,
-    stack: &Stack,
-) -> Result<WorkFolder> {
-    let mut deadline = Instant::now() + CLEANUP_TIMEOUT;
-    loop {
-        let folder = try_lock_folder(account.service(), stack.id).await?;
-        let live =
-            store::operation::find_live(&mut *account.database().read().await?, stack.id).await?;
-        match (folder, live) {
-            (Some(folder), None) => return Ok(folder),
-            (None, None) if Instant::now() < deadline => {
-                tokio::time::sleep(Duration::from_millis(20)).await;
-            }
-            (_, Some(live))
-                if live.kind == OperationKind::Drift
-                    && try_make_idle(account, stack.id).await? =>
-            {
-                deadline = Instant::now() + DETECTION_STOP_TIMEOUT;
-            }
-            _ => return Err(Error::Busy(stack.name.clone())),
-        }
-    }
 }
