@@ -76,12 +76,8 @@ pub(crate) async fn create_change_set(
         replace: validated.replace,
         imports,
     };
-    Ok((
-        set.id,
-        admission
-            .start(OperationKind::Plan, set.revision, task)
-            .await?,
-    ))
+    let planning = admission.start(OperationKind::Plan, set.revision, task);
+    Ok((set.id, planning.await?))
 }
 
 fn check_imports(imports: &[Import], request: &DeployRequest) -> Result<()> {
@@ -93,11 +89,14 @@ fn check_imports(imports: &[Import], request: &DeployRequest) -> Result<()> {
     }
     let mut seen = BTreeSet::new();
     for Import { address, id } in imports {
-        let problem = match () {
-            () if !address.is_managed() => "it is a data source",
-            () if id.is_empty() => "its id is empty",
-            () if !seen.insert(address) => "it is given twice",
-            () => continue,
+        let problem = if !address.is_managed() {
+            "it is a data source"
+        } else if id.is_empty() {
+            "its id is empty"
+        } else if !seen.insert(address) {
+            "it is given twice"
+        } else {
+            continue;
         };
         return Err(Error::Invalid(format!(
             "{address} cannot be imported, because {problem}"

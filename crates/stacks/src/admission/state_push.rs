@@ -91,14 +91,8 @@ pub(crate) async fn push_state(
         store::stack::update_options(&mut db, account.name(), &stack).await?;
     }
     store::change_set::mark_obsolete(&mut db, id).await?;
-    account
-        .audit(
-            &mut db,
-            "state.push",
-            id,
-            format!("{} version {version}", stack.name),
-        )
-        .await?;
+    let detail = format!("{} version {version}", stack.name);
+    account.audit(&mut db, "state.push", id, detail).await?;
     account.database().commit(db, Signal::Progress).await?;
     Ok(version)
 }

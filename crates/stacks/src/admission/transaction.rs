@@ -101,13 +101,11 @@ impl Admission<'_> {
         match folder {
             None => account.database().commit(db, Signal::Queued).await?,
             Some(folder) => {
-                let (lease, granted) = (
-                    Lease {
-                        operation: id,
-                        epoch: 0,
-                    },
-                    Instant::now(),
-                );
+                let lease = Lease {
+                    operation: id,
+                    epoch: 0,
+                };
+                let granted = Instant::now();
                 folder.assign(lease)?;
                 store::lease::renew(&mut db, lease, settings.lease).await?;
                 account.database().commit(db, Signal::Progress).await?;
@@ -169,10 +167,7 @@ pub(super) async fn admit_validated<'a>(
     };
     let now = &admission.stack;
     if (now.status, now.revision) != (seen.status, seen.revision) {
-        let name = &now.name;
-        return Err(Error::Stale(format!(
-            "stack {name} changed during the request; retry"
-        )));
+        return Err(now.changed_error());
     }
     for schema in &validated.schemas {
         store::schema::insert(&mut admission.db, account.sealer(), schema).await?;

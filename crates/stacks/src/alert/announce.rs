@@ -71,10 +71,8 @@ pub(crate) async fn announce_detection(
         address: it.address.to_string(),
         status: it.status.to_string(),
     });
-    let (event, summary) = (
-        WebhookEvent::Drift,
-        format!("Stack {} has drifted", stack.name),
-    );
+    let summary = format!("Stack {} has drifted", stack.name);
+    let event = WebhookEvent::Drift;
     let alert = Alert {
         operation_id: Some(detection.id),
         resources: resources.collect(),

@@ -188,19 +188,10 @@ impl<'a> Snapshot<'a> {
         let description = update.description.take();
         check_description(description.as_deref().unwrap_or_default())?;
         let earlier = self.definition().await;
-        let inputs = |GroupDefinition {
-                          template, values, ..
-                      }: &GroupDefinition| {
-            (
-                template.text.clone(),
-                template.library_version(),
-                values.clone(),
-            )
-        };
-        let earlier_inputs = earlier.as_ref().ok().map(inputs);
+        let before = earlier.as_ref().ok().cloned();
         let definition = updated_definition(self.account, earlier, update).await?;
         Ok(CheckedRequest {
-            outdates_instances: earlier_inputs != Some(inputs(&definition)),
+            outdates_instances: !before.is_some_and(|it| deploys_the_same(&it, &definition)),
             definition: Some(definition),
             description,
             ..CheckedRequest::new(GroupTask::Update, "group.update", targets)
@@ -309,4 +300,10 @@ impl<'a> Snapshot<'a> {
         let db = &mut *self.account.database().read().await?;
         store::group_instance::overrides(db, self.account.sealer(), self.group, target).await
     }
+}
+
+fn deploys_the_same(a: &GroupDefinition, b: &GroupDefinition) -> bool {
+    a.template.text == b.template.text
+        && a.template.library_version() == b.template.library_version()
+        && a.values == b.values
 }

@@ -18,28 +18,32 @@ pub(super) fn schedule(
             stop(results, phase, "The operation was stopped.");
         }
     }
-    let (mut failed_region, mut is_earlier_unfinished) = (None, false);
+    let (mut failed_region, mut has_unfinished) = (None, false);
     for region in results.chunk_by_mut(|a, b| a.target.region == b.target.region) {
-        let is_over = count(region, &[Failed]) > options.failure_tolerance.of(region.len());
-        if is_over {
+        let exceeds_tolerance =
+            count(region, &[Failed]) > options.failure_tolerance.of(region.len());
+        if exceeds_tolerance {
             failed_region = Some(region[0].target.region.clone());
         }
         match &failed_region {
-            Some(failed) if is_over || !options.parallel_regions => {
+            Some(failed) if exceeds_tolerance || !options.parallel_regions => {
                 let reason =
                     format!("More instances failed in {failed} than the tolerance allows.");
                 stop(region, Pending, &reason);
             }
-            _ if is_earlier_unfinished && !options.parallel_regions => {}
+            _ if has_unfinished && !options.parallel_regions => {}
             _ => start(region, options.max_concurrent.of(region.len()).max(1)),
         }
-        is_earlier_unfinished |= region.iter().any(|it| !it.phase.has_ended());
+        has_unfinished |= region.iter().any(|it| !it.phase.has_ended());
     }
-    match () {
-        () if is_earlier_unfinished => status,
-        () if failed_region.is_some() && !is_stopping => GroupOperationStatus::Failed,
-        () if is_stopping => GroupOperationStatus::Stopped,
-        () => GroupOperationStatus::Succeeded,
+    if has_unfinished {
+        status
+    } else if is_stopping {
+        GroupOperationStatus::Stopped
+    } else if failed_region.is_some() {
+        GroupOperationStatus::Failed
+    } else {
+        GroupOperationStatus::Succeeded
     }
 }
 

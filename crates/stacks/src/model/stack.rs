@@ -117,6 +117,12 @@ impl Stack {
         Ok(())
     }
 
+    /// The error of a request that was checked against an earlier version of this stack.
+    pub(crate) fn changed_error(&self) -> Error {
+        let name = &self.name;
+        Error::Stale(format!("stack {name} changed during the request; retry"))
+    }
+
     pub(crate) fn status_error(&self, wanted: &'static str) -> Error {
         match self.status.progress() {
             Some(ActionProgress::InProgress) => Error::Busy(self.name.clone()),

@@ -40,10 +40,9 @@ impl Account {
         }
         store::approval_requirement::raise(&mut db, self.name(), wanted).await?;
         let detail = format!("{current} to {wanted}");
-        (self
-            .context()
-            .audit(&mut db, "approval.require", self.name(), detail))
-        .await?;
+        self.context()
+            .audit(&mut db, "approval.require", self.name(), detail)
+            .await?;
         Ok(db.commit().await?)
     }
 

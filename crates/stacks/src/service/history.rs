@@ -88,14 +88,10 @@ impl Account {
         if set.stage != ChangeSetStage::Available {
             return Ok(String::new());
         }
-        let (old, new) = {
-            let db = &mut *self.database().read().await?;
-            let old = store::revision::load(db, self.sealer(), stack.revision).await?;
-            (
-                old,
-                store::revision::load(db, self.sealer(), set.revision).await?,
-            )
-        };
+        let mut db = self.database().read().await?;
+        let old = store::revision::load(&mut db, self.sealer(), stack.revision).await?;
+        let new = store::revision::load(&mut db, self.sealer(), set.revision).await?;
+        drop(db);
         let later = new.definition.compile().await?;
         let old = old.definition.shown_text(Some(&later)).await;
         let new = new.definition.shown_text(Some(&later)).await;

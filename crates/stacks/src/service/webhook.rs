@@ -22,10 +22,9 @@ impl Account {
             )));
         }
         let detail = format!("{} at {}", webhook.kind, webhook.host);
-        (self
-            .context()
-            .audit(&mut db, "webhook.put", &webhook.name, detail))
-        .await?;
+        self.context()
+            .audit(&mut db, "webhook.put", &webhook.name, detail)
+            .await?;
         db.commit().await?;
         Ok(webhook)
     }

@@ -26,6 +26,8 @@ const JOINED: &str = "(
 
 const IS_OPEN: &str = "status IN ('WAITING', 'APPROVED', 'REJECTED')";
 
+const NEWEST_FIRST: &str = "created_at DESC, id";
+
 pub(crate) async fn insert(
     db: &mut Connection,
     sealer: &Sealer,
@@ -82,7 +84,7 @@ pub(crate) async fn list(
     if !wanted.include_ended {
         filter.require(IS_OPEN, &[]);
     }
-    let rows = filter.rows(db, "*", "created_at DESC, id", page).await?;
+    let rows = filter.rows(db, "*", NEWEST_FIRST, page).await?;
     Ok(Paged {
         items: rows.iter().map(from_row).collect(),
         total: filter.total(db).await?,
@@ -95,13 +97,20 @@ pub(crate) async fn open(
     owner: &AccountName,
     stack: StackId,
 ) -> Result<Vec<Approval>> {
-    let wanted = ApprovalFilter {
-        stack: Some(stack),
-        include_ended: false,
-    };
-    let mut found = list(db, owner, &wanted, Page::ALL).await?.items;
-    found.retain(|it| it.status.is_open());
-    Ok(found)
+    let mut filter = Filter::on(JOINED);
+    filter
+        .require(
+            "account = ? AND stack_id = ?",
+            &[owner.as_str(), &stack.to_string()],
+        )
+        .require(IS_OPEN, &[]);
+    let rows = filter.rows(db, "*", NEWEST_FIRST, Page::ALL).await?;
+    // A damaged request is read as expired.
+    Ok(rows
+        .iter()
+        .map(from_row)
+        .filter(|it| it.status.is_open())
+        .collect())
 }
 
 pub(crate) async fn content(

@@ -105,17 +105,13 @@ async fn ask(account: &AccountContext, seen: &Stack, request: ApprovalRequest) -
     if request::position(&stack) != request::position(seen)
         || (set.as_ref()).is_some_and(|set| set.stage != ChangeSetStage::Available)
     {
-        let message = format!("stack {} changed during the request; retry", stack.name);
-        return Err(Error::Stale(message));
+        return Err(stack.changed_error());
     }
     if let Some(concurrent) = find(account, &mut db, &stack, &request).await? {
         return Ok(concurrent);
     }
-    if store::approval::open(&mut db, account.name(), stack.id)
-        .await?
-        .len()
-        >= MAX_OPEN_REQUESTS
-    {
+    let open = store::approval::open(&mut db, account.name(), stack.id).await?;
+    if open.len() >= MAX_OPEN_REQUESTS {
         return Err(Error::Quota(format!(
             "a stack has at most {MAX_OPEN_REQUESTS} open requests for approval; withdraw one"
         )));
