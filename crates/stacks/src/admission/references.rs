@@ -56,8 +56,9 @@ pub(super) fn keep_references(
             None => is_kept(name),
             Some(given) if resolved.is_secret || parameter.is_secret() => *given == MASK.into(),
             Some(given) => {
-                let is_shown = |text: &str| parameter.check(&text.into()) == parameter.check(given);
-                is_kept(name) && shown.is_some_and(|it| is_shown(&it.value))
+                let repeats = |value: &Given| parameter.check(value) == parameter.check(given);
+                let is_shown = shown.is_some_and(|it| repeats(&it.value.as_str().into()));
+                is_kept(name) && (is_shown || repeats(&resolved.value))
             }
         };
         if keeps && !references.contains_key(name) {

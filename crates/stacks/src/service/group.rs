@@ -54,7 +54,9 @@ impl Account {
     /// A group's template as the user gave it, and the group's values with secrets masked.
     pub async fn group_inputs(&self, id: StackGroupId) -> Result<(Template, Vec<ShownParameter>)> {
         let definition = self.group_definition(id).await?;
-        let values = definition.compile().await?.shown_values(&definition.values);
+        let template = definition.compile().await?;
+        let mut values = template.shown_values(&definition.values);
+        template.add_exact_values(&mut values, &definition.values);
         Ok((definition.template, values))
     }
 

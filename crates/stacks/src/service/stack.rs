@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rostf_engine::Address;
-use rostf_template::Compiled;
+use rostf_template::{Compiled, ShownParameter};
 use serde_json::Value;
 
 use super::handles::Account;
@@ -170,6 +170,20 @@ impl Account {
             store::revision::load(&mut *self.database().read().await?, self.sealer(), revision)
                 .await?;
         stored.definition.compile().await
+    }
+
+    /// The parameters of `details`, with their exact values. A form for an update starts from these.
+    pub async fn exact_parameters(&self, details: &StackDetails) -> Result<Vec<ShownParameter>> {
+        let revision = self.stack(details.stack.id).await?.revision;
+        let stored =
+            store::revision::load(&mut *self.database().read().await?, self.sealer(), revision)
+                .await;
+        let mut shown = details.summary.parameters.clone();
+        if let Some(stored) = unless_damaged(stored)? {
+            let template = stored.definition.compile().await?;
+            template.add_exact_values(&mut shown, &stored.definition.all_values());
+        }
+        Ok(shown)
     }
 
     /// A stack's events, newest first.

@@ -51,6 +51,10 @@ pub struct Diagnostic {
     pub replacement: Option<Replacement>,
     /// The edits that would resolve it.
     pub fix: Option<Arc<Fix>>,
+    /// The words of the input's author that `help` consists of, or that `summary` ends with. They
+    /// are a string, or a map from languages to strings, of which those fields have the English one.
+    #[doc(hidden)]
+    pub advice: Option<Arc<serde_json::Value>>,
 }
 
 /// A source position that a [`Diagnostic`] points at.
@@ -74,6 +78,7 @@ impl Diagnostic {
             help: None,
             replacement: None,
             fix: None,
+            advice: None,
         }
     }
 

@@ -31,12 +31,13 @@ impl Text {
                 !tag.eq_ignore_ascii_case(language),
                 !family.eq_ignore_ascii_case(primary_subtag(language)),
                 !family.eq_ignore_ascii_case("en"),
+                is_traditional_chinese(tag) != is_traditional_chinese(language),
             )
         };
         languages
             .iter()
             .filter_map(|(tag, text)| Some((tag, text.as_str()?)))
-            .min_by_key(|(tag, text)| (text.is_empty(), distance(tag)))
+            .min_by_key(|(tag, text)| (text.trim().is_empty(), distance(tag)))
             .map_or("", |(_, text)| text)
     }
 
@@ -48,6 +49,11 @@ impl Text {
 
 fn primary_subtag(tag: &str) -> &str {
     tag.split(['-', '_']).next().unwrap_or(tag)
+}
+
+fn is_traditional_chinese(tag: &str) -> bool {
+    let variant = tag.split(['-', '_']).nth(1).unwrap_or_default();
+    ["hant", "tw", "hk", "mo"].contains(&&*variant.to_ascii_lowercase())
 }
 
 /// Whether a map key looks like `en` or `zh-cn`.
@@ -73,5 +79,13 @@ mod tests {
         let text = Text::from_json(&json!({"zh-cn": "区"})).unwrap();
         assert_eq!(text.get("en"), "区");
         assert_eq!(Text::from_json(&json!({"en": null})), None);
+    }
+
+    #[test]
+    fn every_spelling_of_simplified_chinese_comes_before_traditional_chinese() {
+        for tag in ["zh-cn", "zh-CN", "zh_CN", "zh", "zh-Hans"] {
+            let text = Text::from_json(&json!({"en": "Zone", "zh-tw": "區", tag: "区"})).unwrap();
+            assert_eq!((text.get("zh-CN"), text.get("zh-HK")), ("区", "區"));
+        }
     }
 }

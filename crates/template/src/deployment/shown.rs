@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::binding::BoundParameter;
+use super::binding::{BoundParameter, ros_value};
 use crate::base::json;
 use crate::base::secret::MASK;
 use crate::check::Compiled;
 use crate::language::parameter::Parameter;
 use crate::language::parameter_type::ParameterType;
+use crate::language::values::Values;
 
 /// A parameter's effective value, masked if it is secret. It is safe to show and to store.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +22,10 @@ pub struct ShownParameter {
     pub value: String,
     /// Whether `value` is [`MASK`] in place of a secret.
     pub masked: bool,
+    /// The type and the masked value that `value` was made from. The text alone does not tell null
+    /// from empty text, or one item with a comma from two items.
+    #[serde(skip)]
+    pub(crate) exact: Option<(ParameterType, Value)>,
 }
 
 impl ShownParameter {
@@ -32,11 +37,7 @@ impl ShownParameter {
     }
 
     pub(super) fn new(parameter: &Parameter, value: &Value) -> Self {
-        let shown = match &parameter.secret_parts {
-            Some(parts) if parts.is_whole() => MASK.into(),
-            Some(parts) => parts.mask(&parameter.parse_collection(value)),
-            None => value.clone(),
-        };
+        let shown = masked(parameter, value);
         let text = match &shown {
             Value::Null => String::new(),
             Value::Array(items) if parameter.kind() == ParameterType::CommaDelimitedList => {
@@ -48,7 +49,23 @@ impl ShownParameter {
             name: parameter.name().to_owned(),
             value: text,
             masked: parameter.has_secret() && shown == MASK,
+            exact: None,
         }
+    }
+
+    /// The value for a parameter of type `kind`, which may have changed since. Null if it is masked.
+    pub(crate) fn to_value(&self, kind: ParameterType) -> Value {
+        let text = Value::from(self.value.as_str());
+        match &self.exact {
+            _ if self.masked => Value::Null,
+            Some((earlier, exact)) if *earlier == kind || exact.is_null() => exact.clone(),
+            _ => kind.convert(&text).unwrap_or(text),
+        }
+    }
+
+    /// Whether [`Self::to_value`] may give empty text in place of null.
+    pub(crate) fn is_ambiguous(&self) -> bool {
+        self.value.is_empty() && self.exact.is_none()
     }
 
     /// Masks the secrets of a value that was stored before they counted as secrets.
@@ -56,5 +73,32 @@ impl ShownParameter {
         if let Some(parameter) = template.parameter(&self.name).filter(|it| it.has_secret()) {
             *self = Self::new(parameter, &self.value.as_str().into());
         }
+    }
+}
+
+impl Compiled {
+    /// Adds to each of `shown` what its text has lost, so that a form can submit it unchanged.
+    /// `values` are those from which `shown` was made.
+    #[doc(hidden)]
+    pub fn add_exact_values(&self, shown: &mut [ShownParameter], values: &Values) {
+        for shown in shown {
+            let Some(parameter) = self.parameter(&shown.name) else {
+                continue;
+            };
+            let kind = parameter.kind();
+            let typed = ros_value(parameter, values).map(|it| kind.convert(&it).unwrap_or(it));
+            let value = BoundParameter::new(parameter, None, typed, None, None).effective;
+            if ShownParameter::new(parameter, &value) == *shown {
+                shown.exact = Some((kind, masked(parameter, &value)));
+            }
+        }
+    }
+}
+
+fn masked(parameter: &Parameter, value: &Value) -> Value {
+    match &parameter.secret_parts {
+        Some(parts) if parts.is_whole() => MASK.into(),
+        Some(parts) => parts.mask(&parameter.parse_collection(value)),
+        None => value.clone(),
     }
 }

@@ -100,21 +100,29 @@ impl ValueFault {
     /// A message to show next to the form field. It is the template's `ConstraintDescription` or
     /// `AssertDescription` in `language` if there is one, and otherwise rostf's English message.
     pub fn message(&self, language: &str) -> String {
+        if let Some(advice) = self.advice() {
+            return advice.get(language).to_owned();
+        }
         match &self.cause {
             Cause::Missing => "a value is required".to_owned(),
             Cause::Unknown { .. } => "there is no such parameter".to_owned(),
-            Cause::Invalid {
-                advice: Some(text), ..
-            }
-            | Cause::RuleFailed {
-                description: Some(text),
-                ..
-            } => text.get(language).to_owned(),
             Cause::Invalid { problem, .. } => format!("the value {problem}"),
             Cause::Masked => format!("the value {MASKED}"),
             Cause::RuleFailed { rule, .. } => format!("the values break rule `{rule}`"),
             Cause::ExpressionFailed { message, .. } => message.clone(),
         }
+    }
+
+    /// The template's `ConstraintDescription` or `AssertDescription`, unless it is blank.
+    pub(crate) fn advice(&self) -> Option<&Text> {
+        let (Cause::Invalid { advice: text, .. }
+        | Cause::RuleFailed {
+            description: text, ..
+        }) = &self.cause
+        else {
+            return None;
+        };
+        (text.as_ref()).filter(|text| !text.get(ENGLISH).trim().is_empty())
     }
 }
 
@@ -143,7 +151,8 @@ pub(super) fn report(
             Some(position) => Some(synthetic.span(position, sink.sources_mut())),
             None => parameter.map(|parameter| parameter.span),
         };
-        let diagnostic = match &fault.cause {
+        let advice = fault.advice().map(|text| text.get(ENGLISH));
+        let mut diagnostic = match &fault.cause {
             Cause::Missing => {
                 missing.extend(parameter);
                 continue;
@@ -154,23 +163,15 @@ pub(super) fn report(
             Cause::Invalid {
                 problem,
                 is_default,
-                advice,
-            } => {
-                let advice = advice.as_ref().map(|advice| advice.get(ENGLISH));
-                value_invalid::diagnostic(name, problem, *is_default, advice, position())
-            }
+                ..
+            } => value_invalid::diagnostic(name, problem, *is_default, advice, position()),
             Cause::Masked => {
                 let help = "give the secret itself. `******` keeps a secret that the stack already \
                             has, and in a list only if the rest of its item is unchanged";
                 value_invalid::diagnostic(name, MASKED, false, Some(help), position())
             }
-            Cause::RuleFailed {
-                rule,
-                description,
-                span,
-            } => {
-                let description = description.as_ref().map(|text| text.get(ENGLISH));
-                let failed = rule_failed::diagnostic(rule, description, &fault.parameters, *span);
+            Cause::RuleFailed { rule, span, .. } => {
+                let failed = rule_failed::diagnostic(rule, advice, &fault.parameters, *span);
                 let in_file = fault.causes().find_map(|name| values.position(name));
                 let in_file = in_file.map(|it| synthetic.span(it, sink.sources_mut()));
                 in_file.into_iter().fold(failed, first_at)
@@ -179,6 +180,7 @@ pub(super) fn report(
                 expression::RULE.at(*span, message.clone())
             }
         };
+        diagnostic.advice = fault.advice().map(|text| text.as_json().clone().into());
         sink.push(diagnostic);
     }
     if let Some(diagnostic) = value_missing::diagnostic(&missing) {

@@ -58,7 +58,12 @@ impl OptionList {
         if spec.is_secret {
             return None;
         }
-        let conditional = scope.selected(spec.setting("AllowedValues"));
+        let language = scope.state.context.language;
+        let setting = spec.setting("AllowedValues");
+        let conditional = match items(setting).iter().any(|it| labelled(it).is_some()) {
+            true => setting.cloned(),
+            false => scope.selected(setting),
+        };
         let allowed = conditional.as_ref().or(spec.keys.get("AllowedValues"));
         let mut option_list = Self {
             options: Vec::new(),
@@ -66,12 +71,16 @@ impl OptionList {
             automatic: None,
             initial: Vec::new(),
         };
-        let option = |value: &Value| match spec.shape {
-            Shape::Several => (control_text(value), None),
-            _ => {
-                let typed = spec.kind.convert(value);
-                (text_of(spec, typed.as_ref().unwrap_or(value)), None)
-            }
+        let option = |written: &Value| {
+            let (value, label) = match labelled(written).filter(|_| conditional.is_some()) {
+                Some((value, label)) => (value, Some(label.get(language).to_owned())),
+                None => (written, None),
+            };
+            let text = match spec.shape {
+                Shape::Several => control_text(value),
+                _ => text_of(spec, spec.kind.convert(value).as_ref().unwrap_or(value)),
+            };
+            (text, label)
         };
         option_list
             .options
@@ -140,7 +149,7 @@ impl OptionList {
                     }
                 }
             }
-        } else if steps(spec.widget()).last() == Some("ZoneId") {
+        } else if spec.widget_name() == "ZoneId" {
             let regions = wanted("RegionId");
             let zones = &context.stack.zones;
             // If the operator lists no zones for the region, the field remains a text input.
@@ -156,9 +165,7 @@ impl OptionList {
 
     /// Whether an option meets the field's constraints. Only the operator's may not.
     fn is_valid(&self, spec: &FieldSpec, option: &str) -> bool {
-        self.excluded.is_none()
-            || !matches!(spec.shape, Shape::Leaf)
-            || Constraints::check_definition(&spec.keys, spec.kind, &option.into(), false).is_ok()
+        self.excluded.is_none() || meets_constraints(spec, option)
     }
 
     /// Whether any option can be submitted. If not, the user must be able to type a value.
@@ -229,27 +236,34 @@ impl OptionList {
         let offered: IndexSet<_> = empty.chain(initial).chain(chosen).collect();
         let unlisted = offered.into_iter().filter(|text| !self.has(text));
         let unlisted = unlisted.map(|text| (text.clone(), None));
-        let choice = |(value, label): (String, Option<String>)| {
-            let mapped = spec.setting("ValueLabelMapping");
-            let mapped = mapped.and_then(|labels| Text::from_json(labels.get(&value)?));
-            Choice {
-                label: (mapped.map(|text| text.get(language).to_owned()))
-                    .or(label)
-                    .unwrap_or_else(|| value.clone()),
-                chosen: chosen.contains(&value),
-                value,
-            }
+        let captions = spec.captions(language);
+        let choice = |(value, label): (String, Option<String>)| Choice {
+            label: (captions.get(&value).cloned().or(label)).unwrap_or_else(|| value.clone()),
+            chosen: chosen.contains(&value),
+            value,
         };
         unlisted.chain(self.options.clone()).map(choice).collect()
     }
+}
+
+/// Reads an option that is written as `{Label: …, Value: …}`.
+fn labelled(option: &Value) -> Option<(&Value, Text)> {
+    let label = Text::from_json(option.get("Label")?)?;
+    let value = option.get("Value")?;
+    option.get("Condition").is_none().then_some((value, label))
+}
+
+/// Whether a picker's `option` meets the constraints of a field that has one value.
+pub(super) fn meets_constraints(spec: &FieldSpec, option: &str) -> bool {
+    !matches!(spec.shape, Shape::Leaf)
+        || Constraints::check_definition(&spec.keys, spec.kind, &option.into(), false).is_ok()
 }
 
 /// The field's default and the stack's value, or the items of both.
 fn initial_texts(spec: &FieldSpec, scope: Scope<'_>) -> Vec<String> {
     let mut previous = scope.state.context.previous.iter();
     let previous = previous.find(|it| scope.siblings.is_none() && it.name == spec.name);
-    let previous = previous.filter(|it| !it.masked);
-    let previous = previous.and_then(|it| spec.kind.convert(&it.value.as_str().into()).ok());
+    let previous = previous.map(|it| it.to_value(spec.kind));
     let texts = |value: &Value| -> Vec<String> {
         match spec.shape {
             Shape::Leaf => vec![text_of(spec, value)],

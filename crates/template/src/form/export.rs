@@ -22,14 +22,15 @@ impl Compiled {
     }
 }
 
-/// Returns `None` for a secret, and for a list of secrets.
+/// Returns `None` for a secret, for a list of secrets, and for a map that has only secrets.
 fn without_masks(masked: Value) -> Option<Value> {
     match masked {
         Value::Array(items) => items.into_iter().map(without_masks).collect(),
         Value::Object(entries) => {
             let public = |(key, value): (String, Value)| Some((key, without_masks(value)?));
+            let was_empty = entries.is_empty();
             let entries: Map<_, _> = entries.into_iter().filter_map(public).collect();
-            Some(entries.into())
+            (was_empty || !entries.is_empty()).then(|| entries.into())
         }
         scalar => (scalar != MASK).then_some(scalar),
     }

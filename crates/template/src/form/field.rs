@@ -1,5 +1,7 @@
 //! The fields and controls of a form, ready to be rendered.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use super::Listing;
@@ -64,6 +66,17 @@ pub struct Field {
     /// Whether a `*.auto.tfvars` file sets the parameter, so that no other value has an effect.
     #[doc(hidden)]
     pub is_fixed: bool,
+    /// The messages in `faults` that the template's author wrote. They are in the user's language
+    /// if the template has it, and may contain HTML that has not been sanitized.
+    #[doc(hidden)]
+    pub authored_faults: Vec<String>,
+    /// The kind of the field's values, such as `DiskCategory`, for which there may be built-in
+    /// captions. It is the `LocaleKey`, or else the last part of the `AssociationProperty`.
+    #[doc(hidden)]
+    pub locale_key: String,
+    /// The `ValueLabelMapping`, in the user's language.
+    #[doc(hidden)]
+    pub captions: BTreeMap<String, String>,
 }
 
 /// The input control of a field.

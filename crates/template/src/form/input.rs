@@ -13,6 +13,8 @@ use crate::language::parameter_type::ParameterType;
 pub(super) struct Input {
     pub(super) entry: String,
     pub(super) content: Content,
+    /// The value that the field started with. A row that the browser has sent has none.
+    pub(super) initial: Value,
     /// Whether the field is visible.
     pub(super) visible: bool,
     /// The value that the template's `DynamicValue` or `Value` setting last computed.
@@ -43,7 +45,7 @@ impl Input {
     /// Reads the entries whose names start with `entry`. A part without an entry takes its value
     /// from `start`.
     pub(super) fn read(spec: &FieldSpec, entry: String, entries: &Entries, start: &Value) -> Self {
-        let sent = entries.all(&entry);
+        let (sent, initial) = (entries.all(&entry), start.clone());
         // The check boxes of a list picker send its items, where rows would send their ids.
         let is_item = |text: &String| !text.is_empty() && !is_row_id(text);
         let checked = sent.filter(|sent| spec.is_list_picker() && sent.iter().any(is_item));
@@ -66,8 +68,8 @@ impl Input {
             }
         };
         let content = match (&spec.shape, sent) {
-            (Shape::Leaf, Some([.., text])) => Content::Text(text.replace("\r\n", "\n")),
-            (Shape::Leaf, _) => Content::Text(text_of(spec, start)),
+            (Shape::Leaf, Some([.., text])) => Content::Text(as_in_browser(text)),
+            (Shape::Leaf, _) => Content::Text(as_in_browser(&text_of(spec, start))),
             (Shape::Several, Some(sent)) => Content::Several(in_order_of(start, sent)),
             (Shape::Several, None) => {
                 Content::Several(items(Some(start)).iter().map(control_text).collect())
@@ -101,6 +103,7 @@ impl Input {
             },
             entry,
             content,
+            initial,
             visible: true,
             overwritten: false,
             was_sent: sent.is_some(),
@@ -139,6 +142,11 @@ impl Input {
             Content::Text(text) if !text.is_empty() && is_unwanted(text) => {
                 text.clear();
                 (self.overwritten, self.was_sent) = (true, false);
+            }
+            Content::Several(texts) => {
+                let count = texts.len();
+                texts.retain(|text| !is_unwanted(text));
+                self.overwritten |= texts.len() < count;
             }
             Content::Rows(rows) => {
                 let count = rows.len();
@@ -242,6 +250,12 @@ fn can_be_emptied(spec: &FieldSpec) -> bool {
 
 fn is_optional(spec: &FieldSpec) -> bool {
     spec.default.is_some() && !can_be_emptied(spec)
+}
+
+/// `text` as a control gives it back, because a browser changes line endings and NUL characters.
+fn as_in_browser(text: &str) -> String {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    text.replace('\0', "\u{fffd}")
 }
 
 pub(super) fn is_row_id(text: &str) -> bool {

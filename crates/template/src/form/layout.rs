@@ -86,7 +86,9 @@ fn sections<'a>(
         let label = group.get("Label");
         let label = label.map(|label| label.get("default").unwrap_or(label));
         sections.push(Section {
-            label: (label.and_then(Text::from_json)).map(|it| it.get(language).to_owned()),
+            label: (label.and_then(Text::from_json))
+                .map(|it| it.get(language).to_owned())
+                .filter(|it| !it.trim().is_empty()),
             parameters: names(group.get("Parameters"))
                 .filter(|name| taken.insert(name))
                 .filter_map(|name| template.parameter(name))

@@ -3,6 +3,7 @@
 //! [`Compiled::form`] keeps no state between calls. It takes all input so far and returns the whole
 //! form. A [`Field`] never contains a secret, whether typed or default.
 
+mod adjust;
 mod choice;
 mod entries;
 mod export;
@@ -17,13 +18,12 @@ mod region;
 mod resolve;
 mod scope;
 mod spec;
+mod submission;
 #[cfg(test)]
 mod tests;
 mod view;
 
 use std::collections::HashMap;
-
-use serde_json::Value;
 
 pub use self::choice::Pickers;
 pub use self::entries::Entries;
@@ -35,13 +35,14 @@ pub use self::listing::{
 };
 #[doc(hidden)]
 pub use self::picker::Picker;
-use self::resolve::{ParameterField, ParameterFields};
+use self::resolve::ParameterFields;
 use crate::base::secret::MASK;
 use crate::check::Compiled;
 #[doc(hidden)]
 pub use crate::compat::form::*;
 use crate::deployment::{ShownParameter, ValueFault, ValueFaultKind};
 use crate::language::identity::StackIdentity;
+use crate::language::parameter_type::ParameterType;
 use crate::language::values::{Given, Values};
 
 /// The inputs of a form other than the template and the user's entries.
@@ -68,6 +69,9 @@ pub struct Form {
     pub groups: Vec<Group>,
     /// The error messages that do not belong to any visible field.
     pub faults: Vec<String>,
+    /// The messages in `faults` that the template's author wrote.
+    #[doc(hidden)]
+    pub authored_faults: Vec<String>,
     /// The values that the form submits, including secrets.
     pub values: Values,
     /// The parameters to reset to their defaults, even if the stack has a value for them.
@@ -103,16 +107,19 @@ impl Compiled {
         let layout = layout::groups(self, context);
         let shown = layout.iter().flat_map(|group| &group.parameters).copied();
         let slots = ParameterFields::resolve(self, shown, entries, context, listings);
-        let (values, reset) = submission(&slots.list);
+        let (values, reset) = submission::of(&slots.list);
 
         let mut fields: HashMap<_, _> = slots
             .list
             .iter()
             .map(|slot| (slot.parameter.name(), view::field(slot, &slots, entries)))
             .collect();
-        let mut faults = Vec::new();
+        let (mut faults, mut authored_faults) = (Vec::new(), Vec::new());
         for fault in self.review_with_kept(&values, &reset, context) {
-            attach_fault(&fault, &mut fields, &mut faults, context.language);
+            if let Some(message) = attach_fault(&fault, &mut fields, context.language) {
+                authored_faults.extend(fault.advice().map(|_| message.clone()));
+                faults.push(message);
+            }
         }
         let groups = layout.into_iter().map(|group| Group {
             label: group.label,
@@ -123,6 +130,7 @@ impl Compiled {
         Form {
             groups: groups.collect(),
             faults,
+            authored_faults,
             values,
             reset,
             queries: slots.state.unanswered.take().into_iter().collect(),
@@ -138,21 +146,22 @@ impl Compiled {
         context: FormContext<'_>,
     ) -> Vec<ValueFault> {
         let (mut values, mut unknown) = (given.clone(), Vec::new());
-        for ShownParameter {
-            name,
-            value,
-            masked,
-        } in context.previous
-        {
+        for shown in context.previous {
+            let name = &shown.name;
             let Some(parameter) = self.parameter(name).filter(|_| !reset.contains(name)) else {
                 continue;
             };
-            if given.get(name).is_none() {
-                values.set(name, if *masked { MASK } else { value });
+            let is_kept = given.get(name).is_none();
+            if is_kept {
+                let kept: Given = match parameter.kind() {
+                    _ if shown.masked => MASK.into(),
+                    kind @ ParameterType::Json => shown.to_value(kind).to_string().into(),
+                    kind => Given::Json(shown.to_value(kind)),
+                };
+                values.set(name, kept);
             }
-            // A null value is also shown as empty text, so an empty value is treated as unknown.
-            let is_empty = given.get(name).is_none() && value.is_empty();
-            if is_empty || values.get(name).is_some_and(|it| parameter.has_mask(it)) {
+            let is_ambiguous = is_kept && shown.is_ambiguous();
+            if is_ambiguous || values.get(name).is_some_and(|it| parameter.has_mask(it)) {
                 values.remove(name);
                 unknown.push(name);
             }
@@ -163,31 +172,13 @@ impl Compiled {
     }
 }
 
-fn submission(slots: &[ParameterField<'_>]) -> (Values, Vec<String>) {
-    let (mut values, mut reset) = (Values::new(), Vec::new());
-    for slot in slots {
-        let name = slot.parameter.name();
-        match slot.given() {
-            Some(given) => values.set(name, given),
-            // The user cannot fill in a hidden field, so a required one is submitted as null.
-            None if !slot.visible && slot.parameter.is_required() => {
-                values.set(name, Given::Json(Value::Null));
-            }
-            None if slot.visible && slot.fallback == Fallback::Kept => {}
-            None => reset.push(name.to_owned()),
-        }
-    }
-    (values, reset)
-}
-
-/// Adds `fault` as an error to each visible field that the fault concerns, or to `others` if there
-/// is no such field.
+/// Adds `fault` as an error to each visible field that the fault concerns. If there is no such
+/// field, returns a message for the whole form.
 fn attach_fault(
     fault: &ValueFault,
     fields: &mut HashMap<&str, Field>,
-    others: &mut Vec<String>,
     language: &str,
-) {
+) -> Option<String> {
     let message = fault.message(language);
     let mut is_attached = false;
     for name in fault.parameters() {
@@ -199,13 +190,14 @@ fn attach_fault(
             // The field already has a more precise error about the same value.
             ValueFaultKind::Missing | ValueFaultKind::Invalid if !field.is_valid() => {}
             ValueFaultKind::Missing => field.faults.push(FieldError::Missing),
-            _ => field.faults.push(FieldError::Refused(message.clone())),
+            _ => {
+                (field.authored_faults).extend(fault.advice().map(|_| message.clone()));
+                field.faults.push(FieldError::Refused(message.clone()));
+            }
         }
     }
-    if !is_attached {
-        others.push(match fault.parameters() {
-            [] => message,
-            names => format!("{}: {message}", names.join(", ")),
-        });
-    }
+    (!is_attached).then(|| match fault.parameters() {
+        [] => message,
+        names => format!("{}: {message}", names.join(", ")),
+    })
 }

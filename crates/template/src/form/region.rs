@@ -1,19 +1,21 @@
 //! Clears the value of a picker when it belongs to another region than the form's.
 
-use super::choice::steps;
 use super::input::Input;
 use super::query::filter_values;
 use super::scope::Scope;
 use super::spec::FieldSpec;
 
 /// The pickers whose values exist in only one region.
-const REGIONAL: [&str; 6] = [
+const REGIONAL: [&str; 9] = [
     "ZoneId",
     "VPCId",
     "VpcId",
     "VSwitchId",
     "SecurityGroupId",
     "KeyPairName",
+    "InstanceId",
+    "DiskId",
+    "SnapshotId",
 ];
 
 /// `is_previous` says that the value is the stack's own.
@@ -23,7 +25,7 @@ pub(super) fn clear_other_regions(
     scope: Scope<'_>,
     is_previous: bool,
 ) {
-    let name = steps(spec.widget()).last().unwrap_or_default();
+    let name = spec.widget_name();
     if spec.contains_secret() || !REGIONAL.contains(&name) {
         return;
     }
@@ -42,8 +44,13 @@ pub(super) fn clear_other_regions(
         if zones.get(&region).is_some_and(is_among) {
             return false;
         }
-        // The id of a zone starts with that of its region.
-        (uses_zones && zones.values().any(is_among)) || (has_changed && !text.starts_with(&region))
+        (uses_zones && zones.values().any(is_among)) || (has_changed && !is_zone_of(&region, text))
     });
     input.region = Some(region);
+}
+
+/// The id of a zone is that of its region and a letter, as in `cn-hangzhou-h` or `eu-central-1a`.
+fn is_zone_of(region: &str, text: &str) -> bool {
+    let rest = text.strip_prefix(region).unwrap_or_default();
+    matches!(rest.trim_start_matches('-').as_bytes(), [b'a'..=b'z'])
 }

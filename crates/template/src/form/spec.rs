@@ -1,9 +1,12 @@
 //! The static description of a field: its definition and its nested fields.
 
+use std::collections::BTreeMap;
+
 use rostf_syntax::hcl::Type;
 use serde_json::{Map, Value};
 
 use super::layout::names;
+use crate::base::text::Text;
 use crate::language::parameter::{Parameter, SecretParts, is_secret_field};
 use crate::language::parameter_type::{ParameterType, boolean};
 
@@ -148,6 +151,28 @@ impl FieldSpec {
     pub(super) fn widget(&self) -> &str {
         let widget = self.keys.get("AssociationProperty");
         widget.and_then(Value::as_str).unwrap_or_default()
+    }
+
+    /// The last part of the `AssociationProperty`, such as `ZoneId`.
+    pub(super) fn widget_name(&self) -> &str {
+        self.widget().rsplit(':').next().unwrap_or_default()
+    }
+
+    /// The `LocaleKey`, or else the last part of the `AssociationProperty`.
+    pub(super) fn locale_key(&self) -> Option<&str> {
+        let written = self.setting("LocaleKey").and_then(Value::as_str);
+        written.or(Some(self.widget_name()).filter(|name| !name.is_empty()))
+    }
+
+    /// The `ValueLabelMapping` in `language`. That of a secret is secret too, so it is left out.
+    pub(super) fn captions(&self, language: &str) -> BTreeMap<String, String> {
+        let mapping = self.setting("ValueLabelMapping").and_then(Value::as_object);
+        let mapping = mapping.filter(|_| !self.contains_secret());
+        let caption = |(value, label): (&String, &Value)| {
+            let label = Text::from_json(label)?.get(language).to_owned();
+            (!label.trim().is_empty()).then(|| (value.clone(), label))
+        };
+        mapping.into_iter().flatten().filter_map(caption).collect()
     }
 
     /// Whether the field is a list of texts whose items a picker may offer.

@@ -246,6 +246,7 @@ fn no_field_holds_a_secret_and_an_empty_one_is_kept() {
         name: "key".into(),
         value: crate::MASK.into(),
         masked: true,
+        exact: None,
     }];
     let form = fill_after(&template, &previous, &[("p.key", "")]);
     assert!(form.is_valid() && form.given("key").is_none());
@@ -280,6 +281,7 @@ fn a_secret_attribute_that_is_left_empty_is_kept_when_another_changes() {
         name: "login".into(),
         value: r#"{"user": "ann", "key": "old"}"#.into(),
         masked: false,
+        exact: None,
     }];
     for (typed, key) in [("", "old"), ("new", "new")] {
         let entries = [("p.login.user", "bob"), ("p.login.key", typed)];

@@ -6,10 +6,12 @@ use serde_json::{Map, Value};
 
 use super::choice::OptionList;
 use super::input::{Content, Input, InputRow, text_of};
+use super::layout::items;
 use super::resolve::{ParameterField, ParameterFields};
 use super::scope::{Scope, control_text};
 use super::spec::{FieldSpec, Shape};
 use super::{Control, Entries, Fallback, Field, FieldError, Listing, Picker, Row, recipe};
+use crate::base::json::integer;
 use crate::base::text::Text;
 use crate::language::parameter::Constraints;
 use crate::language::parameter_type::{ParameterType, boolean};
@@ -25,11 +27,29 @@ pub(super) fn field(
         fallback: Some(slot.fallback),
         locked: slot.is_fixed,
         is_fixed: slot.is_fixed,
+        is_previous: slot.is_previous,
+        is_stored: slot.is_previous && slot.is_untouched(),
         is_left_out: false,
         is_hidden: false,
         list: None,
     };
     builder.field(&slot.input, &slot.spec)
+}
+
+/// Whether an empty field is an error. `is_whole` is false for a nested field.
+fn needs_value(spec: &FieldSpec, is_whole: bool) -> bool {
+    match spec.shape {
+        // A change of region clears a default zone, and empty text cannot take its place.
+        Shape::Leaf if spec.widget_name() == "ZoneId" && spec.has_default() => true,
+        _ if spec.default.is_some() => false,
+        // A nested string may be empty, unless it is secret: a secret field can look empty while it
+        // has a value.
+        Shape::Leaf => is_whole || spec.is_secret || spec.kind != ParameterType::String,
+        Shape::Record(_) => false,
+        Shape::Several | Shape::List(_) | Shape::Map(_) => {
+            spec.keys.get("MinLength").and_then(integer) > Some(0)
+        }
+    }
 }
 
 /// Builds a [`Field`], with the state that the field inherits from its parent fields.
@@ -41,6 +61,10 @@ struct FieldBuilder<'a> {
     fallback: Option<Fallback>,
     locked: bool,
     is_fixed: bool,
+    /// Whether the parameter started with the stack's value.
+    is_previous: bool,
+    /// Whether it still has that value, in which an empty part is not missing.
+    is_stored: bool,
     /// Whether the field is inside an optional object that is still empty.
     is_left_out: bool,
     is_hidden: bool,
@@ -55,22 +79,25 @@ impl FieldBuilder<'_> {
         self.locked |= flag("ReadOnly");
         self.is_hidden |= !input.visible;
         let is_whole = self.fallback.is_some();
-        let is_kept = self.fallback == Some(Fallback::Kept);
-        // A list may be empty. So may a nested string field, unless it is secret: a secret field
-        // can look empty while it has a value.
-        let needs_text = matches!(spec.shape, Shape::Leaf)
-            && spec.default.is_none()
-            && (is_whole || spec.is_secret || spec.kind != ParameterType::String);
-        let is_covered = is_kept || self.is_left_out || (spec.is_secret && spec.has_default());
-        let required = (flag("Required") || needs_text) && !is_covered && !self.is_fixed;
+        let fallback = self.fallback(input, spec);
+        let is_kept = fallback == Fallback::Kept;
+        let is_covered = is_kept || (spec.is_secret && fallback == Fallback::Default);
+        let is_needed = flag("Required") || (needs_value(spec, is_whole) && !self.is_stored);
+        let required = is_needed && !is_covered && !self.is_left_out && !self.is_fixed;
+        let stays_empty = is_kept || self.is_fixed || (self.is_stored && input.is_blank());
 
         let limits = self.limits(spec);
-        let mut faults = Vec::new();
+        let (mut faults, mut authored_faults) = (Vec::new(), Vec::new());
         let is_typed = !input.is_blank() && !self.is_fixed;
         if required && (input.is_blank() || input.is_left_out(spec)) {
             faults.push(FieldError::Missing);
         } else if let Some(value) = input.value(spec).filter(|_| is_typed) {
-            faults.extend(self.constraint_error(input, spec, &limits, &value));
+            if let Some(problem) = self.constraint_problem(input, spec, &limits, &value) {
+                let advice = self.text(spec, "ConstraintDescription");
+                authored_faults.extend(advice.clone());
+                let message = advice.unwrap_or_else(|| format!("the value {problem}"));
+                faults.push(FieldError::Refused(message));
+            }
             faults.extend(self.exclusion_error(spec, &value));
             faults.extend(self.confirmation(input, spec));
         }
@@ -83,7 +110,14 @@ impl FieldBuilder<'_> {
         let listing = self.listing(spec, &control);
         let own_default = spec.default.as_ref().filter(|_| listing.is_some());
         let has_defaults = Input::of_absent_object(spec).is_some_and(|it| !it.is_blank());
+        let mut captions = spec.captions(self.language());
+        if let Some(list) = self.list.filter(|_| captions.is_empty()) {
+            captions = list.captions(self.language());
+        }
+        let locale_key = spec.locale_key().or_else(|| self.list?.locale_key());
         Field {
+            locale_key: locale_key.unwrap_or_default().to_owned(),
+            captions,
             default_choice: (own_default.map(|it| text_of(spec, it))).filter(|it| !it.is_empty()),
             listing,
             region: input.region.clone(),
@@ -101,9 +135,24 @@ impl FieldBuilder<'_> {
             locked: self.locked,
             control,
             faults,
+            authored_faults,
             overwritten: input.overwritten,
             computed: input.computed.clone(),
-            recipe: recipe::of(spec, scope).filter(|_| !is_kept && !self.is_fixed),
+            recipe: recipe::of(spec, scope).filter(|_| !stays_empty),
+        }
+    }
+
+    /// What applies if the field is left empty. A nested secret keeps its initial value.
+    fn fallback(&self, input: &Input, spec: &FieldSpec) -> Fallback {
+        let initial = &input.initial;
+        let has_initial =
+            !initial.is_null() && initial != "" && spec.default.as_ref() != Some(initial);
+        match self.fallback {
+            Some(own) => own,
+            None if !spec.is_secret => Fallback::Nothing,
+            None if self.is_stored || (self.is_previous && has_initial) => Fallback::Kept,
+            None if has_initial || spec.has_default() => Fallback::Default,
+            None => Fallback::Nothing,
         }
     }
 
@@ -136,14 +185,14 @@ impl FieldBuilder<'_> {
     }
 
     /// Applies the constraints that `Compiled::review` does not know: those of nested fields, and
-    /// computed bounds.
-    fn constraint_error(
+    /// computed bounds. The result completes the sentence "the value …".
+    fn constraint_problem(
         &self,
         input: &Input,
         spec: &FieldSpec,
         limits: &Map<String, Value>,
         value: &Value,
-    ) -> Option<FieldError> {
+    ) -> Option<String> {
         if self.fallback.is_some() && *limits == spec.keys {
             return None;
         }
@@ -151,12 +200,7 @@ impl FieldBuilder<'_> {
             Content::Text(text) => Value::from(text.as_str()),
             _ => value.clone(),
         };
-        let problem =
-            Constraints::check_definition(limits, spec.kind, &typed, spec.is_secret).err()?;
-        let advice = self.text(spec, "ConstraintDescription");
-        Some(FieldError::Refused(
-            advice.unwrap_or_else(|| format!("the value {problem}")),
-        ))
+        Constraints::check_definition(limits, spec.kind, &typed, spec.is_secret).err()
     }
 
     fn exclusion_error(&self, spec: &FieldSpec, value: &Value) -> Option<FieldError> {
@@ -190,7 +234,7 @@ impl FieldBuilder<'_> {
             ..self
         };
         match (&input.content, &spec.shape) {
-            (Content::Text(text), _) => self.text_control(text, spec, limits, required),
+            (Content::Text(text), _) => self.text_control(input, text, spec, limits, required),
             (Content::Several(chosen), _) => {
                 let option_list = OptionList::of(spec, self.scope);
                 let choices = option_list
@@ -210,12 +254,17 @@ impl FieldBuilder<'_> {
                 Control::Record(parts.map(|(part, spec)| inner.field(part, spec)).collect())
             }
             (Content::Rows(rows), Shape::List(item)) => {
-                let refuses_commas = spec.kind == ParameterType::CommaDelimitedList
-                    && input.value(spec) != spec.default;
+                // An item that has come from a file can have a comma, and may keep it.
+                let has_new_comma = |text: &str| {
+                    spec.kind == ParameterType::CommaDelimitedList
+                        && text.contains(',')
+                        && !self.is_stored
+                        && !items(Some(&input.initial)).iter().any(|it| it == text)
+                };
                 (self.check_boxes(rows, spec))
-                    .unwrap_or_else(|| inner.rows(rows, item, false, refuses_commas))
+                    .unwrap_or_else(|| inner.rows(rows, item, false, &has_new_comma))
             }
-            (Content::Rows(rows), Shape::Map(item)) => inner.rows(rows, item, true, false),
+            (Content::Rows(rows), Shape::Map(item)) => inner.rows(rows, item, true, &|_| false),
             _ => Control::Record(Vec::new()),
         }
     }
@@ -236,12 +285,12 @@ impl FieldBuilder<'_> {
         rows: &[InputRow],
         item: &FieldSpec,
         is_keyed: bool,
-        refuses_commas: bool,
+        has_new_comma: &dyn Fn(&str) -> bool,
     ) -> Control {
         let mut keys = HashSet::new();
         let row = |row: &InputRow| {
             let mut field = self.field(&row.input, item);
-            if refuses_commas && row.input.text().is_some_and(|text| text.contains(',')) {
+            if row.input.text().is_some_and(has_new_comma) {
                 let message = "an item cannot contain a comma; add a row for each item";
                 field.faults.push(FieldError::Refused(message.into()));
             }
@@ -261,6 +310,7 @@ impl FieldBuilder<'_> {
 
     fn text_control(
         &self,
+        input: &Input,
         text: &str,
         spec: &FieldSpec,
         limits: &Map<String, Value>,
@@ -271,14 +321,10 @@ impl FieldBuilder<'_> {
         let is_long =
             is_code || spec.is_set("TextArea") || matches!(widget, "TextArea" | "FileContent");
         if spec.is_secret {
-            let own = match spec.has_default() {
-                true => Fallback::Default,
-                false => Fallback::Nothing,
-            };
             return Control::Secret {
                 confirm: spec.is_set("Confirm"),
                 is_long,
-                fallback: self.fallback.unwrap_or(own),
+                fallback: self.fallback(input, spec),
             };
         }
         let mut option_list = OptionList::of(spec, self.scope).filter(|it| it.is_usable(spec));

@@ -43,7 +43,7 @@ run({ locale: "ja-JP", secret: /s3cr3t/ }, async (t) => {
   await byId("key.p.labels.1").fill("team");
   await byId("p.labels.1").fill("web");
   await byId("p.extra").fill("{");
-  await t.fault("p.extra", "must be JSON");
+  await t.fault("p.extra", "JSON にしてください");
   await t.shot("controls");
   await t.fitsNarrowScreen("controls");
   await byId("p.extra").fill("[1]");

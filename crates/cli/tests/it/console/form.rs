@@ -4,6 +4,7 @@ use rostf_testbed::require;
 use serde_json::{Value, json};
 
 use super::access::{Session, between, request};
+use super::actions::filled;
 use super::{Browser, PICKERS, publish, serve_form};
 use crate::harness::{Rostf, template};
 use crate::server::{Served, text};
@@ -36,7 +37,8 @@ Workspace:
     resource "terraform_data" "user" { input = var.password }
 "#;
 
-/// Serves the form of `source`, and returns what it exports for each of the submitted `bodies`.
+/// Serves the form of `source`, and returns what it exports for each of the submitted `bodies`. If
+/// the form has errors, that is the list of the fields that are marked as required.
 fn exported<const N: usize>(source: &str, bodies: [&str; N]) -> [Value; N] {
     let rostf = Rostf::new();
     rostf.write("app.yml", source);
@@ -45,7 +47,12 @@ fn exported<const N: usize>(source: &str, bodies: [&str; N]) -> [Value; N] {
     bodies.map(|body| {
         let body = format!("intent=export&{body}");
         let reply = request(&url, "POST /console/form", &[], &body);
-        serde_json::from_str(reply.split_once("\r\n\r\n").unwrap().1).expect(&reply)
+        let missing = reply.split(r#"id="faults."#).skip(1).filter_map(|it| {
+            let (entry, faults) = it.split_once("</div>")?.0.split_once('"')?;
+            faults.contains("This is required.").then_some(entry)
+        });
+        serde_json::from_str(reply.split_once("\r\n\r\n").unwrap().1)
+            .unwrap_or_else(|_| missing.collect())
     })
 }
 
@@ -105,11 +112,99 @@ fn a_zone_of_another_region_is_cleared_unless_it_was_typed_for_this_one() {
     );
     let bodies = [
         "p.gpu=gpu-1",
+        "p.gpu=gpu-1&p.zone=cn-beijing-finance-1a&region.p.zone=cn-beijing-finance-1",
         "p.gpu=gpu-1&p.zone=zone-a&region.p.zone=cn-beijing",
         "p.gpu=gpu-1&p.zone=cn-beijing-a&region.p.zone=cn-hangzhou",
     ];
-    let zones = exported(&source, bodies).map(|it| it["zone"].clone());
-    assert_eq!(zones, ["", "zone-a", "cn-beijing-a"].map(Value::from));
+    let [default, longer, typed, fitting] = exported(&source, bodies);
+    assert_eq!([default, longer], [json!(["p.zone"]), json!(["p.zone"])]);
+    assert_eq!(
+        [&typed["zone"], &fitting["zone"]],
+        ["zone-a", "cn-beijing-a"]
+    );
+}
+
+#[test]
+fn an_export_leaves_out_a_map_of_secrets() {
+    let hcl = r#"variable "keys" {
+  type        = map(string)
+  description = "{\"AssociationPropertyMetadata\": {\"Overwrite\": {\"*\": {\"NoEcho\": true}}}}"
+}"#;
+    let bodies = ["p.keys=0&key.p.keys.0=a&p.keys.0=s3cr3t", "p.keys="];
+    assert_eq!(
+        exported(&template(hcl), bodies),
+        [json!({}), json!({"keys": {}})]
+    );
+}
+
+#[test]
+fn an_update_keeps_untouched_values_and_explains_a_refusal_in_the_authors_words() {
+    let source = r#"ROSTemplateFormatVersion: '2015-09-01'
+Transform: Aliyun::Terraform-v1.5
+Parameters:
+  names: {Type: CommaDelimitedList}
+  taken: {Type: CommaDelimitedList}
+  note: {Type: String, Default: none}
+  user: {Type: String, Default: ann}
+  key: {Type: String, NoEcho: true, MinLength: 1, ConstraintDescription: {en: Short, ja: 短い}}
+Rules:
+  Differ:
+    Assertions:
+      - Assert: !Not [!Equals [!Ref key, !Ref user]]
+        AssertDescription: {en: Same, ja: 同じ}
+Workspace:
+  main.tf: |
+    variable "names" { type = list(string) }
+    variable "taken" { type = list(string) }
+    variable "note" {}
+    variable "user" {}
+    variable "key" {}
+    output "all" { value = [var.names, var.taken, var.note, var.user] }
+"#;
+    let served = Served::start(Rostf::new(), "");
+    served.settled(&served.create("base", r#"output "list" { value = ["x,y"] }"#, &[]));
+    served.rostf.write("app.yml", source);
+    let values = json!({"names": ["a,b", "c"], "note": null, "key": "s3cr3t"});
+    served.rostf.write("values.json", values.to_string());
+    let deploy = "deploy app.yml --name web --yes --params values.json";
+    let deployed = (served.rostf).result(&format!("{deploy} --from-output taken=base.list"));
+    let stack = text(&deployed, "StackId");
+
+    let session = Session::open(&served, &served.key);
+    let update = |query: &str, user: &str| {
+        let path = format!("/deploy?stack={stack}{query}");
+        let page = session.get(&served, &path);
+        let mut typed = vec![("p.names", "0"), ("p.names", "1"), ("p.taken", "0")];
+        for entry in ["p.names.0", "p.names.1", "p.taken.0", "p.note"] {
+            let input = between(&page, &format!(r#"id="{entry}""#), ">");
+            typed.push((entry, between(input, r#"value=""#, "\"")));
+        }
+        typed.extend([("p.key", ""), ("p.user", user), ("intent", "deploy")]);
+        let (line, body) = (format!("POST /console{path}"), filled(&page, &typed));
+        request(
+            &served.url,
+            &line,
+            &[&session.cookie, "Accept-Language: ja"],
+            &body,
+        )
+    };
+    let reply = update("", "s3cr3t");
+    assert!(reply.contains(": 同じ</p>"), "{reply}");
+    let stricter = publish(&served, &source.replace("MinLength: 1", "MinLength: 9"));
+    let reply = update(&format!("&template={stricter}&version=v1"), "bob");
+    assert!(reply.contains(">短い</p>"), "{reply}");
+
+    let reply = update("", "bob");
+    assert!(reply.contains("location: "), "{reply}");
+    assert_eq!(
+        served.settled(&stack)["Outputs"][0]["OutputValue"],
+        json!([["a,b", "c"], ["x,y"], null, "bob"])
+    );
+    let refused = served.rostf.line("destroy base --yes");
+    assert!(
+        refused.code != 0 && refused.stderr.contains("web"),
+        "{refused:?}"
+    );
 }
 
 #[test]

@@ -6,6 +6,7 @@ pub(crate) mod access;
 mod actions;
 mod first_visit;
 mod form;
+mod form_texts;
 mod live_choices;
 mod plans;
 mod polling;

@@ -3,7 +3,7 @@
 use askama::Template;
 use rostf_stacks::{Account, Operation};
 use rostf_template::syntax::diagnostic::Record;
-use rostf_template::{Diagnostic, Diagnostics};
+use rostf_template::{Diagnostic, Diagnostics, Text};
 
 use crate::console::html::Html;
 use crate::console::i18n::Messages;
@@ -17,9 +17,42 @@ const MAX_EXCERPT_CHARS: usize = 200;
 #[template(path = "diagnostics.html")]
 struct DiagnosticList<'a> {
     messages: &'static Messages,
-    list: Vec<(Record<'a>, String)>,
+    list: Vec<(Record<'a>, Wording)>,
     /// Whether the template's text is on the page, so that a line can be linked to.
     has_source: bool,
+}
+
+/// The texts of a diagnostic, in the page's language.
+struct Wording {
+    message: String,
+    excerpt: String,
+    help: Option<String>,
+}
+
+impl Wording {
+    /// The words of the template's author are not translated, but the template may have them in the
+    /// page's language.
+    fn new(diagnostic: &Diagnostic, excerpt: String, messages: &Messages) -> Self {
+        let advice = diagnostic.advice.as_deref().and_then(Text::from_json);
+        let translate = |text: &str| {
+            let with_advice = advice.as_ref().and_then(|advice| {
+                let own = advice.get(messages.language.tag());
+                match text.strip_suffix(advice.get("en"))? {
+                    "" => Some(own.to_owned()),
+                    start => {
+                        let start = messages.translate(start.strip_suffix(": ")?);
+                        Some(format!("{start}: {own}"))
+                    }
+                }
+            });
+            with_advice.unwrap_or_else(|| messages.translate(text))
+        };
+        Self {
+            message: translate(&diagnostic.summary),
+            help: diagnostic.help.as_deref().map(translate),
+            excerpt,
+        }
+    }
 }
 
 impl DiagnosticList<'_> {
@@ -58,10 +91,11 @@ fn render(diagnostics: &Diagnostics, has_source: bool, messages: &'static Messag
         let part: String = line.chars().skip(skipped).take(MAX_EXCERPT_CHARS).collect();
         Some(part.trim().to_owned())
     };
-    let excerpts = diagnostics.iter().map(|it| excerpt(it).unwrap_or_default());
+    let wording = |it: &Diagnostic| Wording::new(it, excerpt(it).unwrap_or_default(), messages);
+    let wordings = diagnostics.iter().map(wording);
     Html::render(&DiagnosticList {
         messages,
-        list: diagnostics.records().zip(excerpts).collect(),
+        list: diagnostics.records().zip(wordings).collect(),
         has_source,
     })
 }

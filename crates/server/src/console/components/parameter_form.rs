@@ -42,6 +42,42 @@ struct FieldView<'a> {
 
 impl askama::filters::HtmlSafe for FieldView<'_> {}
 
+/// The text of an error.
+#[derive(Template)]
+#[template(path = "form/fault.html")]
+struct FaultView {
+    text: String,
+    markup: Option<Html>,
+}
+
+impl askama::filters::HtmlSafe for FaultView {}
+
+impl FaultView {
+    fn plain(text: String) -> Self {
+        Self { text, markup: None }
+    }
+
+    /// A `ConstraintDescription` or an `AssertDescription`, which is never translated. Some have
+    /// HTML. In the others, angle brackets are text, as in `<name>-prod`.
+    fn authored(text: &str) -> Self {
+        let has_markup = text.contains("</") || text.contains("<br");
+        Self {
+            text: text.to_owned(),
+            markup: has_markup.then(|| Html::sanitize(text)),
+        }
+    }
+}
+
+impl Parameters<'_> {
+    fn faults(&self) -> Vec<FaultView> {
+        let view = |text: &String| match self.form.authored_faults.contains(text) {
+            true => FaultView::authored(text),
+            false => FaultView::plain(self.messages.translate(text)),
+        };
+        self.form.faults.iter().map(view).collect()
+    }
+}
+
 /// A template's form with the user's current entries, and its HTML.
 pub(crate) struct ParameterForm {
     pub(crate) form: Form,
@@ -128,14 +164,42 @@ impl FieldView<'_> {
             .any(|error| !self.is_pending(error))
     }
 
-    fn caption<'c>(&self, choice: &'c Choice) -> &'c str {
-        match (choice.value == choice.label, choice.value.as_str()) {
-            (true, "") if self.field.required => self.messages.choose,
-            (true, "") => "—",
-            (true, "true") => self.messages.yes,
-            (true, "false") => self.messages.no,
-            _ => &choice.label,
+    fn fault(&self, error: &FieldError) -> FaultView {
+        match error {
+            FieldError::Refused(text) if self.field.authored_faults.contains(text) => {
+                FaultView::authored(text)
+            }
+            _ => FaultView::plain(self.messages.field_error(error)),
         }
+    }
+
+    /// The template's caption for `value`, or else the built-in one.
+    fn caption(&self, value: &str) -> Option<String> {
+        let own = self.field.captions.get(value).cloned();
+        own.or_else(|| self.messages.caption(&self.field.locale_key, value))
+    }
+
+    /// The text of an option. A built-in caption is followed by the value.
+    fn option(&self, choice: &Choice) -> String {
+        let (messages, value) = (self.messages, choice.value.as_str());
+        let is_labelled = choice.label != value || self.field.captions.contains_key(value);
+        match value {
+            _ if is_labelled => choice.label.clone(),
+            "" if self.field.required => messages.choose.to_owned(),
+            "" => "—".to_owned(),
+            "true" => messages.yes.to_owned(),
+            "false" => messages.no.to_owned(),
+            _ => match self.caption(value) {
+                Some(caption) => format!("{caption} · {value}"),
+                None => value.to_owned(),
+            },
+        }
+    }
+
+    /// The text beside the value of a live choice.
+    fn suggestion_label(&self, suggestion: &Suggestion) -> String {
+        let caption = self.caption(&suggestion.value);
+        caption.unwrap_or_else(|| self.messages.live_label(&suggestion.label))
     }
 
     fn placeholder(&self) -> &str {
@@ -183,7 +247,8 @@ impl FieldView<'_> {
         };
         let count = choices.items.len().to_string();
         match choices.items.iter().find(|it| it.value == text) {
-            Some(chosen) => chosen.label.clone(),
+            Some(_) if self.caption(text).is_some() => String::new(),
+            Some(chosen) => messages.live_label(&chosen.label),
             None if choices.is_truncated => messages.choices_truncated(count),
             None if choices.items.is_empty() => messages.choices_none.to_owned(),
             None if text.is_empty() => messages.choices_count(count),

@@ -1,5 +1,6 @@
 //! The text of the console, in each supported language.
 
+mod captions;
 mod labels;
 mod messages;
 mod team_labels;

@@ -100,9 +100,8 @@ impl SecretParts {
                 if let Some(inner) = call.arguments.first() {
                     self.conceal_optional_defaults(inner, path, sources);
                 }
-                let default = call.arguments.get(1);
-                if let Some(default) = default.filter(|it| !matches!(it.kind, ExprKind::Null)) {
-                    sources.conceal(default.span);
+                if let Some(default) = call.arguments.get(1) {
+                    Self::whole().conceal_expression(default, sources);
                 }
             }
             _ => {}

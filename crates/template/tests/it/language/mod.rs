@@ -9,6 +9,7 @@ mod parameter_files;
 mod parameters;
 mod secret_fields;
 mod secrets;
+mod update_form;
 mod values;
 
 use rostf_template::{Compiled, Deployment, Diagnostics, Policy, StackIdentity, Values, check};

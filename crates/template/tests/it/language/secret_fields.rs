@@ -134,6 +134,14 @@ fn a_null_or_empty_default_is_not_hidden() {
 }
 
 #[test]
+fn an_empty_default_of_an_optional_attribute_is_not_hidden() {
+    let kind = r#"type = object({ key = optional(string, ""), ids = optional(list(string), []) })"#;
+    let text = one_parameter("Type: Json, NoEcho: true", kind);
+    let analysis = check("app.yml", text.as_bytes(), &Policy::default());
+    assert_eq!(analysis.shown_text(), Some(&*text));
+}
+
+#[test]
 fn the_form_submits_the_secret_of_a_preset_and_not_the_default() {
     let sections = "Parameters: {v: {Type: String, NoEcho: true, Default: usual}}\n\
                     Metadata: {PredefinedParameters: [{Name: a, Parameters: {v: chosen}}]}";

@@ -86,11 +86,15 @@ impl DeployForm {
         let region = fields.region.value.clone().unwrap_or_default();
         let mut identity = account.identity(&region, stack);
         identity.name.clone_from(&fields.name.text);
+        let previous = match &existing {
+            Some(details) => account.exact_parameters(details).await?,
+            None => Vec::new(),
+        };
         let context = FormContext {
             language: layout.messages.language.tag(),
             stack: &identity,
             pickers: &state.settings().pickers,
-            previous: existing.as_ref().map_or(&[], |it| &it.summary.parameters),
+            previous: &previous,
             preset: None,
         };
         let lookup = match fields.region.value {
