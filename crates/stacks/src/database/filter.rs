@@ -4,6 +4,8 @@
 //! sqlx's own builder cannot be used: it writes `?` for the `Any` driver, and PostgreSQL does not
 //! accept that.
 
+use futures_util::FutureExt;
+
 use super::batch::{self, Argument};
 use super::{Columns, Connection, Dialect, Row};
 use crate::model::{Page, Paged, Result};
@@ -187,7 +189,7 @@ impl Filter {
             self.table,
             self.conditions.join(" AND ")
         );
-        batch::run(db, sql, &self.arguments).await.map(drop)
+        batch::run(db, sql, &self.arguments).boxed().await.map(drop)
     }
 
     async fn select(&self, db: &mut Connection, columns: &str, tail: &str) -> Result<Vec<Row>> {
@@ -202,6 +204,6 @@ impl Filter {
             conditions.join(" AND ")
         };
         let sql = format!("SELECT {columns} FROM {table} WHERE {all} {tail}");
-        batch::run(db, sql, arguments).await
+        batch::run(db, sql, arguments).boxed().await
     }
 }

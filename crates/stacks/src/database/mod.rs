@@ -1,5 +1,8 @@
 //! Connections to SQLite and PostgreSQL. The same queries run on both, and [`Dialect`] has the few
 //! differences.
+//!
+//! The futures that nearly every request awaits are boxed here. Otherwise the compiler proves again
+//! for each handler that sqlx's futures are `Send`, which is a quarter of the server's build time.
 
 mod batch;
 mod filter;
@@ -14,6 +17,7 @@ use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use secrecy::{ExposeSecret, SecretString};
 use sqlx::any::AnyPoolOptions;
@@ -162,7 +166,7 @@ impl Database {
 
     /// A connection outside a transaction, for reads and for a write of one statement.
     pub(crate) async fn read(&self) -> Result<PoolConnection<Any>> {
-        Ok(self.pool.acquire().await?)
+        Ok(self.pool.acquire().boxed().await?)
     }
 
     /// Begins a transaction that will write. On SQLite it takes the write lock at once, because
@@ -171,10 +175,10 @@ impl Database {
     /// Write every sealed value in such a transaction, because it also checks the [`KeyFence`].
     pub(crate) async fn write(&self) -> Result<Transaction> {
         let mut transaction = match self.dialect {
-            Dialect::Sqlite => self.pool.begin_with("BEGIN IMMEDIATE").await?,
-            Dialect::Postgres => self.pool.begin().await?,
+            Dialect::Sqlite => self.pool.begin_with("BEGIN IMMEDIATE").boxed().await?,
+            Dialect::Postgres => self.pool.begin().boxed().await?,
         };
-        self.key_fence.check(&mut transaction).await?;
+        self.key_fence.check(&mut transaction).boxed().await?;
         Ok(transaction)
     }
 
