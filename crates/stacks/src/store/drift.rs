@@ -2,8 +2,8 @@
 
 use crate::database::{Columns, Connection, Filter, Row};
 use crate::model::{
-    Operation, OperationId, Page, ResourceDrift, ResourceDriftStatus, Result, StackDriftStatus,
-    StackId, Task, Timestamp, stack_drift_status,
+    Operation, OperationId, Page, ResourceDrift, ResourceDriftStatus, Result, Stack,
+    StackDriftStatus, StackId, Task, Timestamp, stack_drift_status,
 };
 use crate::secret::{SealLabel, Sealer};
 
@@ -106,15 +106,16 @@ async fn status_of_resources(db: &mut Connection, stack: StackId) -> Result<Stac
     )
 }
 
-/// Resets the drift statuses after an apply, because the apply has corrected any drift.
-pub(crate) async fn reset(db: &mut Connection, stack: StackId) -> Result<()> {
+/// Resets the drift statuses of a locked stack and of its resources, after an apply or a new state.
+pub(crate) async fn reset(db: &mut Connection, stack: &mut Stack) -> Result<()> {
+    (stack.drift_status, stack.drift_checked_at) = (StackDriftStatus::NotChecked, None);
     for update in [
         "UPDATE stacks SET drift_status = 'NOT_CHECKED', drift_checked_at = NULL WHERE id = $1",
         "UPDATE resources SET drift_status = 'NOT_CHECKED', drift_checked_at = NULL
          WHERE stack_id = $1 AND drift_checked_at IS NOT NULL",
     ] {
         sqlx::query(update)
-            .bind(stack.to_string())
+            .bind(stack.id.to_string())
             .execute(&mut *db)
             .await?;
     }

@@ -15,8 +15,14 @@ use crate::model::{
 use crate::secret::{SealLabel, Sealer};
 
 /// The stack's own account can delete or change it at any time, so that is looked up on each read.
+/// A drift detection from before the stack's current state is read as if there had been none.
 const COLUMNS: &str = "account, region, account_id, stack_id, revision_id, drift_status, \
-    drift_checked_at, COALESCE(outdated_reason, ( \
+    CASE WHEN drift_checked_at IS NOT NULL AND drift_checked_at < ( \
+        SELECT states.created_at \
+        FROM stacks JOIN states ON states.stack_id = stacks.id AND version = state_version \
+        WHERE stacks.id = stack_instances.stack_id \
+    ) THEN NULL ELSE drift_checked_at END AS drift_checked_at, \
+    COALESCE(outdated_reason, ( \
         SELECT CASE \
             WHEN status = 'DELETE_COMPLETE' THEN 'The stack was deleted outside the group.' \
             WHEN status LIKE 'DELETE%' OR stacks.revision_id <> stack_instances.revision_id \
@@ -96,12 +102,14 @@ fn from_row(row: &Row) -> Result<StackInstance> {
         row.get("revision_id", Row::optional).flatten(),
         row.get("outdated_reason", Row::optional_text).flatten(),
     );
+    let drift_status = row.parsed("drift_status");
+    let drift_checked_at = row.optional_time("drift_checked_at");
     Ok(StackInstance {
         target,
         stack,
         revision,
-        drift_status: (row.parsed("drift_status")).unwrap_or(StackDriftStatus::NotChecked),
-        drift_checked_at: row.optional_time("drift_checked_at"),
+        drift_status: (drift_checked_at.and(drift_status)).unwrap_or(StackDriftStatus::NotChecked),
+        drift_checked_at,
         outdated_reason: Some(row.damaged.annotate(reason.unwrap_or_default()))
             .filter(|reason| !reason.is_empty()),
     })

@@ -193,8 +193,12 @@ async fn insert(
         update
             .bind(stack.id.to_string())
             .bind(version.cast_signed())
-            .execute(db)
+            .execute(&mut *db)
             .await?;
+        // A drift status is about the state that was compared.
+        if stack.drift_checked_at.is_some() {
+            super::drift::reset(db, stack).await?;
+        }
     }
     Ok(version)
 }

@@ -104,7 +104,7 @@ pub(crate) async fn conclude(
             }
             store::stack::save_outputs(db, account.sealer(), stack.id, outputs).await?;
             store::stack::adopt_revision(db, stack, operation).await?;
-            store::drift::reset(db, stack.id).await?;
+            store::drift::reset(db, stack).await?;
             remove_unused_dependencies(account, db, stack).await?;
         }
         OperationOutcome::Deleted => {

@@ -2,7 +2,7 @@
 
 use super::access::{Session, between};
 use crate::harness::{Rostf, template};
-use crate::server::{PLAIN, Served};
+use crate::server::{PLAIN, Served, text};
 
 #[test]
 fn a_deletion_that_keeps_everything_shows_the_resources_as_kept() {
@@ -22,6 +22,48 @@ fn a_deletion_that_keeps_everything_shows_the_resources_as_kept() {
             assert_eq!(is_listed, name == "kept", "{page}");
         }
     }
+}
+
+/// Gives a stack a new version of its state, with the same content.
+pub(super) fn push_same_state(rostf: &Rostf, stack: &str) {
+    let state = rostf.line(&format!("state pull {stack}")).exits(0).stdout;
+    rostf.write("same.tfstate", state);
+    rostf.result(&format!("state push {stack} same.tfstate"));
+}
+
+#[test]
+fn a_pushed_state_outdates_the_drift_verdict() {
+    let served = Served::start(Rostf::with_app(PLAIN), "");
+    let id = text(&served.rostf.deploy("").exits(0).json(), "StackId");
+    let session = Session::open(&served, &served.key);
+    let tab = |name| session.get(&served, &format!("/stacks/{id}?tab={name}"));
+    let verdicts = || ["overview", "resources", "drift"].map(|it| tab(it).contains("In sync"));
+    served.rostf.result("drift web");
+    assert_eq!(verdicts(), [true; 3]);
+
+    push_same_state(&served.rostf, "web");
+    assert_eq!(verdicts(), [false; 3]);
+    assert!(tab("drift").contains("changed since the last check"));
+    assert_eq!(served.settled(&id)["StackDriftStatus"], "NOT_CHECKED");
+}
+
+#[test]
+fn the_failure_of_a_drift_detection_is_shown_until_the_next_deployment() {
+    let hcl = format!("{PLAIN}\noutput \"next\" {{ value = 1 + terraform_data.sized.output }}");
+    let served = Served::start(Rostf::with_app(&hcl), "");
+    let rostf = &served.rostf;
+    let id = text(&rostf.deploy("").exits(0).json(), "StackId");
+    let mut state = rostf.line("state pull web").exits(0).json();
+    state["resources"][0]["instances"][0]["attributes"]["output"]["value"] = "many".into();
+    rostf.write("edited.tfstate", state.to_string());
+    rostf.result("state push web edited.tfstate --force");
+    let session = Session::open(&served, &served.key);
+    let tab = || session.get(&served, &format!("/stacks/{id}?tab=drift"));
+
+    rostf.line("drift web").exits(1);
+    assert!(tab().contains("Invalid operand"));
+    rostf.deploy("-p size=2").exits(0);
+    assert!(!tab().contains("Invalid operand"));
 }
 
 #[test]

@@ -70,7 +70,7 @@ struct Drift<'a> {
     layout: &'a Layout,
     stack: &'a Stack,
     can_check: bool,
-    /// Why the latest drift detection failed.
+    /// Why the latest drift detection failed, unless the stack was deployed since.
     failure: Option<&'a str>,
     /// Whether the stack has changed since the latest detection, whose result is then not shown.
     is_stale: bool,
@@ -160,9 +160,10 @@ pub(super) async fn drift(
     operations: &[Operation],
 ) -> Result<Html> {
     let found = account.latest_drift(stack.id).await?;
-    let latest = operations.iter().find(|it| it.kind == OperationKind::Drift);
-    let failed = latest.filter(|operation| operation.phase == OperationPhase::Failed);
-    // A successful deployment clears the time of the check.
+    let latest = operations.iter().find(|it| it.kind != OperationKind::Plan);
+    let failed =
+        latest.filter(|it| (it.kind, it.phase) == (OperationKind::Drift, OperationPhase::Failed));
+    // A successful deployment and a new state clear the time of the check.
     let is_current = stack.drift_checked_at.is_some() && !stack.has_stale_drift_status();
     Ok(Html::render(&Drift {
         layout,
