@@ -4,7 +4,9 @@ use rostf_engine::Confinement;
 use rostf_testbed::{Kubernetes, Moto, Provider, Unavailable, require};
 use serde_json::{Value, json};
 
+use crate::console::access::{Session, between};
 use crate::harness::Rostf;
+use crate::server::{Served, text};
 use crate::stack_support::items;
 
 /// A `terraform` block that pins each provider to the version that these tests were written for.
@@ -57,16 +59,22 @@ resource "aws_ssm_parameter" "changed" {
   type           = "String"
   insecure_value = "intended"
 }
+resource "aws_ssm_parameter" "tagged" {
+  name  = "/app/tagged"
+  type  = "String"
+  value = "same"
+}
 resource "aws_ssm_parameter" "removed" {
   name  = "/app/removed"
   type  = "String"
   value = var.note
 }"#;
-    let rostf = Rostf::with_app(&aws(&moto, resources));
+    let served = Served::start(Rostf::with_app(&aws(&moto, resources)), "");
+    let rostf = &served.rostf;
     let value =
         |name| moto.ssm("GetParameter", &json!({"Name": name}))["Parameter"]["Value"].take();
 
-    rostf.deploy("").exits(0);
+    let id = text(&rostf.deploy("").exits(0).json(), "StackId");
     assert_eq!(
         [value("/app/changed"), value("/app/removed")],
         ["intended", "first"]
@@ -76,7 +84,10 @@ resource "aws_ssm_parameter" "removed" {
         json!({"Name": "/app/changed", "Type": "String", "Value": "meddled", "Overwrite": true});
     moto.ssm("PutParameter", &manual_change);
     moto.ssm("DeleteParameter", &json!({"Name": "/app/removed"}));
-    let found = drift(&rostf);
+    let tags = json!([{"Key": "by", "Value": "hand"}]);
+    let tagging = json!({"ResourceType": "Parameter", "ResourceId": "/app/tagged", "Tags": tags});
+    moto.ssm("AddTagsToResource", &tagging);
+    let found = drift(rostf);
     let changed = &found["aws_ssm_parameter.changed"];
     assert_eq!(changed[0], "MODIFIED");
     assert_eq!(
@@ -85,6 +96,17 @@ resource "aws_ssm_parameter" "removed" {
         "{found}"
     );
     assert_eq!(found["aws_ssm_parameter.removed"][0], "DELETED");
+
+    let page = Session::open(&served, &served.key).get(&served, &format!("/stacks/{id}?tab=drift"));
+    for (name, shown) in [
+        ("changed", ["Expected", "Actual", "intended", "meddled"]),
+        ("tagged", ["Expected", "Actual", "tags.by", "hand"]),
+    ] {
+        let start = format!(">Modified</span> <code>aws_ssm_parameter.{name}<");
+        let item = between(&page, &start, "</details>");
+        assert!(shown.map(|it| item.find(it).expect(item)).is_sorted());
+    }
+    assert!(page.contains(">Drifted<") && page.contains(">Deleted<"));
 
     assert_eq!(
         rostf.deploy("-p note=second").exits(0).json()["Status"],

@@ -208,6 +208,7 @@ expected = Expected
 actual = Actual
 known-after-apply = (known after apply)
 forces-replacement = Forces replacement
+decoded = Decoded from base64
 deposed-object = This is the deposed object of an earlier replacement, not the current object.
 imported-first = The existing object is imported, and then replaced.
 not-destroyed = The existing object is not destroyed.

@@ -208,6 +208,7 @@ expected = 期待値
 actual = 実際の値
 known-after-apply = （適用後に確定）
 forces-replacement = 置換が必要
+decoded = base64 からデコード
 deposed-object = 以前の置換で残った古いオブジェクトです。現在のオブジェクトではありません。
 imported-first = 既存のオブジェクトはインポートされた後に置換されます。
 not-destroyed = 既存のオブジェクトは削除されません。

@@ -208,6 +208,7 @@ expected = 预期值
 actual = 实际值
 known-after-apply = （执行后可知）
 forces-replacement = 导致替换
+decoded = 已从 base64 解码
 deposed-object = 这是先前替换时遗留的旧对象，不是当前对象。
 imported-first = 现有对象会先被导入，然后被替换。
 not-destroyed = 现有对象不会被销毁。

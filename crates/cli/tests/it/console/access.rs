@@ -29,7 +29,7 @@ pub(crate) fn status(reply: &str) -> &str {
 }
 
 #[track_caller]
-pub(super) fn between<'a>(reply: &'a str, start: &str, end: &str) -> &'a str {
+pub(crate) fn between<'a>(reply: &'a str, start: &str, end: &str) -> &'a str {
     let (_, rest) = reply.split_once(start).expect(reply);
     rest.split_once(end).unwrap().0
 }
@@ -51,7 +51,7 @@ impl Session {
         }
     }
 
-    pub(super) fn get(&self, served: &Served, path: &str) -> String {
+    pub(crate) fn get(&self, served: &Served, path: &str) -> String {
         request(
             &served.url,
             &format!("GET /console{path}"),

@@ -78,6 +78,42 @@ resource "terraform_data" "{last}" {{}}"#
 }
 
 #[test]
+fn a_change_set_decodes_scripts_in_base64_but_no_name_and_no_secret() {
+    let hcl = r#"variable "port" { default = "8080" }
+variable "token" {
+  default     = "s3cr3t-token"
+  description = "{\"NoEcho\": true}"
+}
+resource "terraform_data" "a" {
+  input = {
+    user_data       = base64encode("echo 安装 <nginx>\nlisten ${var.port}\n")
+    command_content = base64encode("echo ${var.port}")
+    encoded_now     = var.port == "8080" ? "set -e\nold\n" : base64encode("set -e\nnew\n")
+    name            = var.port == "8080" ? "d2ViLXNlcnZlcg==" : "ICAg"
+    with_secret     = base64encode("login ${var.token}\nopen ${var.port}\n")
+  }
+}"#;
+    let served = Served::start(Rostf::with_app(hcl), "");
+    served.rostf.deploy("").exits(0);
+    let set = (served.rostf).result("change-set create next app.yml --name web -p port=9090");
+
+    let path = format!("/change-sets/{}", text(&set, "ChangeSetId"));
+    let page = Session::open(&served, &served.key).get(&served, &path);
+    for shown in [
+        r#""same"> echo 安装 &#60;nginx&#62;"#,
+        r#""removed">-listen 8080"#,
+        r#""added">+listen 9090"#,
+        r#""added">+echo 9090"#,
+        r#""same"> set -e"#,
+        "d2ViLXNlcnZlcg==",
+    ] {
+        assert!(page.contains(shown), "no {shown:?} in:\n{page}");
+    }
+    assert_eq!(page.matches("Decoded from base64").count(), 3, "{page}");
+    assert!(!page.contains("s3cr3t"), "{page}");
+}
+
+#[test]
 fn a_change_set_that_cannot_be_executed_any_more_says_why() {
     let served = Served::start(Rostf::with_app(PLAIN), "[accounts.blue]");
     served.rostf.deploy("").exits(0);

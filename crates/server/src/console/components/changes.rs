@@ -7,7 +7,7 @@ use rostf_stacks::document::{StackChangeDocument, WarningDocument};
 use rostf_stacks::{Changes, Mask, ResourceDrift, StackChange};
 use serde_json::Value;
 
-use super::line_diff::render_multiline;
+use super::line_diff::{render_base64, render_multiline};
 use crate::console::html::Html;
 use crate::console::i18n::{Badge, Messages};
 
@@ -20,6 +20,8 @@ pub(super) struct Diff {
     messages: &'static Messages,
     /// The headings of the two value columns.
     sides: [&'static str; 2],
+    /// Whether the first value column is shown even if it is empty.
+    has_both_sides: bool,
     items: Vec<Item>,
     pub(super) warnings: Vec<WarningDocument>,
     /// The number of objects that are destroyed, including those that are replaced.
@@ -32,6 +34,7 @@ impl Diff {
         Self {
             messages,
             sides: [messages.before, messages.after],
+            has_both_sides: false,
             are_open: items.iter().filter(|it| !it.lines.is_empty()).count() <= MAX_EXPANDED,
             items,
             warnings: Vec::new(),
@@ -74,6 +77,8 @@ pub(super) struct Line {
     after: String,
     /// Replaces `before` and `after` for a text of several lines, such as a script.
     diff: Option<Html>,
+    /// Whether `diff` compares the texts that the values are the base64 of.
+    is_decoded: bool,
     pub(super) forces_replacement: bool,
 }
 
@@ -86,11 +91,13 @@ impl Line {
             }
         }
         let texts = text(before).zip(text(after));
+        let decoded = texts.and_then(|(before, after)| render_base64(before, after));
         Self {
             name,
             before: format_value(before, messages),
             after: format_value(after, messages),
-            diff: texts.and_then(|(before, after)| render_multiline(before, after)),
+            is_decoded: decoded.is_some(),
+            diff: decoded.or_else(|| texts.and_then(|(old, new)| render_multiline(old, new))),
             forces_replacement: false,
         }
     }
@@ -187,6 +194,7 @@ pub(crate) fn render_drift(resources: &[ResourceDrift], messages: &'static Messa
     let items = drifted.into_iter().chain(rest).map(item);
     Html::render(&Diff {
         sides: [messages.expected, messages.actual],
+        has_both_sides: true,
         ..Diff::new(items.collect(), messages)
     })
 }
