@@ -27,6 +27,9 @@ impl Submission {
     ) -> Result<Response, Refusal> {
         let error = match change.await {
             Ok(path) => return Ok(self.redirect(&path)),
+            Err(Error::AwaitsApproval(id, _) | Error::ApprovalRejected(id, _)) => {
+                return Ok(self.redirect(&paths::approval(id)));
+            }
             Err(error) => error,
         };
         // The guard is checked last, so a repeated or outdated form can also fail with another
@@ -38,12 +41,7 @@ impl Submission {
         if let Some(outdated) = account.outdated().await? {
             return Err(Refusal::Outdated(Conflict::load(account, outdated).await?));
         }
-        match error {
-            Error::AwaitsApproval(id, _) | Error::ApprovalRejected(id, _) => {
-                Ok(self.redirect(&paths::approval(id)))
-            }
-            error => Err(Refusal::Other(error)),
-        }
+        Err(Refusal::Other(error))
     }
 
     /// Like [`Self::act`], for a form that htmx submits. A refusal appears beside the form, whose

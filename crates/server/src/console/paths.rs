@@ -42,7 +42,7 @@ pub(crate) fn of_entry(entry: &AuditEntry) -> Option<String> {
         }
         // The detail starts with `STACK approval ID,`.
         ("approval", _) => approval(entry.detail.split([' ', ',']).nth(2)?),
-        ("stack" | "change-set" | "drift-schedule", _) => stack(subject),
+        ("stack" | "state" | "change-set" | "drift-schedule", _) => stack(subject),
         ("template", _) => template(subject),
         ("group" | "instances", _) => group(subject),
         _ => return None,

@@ -111,7 +111,7 @@ impl Submission {
         &self.session.account
     }
 
-    pub(super) fn redirect(&self, path: &str) -> Response {
+    pub(crate) fn redirect(&self, path: &str) -> Response {
         redirect(self.from_htmx, path)
     }
 }
@@ -136,7 +136,16 @@ impl FromRequest<ServerState> for AnyRole {
         let body = FormBody::read(Request::from_parts(parts, body)).await?;
         let FormBody(entries) = FormBody::parse(&body)?;
         session.require_account(entries.get("account"))?;
-        session.require_csrf_token(&entries)?;
+        // A sign-in in another tab has replaced the session of this page. The form's script can then
+        // sign in again, and so keep what was typed.
+        let ended = |refusal| {
+            if from_htmx {
+                PageError::SignedOut
+            } else {
+                refusal
+            }
+        };
+        session.require_csrf_token(&entries).map_err(ended)?;
         let seen = entries.get("seen").map(Seen::parse);
         session.account = session.account.with_guard(Guard {
             seen: seen.map(|it| it.ok_or(PageError::CrossSite)).transpose()?,

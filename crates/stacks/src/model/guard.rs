@@ -2,11 +2,37 @@
 
 use std::fmt;
 
+use strum::{Display, EnumString};
+
+/// Which changes of a record make a form out of date.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum SeenScope {
+    /// Changes of what the record deploys or contains, but not of its settings.
+    Content,
+    /// Like `Content`, and also turning on a stack's deletion protection.
+    ContentAndProtection,
+    /// Like `Content`, and also changes of a template's shares.
+    ContentAndShares,
+    /// Only changes of a stack's drift schedule.
+    DriftSchedule,
+    /// Only a stack's requests for approval, their answers and their withdrawals.
+    Approvals,
+}
+
+impl SeenScope {
+    pub(crate) fn includes_content(self) -> bool {
+        !matches!(self, Self::DriftSchedule | Self::Approvals)
+    }
+}
+
 /// The version of a record, such as a stack or a template, that a user was shown.
 ///
 /// Every change has an audit entry, so the version is a position among the record's entries.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Seen {
+    pub(crate) scope: SeenScope,
     /// The record's id, as the audit log names it.
     pub(crate) subject: String,
     /// The id of the newest entry. It is empty if there was none.
@@ -24,9 +50,11 @@ impl Seen {
 
     /// Reads the text that `Display` writes.
     pub fn parse(text: &str) -> Option<Self> {
-        let (count, rest) = text.split_once('/')?;
+        let (scope, rest) = text.split_once('/')?;
+        let (count, rest) = rest.split_once('/')?;
         let (newest, subject) = rest.split_once('/')?;
         Some(Self {
+            scope: scope.parse().ok()?,
             subject: subject.into(),
             newest: newest.into(),
             count: count.parse().ok()?,
@@ -36,7 +64,8 @@ impl Seen {
 
 impl fmt::Display for Seen {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}/{}", self.count, self.newest, self.subject)
+        let (scope, count) = (self.scope, self.count);
+        write!(f, "{scope}/{count}/{}/{}", self.newest, self.subject)
     }
 }
 

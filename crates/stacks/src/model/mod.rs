@@ -90,7 +90,7 @@ pub(crate) use self::group_request::check_description;
 pub use self::group_request::{
     Amount, GroupOperationOptions, GroupRequest, GroupUpdate, InstanceSelection,
 };
-pub use self::guard::{Guard, Seen};
+pub use self::guard::{Guard, Seen, SeenScope};
 pub use self::history::{HistoryEntry, RevisionDetails, RevisionRun};
 pub(crate) use self::id::RevisionId;
 pub use self::id::{

@@ -1,7 +1,7 @@
 //! Lets a form act only once, and only on the version of a record that its user was shown.
 
 use super::handles::Account;
-use crate::model::{AuditEntry, Caller, Guard, Outdated, Result, Seen};
+use crate::model::{AuditEntry, Caller, Guard, Outdated, Result, Seen, SeenScope};
 use crate::store;
 
 impl Account {
@@ -17,12 +17,17 @@ impl Account {
     /// The current version of the record that the audit log calls `subject`. Call this before
     /// reading what a page shows of the record, so that the page is never older than its version.
     pub async fn see(&self, subject: impl ToString) -> Result<Seen> {
-        let subject = subject.to_string();
+        self.see_scope(subject, SeenScope::Content).await
+    }
+
+    /// Like [`Self::see`], for a form that other changes than those of the content make out of date.
+    pub async fn see_scope(&self, subject: impl ToString, scope: SeenScope) -> Result<Seen> {
+        let (subject, caller) = (subject.to_string(), self.context().caller());
         let db = &mut *self.database().read().await?;
-        let mut seen =
-            store::seen::load(db, self.name(), self.context().caller(), &subject).await?;
+        let mut seen = store::seen::load(db, self.name(), caller, &subject, scope).await?;
         // An operation has its entry from the start, but its result cannot have been seen yet.
-        if let Ok(stack) = subject.parse()
+        if scope.includes_content()
+            && let Ok(stack) = subject.parse()
             && let Some(running) = store::operation::find_live(db, stack).await?
             && running.kind.changes_stack()
         {
@@ -46,7 +51,7 @@ impl Account {
         let Some(seen) = &caller.guard.seen else {
             return Ok(None);
         };
-        let current = self.see(&seen.subject).await?;
+        let current = self.see_scope(&seen.subject, seen.scope).await?;
         let db = &mut *self.database().read().await?;
         let entries = store::seen::changes_since(db, self.name(), caller, seen).await?;
         Ok((!entries.is_empty()).then_some(Outdated { entries, current }))

@@ -2,11 +2,10 @@
 
 use super::audit;
 use crate::database::{Columns, Connection, Filter};
-use crate::model::{AccountName, AuditEntry, Caller, Page, Result, Seen};
+use crate::model::{AccountName, AuditEntry, Caller, Page, Result, Seen, SeenScope};
 
-/// The actions that do not outdate a page. Either they leave their subject as it is, or they change
-/// a setting that a form sends only if its user has edited it. Approvals are ignored too.
-const IGNORED_ACTIONS: &[&str] = &[
+/// The actions that leave the content of their subject as it is. So do all those of approvals.
+const OTHER_ACTIONS: &[&str] = &[
     "change-set.create",
     "change-set.delete",
     "drift-schedule.delete",
@@ -41,14 +40,17 @@ pub(crate) async fn load(
     owner: &AccountName,
     caller: &Caller,
     subject: &str,
+    scope: SeenScope,
 ) -> Result<Seen> {
     let columns = "COUNT(*) AS total, COALESCE(MAX(id), '') AS newest";
-    let row = entries(owner, caller, subject).row(db, columns).await?;
+    let filter = entries(owner, caller, subject, scope);
+    let row = filter.row(db, columns).await?;
     let (count, newest) = match row {
         Some(row) => (row.count("total")?, row.text("newest").unwrap_or_default()),
         None => (0, String::new()),
     };
     Ok(Seen {
+        scope,
         subject: subject.into(),
         newest,
         count,
@@ -62,8 +64,8 @@ pub(crate) async fn changes_since(
     caller: &Caller,
     seen: &Seen,
 ) -> Result<Vec<AuditEntry>> {
-    let current = load(db, owner, caller, &seen.subject).await?;
-    let mut filter = entries(owner, caller, &seen.subject);
+    let current = load(db, owner, caller, &seen.subject, seen.scope).await?;
+    let mut filter = entries(owner, caller, &seen.subject, seen.scope);
     if current.newest > seen.newest {
         audit::select(db, filter.require("id > ?", &[&seen.newest]), REPORTED).await
     } else if current.count > seen.count {
@@ -74,14 +76,35 @@ pub(crate) async fn changes_since(
 }
 
 /// The entries of the caller's own request are left out, because one request can write several.
-fn entries(owner: &AccountName, caller: &Caller, subject: &str) -> Filter {
+fn entries(owner: &AccountName, caller: &Caller, subject: &str, scope: SeenScope) -> Filter {
     let mut filter = Filter::on("audit_log");
     filter
         .require("subject = ? AND account = ?", &[subject, owner.as_str()])
         .any("COALESCE(request_id, '') <> ?", &caller.request);
-    filter.require("action NOT LIKE 'approval.%'", &[]);
-    for &action in IGNORED_ACTIONS {
-        filter.require("action <> ?", &[action]);
+    let added = added_actions(scope);
+    if scope.includes_content() {
+        filter.require("action NOT LIKE 'approval.%'", &[]);
+        for &action in OTHER_ACTIONS.iter().filter(|it| !added.contains(it)) {
+            filter.require("action <> ?", &[action]);
+        }
+    } else {
+        filter.any("action = ?", added);
     }
     filter
+}
+
+/// The actions in `scope` that do not change the content.
+fn added_actions(scope: SeenScope) -> &'static [&'static str] {
+    match scope {
+        SeenScope::Content => &[],
+        SeenScope::ContentAndProtection => &["stack.protect"],
+        SeenScope::ContentAndShares => &["template.share", "template.unshare"],
+        SeenScope::DriftSchedule => &["drift-schedule.set", "drift-schedule.delete"],
+        SeenScope::Approvals => &[
+            "approval.request",
+            "approval.approve",
+            "approval.reject",
+            "approval.withdraw",
+        ],
+    }
 }

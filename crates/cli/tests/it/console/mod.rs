@@ -12,6 +12,7 @@ mod plans;
 mod polling;
 mod proxy;
 mod results;
+mod stale_pages;
 mod team;
 mod translation;
 

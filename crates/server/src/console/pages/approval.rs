@@ -3,7 +3,7 @@
 use askama::Template;
 use rostf_stacks::document::{ApprovalContent, ParameterDocument};
 use rostf_stacks::{Account, Approval, ApprovalFilter, ApprovalId, ApprovalKind, ApprovalStatus};
-use rostf_stacks::{Error, Page, Result, Seen, StackId, Verdict};
+use rostf_stacks::{Error, Page, Result, Seen, SeenScope, StackId, Verdict};
 
 use crate::console::components::approval_content;
 use crate::console::components::line_diff::render_unified;
@@ -28,7 +28,10 @@ struct ListPage {
 #[template(path = "approval/show.html")]
 struct ApprovalPage {
     layout: Layout,
+    /// For the answer. Another answer does not make it out of date, so a rejection is never delayed.
     seen: Seen,
+    /// For withdrawing the request and for making its change.
+    seen_approvals: Seen,
     approval: Approval,
     content: ApprovalContent,
     changes: Html,
@@ -59,7 +62,9 @@ pub(super) async fn open(account: &Account, stack: StackId) -> Result<Vec<Approv
 
 pub(crate) async fn show(session: Session, Id(id): Id<ApprovalId>) -> PageResult {
     let Session { account, layout } = session;
-    let seen = account.see(account.approval(id).await?.stack).await?;
+    let stack = account.approval(id).await?.stack;
+    let seen = account.see(stack).await?;
+    let seen_approvals = account.see_scope(stack, SeenScope::Approvals).await?;
     let approval = account.approval(id).await?;
     let content = account.approval_details(id).await?.content;
     let mut template_diff = None;
@@ -75,6 +80,7 @@ pub(crate) async fn show(session: Session, Id(id): Id<ApprovalId>) -> PageResult
         may_approve: account.can_approve(&approval).await?,
         layout,
         seen,
+        seen_approvals,
         approval,
         content,
         template_diff,

@@ -5,7 +5,8 @@ use axum::http::HeaderMap;
 use rostf_stacks::{
     Account, ChangeSet, ChangeSetId, ChangeSetStage as Stage, DeployRequest, Error,
 };
-use rostf_stacks::{Approval, ApprovalRequirement, NewChangeSet, Stack, StackTarget, Timestamp};
+use rostf_stacks::{Approval, ApprovalRequirement, NewChangeSet, Seen, SeenScope};
+use rostf_stacks::{Stack, StackId, StackTarget, Timestamp};
 
 use super::approval;
 use crate::console::components::changes;
@@ -24,6 +25,8 @@ use crate::console::session::{Session, Submission};
 #[template(path = "stack/change_set.html")]
 struct ChangeSetPage {
     layout: Layout,
+    /// A change of the stack itself makes the change set obsolete, so this is only about approvals.
+    seen: Seen,
     stack: Stack,
     set: ChangeSet,
     /// `None` until planning has succeeded.
@@ -55,10 +58,15 @@ pub(crate) async fn show(
         Err(Error::NotFound(..)) => return removed_page(&session, id).await,
         set => set?.stack,
     };
-    unless_unchanged(&session, &headers, stack, page(&session, id)).await
+    unless_unchanged(&session, &headers, stack, page(&session, stack, id)).await
 }
 
-async fn page(Session { account, layout }: &Session, id: ChangeSetId) -> PageResult {
+async fn page(
+    Session { account, layout }: &Session,
+    stack: StackId,
+    id: ChangeSetId,
+) -> PageResult {
+    let seen = account.see_scope(stack, SeenScope::Approvals).await?;
     let (set, messages) = (account.change_set(id).await?, layout.messages);
     let (changes, errors) = match set.stage {
         Stage::Planning => (None, None),
@@ -74,6 +82,7 @@ async fn page(Session { account, layout }: &Session, id: ChangeSetId) -> PageRes
     let mut approvals = approval::open(account, set.stack).await?;
     approvals.retain(|request| request.change_set == Some(id));
     render(&ChangeSetPage {
+        seen,
         approvals,
         requirement: account.approval_requirement().await?,
         stack: account.stack(set.stack).await?,
@@ -118,17 +127,8 @@ pub(super) async fn create(
 
 pub(crate) async fn execute(Id(id): Id<ChangeSetId>, submission: Submission) -> PageResult {
     let account = submission.account();
-    let execute = async {
-        match account.execute_change_set(id).await {
-            Ok(started) => Ok(paths::stack(started.stack)),
-            // The change set's page says why it is gone.
-            Err(Error::NotFound(..)) if account.last_change_set_entry(id).await?.is_some() => {
-                Ok(paths::change_set(id))
-            }
-            Err(error) => Err(error),
-        }
-    };
-    submission.act_or_fail(execute).await
+    let execute = async { Ok(paths::stack(account.execute_change_set(id).await?.stack)) };
+    act_on(&submission, id, execute).await
 }
 
 pub(crate) async fn delete(Id(id): Id<ChangeSetId>, submission: Submission) -> PageResult {
@@ -138,7 +138,22 @@ pub(crate) async fn delete(Id(id): Id<ChangeSetId>, submission: Submission) -> P
         account.delete_change_set(id).await?;
         Ok(paths::stack_tab(stack, "change-sets"))
     };
-    submission.act_or_fail(delete).await
+    act_on(&submission, id, delete).await
+}
+
+/// Like [`Submission::act_or_fail`], but a change set that is gone leads to its page, which says why.
+async fn act_on(
+    submission: &Submission,
+    id: ChangeSetId,
+    change: impl Future<Output = rostf_stacks::Result<String>>,
+) -> PageResult {
+    let account = submission.account();
+    match submission.act_or_fail(change).await {
+        Err(PageError::NotFound) if account.last_change_set_entry(id).await?.is_some() => {
+            Ok(submission.redirect(&paths::change_set(id)))
+        }
+        result => result,
+    }
 }
 
 impl ChangeSetPage {

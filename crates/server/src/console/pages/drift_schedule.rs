@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use askama::Template;
-use rostf_stacks::{DriftSchedule, Error, Result, Stack, StackId, StackStatus};
+use rostf_stacks::{DriftSchedule, Error, Result, Seen, SeenScope, Stack, StackId, StackStatus};
 
 use crate::console::extract::{Id, Query};
 use crate::console::html::Html;
@@ -36,6 +36,7 @@ struct ListPage<'a> {
 #[template(path = "drift_schedule/card.html")]
 struct Card<'a> {
     layout: &'a Layout,
+    seen: Seen,
     stack: StackId,
     schedule: Option<DriftSchedule>,
     can_change: bool,
@@ -66,9 +67,13 @@ pub(crate) async fn list(Session { account, layout }: Session, query: Query) -> 
 }
 
 pub(super) async fn card(Session { account, layout }: &Session, stack: &Stack) -> Result<Html> {
+    let seen = account
+        .see_scope(stack.id, SeenScope::DriftSchedule)
+        .await?;
     let schedule = account.drift_schedule(stack.id).await?;
     Ok(Html::render(&Card {
         layout,
+        seen,
         stack: stack.id,
         schedule,
         can_change: layout.can_administer() && stack.status != StackStatus::DELETED,

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use rostf_stacks::{
-    Account, LibraryTemplate, Page, Seen, TemplateFilter, TemplateId, TemplateShare,
+    Account, LibraryTemplate, Page, Seen, SeenScope, TemplateFilter, TemplateId, TemplateShare,
     TemplateVersion, Timestamp,
 };
 use rostf_template::{Analysis, Text};
@@ -81,7 +81,7 @@ pub(crate) async fn list(Session { account, layout }: Session, query: Query) -> 
 
 pub(crate) async fn show(session: Session, Id(id): Id<TemplateId>, query: Query) -> PageResult {
     let Session { account, layout } = &session;
-    let seen = account.see(id).await?;
+    let seen = account.see_scope(id, SeenScope::ContentAndShares).await?;
     let template = account.library_template(id).await?;
     let version = query.parsed("version")?.unwrap_or(template.latest);
     let versions = account.template_versions(id).await?;

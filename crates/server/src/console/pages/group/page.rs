@@ -234,7 +234,10 @@ impl GroupPage<'_> {
         self.latest.as_ref().filter(|it| !it.status.has_ended())
     }
 
+    /// The page of an earlier operation does not offer to stop the one that is running.
     fn can_stop(&self) -> bool {
-        (self.running()).is_some_and(|it| it.status == GroupOperationStatus::Running)
+        let shown = self.progress.as_ref().map(|it| it.operation.id);
+        (self.running())
+            .is_some_and(|it| it.status == GroupOperationStatus::Running && shown == Some(it.id))
     }
 }

@@ -5,7 +5,7 @@ use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use rostf_stacks::document::ApprovalContent;
 use rostf_stacks::{
-    ApprovalRequirement, DeleteRequest, Error, Resource, Retain, Seen, StackDetails, StackId,
+    ApprovalRequirement, DeleteRequest, Error, Resource, Retain, SeenScope, StackDetails, StackId,
 };
 use rostf_template::form::Entries;
 
@@ -35,7 +35,8 @@ struct DeletePage<'a> {
 impl<'a> DeletePage<'a> {
     /// A form that was submitted before keeps the version that its user saw then.
     async fn load(session: &'a Session, id: StackId, entries: &'a Entries) -> Result<Self, Error> {
-        let current: Seen = session.account.see(id).await?;
+        let scope = SeenScope::ContentAndProtection;
+        let current = session.account.see_scope(id, scope).await?;
         Ok(Self {
             layout: &session.layout,
             seen: (entries.get("seen")).map_or_else(|| current.to_string(), str::to_owned),
