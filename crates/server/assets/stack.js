@@ -1,4 +1,4 @@
-// The script of a stack's overview: copying outputs, and following the lines of the graph.
+// The script of a stack's overview: copying outputs, and zooming the graph and following its lines.
 "use strict";
 
 {
@@ -54,6 +54,40 @@
     });
     document.getElementById("neighbours")?.replaceChildren(...buttons);
   }
+
+  // The scale that shows the whole graph. A graph is never enlarged.
+  function fittingScale() {
+    const graph = document.querySelector(".graph");
+    const { width, height } = graph.firstElementChild.viewBox.baseVal;
+    const { maxHeight, paddingTop } = getComputedStyle(graph);
+    const padding = 2 * parseFloat(paddingTop);
+    return Math.min(1, (graph.offsetWidth - padding) / width, (parseFloat(maxHeight) - padding) / height);
+  }
+
+  // Until the user zooms, the graph shrinks to fit as far as its names can still be read.
+  const READABLE_SCALE = 0.65;
+  let chosenScale;
+  const scale = () => chosenScale ?? Math.max(READABLE_SCALE, fittingScale());
+  function resize() {
+    const svg = document.querySelector(".graph svg");
+    if (!svg) return;
+    svg.style.width = `${Math.floor(svg.viewBox.baseVal.width * scale())}px`;
+    document.getElementById("zoom").hidden = scale() === 1 && fittingScale() === 1;
+  }
+  resize();
+  addEventListener("resize", resize);
+  document.addEventListener("htmx:afterSwap", resize);
+
+  // Zooming keeps the selected node, or else the middle of the view, in the middle.
+  on("click", "[data-zoom]", ({ dataset }) => {
+    const graph = document.querySelector(".graph");
+    const x = (graph.scrollLeft + graph.clientWidth / 2) / graph.scrollWidth;
+    const y = (graph.scrollTop + graph.clientHeight / 2) / graph.scrollHeight;
+    chosenScale = Math.max(fittingScale(), Math.min(1, scale() * dataset.zoom));
+    resize();
+    if (selected) reveal(graph.querySelector(`[data-node="${selected}"]`));
+    else graph.scrollTo(x * graph.scrollWidth - graph.clientWidth / 2, y * graph.scrollHeight - graph.clientHeight / 2);
+  });
 
   const nodeAt = ({ target }) => target.closest(".node")?.dataset.node;
   on("pointerover", ".graph", (_, event) => highlight(selected ?? nodeAt(event)));

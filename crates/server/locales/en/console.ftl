@@ -174,7 +174,7 @@ delete-help = Its resources ({ $count }) are destroyed, except those that you ke
 delete-retain-some = Keep only some resources
 kept = Kept
 kept-help = The stack is deleted, but these resources were not destroyed. No stack manages them now.
-delete-retain = Keep the resources, and stop managing them
+delete-retain = Keep all resources, and stop managing them
 delete-confirm = Type the stack's name to confirm
 delete-mistyped = That is not the stack's name.
 no-resources = There are no resources.
@@ -183,6 +183,9 @@ earlier-outputs = These outputs are from an earlier operation, and may be out of
 copy = Copy
 copied = Copied
 graph-help = Select a resource to highlight its lines.
+graph-neighbours = Connected to
+zoom-in = Zoom in
+zoom-out = Zoom out
 depends-on = Depends on { $resources }
 no-events = Nothing has happened yet.
 no-logs = The engine has printed nothing.
@@ -324,6 +327,7 @@ stop-confirm = Start no further instance? Those that are running finish.
 stopping = Stopping
 stopped = Stopped
 succeeded = Succeeded
+failed-count = { $count } failed
 up-to-date = Up to date
 not-up-to-date = Not up to date
 
@@ -345,7 +349,7 @@ days = { $count } d
 ## Keys and the audit log
 
 keys = Keys
-keys-help = No key can make or revoke a key. The operator does that on the server, with
+keys-help = Only the operator can create or revoke keys, on the server, with
 roles = Roles
 active = Active
 revoked = Revoked

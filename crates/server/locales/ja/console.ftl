@@ -174,7 +174,7 @@ delete-help = リソース（{ $count } 件）のうち、残さないものは�
 delete-retain-some = 一部のリソースだけ残す
 kept = 保持
 kept-help = スタックは削除されましたが、これらのリソースは破棄されていません。どのスタックも管理していません。
-delete-retain = リソースは残し、管理だけをやめる
+delete-retain = すべてのリソースを残し、管理だけをやめる
 delete-confirm = 確認のためスタック名を入力
 delete-mistyped = スタック名が一致しません。
 no-resources = リソースはありません。
@@ -183,6 +183,9 @@ earlier-outputs = これらの出力は以前の操作のもので、古い可�
 copy = コピー
 copied = コピー済み
 graph-help = リソースを選ぶと、その線を強調します。
+graph-neighbours = 接続先
+zoom-in = 拡大
+zoom-out = 縮小
 depends-on = { $resources } に依存
 no-events = イベントはまだありません。
 no-logs = エンジンの出力はありません。
@@ -324,6 +327,7 @@ stop-confirm = 残りのインスタンスを開始しないようにします�
 stopping = 停止中
 stopped = 停止済み
 succeeded = 成功
+failed-count = { $count } 件失敗
 up-to-date = 最新
 not-up-to-date = 未反映
 
@@ -345,7 +349,7 @@ days = { $count } 日
 ## Keys and the audit log
 
 keys = キー
-keys-help = キーでキーを作成・失効することはできません。運用者がサーバー上で次のコマンドを使います：
+keys-help = キーの作成と失効は、運用者がサーバー上で次のコマンドを使って行います：
 roles = ロール
 active = 有効
 revoked = 失効

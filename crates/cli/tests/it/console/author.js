@@ -45,7 +45,6 @@ run({ locale: "ja-JP", secret: /s3cr3t/ }, async (t) => {
   await byId("p.extra").fill("{");
   await t.fault("p.extra", "JSON にしてください");
   await t.shot("controls");
-  await t.fitsNarrowScreen("controls");
   await byId("p.extra").fill("[1]");
   await byId("row.p.volumes.0").locator("[data-remove]").click();
 

@@ -1,5 +1,6 @@
 // Runs a test in Chromium. The test fails on any error in a page, and on any unexpected dialog. Each
-// `shot` checks the page with axe-core, and saves a screenshot if ROSTF_TEST_SCREENSHOTS names a folder.
+// `shot` checks the page with axe-core and at the width of a phone, and saves screenshots if
+// ROSTF_TEST_SCREENSHOTS names a folder.
 const assert = require("node:assert/strict");
 const { execFileSync } = require("node:child_process");
 const axe = require("axe-core");
@@ -22,6 +23,13 @@ async function violations(page) {
   const { violations } = await page.evaluate(() => axe.run({ preload: false, resultTypes: ["violations"] }));
   const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
   return serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+}
+
+/** The parts that are wider than their place. Text that can take the focus may scroll. */
+function findOverflows() {
+  const isTooWide = (it) => it.scrollWidth > it.clientWidth;
+  const parts = document.querySelectorAll("html, .card, .scroll, #result, td, th, pre:not([tabindex])");
+  return [...parts].filter(isTooWide).map((it) => `too wide: ${it.outerHTML.slice(0, 200)}`);
 }
 
 function tools(page, errors) {
@@ -52,13 +60,12 @@ function tools(page, errors) {
       await page.keyboard.press("Enter");
     },
     async shot(name) {
-      errors.push(...(await violations(page)).map((it) => `${name}: ${it}`));
+      const report = (faults) => errors.push(...faults.map((it) => `${name}: ${it}`));
+      report(await violations(page));
       await screenshot(name);
-    },
-    async fitsNarrowScreen(name) {
       const wide = page.viewportSize();
       await page.setViewportSize({ width: 375, height: 700 });
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375, name);
+      report(await page.evaluate(findOverflows));
       await screenshot(`${name}-narrow`);
       await page.setViewportSize(wide);
     },

@@ -32,9 +32,6 @@ run({ locale: "zh-CN" }, async (t) => {
       else if (parameter.AssociationPropertyMetadata?.Visible) assert.ok(name in shown, which);
       else assert.ok(shown[name], which);
     }
-    if (largest.includes(form)) {
-      await t.shot(`form-${largest.indexOf(form)}`);
-      await t.fitsNarrowScreen(`form-${largest.indexOf(form)}`);
-    }
+    if (largest.includes(form)) await t.shot(`form-${largest.indexOf(form)}`);
   }
 });

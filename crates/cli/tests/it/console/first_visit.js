@@ -27,7 +27,6 @@ run({}, async (t) => {
   await page.getByLabel("terraform_data.network").check();
   await byId("name").fill("first");
   await shot("delete-keeping");
-  await t.fitsNarrowScreen("delete-keeping");
   await press("Delete stack");
   await sees("#kept tr", /terraform_data.network[^]*Kept/);
   assert.equal(await page.locator("#kept tbody tr").count(), 1);

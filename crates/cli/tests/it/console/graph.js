@@ -26,6 +26,13 @@ run({}, async (t) => {
     assert.deepEqual(await page.evaluate(findCollisions), [0, 0]);
     await shot(`graph-${size}`);
 
+    // The whole graph can be seen at once, and then at its full size.
+    for (let step = 0; step < 4; step++) await t.press("Zoom out");
+    const isWhole = (it) => it.scrollWidth <= it.clientWidth && it.scrollHeight <= it.clientHeight;
+    assert.ok(await page.locator(".graph").evaluate(isWhole));
+    for (let step = 0; step < 4; step++) await t.press("Zoom in");
+    assert.ok(await page.locator(".graph svg").evaluate((it) => it.clientWidth === it.viewBox.baseVal.width));
+
     await page.locator(".node", { hasText: "terraform_data.r5:" }).click();
     const near = await page.locator(".node.near title").allTextContents();
     assert.deepEqual(near.map((it) => it.match(/r(\d+):/)[1]).sort(), ["1", "16", "17", "18", "5"]);

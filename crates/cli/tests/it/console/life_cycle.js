@@ -26,7 +26,6 @@ run({ secret: new RegExp(`s3cr3t|${process.env.KEY_SECRET}`) }, async (t) => {
   await byId("source").fill(fs.readFileSync("shop.yml", "utf8").replace("var.serial", "var.serail"));
   await sees("#findings", "serail");
   await shot("editor");
-  await t.fitsNarrowScreen("editor");
   await byId("name").fill("shop");
   await press("Save");
   await sees("#result", "refused");
@@ -35,7 +34,6 @@ run({ secret: new RegExp(`s3cr3t|${process.env.KEY_SECRET}`) }, async (t) => {
   await press("Save");
   await sees(".listing", "Default: **************");
   await shot("template");
-  await t.fitsNarrowScreen("template");
   await follow("New version");
   await sees(".notice", "secret default");
   await byId("source").fill(`${fs.readFileSync("shop.yml", "utf8")}# Again.\n`);
@@ -73,7 +71,6 @@ run({ secret: new RegExp(`s3cr3t|${process.env.KEY_SECRET}`) }, async (t) => {
   await sees("#result", "terraform_data.database");
   assert.doesNotMatch(await page.content(), /s3cr3t/);
   await shot("preview");
-  await t.fitsNarrowScreen("preview");
 
   // The page shows the progress of the creation without a reload.
   await press("Create stack");
@@ -90,7 +87,6 @@ run({ secret: new RegExp(`s3cr3t|${process.env.KEY_SECRET}`) }, async (t) => {
   assert.equal(await page.locator(".node.good").count(), 3);
   assert.equal(await page.locator(".graph path").count(), 2);
   await shot("stack");
-  await t.fitsNarrowScreen("stack");
   for (const [tab, text] of [
     ["Resources", '["<script>alert(1)</script>"]'],
     ["Events", "time_sleep.network"],
@@ -99,8 +95,8 @@ run({ secret: new RegExp(`s3cr3t|${process.env.KEY_SECRET}`) }, async (t) => {
   ]) {
     await follow(tab);
     await sees(`#${tab.toLowerCase()}`, text);
+    assert.doesNotMatch(await page.locator("main").innerText(), /state changed/);
     await shot(tab);
-    await t.fitsNarrowScreen(tab);
   }
   await press("Check for drift");
   await sees("#drift header", "In sync");
@@ -115,7 +111,6 @@ run({ secret: new RegExp(`s3cr3t|${process.env.KEY_SECRET}`) }, async (t) => {
   await press("Create change set");
   await sees("#changes tr", /input\s*"www"\s*"store"/);
   await shot("change-set");
-  await t.fitsNarrowScreen("change-set");
   await press("Execute");
   await sees("#status", "Updated");
   await output("url", "https://store.example.com/");

@@ -31,7 +31,6 @@ run({}, async (t) => {
   await sees("#result tr", /size\s*"1"\s*"7"/);
   assert.equal(await byId("p.note").inputValue(), "mine");
   await shot("conflict");
-  await t.fitsNarrowScreen("conflict");
   await byId("p.size").fill("7");
   await press("Update stack");
   await press("Keep my values");
@@ -53,17 +52,26 @@ run({}, async (t) => {
   await sees("#history", "Revision 3");
   assert.equal(await page.locator("#history tbody tr").count(), 3);
   await shot("history");
-  await t.fitsNarrowScreen("history");
   await follow("Revision 1");
   await page.getByLabel("Compare with").selectOption("3");
   await press("Compare");
   await sees("#template-diff .removed", 'variable "extra"');
   await shot("revision");
-  await t.fitsNarrowScreen("revision");
   await page.getByRole("button", { name: "Roll back to this revision" }).dblclick();
   await sees("#template-diff .removed", 'variable "extra"');
   await shot("rollback");
   await press("Execute");
   await sees("#outputs dd", "1");
   assert.equal(rostf("show web").TimeoutInMinutes, 15);
+
+  // The page of a deleted change set says who deleted it.
+  await follow("Update");
+  await press("Create change set");
+  await sees("#status", "Ready");
+  const changeSet = page.url();
+  await press("Delete");
+  await page.waitForURL(/stacks/);
+  await page.goto(changeSet);
+  await sees(".notice", "deleted this change set");
+  await shot("deleted-change-set");
 });

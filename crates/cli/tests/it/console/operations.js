@@ -10,7 +10,6 @@ run({}, async (t) => {
   await t.signIn();
   await rows(25);
   await shot("stacks");
-  await t.fitsNarrowScreen("stacks");
   await follow("Next");
   await rows(2);
   await page.getByRole("searchbox").fill("her-2");
@@ -42,6 +41,7 @@ run({}, async (t) => {
   await sees("#status", "Created");
 
   await follow("Delete");
+  await shot("protected");
   await press("Turn protection off");
   await sees("#status", "Created");
   await page.getByLabel("Language").selectOption("ja");

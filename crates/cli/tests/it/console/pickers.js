@@ -41,7 +41,6 @@ run({}, async (t) => {
   await byId("p.names.0").fill("one,two");
   await t.fault("p.names.0", "cannot contain a comma");
   await t.shot("pickers");
-  await t.fitsNarrowScreen("pickers");
   await press("November");
   await byId("p.names.0").fill("two");
 

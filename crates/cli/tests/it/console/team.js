@@ -15,10 +15,7 @@ run({}, async (t) => {
     await t.signIn(key.AccessKeySecret, key.AccessKeyId);
     await follow(link);
   };
-  const check = async (name) => {
-    await t.shot(`team-${name}`);
-    await t.fitsNarrowScreen(`team-${name}`);
-  };
+  const check = (name) => t.shot(`team-${name}`);
   const lacks = async (...names) => {
     for (const name of names) assert.equal(await page.getByText(name, { exact: true }).count(), 0, name);
   };
@@ -96,6 +93,7 @@ run({}, async (t) => {
   await follow("app · v2");
   await byId("name").fill("fleet");
   await byId("p.password").fill("typed-s3cr3t");
+  await check("group-create");
   await press("Create stack group");
   await follow("Add instances");
   await byId("regions").fill(REGIONS.join(", "));

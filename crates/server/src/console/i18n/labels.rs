@@ -6,7 +6,7 @@ use rostf_engine::ChangeAction;
 use rostf_stacks::{
     ActionProgress, ChangeSetStage, ResourceAction, ResourceDriftStatus, StackAction,
 };
-use rostf_stacks::{AuditEntry, LogLine, Operation, OperationKind, OperationPhase};
+use rostf_stacks::{AuditEntry, Event, LogLine, Operation, OperationKind, OperationPhase};
 use rostf_stacks::{ResourceStatus, Stack, StackDriftStatus, StackStatus};
 use rostf_template::form::{FieldError, Unlisted};
 
@@ -149,6 +149,14 @@ impl Messages {
             (Ok(status), _) => self.stack_status(&status),
             (_, Ok(status)) => self.resource_status(&status),
             _ => Badge::new((status, "idle"), status),
+        }
+    }
+
+    /// Empty for a normal change, whose reason adds nothing to its status.
+    pub(crate) fn event_reason(&self, event: &Event) -> String {
+        match event.reason.as_str() {
+            "state changed" => String::new(),
+            reason => self.translate(reason),
         }
     }
 
