@@ -212,6 +212,6 @@ fn format_value(value: &Value, messages: &Messages) -> String {
         Some(rostf_engine::UNKNOWN) => messages.known_after_apply.to_owned(),
         Some(Mask::HIDDEN) => Mask::HIDDEN.to_owned(),
         _ if value.is_null() => String::new(),
-        _ => value.to_string(),
+        _ => (value.to_string()).replace(rostf_engine::UNKNOWN, messages.known_after_apply),
     }
 }

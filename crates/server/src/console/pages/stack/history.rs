@@ -46,7 +46,7 @@ struct RevisionPage {
 
 impl RevisionPage {
     fn title(&self) -> String {
-        (self.layout.messages).revision(&self.revision.entry.run.number)
+        (self.layout.messages).revision(self.revision.entry.run.number)
     }
 
     fn can_roll_back(&self) -> bool {
