@@ -21,7 +21,7 @@ part-credential-metadata-disabled = ALIBABA_CLOUD_ECS_METADATA_DISABLED によ�
 part-credential-expired = セキュリティトークンは { $time } に期限切れになりました
 credential-file-too-large = ファイルが 1 MiB を超えています
 
-ram-role-invalid-name = RAM ロールの名前は、ASCII の英字、数字、`.`、`-`、`_` からなる 1〜{ $limit } 文字です
+ram-role-invalid-name = RAM ロールの名前は、ASCII の英字、数字、`.`、`-`、`_` からなる 1～{ $limit } 文字です
 part-ram-role-not-assumed = ロール { $role } を引き受けられません：{ $cause }
 part-ram-role-without-credential = 元になる認証情報がないため、ロール { $role } を引き受けられません
 
@@ -72,7 +72,7 @@ credential-help-set = ALIBABA_CLOUD_ACCESS_KEY_ID と ALIBABA_CLOUD_ACCESS_KEY_S
 credential-help-permission = アクセスキーには sts:AssumeRole の権限が必要で、ロールはそのアカウントを信頼している必要があります。ルートアカウントのアクセスキーではロールを引き受けられません
 credential-help-role = RAM コンソールでロールの名前とアカウント ID を確認してください
 credential-help-key = アクセスキーが削除されたか、無効になっているか、入力が誤っています
-credential-help-secret = アクセスキーのシークレットがアクセスキー ID と対応していません
+credential-help-secret = アクセスキーシークレットがアクセスキー ID と対応していません
 credential-help-token = 新しいセキュリティトークンを取得してください
 credential-help-clock = このマシンの時計を合わせてください
 credential-help-oidc = OIDC トークンが有効期限内で、audience が正しいことを確認してください

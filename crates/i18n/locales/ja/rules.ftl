@@ -62,9 +62,9 @@ forbidden-backend-help = ステートはスタックが保持します：これ�
 forbidden-setting = 設定 `{ $name }` は使えません
 forbidden-opaque-setting = `{ $name }` は、検査できるようにオブジェクトリテラルにしてください
 forbidden-opaque-setting-help = キーをそのまま記述して、`{ $name } = {"{"} key = value {"}"}` と書いてください
-forbidden-exec-help = デプロイの前にトークンを取得し、機密の変数から `token` を設定してください
+forbidden-exec-help = デプロイの前にトークンを取得し、機密変数から `token` を設定してください
 forbidden-config-paths-help = `host`、`cluster_ca_certificate`、`token` を変数から設定するか、`config_path` に Workspace のファイルを 1 つ指定してください
-forbidden-shared-files-help = これを削除し、機密の変数から `access_key` と `secret_key` を設定してください
+forbidden-shared-files-help = これを削除し、機密変数から `access_key` と `secret_key` を設定してください
 forbidden-setting-help = Workspace の外にアクセスする設定です：削除して、プロバイダーのデフォルト値を使ってください
 forbidden-type = { $kind } `{ $type }` は使えません
 forbidden-remote-state-help = 値ごとに変数を宣言し、`--from-output vpc_id=network.vpc_id` のように、ほかのスタックの出力を渡してください
@@ -177,7 +177,7 @@ wiring-undeclared = `{ $name }` を宣言する `provider` ブロックがあり
 wiring-add-alias = `provider "{ $name }" {"{"} alias = "{ $alias }" {"}"}` を追加してください
 wiring-add-default = `provider "{ $name }" {"{"}{"}"}` を追加するか、この項目を削除してください
 wiring-not-passed = 呼び出し `{ $name }` が `{ $alias }` を渡していません
-wiring-required-here = モジュールはここでそれを要求しています
+wiring-required-here = モジュールのこの箇所で必要とされています
 wiring-not-passed-help = 呼び出しの `providers` マップに `{ $alias }` を追加してください
 wiring-no-configuration = このモジュールに構成 `{ $name }` がありません
 wiring-called-here = モジュールはここで呼び出されています
@@ -295,7 +295,7 @@ part-characters-any = 任意の文字
 part-characters-letters = 英字や漢字などの文字
 part-characters-alphanumeric = 文字または数字
 part-characters-lowercase = 小文字または数字
-part-characters-words = 文字、数字または `{ $signs }`
+part-characters-words = 英字や漢字などの文字、数字または `{ $signs }`
 part-characters-ascii = ASCII の英字、数字または `{ $signs }`
 part-characters-lowercase-signs = 小文字、数字または `{ $signs }`
 part-characters-except = `{ $signs }` 以外の文字

@@ -138,7 +138,7 @@ call-local-version = 本地模块没有版本
 call-local-version-help = 请删除 `version`
 call-foreign-module = `{ $address }` 不是阿里云的模块
 call-vendor-help = 请加上 --vendor-modules，将该模块复制到模板中
-call-source-help = 请以 `./FOLDER` 调用当前文件夹下的文件夹，或调用来自 { $namespaces } 的 `NAMESPACE/NAME/alicloud`
+call-source-help = 请以 `./FOLDER` 调用当前文件夹的子文件夹，或调用来自 { $namespaces } 的 `NAMESPACE/NAME/alicloud`
 call-unset-variables = 模块调用 `{ $name }` 未设置 { $variables }
 call-unset-variables-help = 请设置每个没有默认值的变量
 call-unknown-variable = `{ $folder }` 中的模块没有变量 `{ $name }`
@@ -176,7 +176,7 @@ wiring-import-help = 请将 `provider = { $name }` 移到资源中
 wiring-undeclared = 没有任何 `provider` 块声明 `{ $name }`
 wiring-add-alias = 请添加 `provider "{ $name }" {"{"} alias = "{ $alias }" {"}"}`
 wiring-add-default = 请添加 `provider "{ $name }" {"{"}{"}"}`，或删除此条目
-wiring-not-passed = 调用 `{ $name }` 没有传入 `{ $alias }`
+wiring-not-passed = 模块调用 `{ $name }` 没有传入 `{ $alias }`
 wiring-required-here = 模块在此处需要它
 wiring-not-passed-help = 请将 `{ $alias }` 添加到该调用的 `providers` 映射中
 wiring-no-configuration = 此模块没有配置 `{ $name }`
@@ -295,7 +295,7 @@ part-characters-any = 任意字符
 part-characters-letters = 字母或汉字等文字
 part-characters-alphanumeric = 字母或数字
 part-characters-lowercase = 小写字母或数字
-part-characters-words = 字母、数字或 `{ $signs }`
+part-characters-words = 字母或汉字等文字、数字或 `{ $signs }`
 part-characters-ascii = ASCII 字母、数字或 `{ $signs }`
 part-characters-lowercase-signs = 小写字母、数字或 `{ $signs }`
 part-characters-except = `{ $signs }` 以外的字符

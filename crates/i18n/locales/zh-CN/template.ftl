@@ -62,7 +62,7 @@ part-path-character = 含有字符 { $character }
 part-path-engine-folder = 使用了引擎自用的文件夹 `.terraform`
 part-path-engine-file = 位于与引擎自用文件同名的文件夹中
 part-path-too-long = 有 { $count } 个字符，上限为 { $limit } 个
-part-path-name-too-long = 含有 { $count } 个字符的名称，上限为 { $limit } 个
+part-path-name-too-long = 含有一个长达 { $count } 个字符的名称，上限为 { $limit } 个
 part-path-too-deep = 有 { $depth } 层，上限为 { $limit } 层
 part-path-suffix = 以 `{ $suffix }` 结尾
 

@@ -24,14 +24,14 @@ sign-in = サインイン
 sign-out = サインアウト
 key-id = アクセスキー ID
 key-secret = アクセスキーシークレット
-key-help = キーは管理者が次のコマンドで作成します：
+key-help = キーがない場合は、管理者が次のコマンドで作成できます：
 key-refused = キーが存在しないか失効しているか、シークレットが違います。
 
 ## Errors
 
 not-found = 見つかりません
 not-found-help = このアカウントに該当するページはありません。
-refused = 操作を完了できませんでした
+refused = リクエストに失敗しました
 refused-read-only = このアクセスキーは閲覧のみ可能で、変更はできません。
 refused-cross-site = このコンソールからのリクエストではありません。再読み込みしてやり直してください。
 refused-other-account = このブラウザーはその後アカウント「{ $account }」にサインインしました。そのアカウントを使うには再読み込みしてください。
@@ -40,7 +40,7 @@ outdated-changes = その後の変更
 outdated-help = 入力内容は残っています。もう一度送信すると、これらの変更を上書きします。
 outdated-restart = 現在のバージョンからやり直す
 outdated-continue = 自分の入力を使う
-server-failed = サーバーエラーです。原因はログの次のリクエスト ID にあります：
+server-failed = サーバーエラーです。原因は、次のリクエスト ID でログを検索すると確認できます：
 
 ## Nouns
 
@@ -92,7 +92,7 @@ no-diagnostics = 問題は見つかりませんでした。
 error = エラー
 warning = 警告
 line = { $number } 行目
-secret-source = 機密のデフォルト値を含むため、ここには読み込みません。新しいバージョンを貼り付けるかアップロードしてください。
+secret-source = デフォルト値にシークレットを含むため、テンプレートの内容はここには読み込みません。新しいバージョンを貼り付けるかアップロードしてください。
 delete-template = このテンプレートと全バージョンを削除しますか？スタックは残ります。
 
 ## The form
@@ -125,9 +125,9 @@ remove = 削除
 key = キー
 show = 表示
 again = もう一度入力
-choices-count = 現在の選択肢: { $count }
+choices-count = 現在の選択肢：{ $count }
 choices-truncated = 最初の { $count } 件のみ表示しています。ほかの値も入力できます。
-choices-none = ほかの値の組み合わせでは、クラウドに選択肢がありません。
+choices-none = ほかの項目の現在の値では、クラウドに選択肢がありません。
 choices-other = この値は現在の選択肢にありませんが、使用できます。
 choices-simulated = シミュレーションでは選択肢を取得しません。値を入力してください。
 choices-no-credentials = アカウントに Alibaba Cloud の認証情報がないため、選択肢を取得できません。値を入力してください。
@@ -150,7 +150,7 @@ field-same-as = 「{ $label }」と異なる値にしてください。
 field-repeated-key = このキーはすでに使われています。
 export = 値をエクスポート
 export-help = 次のコマンド用のパラメーターファイルを保存します：
-export-secrets = 機密の値を含める
+export-secrets = シークレットを含める
 follows-file = ファイルを保存するとフォームも更新されます。
 
 ## Stacks
@@ -182,7 +182,7 @@ no-outputs = 出力はありません。
 earlier-outputs = これらの出力は以前の操作のもので、古い可能性があります。
 copy = コピー
 copied = コピー済み
-graph-help = リソースを選ぶと、その線を強調します。
+graph-help = リソースを選ぶと、つながる線が強調表示されます。
 graph-neighbours = 接続先
 zoom-in = 拡大
 zoom-out = 縮小
@@ -214,11 +214,11 @@ forces-replacement = 置換が必要
 decoded = base64 からデコード
 deposed-object = 以前の置換で残った古いオブジェクトです。現在のオブジェクトではありません。
 imported-first = 既存のオブジェクトはインポートされた後に置換されます。
-not-destroyed = 既存のオブジェクトは削除されません。
+not-destroyed = 既存のオブジェクトは破棄されません。
 detect-drift = ドリフトを検出
 detecting = ドリフト検出中
 drift-help = 実際のリソースとスタックの記録を比較します。何も変更しません。
-drift-stale = 前回の検出後にスタックが変更されました。もう一度検出してください。
+drift-stale = 前回の検出後にスタックが変更されました。もう一度検出を実行してください。
 
 ## History
 
@@ -240,7 +240,7 @@ account = アカウント
 accounts = アカウント
 this-account = このアカウント
 owner = 所有者
-shared-with-us = このアカウントに共有
+shared-with-us = このアカウントに共有済み
 shared-by = アカウント { $account } が共有
 no-shared-templates = このアカウントに共有されたテンプレートはありません。
 not-in-catalogue = 所有者がアカウントの catalogue 設定にないため、このキーではデプロイできません。
@@ -249,7 +249,7 @@ not-shared = このテンプレートは共有されていません。
 share = 共有する
 unshare = 共有を解除
 share-with = 共有先のアカウント（名前または ID）
-share-help = 存在しないアカウントも受け付けるため、綴りを確認してください。共有先の管理者は機密のデフォルト値を読めます。
+share-help = 存在しないアカウントも受け付けるため、綴りを確認してください。共有先の管理者はデフォルト値に含まれるシークレットを閲覧できます。
 all-versions = すべてのバージョン
 latest-version = 常に最新バージョン
 template-stacks = 使用しているスタック
@@ -273,11 +273,11 @@ execute-asks = この変更に承認が必要な場合、「実行」はリク�
 delete-asks = このアカウントでは承認が必要です。削除が承認されるまで、このフォームはリクエストを作成するだけです。
 approval-waiting-help = まだ何も変更されていません。approve ロールを持つ別のキーによる回答が必要です。
 approval-approved-help = この変更を 1 回だけ実行できます。承認しただけでは開始されません。
-approval-push-help = 同じステートをもう一度プッシュすると変更されます。
+approval-push-help = 同じステートをもう一度プッシュすると変更が適用されます。
 approval-rejected-help = この変更は却下されました。再申請するには、先にこのリクエストを取り下げてください。
 approval-used-help = 変更は開始されました。結果はスタックのページにあります。
 approval-ended-help = このリクエストは無効です。
-own-request = ご自身の変更のため、ほかの人の承認が必要です。
+own-request = ご自身による変更のため、ほかの人の承認が必要です。
 requested-by = 申請者
 planned-by = プラン作成者
 state-push = ステートのプッシュ
@@ -323,7 +323,7 @@ retain-stacks = スタックは残し、各アカウントに任せる
 group-confirm = 確認のためグループ名を入力
 group-mistyped = グループ名が一致しません。
 stop = 停止
-stop-confirm = 残りのインスタンスを開始しないようにしますか？実行中のものは最後まで実行されます。
+stop-confirm = 残りのインスタンスの開始を中止しますか？実行中のものは最後まで実行されます。
 stopping = 停止中
 stopped = 停止済み
 succeeded = 成功
@@ -335,7 +335,7 @@ not-up-to-date = 未反映
 
 drift-schedule = スケジュール
 drift-schedules = ドリフト検出スケジュール
-no-schedule = このスタックは要求したときだけ検出します。
+no-schedule = このスタックのドリフト検出は、要求したときにだけ実行されます。
 no-schedules = スケジュールはありません。スタックの「ドリフト」タブで設定できます。
 schedule-off = スケジュールなし
 schedule-failing = 前回の定期検出は失敗しました。
@@ -349,7 +349,7 @@ days = { $count } 日
 ## Keys and the audit log
 
 keys = キー
-keys-help = キーの作成と失効は、運用者がサーバー上で次のコマンドを使って行います：
+keys-help = キーの作成と失効ができるのは管理者だけです。サーバー上で次のコマンドを使います：
 roles = ロール
 active = 有効
 revoked = 失効
@@ -377,7 +377,7 @@ import-failed = インポート失敗
 planning = プラン作成中
 plan-failed = プラン失敗
 ready = 実行可能
-obsolete = 期限切れ
+obsolete = 失効
 executing = 実行中
 executed = 実行済み
 execution-failed = 実行失敗

@@ -21,17 +21,17 @@ no-match-help = 请缩短名称或减少筛选条件。
 ## Signing in
 
 sign-in = 登录
-sign-out = 退出
+sign-out = 退出登录
 key-id = AccessKey ID
 key-secret = AccessKey Secret
-key-help = 还没有密钥？运维人员可用以下命令创建：
+key-help = 还没有密钥？管理员可用以下命令创建：
 key-refused = 密钥不存在、已吊销，或 Secret 不正确。
 
 ## Errors
 
 not-found = 页面不存在
 not-found-help = 此账号下没有该页面。
-refused = 操作未完成
+refused = 请求失败
 refused-read-only = 此密钥只能查看，不能做任何更改。
 refused-cross-site = 请求并非来自本控制台。请刷新页面后重试。
 refused-other-account = 此浏览器已改为登录账号“{ $account }”。如需使用该账号，请刷新页面。
@@ -92,7 +92,7 @@ no-diagnostics = 未发现问题。
 error = 错误
 warning = 警告
 line = 第 { $number } 行
-secret-source = 此模板含有机密默认值，因此不在此载入。请粘贴或上传新版本。
+secret-source = 此模板的默认值中含有敏感值，因此不在此处载入模板内容。请粘贴或上传新版本。
 delete-template = 删除此模板及其所有版本？已创建的资源栈会保留。
 
 ## The form
@@ -127,7 +127,7 @@ show = 显示
 again = 再次输入
 choices-count = 当前可选：{ $count }
 choices-truncated = 仅列出前 { $count } 项，也可以输入其他值。
-choices-none = 在当前其他参数下，云上没有可选项。
+choices-none = 按其他参数的当前值，云上没有可选项。
 choices-other = 该值不在当前可选项中，但仍可使用。
 choices-simulated = 模拟时不查询可选项，请直接输入。
 choices-no-credentials = 该账号没有阿里云凭证，无法查询可选项，请直接输入。
@@ -150,7 +150,7 @@ field-same-as = 不能与“{ $label }”相同。
 field-repeated-key = 该键已存在。
 export = 导出参数
 export-help = 保存为参数文件，用于
-export-secrets = 包含机密值
+export-secrets = 包含敏感值
 follows-file = 保存文件后表单会自动更新。
 
 ## Stacks
@@ -179,7 +179,7 @@ delete-confirm = 输入资源栈名称以确认
 delete-mistyped = 资源栈名称不正确。
 no-resources = 暂无资源。
 no-outputs = 暂无输出。
-earlier-outputs = 这些输出来自先前的操作，可能已过期。
+earlier-outputs = 这些输出来自先前的操作，可能已过时。
 copy = 复制
 copied = 已复制
 graph-help = 选择资源可高亮其连线。
@@ -228,7 +228,7 @@ current-revision = 当前
 restores = 恢复至修订 { $number }
 actor = 操作者
 no-history = 资源栈尚未部署。
-compare-with = 对比版本
+compare-with = 对比对象
 compare = 对比
 no-differences = 两个修订相同。
 roll-back = 回滚到此修订
@@ -249,13 +249,13 @@ not-shared = 此模板尚未共享。
 share = 共享
 unshare = 取消共享
 share-with = 共享给账号（名称或 ID）
-share-help = 请核对拼写：不存在的账号也会被接受。对方的管理员可以读取机密默认值。
+share-help = 请核对拼写：不存在的账号也会被接受。对方的管理员可以读取默认值中的敏感值。
 all-versions = 所有版本
 latest-version = 始终为最新版本
 template-stacks = 使用此模板的资源栈
 no-template-stacks = 还没有资源栈使用此模板。
 behind = 版本落后
-behind-count = { $count } 个落后于最新版本
+behind-count = { $count } 个资源栈落后于最新版本
 update-to = 更新到 { $version }
 
 ## Approvals
@@ -268,19 +268,19 @@ no-approvals = 暂无审批请求。
 requires-none = 本账号的更改无需审批。
 requires-destructive = 本账号的删除操作，以及会销毁或替换资源的更改，都需要审批。
 requires-all = 本账号的所有更改都需要审批。
-needs-change-set = 本账号要求审批，因此需先将更改生成为更改集。
+needs-change-set = 本账号要求审批，因此会先为此更改生成更改集。
 execute-asks = 如果此更改需要审批，“执行”只会先提交请求，不做任何改动。
 delete-asks = 本账号要求审批。删除获批之前，此表单只会提交请求。
 approval-waiting-help = 尚未做任何改动。需由另一个具有 approve 角色的密钥处理此请求。
 approval-approved-help = 现在可以执行此更改（仅限一次）。批准后不会自动执行。
-approval-push-help = 再次推送相同的状态即可完成更改。
+approval-push-help = 再次推送相同的状态文件即可完成更改。
 approval-rejected-help = 此更改已被拒绝。如需再次申请，请先撤回此请求。
 approval-used-help = 更改已开始执行，结果见资源栈页面。
 approval-ended-help = 此请求已失效。
 own-request = 此更改由您发起，须由他人批准。
 requested-by = 申请人
 planned-by = 计划创建者
-state-push = 推送状态
+state-push = 推送状态文件
 comment = 意见
 comment-help = 拒绝时必须填写意见。
 approve = 批准
@@ -349,7 +349,7 @@ days = { $count } 天
 ## Keys and the audit log
 
 keys = 密钥
-keys-help = 密钥只能由运维人员在服务器上创建或吊销，命令为：
+keys-help = 密钥只能由管理员在服务器上创建或吊销，命令为：
 roles = 角色
 active = 有效
 revoked = 已吊销
@@ -374,10 +374,10 @@ delete-failed = 删除失败
 importing = 导入中
 imported = 导入成功
 import-failed = 导入失败
-planning = 计划中
-plan-failed = 计划失败
+planning = 生成计划中
+plan-failed = 生成计划失败
 ready = 可执行
-obsolete = 已过期
+obsolete = 已失效
 executing = 执行中
 executed = 已执行
 execution-failed = 执行失败
