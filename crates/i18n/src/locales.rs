@@ -53,3 +53,20 @@ pub fn translate(message: &str, language: Language) -> Option<String> {
     };
     search::translate(message, &PATTERNS, bundle)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_budget_is_enough_for_an_error_with_many_lines() {
+        let source = |number| {
+            format!("\n  the network mirror: https://m{number}.example/ answers 503 Unavailable")
+        };
+        let sources: String = (0..8).map(source).collect();
+        let error = format!("provider aliyun/alicloud 1.246.0 is not available{sources}");
+        let translated = translate(&error, Language::Chinese).expect("it is rostf's message");
+        assert_eq!(translated.matches("网络镜像").count(), 8, "{translated}");
+        assert!(!translated.contains("answers"), "{translated}");
+    }
+}

@@ -21,8 +21,11 @@ const BUDGET: usize = 1536 * 1024;
 /// What each text that is compared takes from the budget, beside its length.
 const TEXT_COST: usize = 256;
 
-/// What each way to divide a text between two placeholders takes from the budget.
-const SPLIT_COST: usize = 16;
+/// What each way to divide `text` between two placeholders takes from the budget. Its pieces are only
+/// copied, which is much faster than comparing them.
+fn split_cost(text: &str) -> usize {
+    16 + text.len() / 64
+}
 
 #[derive(Clone)]
 struct Translation {
@@ -114,7 +117,7 @@ impl<'a> Search<'a> {
                     best = Some(found);
                 }
             }
-            self.budget = self.budget.saturating_sub(SPLIT_COST);
+            self.budget = self.budget.saturating_sub(split_cost(text));
             if self.budget == 0 {
                 break;
             }
