@@ -21,7 +21,8 @@ pub(super) enum Outcome {
     Differs,
     /// The instance no longer belongs to the group.
     Removed,
-    Compared(StackDriftStatus),
+    /// The result of a drift detection, and the time at which it ended.
+    Compared(StackDriftStatus, Option<Timestamp>),
     Failed(String),
     /// The instance's change set is ready to be executed.
     Planned,
@@ -50,7 +51,9 @@ impl Outcome {
             OperationKind::Plan => Self::Planned,
             OperationKind::Drift => unless_damaged(store::drift::find(db, sealer, id).await)?
                 .flatten()
-                .map_or_else(unknown, |found| Self::Compared(stack_drift_status(&found))),
+                .map_or_else(unknown, |found| {
+                    Self::Compared(stack_drift_status(&found), operation.finished_at)
+                }),
             _ => Self::UpToDate(operation.revision),
         })
     }
@@ -79,9 +82,9 @@ impl Outcome {
                 instance.outdated_reason = Some(reason.into());
             }
             Self::Removed => {}
-            Self::Compared(status) => {
+            Self::Compared(status, finished_at) => {
                 (result.drift_status, instance.drift_status) = (*status, *status);
-                instance.drift_checked_at = Some(Timestamp::now());
+                instance.drift_checked_at = *finished_at;
             }
             Self::Failed(reason) => {
                 result.enter(InstancePhase::Failed, reason);

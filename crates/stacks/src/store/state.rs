@@ -195,8 +195,9 @@ async fn insert(
             .bind(version.cast_signed())
             .execute(&mut *db)
             .await?;
-        // A drift status is about the state that was compared.
-        if stack.drift_checked_at.is_some() {
+        // A drift status is about the state that was compared. After an operation, the stack's own
+        // time of update shows that the status is stale, and released documents keep its time.
+        if origin != StateOrigin::Engine && stack.drift_checked_at.is_some() {
             super::drift::reset(db, stack).await?;
         }
     }
