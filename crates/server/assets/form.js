@@ -14,10 +14,16 @@
   }
   sheet?.addEventListener("input", ({ target }) => edited(target.name));
 
+  // The server finds a row's initial value by its id, so the id of a removed row is not used again.
+  const highestIds = new Map();
+  function highestId(form, list) {
+    const ids = new FormData(form).getAll(list).map(Number);
+    return highestIds.set(list, Math.max(highestIds.get(list) ?? 0, ...ids)).get(list);
+  }
+
   on("click", "[data-add]", (button) => {
     const list = button.dataset.add;
-    const ids = new FormData(button.form).getAll(list).map(Number);
-    const row = { type: "hidden", name: list, value: Math.max(0, ...ids) + 1 };
+    const row = { type: "hidden", name: list, value: highestId(button.form, list) + 1 };
     button.before(Object.assign(document.createElement("input"), row));
     const focusRow = () =>
       document.getElementById(`row.${list}.${row.value}`)?.querySelector(".control")?.focus();
@@ -29,6 +35,7 @@
   on("click", "[data-remove]", (button) => {
     const row = button.closest(".row");
     row.parentElement.querySelector(":scope > [data-add]").focus();
+    highestId(button.form, button.dataset.remove);
     row.remove();
     edited(button.dataset.remove);
     refresh();

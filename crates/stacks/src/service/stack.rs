@@ -179,8 +179,10 @@ impl Account {
             store::revision::load(&mut *self.database().read().await?, self.sealer(), revision)
                 .await;
         let mut shown = details.summary.parameters.clone();
-        if let Some(stored) = unless_damaged(stored)? {
-            let template = stored.definition.compile().await?;
+        // An update is also how a template that can no longer be read is replaced.
+        if let Some(stored) = unless_damaged(stored)?
+            && let Ok(template) = stored.definition.compile().await
+        {
             template.add_exact_values(&mut shown, &stored.definition.all_values());
         }
         Ok(shown)

@@ -11,14 +11,21 @@ use super::scope::Scope;
 use super::spec::{FieldSpec, Shape};
 
 /// Where the content of a field comes from. Only an edit may lead to a change of a stack's value.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Origin {
-    /// The user, a preset or the default.
-    New,
-    /// The stack. The content is replaced if an edit of another field excludes it.
-    Stack,
-    /// The stack, although the options excluded it before any edit. It is never corrected.
-    StackUnlisted,
+#[derive(Clone, Copy, Default)]
+pub(super) struct Origin {
+    /// Whether it is the stack's value, and not that of the user, a preset or the default. It is
+    /// still replaced if an edit of another field excludes it.
+    pub(super) is_stack: bool,
+    /// Whether the options excluded a part of the stack's value before any edit. Then nothing that
+    /// the field started with is corrected.
+    pub(super) is_unlisted: bool,
+}
+
+impl Origin {
+    pub(super) const STACK: Self = Self {
+        is_stack: true,
+        is_unlisted: false,
+    };
 }
 
 pub(super) fn is_visible(spec: &FieldSpec, scope: Scope<'_>) -> bool {
@@ -26,15 +33,17 @@ pub(super) fn is_visible(spec: &FieldSpec, scope: Scope<'_>) -> bool {
 }
 
 pub(super) fn adjust(input: &mut Input, spec: &FieldSpec, scope: Scope<'_>, origin: Origin) {
-    let is_previous = origin != Origin::New;
-    let options = || OptionList::of(spec, scope).filter(|_| origin != Origin::StackUnlisted);
+    let is_previous = origin.is_stack;
+    let options = || OptionList::of(spec, scope);
+    let started_with = origin.is_unlisted.then(|| input.started_with(spec));
+    let is_kept = |text: &str| started_with.as_ref().is_some_and(|it| it(text));
     let whole = matches!(spec.shape, Shape::Record(_)).then(|| input.content_value(spec));
     input.visible = is_visible(spec, scope);
     clear_other_regions(input, spec, scope, is_previous);
     if spec.is_list_picker()
         && let Some(option_list) = options()
     {
-        input.remove_texts(&|text| option_list.excludes(text));
+        input.remove_texts(&|text| option_list.excludes(text) && !is_kept(text));
     }
 
     let computed = spec.setting("DynamicValue").or(spec.setting("Value"));
@@ -58,7 +67,9 @@ pub(super) fn adjust(input: &mut Input, spec: &FieldSpec, scope: Scope<'_>, orig
 
     match (&mut input.content, &spec.shape) {
         (Content::Text(text), _) => {
-            if let Some(other) = options().and_then(|it| it.correction(spec, text)) {
+            if !is_kept(text)
+                && let Some(other) = options().and_then(|it| it.correction(spec, text))
+            {
                 (*text, input.overwritten) = (other, true);
             }
             // A field that the user has emptied stays empty, so that another value can be typed.
@@ -72,7 +83,7 @@ pub(super) fn adjust(input: &mut Input, spec: &FieldSpec, scope: Scope<'_>, orig
         }
         (Content::Several(texts), _) => {
             if let Some(option_list) = options() {
-                texts.retain(|text| option_list.has(text));
+                texts.retain(|text| option_list.has(text) || is_kept(text));
             }
         }
         (Content::Record(parts), Shape::Record(fields)) => {

@@ -13,7 +13,7 @@ use crate::language::parameter_type::ParameterType;
 pub(super) struct Input {
     pub(super) entry: String,
     pub(super) content: Content,
-    /// The value that the field started with. A row that the browser has sent has none.
+    /// The value that the field started with. A row that the user has added has none.
     pub(super) initial: Value,
     /// Whether the field is visible.
     pub(super) visible: bool,
@@ -36,6 +36,7 @@ pub(super) enum Content {
 }
 
 pub(super) struct InputRow {
+    /// The row's index in the initial value. The browser gives an added row a higher id.
     pub(super) id: u32,
     pub(super) key: String,
     pub(super) input: Input,
@@ -82,7 +83,11 @@ impl Input {
                 let mut seen = HashSet::new();
                 let ids = sent.iter().filter_map(|id| id.parse().ok());
                 let ids = ids.filter(|id| seen.insert(*id));
-                Content::Rows(ids.map(|id| row(item, id, "", None)).collect())
+                let start_of = |id: u32| match start {
+                    Value::Array(items) => items.get(id as usize),
+                    map => map.get(entries.get_prefixed("key", &format!("{entry}.{id}"))?),
+                };
+                Content::Rows(ids.map(|id| row(item, id, "", start_of(id))).collect())
             }
             (Shape::List(item), None) => {
                 let rows = (0..).zip(items(Some(start)));
@@ -163,6 +168,39 @@ impl Input {
             .then(|| Self::read(spec, String::new(), &Entries::default(), &Value::Null))
     }
 
+    /// Whether a visible control has other content than it had at the start.
+    pub(super) fn is_edited(&self, spec: &FieldSpec) -> bool {
+        let opened = Self::read(spec, String::new(), &Entries::default(), &self.initial);
+        !self.is_unchanged_from(&opened)
+    }
+
+    /// A test of whether a text is the field's initial value, or an item of it.
+    pub(super) fn started_with(&self, spec: &FieldSpec) -> impl Fn(&str) -> bool + use<> {
+        let mut texts: Vec<_> = items(Some(&self.initial))
+            .iter()
+            .map(control_text)
+            .collect();
+        texts.push(as_in_browser(&text_of(spec, &self.initial)));
+        move |text| texts.iter().any(|it| it == text)
+    }
+
+    /// The attribute or the map entry `key`.
+    pub(super) fn member<'a>(
+        &'a self,
+        spec: &'a FieldSpec,
+        key: &str,
+    ) -> Option<(&'a Self, &'a FieldSpec)> {
+        match (&self.content, &spec.shape) {
+            (Content::Record(parts), Shape::Record(fields)) => {
+                (parts.iter().zip(fields)).find(|(_, field)| field.name == key)
+            }
+            (Content::Rows(rows), Shape::Map(item)) => {
+                Some((&rows.iter().find(|row| row.key == key)?.input, item))
+            }
+            _ => None,
+        }
+    }
+
     /// Whether the user has changed nothing in this field, which started as `initial`.
     fn is_unchanged_from(&self, initial: &Self) -> bool {
         match (&self.content, &initial.content) {
@@ -176,7 +214,7 @@ impl Input {
             }
             (Content::Rows(rows), Content::Rows(initial)) => {
                 let is_same = |(row, it): (&InputRow, &InputRow)| {
-                    row.key == it.key && row.input.is_unchanged_from(&it.input)
+                    (row.id, &row.key) == (it.id, &it.key) && row.input.is_unchanged_from(&it.input)
                 };
                 rows.len() == initial.len() && rows.iter().zip(initial).all(is_same)
             }

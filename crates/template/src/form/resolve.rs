@@ -98,7 +98,7 @@ impl<'a> ParameterField<'a> {
         }
         let is_previous =
             previous.is_some_and(|it| !it.is_ambiguous()) && preset.is_none() && !is_fixed;
-        let mut origin = Origin::New;
+        let mut origin = Origin::default();
         if is_previous {
             let is_edited = input.value(&spec) != untouched;
             let opened = |origin| {
@@ -107,11 +107,14 @@ impl<'a> ParameterField<'a> {
                 input.visible = true;
                 input.value(&spec)
             };
-            untouched = opened(Origin::StackUnlisted);
-            origin = match is_edited {
-                true => Origin::New,
-                false if opened(Origin::Stack) == untouched => Origin::Stack,
-                false => Origin::StackUnlisted,
+            untouched = opened(Origin {
+                is_unlisted: true,
+                ..Origin::STACK
+            });
+            let is_unlisted = opened(Origin::STACK) != untouched;
+            origin = Origin {
+                is_stack: !is_edited,
+                is_unlisted,
             };
         }
         Self {
@@ -121,7 +124,7 @@ impl<'a> ParameterField<'a> {
                 _ if spec.has_default() => Fallback::Default,
                 _ => Fallback::Nothing,
             },
-            was_hidden: is_previous && context.preset.is_none() && !is_visible(&spec, scope),
+            was_hidden: is_previous && !is_visible(&spec, scope),
             is_previous,
             origin,
             visible: true,
@@ -134,9 +137,9 @@ impl<'a> ParameterField<'a> {
         }
     }
 
-    /// Whether the controls give the same value as when the form was opened.
+    /// Whether the controls are the same as when the form was opened.
     pub(super) fn is_untouched(&self) -> bool {
-        self.input.value(&self.spec) == self.untouched
+        self.input.value(&self.spec) == self.untouched && !self.input.is_edited(&self.spec)
     }
 
     /// Makes this field's value available to other fields. Returns true if the value changed.

@@ -3,12 +3,10 @@
 //! Controls lose detail: they do not tell null from empty, they change line endings, and they show
 //! no secret. So whatever the user has not edited is taken from the initial value.
 
-use std::collections::HashMap;
-
 use serde_json::Value;
 
 use super::Fallback;
-use super::input::text_of;
+use super::input::{Content, Input, InputRow, text_of};
 use super::layout::items;
 use super::resolve::ParameterField;
 use super::spec::{FieldSpec, Shape};
@@ -75,7 +73,9 @@ impl ParameterField<'_> {
             (Some(_), _) if is_untouched && !initial.is_null() => return self.initial_value(),
             (Some(_), Some(text)) => Given::Text(text.to_owned()),
             (Some(edited), None) => Given::Json(match &self.untouched {
-                Some(shown) if !initial.is_null() => keep_unedited(spec, initial, shown, edited),
+                Some(shown) if !initial.is_null() => {
+                    keep_unedited(&self.input, spec, shown, edited)
+                }
                 _ => edited,
             }),
         };
@@ -94,27 +94,24 @@ impl ParameterField<'_> {
     }
 }
 
-/// `edited`, in which each part that the user has not changed is taken from `initial`. `shown` is
-/// the value that the controls produce from `initial`.
-fn keep_unedited(spec: &FieldSpec, initial: &Value, shown: &Value, edited: Value) -> Value {
-    if *shown == edited {
+/// `edited`, in which each part that the user has not changed is taken from the initial value of
+/// `input`. `shown` is the value that the controls produce from that initial value.
+fn keep_unedited(input: &Input, spec: &FieldSpec, shown: &Value, edited: Value) -> Value {
+    let initial = &input.initial;
+    if *shown == edited && !input.is_edited(spec) {
         return initial.clone();
     }
-    match (&spec.shape, edited) {
-        (shape, Value::Object(mut members)) => {
+    match (&input.content, &spec.shape, edited) {
+        (_, Shape::Record(_) | Shape::Map(_), Value::Object(mut members)) => {
             for (key, initial) in initial.as_object().into_iter().flatten() {
-                let field = match shape {
-                    Shape::Record(fields) => fields.iter().find(|field| field.name == *key),
-                    Shape::Map(item) => Some(&**item),
-                    _ => return members.into(),
-                };
-                let member = match (field, shown.get(key), members.get(key)) {
-                    (Some(field), Some(shown), Some(edited)) => {
-                        keep_unedited(field, initial, shown, edited.clone())
+                let part = input.member(spec, key);
+                let member = match (part, shown.get(key), members.get(key)) {
+                    (Some((part, field)), Some(shown), Some(edited)) => {
+                        keep_unedited(part, field, shown, edited.clone())
                     }
-                    // The secret of an attribute that the template no longer has cannot be kept.
-                    (None, ..) if contains_mask(initial) => continue,
-                    (_, None, None) => initial.clone(),
+                    (Some((part, field)), None, None) if !part.is_edited(field) => initial.clone(),
+                    // The template no longer has this attribute. A secret in it cannot be kept.
+                    (None, None, _) if !contains_mask(initial) => initial.clone(),
                     _ => continue,
                 };
                 members.insert(key.clone(), member);
@@ -122,25 +119,21 @@ fn keep_unedited(spec: &FieldSpec, initial: &Value, shown: &Value, edited: Value
             members.into()
         }
         // Items that differ only in a secret look alike, so one could get the secret of another.
-        (Shape::List(item), Value::Array(edited)) if !item.contains_secret() => {
-            let earlier: Vec<_> = items(Some(shown))
-                .iter()
-                .zip(items(Some(initial)))
-                .collect();
-            let by_shown: HashMap<_, _> = earlier.iter().copied().collect();
-            let is_in_place = edited.len() == earlier.len();
-            let keep =
-                |(index, edited): (usize, &Value)| match (earlier.get(index), by_shown.get(edited))
-                {
-                    (Some(&(shown, initial)), _) if shown == edited => initial.clone(),
-                    (_, Some(&moved)) => moved.clone(),
-                    (Some(&(shown, initial)), None) if is_in_place => {
-                        keep_unedited(item, initial, shown, edited.clone())
-                    }
-                    _ => edited.clone(),
-                };
-            edited.iter().enumerate().map(keep).collect()
+        // The form asks for the secrets of an edited list again.
+        (_, Shape::List(item), edited @ Value::Array(_)) if item.contains_secret() => {
+            match input.is_edited(spec) {
+                true => edited,
+                false => initial.clone(),
+            }
         }
-        (_, edited) => edited,
+        (Content::Rows(rows), Shape::List(item), Value::Array(edited)) => {
+            let keep =
+                |(row, edited): (&InputRow, Value)| match items(Some(shown)).get(row.id as usize) {
+                    Some(shown) => keep_unedited(&row.input, item, shown, edited),
+                    None => edited,
+                };
+            rows.iter().zip(edited).map(keep).collect()
+        }
+        (.., edited) => edited,
     }
 }

@@ -29,6 +29,7 @@ pub(super) fn field(
         is_fixed: slot.is_fixed,
         is_previous: slot.is_previous,
         is_stored: slot.is_previous && slot.is_untouched(),
+        is_in_edited_list: false,
         is_left_out: false,
         is_hidden: false,
         list: None,
@@ -52,6 +53,12 @@ fn needs_value(spec: &FieldSpec, is_whole: bool) -> bool {
     }
 }
 
+/// Whether the field started with a value that is neither empty nor its default.
+fn has_own_initial(input: &Input, spec: &FieldSpec) -> bool {
+    let initial = &input.initial;
+    !initial.is_null() && initial != "" && spec.default.as_ref() != Some(initial)
+}
+
 /// Builds a [`Field`], with the state that the field inherits from its parent fields.
 #[derive(Clone, Copy)]
 struct FieldBuilder<'a> {
@@ -65,6 +72,8 @@ struct FieldBuilder<'a> {
     is_previous: bool,
     /// Whether it still has that value, in which an empty part is not missing.
     is_stored: bool,
+    /// Whether the field is inside a list that was edited, and whose secrets are therefore not kept.
+    is_in_edited_list: bool,
     /// Whether the field is inside an optional object that is still empty.
     is_left_out: bool,
     is_hidden: bool,
@@ -82,7 +91,9 @@ impl FieldBuilder<'_> {
         let fallback = self.fallback(input, spec);
         let is_kept = fallback == Fallback::Kept;
         let is_covered = is_kept || (spec.is_secret && fallback == Fallback::Default);
-        let is_needed = flag("Required") || (needs_value(spec, is_whole) && !self.is_stored);
+        let is_needed = flag("Required")
+            || (needs_value(spec, is_whole) && !self.is_stored)
+            || self.loses_secret(input, spec);
         let required = is_needed && !is_covered && !self.is_left_out && !self.is_fixed;
         let stays_empty = is_kept || self.is_fixed || (self.is_stored && input.is_blank());
 
@@ -142,14 +153,17 @@ impl FieldBuilder<'_> {
         }
     }
 
+    /// Whether the field is a secret that must be typed again, because its list was edited.
+    fn loses_secret(&self, input: &Input, spec: &FieldSpec) -> bool {
+        self.is_in_edited_list && spec.is_secret && has_own_initial(input, spec)
+    }
+
     /// What applies if the field is left empty. A nested secret keeps its initial value.
     fn fallback(&self, input: &Input, spec: &FieldSpec) -> Fallback {
-        let initial = &input.initial;
-        let has_initial =
-            !initial.is_null() && initial != "" && spec.default.as_ref() != Some(initial);
+        let has_initial = has_own_initial(input, spec);
         match self.fallback {
             Some(own) => own,
-            None if !spec.is_secret => Fallback::Nothing,
+            None if !spec.is_secret || self.loses_secret(input, spec) => Fallback::Nothing,
             None if self.is_stored || (self.is_previous && has_initial) => Fallback::Kept,
             None if has_initial || spec.has_default() => Fallback::Default,
             None => Fallback::Nothing,
@@ -260,6 +274,10 @@ impl FieldBuilder<'_> {
                         && text.contains(',')
                         && !self.is_stored
                         && !items(Some(&input.initial)).iter().any(|it| it == text)
+                };
+                let inner = FieldBuilder {
+                    is_in_edited_list: self.is_in_edited_list || input.is_edited(spec),
+                    ..inner
                 };
                 (self.check_boxes(rows, spec))
                     .unwrap_or_else(|| inner.rows(rows, item, false, &has_new_comma))

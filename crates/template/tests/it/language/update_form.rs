@@ -39,9 +39,8 @@ impl Deployed {
         self.template.form(&entries.into_iter().collect(), context)
     }
 
-    /// The variables after the form has been opened, edited and submitted.
-    #[track_caller]
-    fn updated(&self, edits: &[(&str, &str)]) -> Value {
+    /// The form after it has been opened and edited.
+    fn edited(&self, edits: &[(&str, &str)]) -> Form {
         let (opened, mut entries) = (self.form(Vec::new()), Vec::new());
         for field in opened.groups.iter().flat_map(|group| &group.fields) {
             assert_eq!(field.recipe, None, "the browser would fill it in");
@@ -49,7 +48,13 @@ impl Deployed {
         }
         entries.retain(|(name, _)| edits.iter().all(|(edited, _)| edited != name));
         entries.extend(edits.iter().map(|&(name, it)| (name.into(), it.into())));
-        let form = self.form(entries);
+        self.form(entries)
+    }
+
+    /// The variables after the form has been opened, edited and submitted.
+    #[track_caller]
+    fn updated(&self, edits: &[(&str, &str)]) -> Value {
+        let form = self.edited(edits);
         assert!(form.is_valid(), "{form:#?}");
 
         let (mut values, mut kept) = (form.values, self.values.clone());
@@ -154,6 +159,75 @@ fn an_edit_of_one_part_keeps_the_others() {
     let renamed = deployed.updated(&[("p.v.1.name", "z")]);
     assert_eq!(renamed["v"], json!([item("x"), item("z")]));
     assert_eq!(deployed.updated(&[("p.v", "1")])["v"], json!([item("y")]));
+
+    // A row is added as `y` is renamed, and then as `x` is removed.
+    let added = json!({"name": "w", "note": "", "script": ""});
+    let edits = [
+        ("p.v", "0"),
+        ("p.v", "1"),
+        ("p.v", "2"),
+        ("p.v.2.name", "w"),
+        ("p.v.1.name", "z"),
+    ];
+    assert_eq!(
+        deployed.updated(&edits)["v"],
+        json!([item("x"), item("z"), added])
+    );
+    assert_eq!(
+        deployed.updated(&edits[1..4])["v"],
+        json!([item("y"), added])
+    );
+}
+
+#[test]
+fn an_edit_of_one_part_keeps_another_that_the_form_does_not_offer() {
+    let size = "{AssociationPropertyMetadata: {AllowedValues: [a, b]}}";
+    let keys = format!("Type: Json, AssociationPropertyMetadata: {{Overwrite: {{size: {size}}}}}");
+    let text = one_parameter(&keys, "type = object({ name = string, size = string })");
+    let deployed = Deployed::new(&text, &json!({"v": {"name": "x", "size": "c"}}));
+    let updated = deployed.updated(&[("p.v.name", "y")]);
+    assert_eq!(updated["v"], json!({"name": "y", "size": "c"}));
+
+    let keys = "Type: CommaDelimitedList, AssociationPropertyMetadata: {AllowedValues: [a, b]}";
+    let deployed = Deployed::new(&one_parameter(keys, ""), &json!({"v": ["c"]}));
+    let updated = deployed.updated(&[("p.v", "a"), ("p.v", "c")]);
+    assert_eq!(updated["v"], json!(["c", "a"]));
+}
+
+#[test]
+fn an_attribute_that_was_hidden_can_be_shown_and_cleared() {
+    let visible = "{Visible: {Condition: {Fn::Equals: ['${.name}', y]}}}";
+    let note = format!("{{AssociationPropertyMetadata: {visible}}}");
+    let keys = format!("Type: Json, AssociationPropertyMetadata: {{Overwrite: {{note: {note}}}}}");
+    let text = one_parameter(&keys, "type = object({ name = string, note = string })");
+    let deployed = Deployed::new(&text, &json!({"v": {"name": "x", "note": "old"}}));
+    assert_eq!(deployed.updated(&[("p.v.name", "z")])["v"]["note"], "old");
+    let cleared = deployed.updated(&[("p.v.name", "y"), ("p.v.note", "")]);
+    assert_eq!(cleared["v"]["note"], "");
+}
+
+#[test]
+fn an_edit_of_a_list_or_a_map_drops_no_secret() {
+    let keys = "Type: Json, AssociationPropertyMetadata: {Overwrite: {key: {NoEcho: true}}}";
+    let login = |user, key| json!({"user": user, "key": key});
+    for key in ["string", "optional(string)"] {
+        let item = format!("object({{ user = string, key = {key} }})");
+        let text = one_parameter(keys, &format!("type = list({item})"));
+        let list = Deployed::new(&text, &json!({"v": [login("ann", "1"), login("bob", "2")]}));
+        let edits = [
+            ("p.v.0.user", "amy"),
+            ("p.v.0.key", "3"),
+            ("p.v.1.key", "4"),
+        ];
+        assert!(!list.edited(&edits[..2]).is_valid(), "{key}");
+        let updated = list.updated(&edits);
+        assert_eq!(updated["v"], json!([login("amy", "3"), login("bob", "4")]));
+
+        let text = one_parameter(keys, &format!("type = map({item})"));
+        let map = Deployed::new(&text, &json!({"v": {"a": login("ann", "1")}}));
+        let updated = map.updated(&[("p.v.0.user", "amy")]);
+        assert_eq!(updated["v"], json!({"a": login("amy", "1")}));
+    }
 }
 
 #[test]
