@@ -42,6 +42,11 @@ run({ locale: "ja-JP", secret: /s3cr3t/ }, async (t) => {
   await page.locator('[data-add="p.labels"]').click();
   await byId("key.p.labels.1").fill("team");
   await byId("p.labels.1").fill("web");
+  // A new row does not get the id of a removed one.
+  for (const id of [2, 3]) {
+    await page.locator('[data-add="p.labels"]').click();
+    await byId(`row.p.labels.${id}`).locator("[data-remove]").click();
+  }
   await byId("p.extra").fill("{");
   await t.fault("p.extra", "JSON にしてください");
   await t.shot("controls");
