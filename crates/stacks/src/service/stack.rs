@@ -11,10 +11,10 @@ use super::handles::Account;
 use crate::database::Connection;
 use crate::inputs::mask_stored_summary;
 use crate::model::{
-    DAMAGED_TEXT, DamagedColumns, EngineInfo, EntityKind, Event, EventFilter, KeptResource,
-    LogLine, OperationId, Page, Paged, Region, ReportParts, Resource, Result, RevisionSummary,
-    Stack, StackDetails, StackFilter, StackId, StackName, StackReport, StackStatus, Template,
-    ambiguous_name, unless_damaged,
+    DAMAGED_TEXT, DamagedColumns, Definition, EngineInfo, EntityKind, Event, EventFilter,
+    KeptResource, LogLine, OperationId, Page, Paged, Region, ReportParts, Resource, Result,
+    RevisionSummary, Stack, StackDetails, StackFilter, StackId, StackName, StackReport,
+    StackStatus, Template, ambiguous_name, unless_damaged,
 };
 use crate::store;
 use crate::store::stack_report::StoredReport;
@@ -153,37 +153,33 @@ impl Account {
         Ok(pairs)
     }
 
-    /// The text of the stack's current template, as the user gave it.
-    pub async fn stack_template(&self, id: StackId) -> Result<Template> {
+    /// The definition of the stack's current revision.
+    async fn current_definition(&self, id: StackId) -> Result<Definition> {
         let db = &mut *self.database().read().await?;
         let stack = self.context().read_stack(db, id).await?;
-        Ok(store::revision::load(db, self.sealer(), stack.revision)
-            .await?
-            .definition
-            .template)
+        let revision = store::revision::load(db, self.sealer(), stack.revision).await?;
+        Ok(revision.definition)
+    }
+
+    /// The text of the stack's current template, as the user gave it.
+    pub async fn stack_template(&self, id: StackId) -> Result<Template> {
+        Ok(self.current_definition(id).await?.template)
     }
 
     /// The stack's current template, compiled with the policy under which it was accepted.
     pub async fn compiled_template(&self, stack: StackId) -> Result<Compiled> {
-        let revision = self.stack(stack).await?.revision;
-        let stored =
-            store::revision::load(&mut *self.database().read().await?, self.sealer(), revision)
-                .await?;
-        stored.definition.compile().await
+        self.current_definition(stack).await?.compile().await
     }
 
     /// The parameters of `details`, with their exact values. A form for an update starts from these.
     pub async fn exact_parameters(&self, details: &StackDetails) -> Result<Vec<ShownParameter>> {
-        let revision = self.stack(details.stack.id).await?.revision;
-        let stored =
-            store::revision::load(&mut *self.database().read().await?, self.sealer(), revision)
-                .await;
+        let stored = self.current_definition(details.stack.id).await;
         let mut shown = details.summary.parameters.clone();
         // An update is also how a template that can no longer be read is replaced.
-        if let Some(stored) = unless_damaged(stored)?
-            && let Ok(template) = stored.definition.compile().await
+        if let Some(definition) = unless_damaged(stored)?
+            && let Ok(template) = definition.compile().await
         {
-            template.add_exact_values(&mut shown, &stored.definition.all_values());
+            template.add_exact_values(&mut shown, &definition.all_values());
         }
         Ok(shown)
     }

@@ -72,9 +72,7 @@ impl Input {
             (Shape::Leaf, Some([.., text])) => Content::Text(as_in_browser(text)),
             (Shape::Leaf, _) => Content::Text(as_in_browser(&text_of(spec, start))),
             (Shape::Several, Some(sent)) => Content::Several(in_order_of(start, sent)),
-            (Shape::Several, None) => {
-                Content::Several(items(Some(start)).iter().map(control_text).collect())
-            }
+            (Shape::Several, None) => Content::Several(item_texts(start)),
             (Shape::Record(fields), _) => {
                 let field = |field: &FieldSpec| part(field, &field.name, start.get(&field.name));
                 Content::Record(fields.iter().map(field).collect())
@@ -176,10 +174,7 @@ impl Input {
 
     /// A test of whether a text is the field's initial value, or an item of it.
     pub(super) fn started_with(&self, spec: &FieldSpec) -> impl Fn(&str) -> bool + use<> {
-        let mut texts: Vec<_> = items(Some(&self.initial))
-            .iter()
-            .map(control_text)
-            .collect();
+        let mut texts = item_texts(&self.initial);
         texts.push(as_in_browser(&text_of(spec, &self.initial)));
         move |text| texts.iter().any(|it| it == text)
     }
@@ -300,10 +295,15 @@ pub(super) fn is_row_id(text: &str) -> bool {
     text.parse::<u32>().is_ok()
 }
 
+/// The text of each item of `list`. Any other value has none.
+fn item_texts(list: &Value) -> Vec<String> {
+    items(Some(list)).iter().map(control_text).collect()
+}
+
 /// The `checked` items. Those that the list had at its `start` keep their order, because a template
 /// may create a resource for each index.
 fn in_order_of(start: &Value, checked: &[String]) -> Vec<String> {
-    let earlier: Vec<_> = items(Some(start)).iter().map(control_text).collect();
+    let earlier = item_texts(start);
     let mut texts: Vec<_> = checked
         .iter()
         .filter(|it| !it.is_empty())
@@ -317,9 +317,7 @@ fn in_order_of(start: &Value, checked: &[String]) -> Vec<String> {
 pub(super) fn text_of(spec: &FieldSpec, value: &Value) -> String {
     match (value, spec.kind) {
         _ if spec.is_secret || value.is_null() || value == "" => String::new(),
-        (Value::Array(items), ParameterType::CommaDelimitedList) => {
-            items.iter().map(control_text).collect::<Vec<_>>().join(",")
-        }
+        (Value::Array(_), ParameterType::CommaDelimitedList) => item_texts(value).join(","),
         (_, ParameterType::Json) => format!("{value:#}"),
         _ => control_text(value),
     }

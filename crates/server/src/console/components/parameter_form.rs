@@ -245,7 +245,7 @@ impl FieldView<'_> {
             Some(Err(reason)) => return messages.unlisted(reason),
             Some(Ok(choices)) => choices,
         };
-        let count = choices.items.len().to_string();
+        let count = choices.items.len();
         match choices.items.iter().find(|it| it.value == text) {
             Some(_) if self.caption(text).is_some() => String::new(),
             Some(chosen) => messages.live_label(&chosen.label),
